@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warpwatch VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPWATCH_TESTS "Build the tests" OFF)
+
+include(cmake/targets.cmake)
+include(cmake/resources.cmake)
+
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(zstd REQUIRED)
+
+# Data flows one way, so each folder links only to those above it.
+add_subdirectory(trace)
+add_subdirectory(analysis)
+add_subdirectory(capture)
+add_subdirectory(viz)
+add_subdirectory(app)
+
+if(WARPWATCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+// The command line, shared by `warpwatch` and by `warpwatch-window`, to which it hands over
+// whatever needs OpenGL.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "app/runner.hpp"
+
+namespace warpwatch::app {
+
+inline constexpr int kExitClean = 0, kExitFault = 1, kExitUnusable = 2;
+
+enum class Command : std::uint8_t { kWindow, kRun, kReport, kExport, kLessons, kDoctor, kRecord };
+
+struct PictureOptions {
+  /// Empty for the lesson's view, or the one that suits the trace best.
+  std::string view;
+  std::optional<double> at;
+  /// Counted from 1.
+  std::optional<int> moment;
+  bool all_moments = false;
+  int width = 1920, height = 1080;
+  /// Empty where not given.
+  std::string theme, language;
+  bool stage_only = false;
+};
+
+struct Invocation {
+  Command command = Command::kWindow;
+  /// Empty where the command takes none or it was left out.
+  std::string input;
+  RunSettings run;
+  PictureOptions picture;
+  std::filesystem::path output, json;
+};
+
+/// Gives an exit status instead where it has already answered: help, version or a usage error.
+std::variant<Invocation, int> parse_command_line(int argc, char** argv);
+
+}  // namespace warpwatch::app

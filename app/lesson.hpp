@@ -1,0 +1,49 @@
+// A lesson is NAME.cu, an ordinary CUDA program, and NAME.toml, which says how to present it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "capture/source/edits.hpp"
+#include "trace/setup.hpp"
+
+namespace warpwatch::app {
+
+struct Knob {
+  /// The constant that it rewrites.
+  std::string name;
+  std::string label;
+  std::vector<std::string> values;
+  /// What the control shows for each value.
+  std::vector<std::string> value_labels;
+  /// The value that the source has.
+  std::string initial;
+};
+
+struct Lesson {
+  std::string id;
+  /// Its place in the course, from 1.
+  int number = 0;
+  /// Its question.
+  std::string title;
+  std::string view;
+  std::filesystem::path source_path;
+  std::string text;
+  /// The lines of the switches that it offers.
+  std::vector<trace::Line> switches;
+  std::vector<Knob> knobs;
+  trace::Probes probes = trace::Probes::kAll;
+  bool as_written = false;
+};
+
+/// Throws Error, with the line, for a mistake in the file.
+Lesson load_lesson(const std::filesystem::path& toml_path);
+
+/// The shipped lessons, in the order of the course.
+std::vector<Lesson> load_lessons();
+
+/// Every combination of the lesson's switches and knobs.
+std::vector<capture::Edits> offered_settings(const Lesson& lesson);
+
+}  // namespace warpwatch::app

@@ -1,0 +1,78 @@
+// How the library inside the user's program reports to Warpwatch.
+//
+// The parent names a folder in kRunFolderVariable and puts the trace so far in it: source,
+// options, PTX, sites, kernels and variables. The child appends records to a journal beside it as
+// it goes, so a crash or a kill loses only what was not yet written.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace warpwatch::capture {
+
+inline constexpr const char* kRunFolderVariable = "WARPWATCH_RUN";
+inline constexpr std::string_view kSetupFile = "setup";
+inline constexpr std::string_view kJournalFile = "journal";
+
+enum class RecordKind : std::uint32_t {
+  kDevice,
+  kCall,
+  kStream,
+  kRegion,
+  kOperation,
+  kLaunch,
+  kBlock,
+  kProbeLog,
+  kCallsLeftOut,
+  kDeviceFault,
+  kRefusal,
+  kProgress,
+};
+
+struct RecordHeader {
+  RecordKind kind;
+  std::uint32_t id;
+  std::uint64_t bytes;
+};
+
+/// Return addresses within the user's executable, innermost first, as its debug information
+/// numbers them. The parent turns them into a line.
+using CallStack = std::vector<std::uint64_t>;
+
+CallStack current_call_stack();
+
+/// The child's end. Any thread may write. Writing an id again replaces that entry of the trace.
+class Journal {
+ public:
+  /// Opens the folder that kRunFolderVariable names.
+  Journal();
+
+  const std::filesystem::path& folder() const { return folder_; }
+  trace::Trace read_setup() const;
+
+  void write(const trace::Device& device) const;
+  void write(trace::CallId id, const trace::HostCall& call, const CallStack& stack) const;
+  void write(trace::StreamId id, const trace::Stream& stream) const;
+  void write(trace::RegionId id, const trace::Region& region) const;
+  void write(std::uint32_t id, const trace::Operation& operation) const;
+  void write(trace::LaunchId id, const trace::Launch& launch) const;
+  void write(const trace::BlockLog& block) const;
+  void write_calls_left_out(std::uint64_t count) const;
+  void write_device_fault(std::string_view error_name) const;
+  void write_progress(double fraction) const;
+  void write_record(RecordKind kind, std::uint32_t id, std::string_view payload) const;
+
+  /// Ends the program because it needs something unsupported. The run then fails with
+  /// "FILE:LINE: message", at `line` or else at the host call in progress.
+  [[noreturn]] void refuse(std::string_view message, trace::Line line = 0) const;
+
+ private:
+  std::filesystem::path folder_;
+  int descriptor_ = -1;
+};
+
+}  // namespace warpwatch::capture

@@ -1,0 +1,37 @@
+// Numbers the places where events happen. Both devices use this, so their events agree.
+#pragma once
+
+#include <vector>
+
+#include "capture/ptx/module.hpp"
+#include "trace/site.hpp"
+
+namespace warpwatch::ptx {
+
+/// The sites at one instruction, in the order that their events come; trace::kNone where there
+/// is none.
+struct InstructionSites {
+  /// Before the first instruction of a basic block.
+  trace::SiteId step = trace::kNone;
+  /// The instruction's own. Lanes whose guard is false take no part, except in a branch, nor do
+  /// lanes whose generic address is in local memory.
+  trace::SiteId own = trace::kNone;
+  /// After a barrier that waits.
+  trace::SiteId release = trace::kNone;
+};
+
+struct FunctionSites {
+  /// A kernel's first event.
+  trace::SiteId entry = trace::kNone;
+  std::vector<InstructionSites> instructions;
+};
+
+struct SiteTable {
+  std::vector<trace::Site> sites;
+  /// Parallel to Module::functions.
+  std::vector<FunctionSites> functions;
+};
+
+SiteTable find_sites(const Module& module);
+
+}  // namespace warpwatch::ptx

@@ -1,0 +1,29 @@
+// From a source to its trace: compile, run in a child process, read what it recorded.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <vector>
+
+#include "capture/observer.hpp"
+#include "trace/trace.hpp"
+
+namespace warpwatch::capture {
+
+inline constexpr std::chrono::seconds kDefaultTimeout{60};
+
+struct Request {
+  trace::Source source;
+  /// The source's own folder first, then those of `-I`.
+  std::vector<std::filesystem::path> include_folders;
+  trace::Options options;
+  trace::DeviceKind device = trace::DeviceKind::kGpu;
+  std::chrono::duration<double> timeout = kDefaultTimeout;
+  /// Whether the program reads our standard input, rather than an empty one.
+  bool inherit_input = false;
+};
+
+/// Throws Error when the program cannot be compiled or run. One that runs and fails has a trace.
+trace::Trace run(const Request& request, const Observer& observer);
+
+}  // namespace warpwatch::capture

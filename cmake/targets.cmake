@@ -1,0 +1,44 @@
+# How every target of ours is compiled.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# -O1 keeps the first build short; the hot folders ask for more with OPTIMISED.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/warpwatch")
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+# All that a user runs, and no test.
+add_custom_target(product)
+
+# warpwatch_library(NAME [OPTIMISED] SOURCES ... [PUBLIC ...] [PRIVATE ...])
+function(warpwatch_library name)
+  cmake_parse_arguments(ARG "OPTIMISED" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  if(ARG_OPTIMISED)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  endif()
+endfunction()
+
+# A library that is loaded into the user's program, which may bring an older libstdc++:
+# ours is linked statically and only the CUDA runtime's names are exported.
+function(warpwatch_preloaded_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
+  add_library(${name} SHARED ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_PRIVATE})
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
+                      LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:--no-undefined)
+  add_dependencies(product ${name})
+endfunction()

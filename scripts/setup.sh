@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# Installs the dependencies and builds the checkout. Sourced by ./warpwatch, tests/run and .ci/run.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+# Outside the checkout, because conda's compilers break in a path with a space.
+environments=${WARPWATCH_ENVIRONMENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/warpwatch/environments}
+
+say() { printf 'warpwatch: %s\n' "$*" >&2; }
+
+fail() {
+  say "$*"
+  exit 2
+}
+
+download_micromamba() {
+  local url=https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+  local answer target=$environments/micromamba
+  say "found no micromamba, mamba or conda on PATH to install the dependencies with."
+  [[ -t 0 ]] || fail "install one of them, or run this in a terminal to have micromamba fetched."
+  read -r -p "Download micromamba (about 20 MB) from $url? [y/N] " answer
+  [[ $answer == [yY]* ]] || fail "nothing was downloaded."
+  if command -v curl >/dev/null; then
+    curl --fail --location --progress-bar --output "$target.part" "$url"
+  else
+    wget --output-document "$target.part" "$url"
+  fi || fail "could not download micromamba; install it yourself and run this again."
+  chmod +x "$target.part"
+  mv "$target.part" "$target"
+}
+
+# Sets `installer`.
+find_installer() {
+  for installer in micromamba mamba conda "$environments/micromamba"; do
+    command -v "$installer" >/dev/null && return
+  done
+  download_micromamba
+}
+
+# ensure_environment FILE DESCRIPTION sets `environment` to a finished install of FILE.
+# The folder is named after the file's content, so a changed file gets a fresh one.
+ensure_environment() {
+  local file=$1 description=$2 checksum
+  checksum=$(cksum <"$file")
+  environment=$environments/${checksum%% *}
+  [[ -e $environment/.complete ]] && return
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "Warpwatch needs Linux on x86-64."
+  [[ $environments != *[[:space:]]* ]] ||
+    fail "the compilers cannot live in '$environments'; set WARPWATCH_ENVIRONMENTS to a path with no space."
+  mkdir -p "$environments"
+  (
+    flock 9
+    [[ -e $environment/.complete ]] && exit
+    find_installer
+    if [[ -e $environment ]]; then
+      say "an earlier install was interrupted; starting it again."
+      rm -rf "$environment"
+    fi
+    say "downloading $description from conda-forge into $environment"
+    say "the packages are listed in $file"
+    "$installer" env create --yes --prefix "$environment" --file "$file" >&2 ||
+      fail "the install failed; run this again to retry."
+    touch "$environment/.complete"
+  ) 9>"$environments/lock" || exit
+}
+
+# Sets `toolchain`.
+ensure_toolchain() {
+  ensure_environment "$root/environment.yml" \
+    "the compiler, nvcc, Dear ImGui and fonts (2.2 GB unpacked)"
+  toolchain=$environment
+}
+
+# Sets `test_tools`.
+ensure_test_tools() {
+  ensure_environment "$root/tests/environment.yml" \
+    "the test libraries, linters and a software OpenGL (1 GB unpacked)"
+  test_tools=$environment
+}
+
+# configure [CMAKE_OPTION...]
+configure() {
+  local stamp=$build/.configured-with
+  if [[ -e $stamp && $(<"$stamp") != "$toolchain $root" ]]; then
+    rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$stamp"
+  fi
+  PATH=$toolchain/bin:$PATH "$toolchain/bin/cmake" -S "$root" -B "$build" -G Ninja \
+    --log-level=WARNING \
+    -DCMAKE_MAKE_PROGRAM="$toolchain/bin/ninja" \
+    -DCMAKE_CXX_COMPILER="$toolchain/bin/x86_64-conda-linux-gnu-g++" \
+    -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_BUILD_RPATH="$toolchain/lib" \
+    -DCUDAToolkit_ROOT="$toolchain" "$@" >&2 || fail "CMake could not configure the build."
+  printf '%s' "$toolchain $root" >"$stamp"
+}
+
+# build_target NAME is silent when nothing is stale.
+build_target() {
+  local ninja=("$toolchain/bin/ninja" -C "$build")
+  [[ $("${ninja[@]}" -n "$1" 2>&1) == *"no work to do"* ]] && return
+  say "building..."
+  PATH=$toolchain/bin:$PATH flock "$build" "${ninja[@]}" -j "$(nproc)" "$1" >&2 ||
+    fail "the build failed."
+}
+
+build_product() {
+  local stamp=$build/.configured-with
+  ensure_toolchain
+  [[ -e $stamp && $(<"$stamp") == "$toolchain $root" ]] || configure
+  build_target product
+}
+
+# build_tests [CMAKE_OPTION...]
+build_tests() {
+  ensure_toolchain
+  ensure_test_tools
+  configure -DWARPWATCH_TESTS=ON -DWARPWATCH_TEST_TOOLS="$test_tools" "$@"
+  build_target all
+}

@@ -1,0 +1,32 @@
+set(WARPWATCH_TEST_TOOLS "" CACHE PATH "An install of tests/environment.yml, if there is one")
+list(APPEND CMAKE_PREFIX_PATH "${WARPWATCH_TEST_TOOLS}")
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests gain more from compiling quickly than from running quickly.
+add_compile_options(-O0)
+
+set(test_environment
+  "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-home/cache"
+  "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-home/config"
+  "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-home/state"
+  "RC_PARAMS=seed=1"
+  "WARPWATCH_TEST_TOOLS=${WARPWATCH_TEST_TOOLS}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/checkout" SYMBOLIC)
+
+# warpwatch_tests(NAME SOURCES ... [LIBRARIES ...])
+function(warpwatch_tests name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE warpwatch_test_support GTest::gtest_main GTest::gmock
+                        rapidcheck ${ARG_LIBRARIES})
+  add_dependencies(${name} product)
+  set_target_properties(${name} PROPERTIES
+    TEST_LAUNCHER "${CMAKE_COMMAND};-E;env;${test_environment}")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 600 LABELS "${name}")
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(trace)

@@ -1,0 +1,1 @@
+warpwatch_tests(trace_tests SOURCES trace_file_test.cpp)

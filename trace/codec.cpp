@@ -1,0 +1,200 @@
+#include "trace/codec.hpp"
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+namespace warpwatch::trace {
+
+using nlohmann::json;
+
+// These lie in files exactly as in memory.
+static_assert(std::endian::native == std::endian::little);
+static_assert(sizeof(WarpEvent) == 40 && sizeof(BlockSpan) == 24 && sizeof(Address) == 8);
+
+namespace {
+
+constexpr int kDeepestNesting = 16;
+
+template <typename T>
+struct IsFlatArray : std::false_type {};
+template <>
+struct IsFlatArray<std::vector<BlockSpan>> : std::true_type {};
+template <>
+struct IsFlatArray<std::vector<std::uint8_t>> : std::true_type {};
+
+template <typename T>
+void put_field(json& object, const char* name, const T& value) {
+  if constexpr (IsFlatArray<T>::value) {
+    ByteWriter writer;
+    writer.put_array(value);
+    object[name] = json::binary({writer.bytes().begin(), writer.bytes().end()});
+  } else {
+    object[name] = value;
+  }
+}
+
+template <typename T>
+void get_field(const json& object, const char* name, T& value) {
+  const auto field = object.find(name);
+  if (field == object.end()) return;
+  if constexpr (IsFlatArray<T>::value) {
+    const auto& bytes = field->get_binary();
+    ByteReader reader({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    value = reader.get_array<typename T::value_type>();
+  } else {
+    field->get_to(value);
+  }
+}
+
+/// The CBOR parser recurses, so a file of nested arrays could overflow the stack.
+class ShallowBuilder : public nlohmann::json_sax<json> {
+ public:
+  json root;
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return false; }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& value) override { return add(std::move(value)); }
+  bool key(string_t& name) override {
+    key_ = std::move(name);
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) override { return open(json::object()); }
+  bool start_array(std::size_t /*size*/) override { return open(json::array()); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const json::exception& /*error*/) override {
+    return false;
+  }
+
+ private:
+  json& place(json value) {
+    if (open_.empty()) return root = std::move(value);
+    json& parent = *open_.back();
+    return parent.is_array() ? parent.emplace_back(std::move(value))
+                             : parent[key_] = std::move(value);
+  }
+  bool add(json value) {
+    place(std::move(value));
+    return true;
+  }
+  bool open(json container) {
+    open_.push_back(&place(std::move(container)));
+    return open_.size() <= kDeepestNesting;
+  }
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  std::vector<json*> open_;
+  std::string key_;
+};
+
+}  // namespace
+
+// A field's name is its name in the file: renaming one needs a migration.
+#define WARPWATCH_PUT(field) put_field(object, #field, value.field);
+#define WARPWATCH_GET(field) get_field(object, #field, value.field);
+#define WARPWATCH_FIELDS(Type, ...)                                       \
+  static void to_json(json& object, const Type& value) {                  \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPWATCH_PUT, __VA_ARGS__)) \
+  }                                                                       \
+  static void from_json(const json& object, Type& value) {                \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPWATCH_GET, __VA_ARGS__)) \
+  }
+
+static void to_json(json& value, const Address& address) {
+  value = std::bit_cast<std::uint64_t>(address);
+}
+static void from_json(const json& value, Address& address) {
+  address = std::bit_cast<Address>(value.get<std::uint64_t>());
+}
+
+WARPWATCH_FIELDS(Dim3, x, y, z)
+WARPWATCH_FIELDS(TimeSpan, start, end)
+WARPWATCH_FIELDS(Member, name, offset, bytes, count, scalar)
+WARPWATCH_FIELDS(ElementType, name, bytes, scalar, members)
+WARPWATCH_FIELDS(Region, kind, space, name, element, shape, base, bytes, allocated_by, freed_by)
+WARPWATCH_FIELDS(Site, kind, line, inlined_at, ptx_line, width, scalar, order, scope, atomic,
+                 shuffle, lines, taken, not_taken, rejoin)
+WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream, event)
+WARPWATCH_FIELDS(Stream, created_by, non_blocking, priority)
+WARPWATCH_FIELDS(Operation, kind, call, stream, time, launch, source, destination, bytes, rows,
+                 source_pitch, destination_pitch, pinned)
+WARPWATCH_FIELDS(Parameter, name, type, pointee)
+WARPWATCH_FIELDS(Kernel, name, mangled_name, line, parameters, registers, static_shared_bytes,
+                 shared)
+WARPWATCH_FIELDS(Argument, bytes, target)
+WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooperative, arguments,
+                 spans)
+WARPWATCH_FIELDS(Switch, line, offset, length, on_device, on)
+WARPWATCH_FIELDS(Source, name, text, switches, knobs)
+WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule)
+WARPWATCH_FIELDS(DeviceLimits, threads_per_block, block, grid, shared_bytes_per_block,
+                 threads_per_sm, blocks_per_sm, registers_per_sm, shared_bytes_per_sm,
+                 reserved_shared_bytes)
+WARPWATCH_FIELDS(Device, kind, name, recorded, architecture, sm_count, clock_khz, copy_engines,
+                 limits)
+WARPWATCH_FIELDS(Outcome, ending, exit_code, standard_output, standard_error, device_fault)
+WARPWATCH_FIELDS(LeftOut, host_calls, output_bytes, stray_records)
+WARPWATCH_FIELDS(Trace, source, options, device, toolkit, ptx, outcome, sites, kernels, regions,
+                 streams, calls, operations, launches, left_out)
+
+template <typename T>
+std::string encode(const T& value) {
+  std::string bytes;
+  json::to_cbor(json(value), bytes);
+  return bytes;
+}
+
+template <typename T>
+T decode(std::string_view bytes) {
+  try {
+    ShallowBuilder builder;
+    if (json::sax_parse(bytes, &builder, json::input_format_t::cbor)) return builder.root.get<T>();
+  } catch (const json::exception&) {
+    throw Error("a field has the wrong type");
+  }
+  throw Error("its tables cannot be parsed");
+}
+
+void put_block(ByteWriter& writer, const BlockLog& block) {
+  writer.put(block.launch);
+  writer.put(block.sm);
+  writer.put(block.block);
+  writer.put(block.dropped);
+  writer.put_array(block.events);
+  writer.put_array(block.addresses);
+  writer.put_array(block.planes);
+}
+
+BlockLog get_block(ByteReader& reader) {
+  BlockLog block;
+  block.launch = reader.get<LaunchId>();
+  block.sm = reader.get<std::uint32_t>();
+  block.block = reader.get<BlockIndex>();
+  block.dropped = reader.get<std::uint64_t>();
+  block.events = reader.get_array<WarpEvent>();
+  block.addresses = reader.get_array<PerLane<Address>>();
+  block.planes = reader.get_array<Plane>();
+  return block;
+}
+
+#define WARPWATCH_ENCODABLE(Type)           \
+  template std::string encode(const Type&); \
+  template Type decode(std::string_view);
+
+WARPWATCH_ENCODABLE(Trace)
+WARPWATCH_ENCODABLE(Device)
+WARPWATCH_ENCODABLE(Region)
+WARPWATCH_ENCODABLE(Stream)
+WARPWATCH_ENCODABLE(HostCall)
+WARPWATCH_ENCODABLE(Operation)
+WARPWATCH_ENCODABLE(Launch)
+
+}  // namespace warpwatch::trace

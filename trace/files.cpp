@@ -1,0 +1,66 @@
+#include "trace/files.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "trace/error.hpp"
+
+namespace warpwatch {
+namespace {
+
+namespace fs = std::filesystem;
+
+using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
+
+Error failure(std::string_view verb, const fs::path& path, int code) {
+  return Error("cannot " + std::string(verb) + " '" + path.string() + "': " + std::strerror(code));
+}
+
+bool write_all(const fs::path& path, std::string_view bytes) {
+  const File file(std::fopen(path.c_str(), "wbe"));
+  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+         std::fflush(file.get()) == 0;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  const File file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw failure("read", path, errno);
+  std::string bytes;
+  std::array<char, 1 << 16> buffer;
+  while (const auto count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    bytes.append(buffer.data(), count);
+  }
+  if (std::ferror(file.get()) != 0) throw failure("read", path, errno);
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  std::error_code ignored;
+  const auto status = fs::symlink_status(path, ignored);
+  // Renaming over a link, a pipe or a device such as /dev/stdout would replace it.
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    if (!write_all(path, bytes)) throw failure("write", path, errno);
+    return;
+  }
+  const fs::path partial = path.parent_path() / (".warpwatch-" + std::to_string(gettid()));
+  if (!write_all(partial, bytes) || std::rename(partial.c_str(), path.c_str()) != 0) {
+    const int code = errno;
+    fs::remove(partial, ignored);
+    throw failure("write", path, code);
+  }
+}
+
+fs::path install_prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+fs::path resource_path(std::string_view relative) {
+  return install_prefix() / "share/warpwatch" / relative;
+}
+
+}  // namespace warpwatch

@@ -1,0 +1,21 @@
+// Whole files, read and written with errors that a user can act on.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace warpwatch {
+
+std::string read_file(const std::filesystem::path& path);
+
+/// Replaces the file in one step, so that a failure leaves the old one whole.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The folder that holds `bin`, `lib` and `share`, in a build as in an install.
+std::filesystem::path install_prefix();
+
+/// A shipped file, such as "assets/text".
+std::filesystem::path resource_path(std::string_view relative);
+
+}  // namespace warpwatch

@@ -1,0 +1,144 @@
+// What the host asked for, and the work that it gave the GPU.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "trace/ids.hpp"
+#include "trace/memory.hpp"
+#include "trace/warp.hpp"
+
+namespace warpwatch::trace {
+
+enum class CallKind : std::uint8_t {
+  kOther,
+  kLaunch,
+  kCopy,
+  kMemset,
+  kAllocate,
+  kFree,
+  kCreateStream,
+  kDestroyStream,
+  kRecordEvent,
+  kStreamWaitEvent,
+  kSyncDevice,
+  kSyncStream,
+  kSyncEvent,
+  kQueryStream,
+  kQueryEvent,
+  kHostFunction,
+  kResetDevice,
+};
+
+/// One call of the CUDA runtime. Calls are kept in the order that they began.
+struct HostCall {
+  CallKind kind = CallKind::kOther;
+  std::string name;
+  Line line = 0;
+  /// Host threads are numbered by their first call.
+  std::uint32_t thread = 0;
+  TimeSpan time;
+  /// The name of the `cudaError_t` that it returned; empty for success.
+  std::string error;
+  /// Whether a copy or memset was the `Async` form.
+  bool async = false;
+  StreamId stream = kNone;
+  CudaEventId event = kNone;
+
+  bool operator==(const HostCall&) const = default;
+};
+
+inline constexpr StreamId kDefaultStream = 0;
+
+struct Stream {
+  /// None for the legacy default stream and for a per-thread one.
+  CallId created_by = kNone;
+  bool non_blocking = false;
+  std::int32_t priority = 0;
+
+  bool operator==(const Stream&) const = default;
+};
+
+enum class OperationKind : std::uint8_t {
+  kKernel,
+  kCopyToDevice,
+  kCopyToHost,
+  kCopyOnDevice,
+  kCopyOnHost,
+  kMemset,
+};
+
+/// Work that a call queued, with the time at which the GPU did it. Kept in the order queued.
+struct Operation {
+  OperationKind kind = OperationKind::kKernel;
+  CallId call = kNone;
+  StreamId stream = kDefaultStream;
+  /// Empty if the work never finished or was not timed.
+  TimeSpan time;
+  LaunchId launch = kNone;
+  /// Pageable host memory is unmapped.
+  Address source, destination;
+  /// All bytes moved or set. A 2D operation has `rows` of them, a pitch apart.
+  std::uint64_t bytes = 0;
+  std::uint64_t rows = 1, source_pitch = 0, destination_pitch = 0;
+  /// Whether the host's side of a copy is page-locked.
+  bool pinned = false;
+
+  bool operator==(const Operation&) const = default;
+};
+
+struct Parameter {
+  std::string name;
+  ElementType type;
+  /// What a pointer points at.
+  ElementType pointee;
+
+  bool operator==(const Parameter&) const = default;
+};
+
+struct Kernel {
+  std::string name;
+  std::string mangled_name;
+  Line line = 0;
+  std::vector<Parameter> parameters;
+  /// Of the kernel without probes, so that its occupancy is the true one.
+  std::uint32_t registers = 0;
+  std::uint32_t static_shared_bytes = 0;
+  /// Its shared variables, with those of the functions that it calls.
+  std::vector<RegionId> shared;
+
+  bool operator==(const Kernel&) const = default;
+};
+
+struct Argument {
+  std::vector<std::uint8_t> bytes;
+  /// Where it points, if that is in a known region.
+  Address target;
+
+  bool operator==(const Argument&) const = default;
+};
+
+struct BlockSpan {
+  TimeSpan time;
+  std::uint32_t sm = 0;
+  std::uint32_t reserved = 0;
+
+  bool operator==(const BlockSpan&) const = default;
+};
+
+/// A launch, also one that the runtime refused: its call then has an error.
+struct Launch {
+  KernelId kernel = 0;
+  CallId call = kNone;
+  Dim3 grid, block;
+  std::uint64_t dynamic_shared_bytes = 0;
+  bool cooperative = false;
+  std::vector<Argument> arguments;
+  /// Where and when blocks 0, 1, 2... ran. Shorter than the grid when some were left out.
+  std::vector<BlockSpan> spans;
+
+  bool operator==(const Launch&) const = default;
+};
+
+}  // namespace warpwatch::trace

@@ -1,0 +1,84 @@
+// What was run, how, and on which device.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "trace/ids.hpp"
+#include "trace/warp.hpp"
+
+namespace warpwatch::trace {
+
+/// A synchronising call that can be turned off.
+struct Switch {
+  Line line = 0;
+  /// The call's bytes in `Source::text`, without its semicolon.
+  std::uint32_t offset = 0, length = 0;
+  bool on_device = false;
+  bool on = true;
+
+  bool operator==(const Switch&) const = default;
+};
+
+struct Source {
+  /// The file's name with no folder.
+  std::string name;
+  /// UTF-8 with LF line ends. Knobs have their values; switched-off calls are still written out.
+  std::string text;
+  std::vector<Switch> switches;
+  /// The knobs that were set.
+  std::map<std::string, std::string> knobs;
+
+  bool operator==(const Source&) const = default;
+};
+
+enum class Probes : std::uint8_t { kAll, kBlocks, kOff };
+enum class Schedule : std::uint8_t { kMixed, kInOrder, kReversed };
+
+struct Options {
+  Probes probes = Probes::kAll;
+  /// The blocks to log in full, in rising order; empty leaves the choice to the budget.
+  std::vector<BlockIndex> blocks;
+  bool as_written = false;
+  std::vector<std::string> defines;
+  std::vector<std::string> arguments;
+  std::uint64_t seed = 0;
+  Schedule schedule = Schedule::kMixed;
+
+  bool operator==(const Options&) const = default;
+};
+
+enum class DeviceKind : std::uint8_t { kGpu, kEmulator };
+
+struct DeviceLimits {
+  std::uint32_t threads_per_block = 0;
+  Dim3 block, grid;
+  std::uint32_t shared_bytes_per_block = 0;
+  std::uint32_t threads_per_sm = 0;
+  std::uint32_t blocks_per_sm = 0;
+  std::uint32_t registers_per_sm = 0;
+  std::uint32_t shared_bytes_per_sm = 0;
+  /// Shared memory that the system takes from each block.
+  std::uint32_t reserved_shared_bytes = 0;
+
+  bool operator==(const DeviceLimits&) const = default;
+};
+
+struct Device {
+  DeviceKind kind = DeviceKind::kGpu;
+  std::string name;
+  /// A shipped trace of a real GPU, as opposed to a run that its viewer made.
+  bool recorded = false;
+  /// Such as 90 for sm_90.
+  std::uint32_t architecture = 0;
+  std::uint32_t sm_count = 0;
+  std::uint32_t clock_khz = 0;
+  std::uint32_t copy_engines = 0;
+  DeviceLimits limits;
+
+  bool operator==(const Device&) const = default;
+};
+
+}  // namespace warpwatch::trace

@@ -1,0 +1,72 @@
+// One run of a CUDA program, whole in itself. The GPU and the emulator both produce this.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "trace/block_log.hpp"
+#include "trace/host.hpp"
+#include "trace/ids.hpp"
+#include "trace/memory.hpp"
+#include "trace/setup.hpp"
+#include "trace/site.hpp"
+
+namespace warpwatch::trace {
+
+enum class Ending : std::uint8_t { kExited, kSignalled, kTimedOut, kCancelled };
+
+struct Outcome {
+  Ending ending = Ending::kExited;
+  /// As a shell gives it: 128 plus the signal for a program that was killed.
+  std::int32_t exit_code = 0;
+  std::string standard_output, standard_error;
+  /// The sticky error of a kernel that faulted, such as "cudaErrorIllegalAddress".
+  std::string device_fault;
+
+  bool succeeded() const {
+    return ending == Ending::kExited && exit_code == 0 && device_fault.empty();
+  }
+  bool operator==(const Outcome&) const = default;
+};
+
+/// What happened but is not in the trace, besides the blocks that have no log.
+struct LeftOut {
+  std::uint64_t host_calls = 0;
+  std::uint64_t output_bytes = 0;
+  /// Lane records of a GPU's log that fitted no warp event. Anything but 0 is a fault of ours.
+  std::uint64_t stray_records = 0;
+
+  bool operator==(const LeftOut&) const = default;
+};
+
+struct Trace {
+  Source source;
+  Options options;
+  Device device;
+  /// The compiler's version, such as "nvcc 13.0.88".
+  std::string toolkit;
+  /// Without probes.
+  std::string ptx;
+  Outcome outcome;
+
+  std::vector<Site> sites;
+  std::vector<Kernel> kernels;
+  std::vector<Region> regions = unmapped_regions();
+  std::vector<Stream> streams = {Stream{}};
+  std::vector<HostCall> calls;
+  std::vector<Operation> operations;
+  std::vector<Launch> launches;
+  /// By launch, then by block.
+  std::vector<BlockLog> blocks;
+  LeftOut left_out;
+
+  const Site& site(const WarpEvent& event) const { return sites[event.site]; }
+  const Region& region(Address address) const { return regions[address.region()]; }
+  /// The place of an address in its space.
+  std::uint64_t absolute(Address address) const { return region(address).base + address.offset(); }
+
+  bool operator==(const Trace&) const = default;
+};
+
+}  // namespace warpwatch::trace

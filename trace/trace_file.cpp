@@ -1,0 +1,114 @@
+#include "trace/trace_file.hpp"
+
+#include <zstd.h>
+
+#include <array>
+#include <memory>
+
+#include "trace/codec.hpp"
+#include "trace/error.hpp"
+#include "trace/files.hpp"
+#include "trace/validate.hpp"
+
+namespace warpwatch::trace {
+namespace {
+
+// As in PNG, the high byte and the line ends betray a transfer in text mode.
+constexpr std::string_view kMagic = "\x89WWT\r\n\x1a\n";
+constexpr std::uint64_t kLargestContent = std::uint64_t{2} << 30;
+
+using Tag = std::array<char, 4>;
+constexpr Tag kTablesTag = {'T', 'A', 'B', 'L'};
+constexpr Tag kBlockTag = {'B', 'L', 'O', 'K'};
+
+std::string compress(std::string_view content, Compression compression) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
+                         compression == Compression::kSmall ? 19 : 1);
+  std::string frame(ZSTD_compressBound(content.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress2(context.get(), frame.data(), frame.size(), content.data(), content.size());
+  if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
+  frame.resize(size);
+  return frame;
+}
+
+std::string decompress(std::string_view frame) {
+  const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN ||
+      ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
+    throw Error("it is cut short or has stray bytes");
+  }
+  if (size > kLargestContent) throw Error("it unpacks to more than 2 GiB");
+  std::string content(size, '\0');
+  if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != size) {
+    throw Error("its checksum does not match");
+  }
+  return content;
+}
+
+Trace parse_chunks(std::string_view content) {
+  ByteReader chunks(content);
+  if (chunks.get<Tag>() != kTablesTag) throw Error("its tables are missing");
+  auto trace = decode<Trace>(chunks.get_text());
+  while (chunks.remaining() > 0) {
+    const auto tag = chunks.get<Tag>();
+    ByteReader chunk(chunks.get_text());
+    if (tag == kBlockTag) trace.blocks.push_back(get_block(chunk));
+  }
+  return trace;
+}
+
+}  // namespace
+
+std::string serialise(const Trace& trace, Compression compression) {
+  ByteWriter chunks;
+  chunks.put(kTablesTag);
+  chunks.put_text(encode(trace));
+  for (const BlockLog& block : trace.blocks) {
+    ByteWriter chunk;
+    put_block(chunk, block);
+    chunks.put(kBlockTag);
+    chunks.put_text(chunk.bytes());
+  }
+  ByteWriter version;
+  version.put(kFormatVersion);
+  return std::string(kMagic) + version.bytes() + compress(chunks.bytes(), compression);
+}
+
+Trace deserialise(std::string_view bytes) {
+  constexpr std::size_t kHeaderSize = kMagic.size() + sizeof kFormatVersion;
+  if (!bytes.starts_with(kMagic) || bytes.size() < kHeaderSize) {
+    throw Error("it is not a Warpwatch trace");
+  }
+  const auto version = ByteReader(bytes.substr(kMagic.size())).get<std::uint32_t>();
+  if (version > kFormatVersion) {
+    throw Error("it has format version " + std::to_string(version) +
+                ", which needs a newer Warpwatch");
+  }
+  try {
+    if (version == 0) throw Error("it has no format version");
+    Trace trace = parse_chunks(decompress(bytes.substr(kHeaderSize)));
+    validate(trace);
+    return trace;
+  } catch (const Error& error) {
+    throw Error(std::string("it is damaged: ") + error.what());
+  }
+}
+
+void write_trace(const std::filesystem::path& path, const Trace& trace, Compression compression) {
+  write_file(path, serialise(trace, compression));
+}
+
+Trace read_trace(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  try {
+    return deserialise(bytes);
+  } catch (const Error& error) {
+    throw Error("cannot open '" + path.string() + "': " + error.what());
+  }
+}
+
+}  // namespace warpwatch::trace

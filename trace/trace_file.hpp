@@ -1,0 +1,25 @@
+// The .wwt file. docs/trace-format.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "trace/trace.hpp"
+
+namespace warpwatch::trace {
+
+inline constexpr std::uint32_t kFormatVersion = 1;
+
+enum class Compression : std::uint8_t { kFast, kSmall };
+
+std::string serialise(const Trace& trace, Compression compression = Compression::kFast);
+
+/// Trusts nothing: throws Error unless the bytes are a whole, consistent trace.
+Trace deserialise(std::string_view bytes);
+
+void write_trace(const std::filesystem::path& path, const Trace& trace,
+                 Compression compression = Compression::kFast);
+Trace read_trace(const std::filesystem::path& path);
+
+}  // namespace warpwatch::trace

@@ -1,0 +1,137 @@
+#include "trace/validate.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "trace/error.hpp"
+
+namespace warpwatch::trace {
+namespace {
+
+constexpr std::uint64_t kMostThreadsPerBlock = 1024;
+constexpr std::uint32_t kWidestAccess = 32;
+
+void require(bool holds, const char* part) {
+  if (!holds) throw Error(std::string(part) + " is out of range");
+}
+
+template <typename Table>
+bool none_or_in(std::uint32_t id, const Table& table) {
+  return id == kNone || id < table.size();
+}
+
+bool is_ordered(TimeSpan time) {
+  constexpr std::int64_t kLongest = std::int64_t{1} << 56;
+  return -kLongest < time.start && time.start <= time.end && time.end < kLongest;
+}
+
+bool is_valid(const ElementType& type) {
+  return type.scalar <= Scalar::kPointer && std::ranges::all_of(type.members, [](const Member& m) {
+           return m.scalar <= Scalar::kPointer && m.bytes > 0;
+         });
+}
+
+void validate_setup(const Trace& trace) {
+  require(trace.options.probes <= Probes::kOff && trace.options.schedule <= Schedule::kReversed,
+          "an option");
+  require(trace.device.kind <= DeviceKind::kEmulator, "the device");
+  require(trace.outcome.ending <= Ending::kCancelled, "the outcome");
+  for (const Switch& control : trace.source.switches) {
+    require(std::uint64_t{control.offset} + control.length <= trace.source.text.size(), "a switch");
+  }
+}
+
+void validate_program(const Trace& trace) {
+  for (const Site& site : trace.sites) {
+    require(site.kind <= SiteKind::kVote && site.scalar <= Scalar::kPointer &&
+                site.order <= Order::kAcquireRelease && site.scope <= Scope::kSystem &&
+                site.atomic <= AtomicOp::kCompareAndSwap && site.shuffle <= ShuffleMode::kButterfly,
+            "a site's kind");
+    require(site.width <= kWidestAccess && (site.width > 0 || !site.is_access()), "a site's width");
+    for (const SiteId step : {site.taken, site.not_taken, site.rejoin}) {
+      require(none_or_in(step, trace.sites), "a branch's target");
+    }
+  }
+  require(trace.regions.size() >= unmapped_regions().size(), "the number of regions");
+  for (const Region& region : trace.regions) {
+    require(region.kind <= RegionKind::kManaged && region.space <= Space::kConstant &&
+                is_valid(region.element) && std::ranges::count(region.shape, 0U) == 0 &&
+                none_or_in(region.allocated_by, trace.calls) &&
+                none_or_in(region.freed_by, trace.calls),
+            "a region");
+  }
+  for (const Kernel& kernel : trace.kernels) {
+    for (const RegionId id : kernel.shared) require(id < trace.regions.size(), "a shared array");
+    for (const Parameter& parameter : kernel.parameters) {
+      require(is_valid(parameter.type) && is_valid(parameter.pointee), "a parameter");
+    }
+  }
+}
+
+void validate_host(const Trace& trace) {
+  const auto is_known = [&](Address address) { return address.region() < trace.regions.size(); };
+  require(!trace.streams.empty(), "the number of streams");
+  for (const Stream& stream : trace.streams) {
+    require(none_or_in(stream.created_by, trace.calls), "a stream");
+  }
+  for (const HostCall& call : trace.calls) {
+    require(call.kind <= CallKind::kResetDevice && none_or_in(call.stream, trace.streams) &&
+                is_ordered(call.time),
+            "a host call");
+  }
+  for (const Operation& operation : trace.operations) {
+    const bool is_kernel = operation.kind == OperationKind::kKernel;
+    require(
+        operation.kind <= OperationKind::kMemset && operation.call < trace.calls.size() &&
+            operation.stream < trace.streams.size() && is_ordered(operation.time) &&
+            (is_kernel ? operation.launch < trace.launches.size() : operation.launch == kNone) &&
+            is_known(operation.source) && is_known(operation.destination) && operation.rows > 0,
+        "an operation");
+  }
+  for (const Launch& launch : trace.launches) {
+    require(launch.kernel < trace.kernels.size() && launch.call < trace.calls.size() &&
+                launch.spans.size() <= launch.grid.count(),
+            "a launch");
+    require(std::ranges::all_of(launch.arguments, is_known, &Argument::target), "an argument");
+    require(std::ranges::all_of(launch.spans, is_ordered, &BlockSpan::time), "a block's span");
+  }
+}
+
+void validate_block(const Trace& trace, const BlockLog& block) {
+  require(block.launch < trace.launches.size(), "a block's launch");
+  const Launch& launch = trace.launches[block.launch];
+  require(block.block < launch.grid.count() && launch.block.count() > 0 &&
+              launch.block.count() <= kMostThreadsPerBlock,
+          "a block");
+  require(std::ranges::is_sorted(block.events, {}, &WarpEvent::clock), "an event's clock");
+  for (const WarpEvent& event : block.events) {
+    require(event.site < trace.sites.size() && event.warp < warps_in(launch.block) &&
+                event.mask != 0 && (event.mask & ~lanes_in(launch.block, event.warp)) == 0,
+            "an event");
+    const Site& site = trace.site(event);
+    require(site.plane_count() == 0 ||
+                std::uint64_t{event.planes} + site.plane_count() <= block.planes.size(),
+            "an event's value");
+    require(!site.is_access() || event.addresses < block.addresses.size(), "an event's address");
+  }
+  for (const PerLane<Address>& addresses : block.addresses) {
+    RegionId highest = 0;
+    for (const Address address : addresses) highest = std::max(highest, address.region());
+    require(highest < trace.regions.size(), "an address");
+  }
+}
+
+}  // namespace
+
+void validate(const Trace& trace) {
+  validate_setup(trace);
+  validate_program(trace);
+  validate_host(trace);
+  require(std::ranges::is_sorted(
+              trace.blocks, {},
+              [](const BlockLog& block) { return std::tie(block.launch, block.block); }),
+          "the order of blocks");
+  for (const BlockLog& block : trace.blocks) validate_block(trace, block);
+}
+
+}  // namespace warpwatch::trace

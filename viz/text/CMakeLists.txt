@@ -1,0 +1,5 @@
+# Words alone, with no fonts or OpenGL, so that the command line can use them on a server.
+warpwatch_library(warpwatch_text
+  SOURCES catalog.cpp
+  PUBLIC warpwatch_analysis
+  PRIVATE tomlplusplus::tomlplusplus)
