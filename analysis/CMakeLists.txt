@@ -1,4 +1,7 @@
 warpwatch_library(warpwatch_analysis OPTIMISED
   SOURCES
+    banks.cpp
+    names.cpp
+    sectors.cpp
     source_tokens.cpp
   PUBLIC warpwatch_trace)

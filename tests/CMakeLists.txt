@@ -30,3 +30,4 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(trace)
+add_subdirectory(analysis)
