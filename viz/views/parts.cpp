@@ -1,0 +1,101 @@
+#include "viz/views/parts.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+
+float draw_heading(const Canvas& canvas, Rect strip, std::string_view title,
+                   std::string_view remark) {
+  const float end = canvas.text(strip.left_middle(), title, kHeading.within(strip.w)).right();
+  if (remark.empty()) return end;
+  return canvas.text({end + 16, strip.centre().y + 1}, remark, kNote.within(strip.right() - end - 16))
+      .right();
+}
+
+void draw_divider(const Canvas& canvas, Rect panel, float y) {
+  canvas.box({panel.x, y - 1, panel.w, 2}, Role::kBackground);
+}
+
+Point draw_legend_label(const Canvas& canvas, Point at, std::string_view label) {
+  return {canvas.text({at.x + 18, at.y}, label, kNote).right() + 32, at.y};
+}
+
+float button_width(const Canvas& canvas, std::string_view label) {
+  return canvas.width(label, kStrongLabel) + 44;
+}
+
+void draw_button(const Canvas& canvas, Rect rect, std::string_view label, Action action,
+                 bool filled) {
+  if (filled) {
+    canvas.box(rect, Role::kText, 8);
+  } else {
+    canvas.outline(rect, {}, 8);
+  }
+  canvas.text(rect.centre(), label,
+              kStrongLabel.in(filled ? Role::kPanel : Role::kText).centred().within(rect.w));
+  canvas.hotspot(rect, std::move(action));
+}
+
+Axis Axis::zoomed(Zoom zoom) const {
+  return {std::lerp(from, to, zoom.from), std::lerp(from, to, zoom.to), left, right};
+}
+
+float Axis::x(double value) const {
+  return to > from ? left + static_cast<float>((value - from) / (to - from)) * (right - left) : left;
+}
+
+double Axis::value(float x) const { return from + (to - from) * (x - left) / (right - left); }
+
+Rect Axis::bar(Rect row, double start, double end) const {
+  return Rect::between(x(std::max(start, from)), row.y, x(std::min(end, to)), row.bottom());
+}
+
+std::vector<double> Axis::ticks(float spacing) const {
+  if (to <= from || right <= left) return {};
+  const double least = (to - from) * spacing / (right - left);
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  std::vector<double> values;
+  for (auto i = std::llround(std::ceil(from / step)); i * step <= to; ++i) values.push_back(i * step);
+  return values;
+}
+
+void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double now, double unit,
+                      std::string_view suffix) {
+  Rect taken;
+  if (axis.shows(now)) {
+    taken = canvas.text({axis.x(now), y}, canvas.words()("view.now"),
+                        kStrongNote.in(Role::kNowText).centred());
+  }
+  const std::vector<double> ticks = axis.ticks(100);
+  const double step = ticks.size() > 1 ? (ticks[1] - ticks[0]) / unit : 1;
+  const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
+  float free_from = 0;
+  for (const double tick : ticks) {
+    std::string label = decimal(tick / unit, decimals);
+    if (tick == ticks.back() && !suffix.empty()) label.append(" ").append(suffix);
+    const Rect room = Rect::around({axis.x(tick), y}, canvas.width(label, kNote) + 12, kNote.size);
+    if (room.x < free_from || room.right() > axis.right + kPadding ||
+        !room.intersection(taken).empty()) {
+      continue;
+    }
+    canvas.text(room.centre(), label, kNote.centred());
+    free_from = room.right();
+  }
+}
+
+int label_interval(float pitch) {
+  int interval = 1;
+  while (interval < 1024 && pitch * interval < kNote.size + 1) interval *= 2;
+  return interval;
+}
+
+std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count) {
+  if (count <= visible) return 0;
+  return std::min(focus - std::min(focus, visible / 2), count - visible);
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,58 @@
+// The pieces that several views are built from.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "viz/scene/icons.hpp"
+#include "viz/views/view.hpp"
+
+namespace warpwatch::viz {
+
+inline constexpr float kPadding = 32;
+inline constexpr float kHeadingHeight = 60;
+
+/// A title with a quieter remark after it, cut to the strip. Returns where they end.
+float draw_heading(const Canvas& canvas, Rect strip, std::string_view title,
+                   std::string_view remark = {});
+
+/// The line between two sections of a panel.
+void draw_divider(const Canvas& canvas, Rect panel, float y);
+
+/// The label of a legend's entry, whose swatch the caller draws at `at`, at most 20 wide.
+/// Returns the place of the next swatch.
+Point draw_legend_label(const Canvas& canvas, Point at, std::string_view label);
+
+float button_width(const Canvas& canvas, std::string_view label);
+void draw_button(const Canvas& canvas, Rect rect, std::string_view label, Action action,
+                 bool filled = false);
+
+/// Maps a span of values, such as cycles, to a span of x.
+struct Axis {
+  double from = 0, to = 1;
+  float left = 0, right = 1;
+
+  Axis zoomed(Zoom zoom) const;
+  /// Not clamped.
+  float x(double value) const;
+  double value(float x) const;
+  bool shows(double value) const { return from <= value && value <= to; }
+  /// The part of `row` between two values, cut to the axis.
+  Rect bar(Rect row, double start, double end) const;
+  /// Round values about `spacing` apart on screen.
+  std::vector<double> ticks(float spacing) const;
+};
+
+/// Labels the ticks, as multiples of `unit`, on the line at `y`. They make way for the word "now"
+/// if `now` is on the axis. The last label gets the `suffix`.
+void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double now, double unit = 1,
+                      std::string_view suffix = {});
+
+/// Of `count` rows `pitch` apart, every how many can bear a label.
+int label_interval(float pitch);
+
+/// The first of `visible` rows out of `count` to show, so that `focus` is among them.
+std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count);
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,113 @@
+#include "viz/views/view.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+class EmptyView : public View {
+ public:
+  EmptyView(RichText caption, std::string reason, std::optional<Button> remedy)
+      : reason_(std::move(reason)), remedy_(remedy) {
+    story_.empty = true;
+    add_moment(0, "", std::move(caption));
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& /*cursor*/) const override {
+    constexpr float kLineHeight = 40;
+    const TextStyle style{26, Face::kRegular, Role::kSecondary, Align::kCentre, stage.w * 0.7F};
+    const auto lines = canvas.wrap({{reason_}}, style);
+    Point at{stage.centre().x, stage.centre().y - kLineHeight * lines.size() / 2};
+    for (const RichText& line : lines) {
+      canvas.text(at, line, style);
+      at.y += kLineHeight;
+    }
+    if (remedy_) {
+      const std::string label =
+          canvas.words()(remedy_ == Button::kAsWritten ? "frame.as_written" : "frame.run");
+      draw_button(canvas, Rect::around({at.x, at.y + 30}, button_width(canvas, label), 44), label,
+                  *remedy_);
+    }
+  }
+
+ private:
+  std::string reason_;
+  std::optional<Button> remedy_;
+};
+
+std::optional<trace::TimeSpan> span_of(const trace::Trace& trace, const trace::BlockLog& block) {
+  const auto& spans = trace.launches[block.launch].spans;
+  if (block.block < spans.size()) return spans[block.block].time;
+  const auto run = std::ranges::find(trace.operations, block.launch, &trace::Operation::launch);
+  return run == trace.operations.end() ? std::nullopt : std::optional(run->time);
+}
+
+}  // namespace
+
+void View::add_moment(std::size_t step, std::string label, RichText caption) {
+  auto& moments = story_.moments;
+  auto place = std::ranges::lower_bound(moments, step, {}, &Moment::step);
+  if (place == moments.end() || place->step != step) place = moments.emplace(place);
+  *place = {step, std::move(label), std::move(caption)};
+}
+
+std::unique_ptr<View> empty_view(RichText caption, std::string reason,
+                                 std::optional<Button> remedy) {
+  return std::make_unique<EmptyView>(std::move(caption), std::move(reason), remedy);
+}
+
+std::unique_ptr<View> no_events_view(const Subject& subject) {
+  const trace::Trace& trace = subject.trace;
+  const auto refused = std::ranges::find_if(trace.launches, [&](const trace::Launch& launch) {
+    return !trace.calls[launch.call].error.empty();
+  });
+  std::string reason = subject.words("view.no_events.not_logged");
+  if (trace.launches.empty()) {
+    reason = subject.words("view.no_events.no_launch");
+  } else if (trace.options.probes != trace::Probes::kAll) {
+    reason = subject.words("view.no_events.not_probed");
+  } else if (trace.blocks.empty() && refused != trace.launches.end()) {
+    const trace::HostCall& call = trace.calls[refused->call];
+    reason = subject.words("view.no_events.refused", {{"line", call.line}, {"error", call.error}});
+  } else if (trace.blocks.empty()) {
+    reason = subject.words("view.no_events.lost");
+  }
+  return empty_view(rich(subject.words, "view.no_events.caption"), reason);
+}
+
+std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject) {
+  std::vector<const trace::BlockLog*> blocks;
+  for (const trace::BlockLog& block : subject.trace.blocks) {
+    if (!block.events.empty() && subject.selection.launch.value_or(block.launch) == block.launch &&
+        subject.selection.block.value_or(block.block) == block.block) {
+      blocks.push_back(&block);
+    }
+  }
+  return blocks;
+}
+
+Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block,
+                   trace::EventIndex event) {
+  const trace::TimeSpan span = span_of(trace, block).value_or(trace::TimeSpan{});
+  const double share = static_cast<double>(block.events[event].clock) /
+                       static_cast<double>(std::max<std::uint64_t>(block.events.back().clock, 1));
+  return {span.start + static_cast<std::int64_t>(share * span.duration()), &block, event};
+}
+
+std::optional<trace::EventIndex> event_at(const trace::Trace& trace, const trace::BlockLog& block,
+                                          const Instant& instant) {
+  if (instant.block == &block) return instant.event;
+  const auto span = span_of(trace, block);
+  if (!span || block.events.empty() || instant.time < span->start || instant.time >= span->end) {
+    return {};
+  }
+  const double share = static_cast<double>(instant.time - span->start) / span->duration();
+  const auto clock = static_cast<std::uint64_t>(share * block.events.back().clock);
+  const auto next = std::ranges::upper_bound(block.events, clock, {}, &trace::WarpEvent::clock);
+  return std::max<trace::EventIndex>(next - block.events.begin(), 1) - 1;
+}
+
+}  // namespace warpwatch::viz

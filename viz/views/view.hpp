@@ -1,0 +1,139 @@
+// A view answers one question about a trace. It prepares its model once, when it is made; after
+// that its picture depends on the cursor alone.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trace/trace.hpp"
+#include "viz/scene/canvas.hpp"
+
+namespace warpwatch::viz {
+
+/// The part of a time axis that is on screen, as fractions of the whole.
+struct Zoom {
+  double from = 0, to = 1;
+
+  bool operator==(const Zoom&) const = default;
+};
+
+struct Cursor {
+  /// From 0 to `View::steps()`. At a whole number that many steps are done; between two, the next
+  /// one is under way, and the picture may show it moving.
+  double position = 0;
+  Zoom zoom;
+  /// Rows scrolled with the wheel, where the view offers a Scroll hotspot.
+  int scroll = 0;
+
+  /// The steps that are done, and how far the next has got, eased out.
+  std::size_t done() const { return static_cast<std::size_t>(position); }
+  float motion() const {
+    const auto rest = static_cast<float>(1 - (position - static_cast<double>(done())));
+    return 1 - rest * rest;
+  }
+};
+
+/// A point worth stopping at. Its caption stays until the next moment.
+struct Moment {
+  std::size_t step = 0;
+  /// A word or two for the transport. Moments of two runs are matched by it.
+  std::string label;
+  RichText caption;
+};
+
+/// A point of the run that every view understands, so that they share one cursor.
+struct Instant {
+  /// On the axis of trace::TimeSpan.
+  std::int64_t time = 0;
+  /// The logged block and its latest event, where the view follows one.
+  const trace::BlockLog* block = nullptr;
+  trace::EventIndex event = 0;
+};
+
+/// Where a warp, or the host, stands in the source.
+struct Marker {
+  trace::Line line = 0;
+  std::string label;
+  /// kRunning and kWrong are drawn pointed, kWaiting round.
+  Role role = Role::kRunning;
+};
+
+struct SourceMarks {
+  std::vector<Marker> markers;
+  /// The highlighted line, which the pane keeps in sight; 0 for none.
+  trace::Line line = 0;
+  Role role = Role::kRunning;
+};
+
+/// What a view is made from. All of it outlives the view.
+struct Subject {
+  const trace::Trace& trace;
+  const Catalog& words;
+  Selection selection;
+  /// A run to set beside this one, if the user is comparing.
+  const trace::Trace* earlier = nullptr;
+};
+
+/// What a view settled on when it was made.
+struct Story {
+  std::size_t steps = 0;
+  /// By rising step, the first at step 0. Never empty.
+  std::vector<Moment> moments;
+  /// What it shows, whether the user picked it or the view did.
+  Selection shown;
+  /// The source pane shows the functions that hold these lines, or else the shown launch's kernel.
+  std::vector<trace::Line> lines;
+  /// How to read its figures, for the verdict strip: "Passes are worked out from addresses".
+  std::string footnote;
+  /// Its one figure of cost, such as passes, which a knob shows above each of its values.
+  std::optional<int> cost;
+  std::string cost_name;
+  /// Set by a view that has nothing to show.
+  bool empty = false;
+};
+
+class View {
+ public:
+  virtual ~View() = default;
+
+  const Story& story() const { return story_; }
+  std::size_t steps() const { return story_.steps; }
+
+  /// The stage is a painted panel of at least 1100x680, with no padding taken off. The work must
+  /// follow its pixels, not the trace's events.
+  virtual void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const = 0;
+  virtual SourceMarks marks(std::size_t /*step*/) const { return {}; }
+  /// For the transport: "cycle 640 / 1000".
+  virtual std::string progress(std::size_t /*step*/) const { return {}; }
+
+  virtual std::optional<Instant> instant(std::size_t /*step*/) const { return {}; }
+  /// The step that shows an instant best; none if the view does not cover it.
+  virtual std::optional<std::size_t> step_at(const Instant& /*instant*/) const { return {}; }
+
+ protected:
+  /// Adds the next moment. One at the same step as the last replaces it.
+  void add_moment(std::size_t step, std::string label, RichText caption);
+
+  Story story_;
+};
+
+/// A view with nothing to show, which says why. `remedy` offers a button, such as kAsWritten.
+std::unique_ptr<View> empty_view(RichText caption, std::string reason,
+                                 std::optional<Button> remedy = {});
+
+/// For a view that needs warp events, where the selection has none: says why there are none.
+std::unique_ptr<View> no_events_view(const Subject& subject);
+
+/// The logged blocks that agree with the selection's launch and block.
+std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject);
+
+Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block, trace::EventIndex event);
+
+/// The block's latest event at an instant; none if the block was not running then.
+std::optional<trace::EventIndex> event_at(const trace::Trace& trace, const trace::BlockLog& block,
+                                          const Instant& instant);
+
+}  // namespace warpwatch::viz

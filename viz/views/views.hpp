@@ -1,0 +1,19 @@
+// The views by name.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "viz/views/view.hpp"
+
+namespace warpwatch::viz {
+
+/// In the order of their tabs, each of which is worded by the text "view.name.NAME".
+std::vector<std::string> view_names();
+
+/// Throws Error for a name that is no view's.
+std::unique_ptr<View> make_view(std::string_view name, const Subject& subject);
+
+}  // namespace warpwatch::viz
