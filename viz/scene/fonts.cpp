@@ -99,7 +99,8 @@ Fonts::Fonts() : library_(std::make_unique<Library>()) {
   for (std::size_t slot = 0; slot < kFaceFiles.size(); ++slot) {
     library_->faces[slot] = library_->open(kFaceFiles[slot].name);
     if (!library_->faces[slot]) {
-      throw Error("cannot read the font " + (resource_path("fonts") / kFaceFiles[slot].name).string());
+      throw Error("cannot read the font " +
+                  (resource_path("fonts") / kFaceFiles[slot].name).string());
     }
   }
 }

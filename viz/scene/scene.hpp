@@ -1,4 +1,5 @@
-// A whole picture as plain data: four kinds of primitive, painted in order, and what can be clicked.
+// A whole picture as plain data: four kinds of primitive, painted in order, and what can be
+// clicked.
 #pragma once
 
 #include <cstdint>

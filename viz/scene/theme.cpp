@@ -13,9 +13,10 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr std::array<std::string_view, kRoleCount> kRoleKeys = {
-    "", "background", "panel", "raised", "rule", "text", "secondary", "masked", "ink",
-    "running", "running_text", "on_running", "waiting", "waiting_text", "written", "written_text",
-    "wrong", "wrong_text", "other_path", "other_path_text", "now", "now_text"};
+    "",           "background",      "panel",   "raised",       "rule",         "text",
+    "secondary",  "masked",          "ink",     "running",      "running_text", "on_running",
+    "waiting",    "waiting_text",    "written", "written_text", "wrong",        "wrong_text",
+    "other_path", "other_path_text", "now",     "now_text"};
 
 Color read_color(const toml::table& table, std::string_view key, std::string_view theme) {
   const std::string text = table[key].value_or(std::string());

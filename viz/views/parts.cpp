@@ -11,7 +11,8 @@ float draw_heading(const Canvas& canvas, Rect strip, std::string_view title,
                    std::string_view remark) {
   const float end = canvas.text(strip.left_middle(), title, kHeading.within(strip.w)).right();
   if (remark.empty()) return end;
-  return canvas.text({end + 16, strip.centre().y + 1}, remark, kNote.within(strip.right() - end - 16))
+  return canvas
+      .text({end + 16, strip.centre().y + 1}, remark, kNote.within(strip.right() - end - 16))
       .right();
 }
 
@@ -44,7 +45,8 @@ Axis Axis::zoomed(Zoom zoom) const {
 }
 
 float Axis::x(double value) const {
-  return to > from ? left + static_cast<float>((value - from) / (to - from)) * (right - left) : left;
+  return to > from ? left + static_cast<float>((value - from) / (to - from)) * (right - left)
+                   : left;
 }
 
 double Axis::value(float x) const { return from + (to - from) * (x - left) / (right - left); }
@@ -59,7 +61,8 @@ std::vector<double> Axis::ticks(float spacing) const {
   const double power = std::pow(10, std::floor(std::log10(least)));
   const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
   std::vector<double> values;
-  for (auto i = std::llround(std::ceil(from / step)); i * step <= to; ++i) values.push_back(i * step);
+  for (auto i = std::llround(std::ceil(from / step)); i * step <= to; ++i)
+    values.push_back(i * step);
   return values;
 }
 

@@ -114,7 +114,7 @@ class View {
   virtual std::optional<std::size_t> step_at(const Instant& /*instant*/) const { return {}; }
 
  protected:
-  /// Adds the next moment. One at the same step as the last replaces it.
+  /// In any order. A moment replaces an earlier one at its step.
   void add_moment(std::size_t step, std::string label, RichText caption);
 
   Story story_;
@@ -130,7 +130,8 @@ std::unique_ptr<View> no_events_view(const Subject& subject);
 /// The logged blocks that agree with the selection's launch and block.
 std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject);
 
-Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block, trace::EventIndex event);
+Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block,
+                   trace::EventIndex event);
 
 /// The block's latest event at an instant; none if the block was not running then.
 std::optional<trace::EventIndex> event_at(const trace::Trace& trace, const trace::BlockLog& block,

@@ -10,8 +10,7 @@ struct Entry {
   std::unique_ptr<View> (*make)(const Subject&);
 };
 
-const std::vector<Entry> kViews = {
-};
+const std::vector<Entry> kViews = {};
 
 }  // namespace
 

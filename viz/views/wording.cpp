@@ -2,35 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdio>
 
 namespace warpwatch::viz {
-namespace {
-
-std::string printed(const char* format, auto... values) {
-  std::array<char, 64> buffer{};
-  std::snprintf(buffer.data(), buffer.size(), format, values...);
-  return buffer.data();
-}
-
-const trace::Parameter* parameter_for(const trace::Trace& trace, trace::LaunchId id,
-                                      trace::RegionId region) {
-  const trace::Launch& launch = trace.launches[id];
-  const auto& parameters = trace.kernels[launch.kernel].parameters;
-  for (std::size_t i = 0; i < std::min(launch.arguments.size(), parameters.size()); ++i) {
-    if (launch.arguments[i].target.region() == region &&
-        trace.regions[region].kind != trace::RegionKind::kUnmapped) {
-      return &parameters[i];
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 std::string decimal(double value, int decimals) {
-  std::string text = printed("%.*f", decimals, value);
+  std::array<char, 64> digits{};
+  std::snprintf(digits.data(), digits.size(), "%.*f", decimals, value);
+  std::string text = digits.data();
   const int first_digit = text.starts_with('-') ? 1 : 0;
   for (int at = static_cast<int>(std::min(text.find('.'), text.size())) - 3; at > first_digit;
        at -= 3) {
@@ -87,62 +66,6 @@ std::string shape_text(trace::Dim3 shape) {
   if (shape.y > 1 || shape.z > 1) text += "×" + std::to_string(shape.y);
   if (shape.z > 1) text += "×" + std::to_string(shape.z);
   return text;
-}
-
-const trace::ElementType& element_type(const trace::Trace& trace, trace::LaunchId launch,
-                                       trace::RegionId region) {
-  const trace::ElementType& declared = trace.regions[region].element;
-  const trace::Parameter* parameter = parameter_for(trace, launch, region);
-  return declared.bytes == 0 && parameter ? parameter->pointee : declared;
-}
-
-std::uint32_t element_bytes(const trace::Trace& trace, trace::LaunchId launch,
-                            trace::RegionId region, std::uint32_t access_width) {
-  const std::uint32_t bytes = element_type(trace, launch, region).bytes;
-  return bytes > 0 ? bytes : access_width;
-}
-
-std::string array_name(const trace::Trace& trace, const Catalog& words, trace::LaunchId launch,
-                       trace::RegionId region) {
-  if (!trace.regions[region].name.empty()) return trace.regions[region].name;
-  const trace::Parameter* parameter = parameter_for(trace, launch, region);
-  return parameter && !parameter->name.empty() ? parameter->name : words("view.unnamed_array");
-}
-
-std::string element_name(const trace::Trace& trace, const Catalog& words, trace::LaunchId launch,
-                         trace::Address address) {
-  const trace::Region& region = trace.region(address);
-  const std::string name = array_name(trace, words, launch, address.region());
-  const std::int64_t bytes = element_bytes(trace, launch, address.region());
-  std::int64_t index = address.offset() / bytes;
-  if (region.kind == trace::RegionKind::kVariable && region.shape.empty() && index == 0 &&
-      region.element.bytes > 0) {
-    return name;
-  }
-  std::string subscripts;
-  for (std::size_t axis = region.shape.size(); axis > 1; --axis) {
-    subscripts.insert(0, "[" + std::to_string(index % region.shape[axis - 1]) + "]");
-    index /= region.shape[axis - 1];
-  }
-  return name + "[" + std::to_string(index) + "]" + subscripts;
-}
-
-std::string value_text(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes) {
-  const int unused = 64 - 8 * static_cast<int>(std::clamp(bytes, 1U, 8U));
-  bits = bits << unused >> unused;
-  if (scalar == trace::Scalar::kFloat && bytes == 4) {
-    return printed("%.5g", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-  }
-  if (scalar == trace::Scalar::kFloat && bytes == 8) {
-    return printed("%.5g", std::bit_cast<double>(bits));
-  }
-  if (scalar == trace::Scalar::kSigned) {
-    return std::to_string(static_cast<std::int64_t>(bits << unused) >> unused);
-  }
-  if (scalar == trace::Scalar::kUnsigned || scalar == trace::Scalar::kBool) {
-    return std::to_string(bits);
-  }
-  return printed("0x%llx", static_cast<unsigned long long>(bits));
 }
 
 }  // namespace warpwatch::viz

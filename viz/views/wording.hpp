@@ -1,11 +1,10 @@
-// Numbers, times and the program's own names, as a picture writes them.
+// Numbers, times and lists as a picture writes them. analysis/names.hpp names memory.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "trace/trace.hpp"
+#include "trace/warp.hpp"
 #include "viz/text/catalog.hpp"
 
 namespace warpwatch::viz {
@@ -28,20 +27,5 @@ std::vector<int> lanes_of(trace::LaneMask mask);
 
 /// "256" or "16×16".
 std::string shape_text(trace::Dim3 shape);
-
-/// The size of a region's elements, or of the access where their type is unknown.
-std::uint32_t element_bytes(const trace::Trace& trace, trace::LaunchId launch,
-                            trace::RegionId region, std::uint32_t access_width = 4);
-/// The type of a region's elements, from the launch's parameter for an allocation.
-const trace::ElementType& element_type(const trace::Trace& trace, trace::LaunchId launch,
-                                       trace::RegionId region);
-/// "tile", or the name of the launch's parameter that points into the region.
-std::string array_name(const trace::Trace& trace, const Catalog& words, trace::LaunchId launch,
-                       trace::RegionId region);
-/// "tile[3][7]".
-std::string element_name(const trace::Trace& trace, const Catalog& words, trace::LaunchId launch,
-                         trace::Address address);
-/// The low `bytes` of `bits`, read as a scalar of that kind.
-std::string value_text(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes);
 
 }  // namespace warpwatch::viz
