@@ -11,7 +11,7 @@ namespace warpwatch::ptx {
 /// The sites at one instruction, in the order that their events come; trace::kNone where there
 /// is none.
 struct InstructionSites {
-  /// Before the first instruction of a basic block.
+  /// Before the first instruction of a basic block, unless the block is a lone forward jump.
   trace::SiteId step = trace::kNone;
   /// The instruction's own. Lanes whose guard is false take no part, except in a branch, nor do
   /// lanes whose generic address is in local memory.

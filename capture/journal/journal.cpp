@@ -1,0 +1,152 @@
+#include "capture/journal/journal.hpp"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <span>
+
+#include "trace/codec.hpp"
+#include "trace/files.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+constexpr int kRefusedStatus = 2;
+
+struct Executable {
+  std::uint64_t bias = 0, end = 0;
+  std::uint64_t begin = ~std::uint64_t{0};
+};
+
+Executable find_executable() {
+  Executable found;
+  // The first object that the loader reports is the executable.
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t, void* result) {
+        auto& executable = *static_cast<Executable*>(result);
+        executable.bias = object->dlpi_addr;
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          if (segment.p_type != PT_LOAD) continue;
+          executable.begin = std::min(executable.begin, segment.p_vaddr);
+          executable.end = std::max(executable.end, segment.p_vaddr + segment.p_memsz);
+        }
+        return 1;
+      },
+      &found);
+  return found;
+}
+
+[[noreturn]] void give_up(const char* what) {
+  std::fprintf(stderr, "warpwatch: cannot %s: %s\n", what, std::strerror(errno));
+  _exit(kRefusedStatus);
+}
+
+void write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) give_up("write the trace");
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+template <trace::Flat T>
+std::string_view bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+}  // namespace
+
+CallStack current_call_stack() {
+  static const Executable executable = find_executable();
+  std::array<void*, 48> frames{};
+  CallStack stack;
+  for (void* frame : std::span(frames).first(backtrace(frames.data(), frames.size()))) {
+    const std::uint64_t address = reinterpret_cast<std::uint64_t>(frame) - executable.bias;
+    if (address >= executable.begin && address < executable.end) stack.push_back(address);
+  }
+  return stack;
+}
+
+Journal::Journal() {
+  const char* folder = std::getenv(kRunFolderVariable);
+  folder_ = folder ? folder : "";
+  descriptor_ = open((folder_ / kJournalFile).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (descriptor_ < 0) give_up("open the journal; only Warpwatch can start this program");
+}
+
+trace::Trace Journal::read_setup() const {
+  return trace::decode<trace::Trace>(read_file(folder_ / kSetupFile));
+}
+
+void Journal::write_record(RecordKind kind, std::uint32_t id, std::string_view payload) const {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  write_all(descriptor_, bytes_of(RecordHeader{kind, id, payload.size()}));
+  write_all(descriptor_, payload);
+}
+
+void Journal::write(const trace::Device& device) const {
+  write_record(RecordKind::kDevice, 0, trace::encode(device));
+}
+
+void Journal::write(trace::CallId id, const trace::HostCall& call, const CallStack& stack) const {
+  trace::ByteWriter writer;
+  writer.put_array(stack);
+  writer.put_text(trace::encode(call));
+  write_record(RecordKind::kCall, id, writer.bytes());
+}
+
+void Journal::write(trace::StreamId id, const trace::Stream& stream) const {
+  write_record(RecordKind::kStream, id, trace::encode(stream));
+}
+
+void Journal::write(trace::RegionId id, const trace::Region& region) const {
+  write_record(RecordKind::kRegion, id, trace::encode(region));
+}
+
+void Journal::write(std::uint32_t id, const trace::Operation& operation) const {
+  write_record(RecordKind::kOperation, id, trace::encode(operation));
+}
+
+void Journal::write(trace::LaunchId id, const trace::Launch& launch) const {
+  write_record(RecordKind::kLaunch, id, trace::encode(launch));
+}
+
+void Journal::write(const trace::BlockLog& block) const {
+  trace::ByteWriter writer;
+  trace::put_block(writer, block);
+  write_record(RecordKind::kBlock, 0, writer.bytes());
+}
+
+void Journal::write_calls_left_out(std::uint64_t count) const {
+  write_record(RecordKind::kCallsLeftOut, 0, bytes_of(count));
+}
+
+void Journal::write_device_fault(std::string_view error_name) const {
+  write_record(RecordKind::kDeviceFault, 0, error_name);
+}
+
+void Journal::write_progress(double fraction) const {
+  write_record(RecordKind::kProgress, 0, bytes_of(std::bit_cast<std::uint64_t>(fraction)));
+}
+
+void Journal::refuse(std::string_view message, trace::Line line) const {
+  trace::ByteWriter writer;
+  writer.put_array(current_call_stack());
+  writer.put_text(message);
+  write_record(RecordKind::kRefusal, line, writer.bytes());
+  std::fflush(stdout);
+  _exit(kRefusedStatus);
+}
+
+}  // namespace warpwatch::capture

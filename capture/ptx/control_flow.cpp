@@ -1,0 +1,133 @@
+// Post-dominators are found as in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance
+// Algorithm", on the reversed graph with one extra node for leaving the function.
+#include "capture/ptx/control_flow.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpwatch::ptx {
+namespace {
+
+using Graph = std::vector<std::vector<Index>>;
+
+bool leaves_function(const Instruction& instruction) {
+  return instruction.opcode == Opcode::kRet || instruction.opcode == Opcode::kExit ||
+         instruction.opcode == Opcode::kTrap;
+}
+
+bool ends_block(const Instruction& instruction) {
+  return leaves_function(instruction) || instruction.opcode == Opcode::kBra ||
+         instruction.opcode == Opcode::kBrx;
+}
+
+std::vector<Index> jump_targets(const Function& function, const Instruction& instruction) {
+  std::vector<Index> targets;
+  if (instruction.opcode == Opcode::kBra) targets = {instruction.operands[0].index};
+  if (instruction.opcode == Opcode::kBrx) {
+    targets = function.labels[instruction.operands[1].index].targets;
+  }
+  for (Index& target : targets) target = function.labels[target].instruction;
+  return targets;
+}
+
+ControlFlow split_into_blocks(const Function& function) {
+  const auto& code = function.instructions;
+  std::vector<bool> starts_block(code.size() + 1);
+  starts_block[0] = true;
+  for (Index at = 0; at < code.size(); ++at) {
+    if (ends_block(code[at])) starts_block[at + 1] = true;
+    for (const Index target : jump_targets(function, code[at])) starts_block[target] = true;
+  }
+  ControlFlow flow;
+  for (Index at = 0; at < code.size(); ++at) {
+    if (starts_block[at]) flow.blocks.push_back({.first = at});
+    flow.blocks.back().end = at + 1;
+    flow.block_of.push_back(flow.blocks.size() - 1);
+  }
+  for (BasicBlock& block : flow.blocks) {
+    const Instruction& last = code[block.end - 1];
+    std::vector<Index> next = jump_targets(function, last);
+    if (!ends_block(last) || last.guard) next.push_back(block.end);
+    for (const Index at : next) {
+      if (at < code.size()) block.successors.push_back(flow.block_of[at]);
+    }
+  }
+  return flow;
+}
+
+std::vector<Index> postorder(const Graph& graph, Index root) {
+  std::vector<Index> order;
+  std::vector<bool> seen(graph.size());
+  std::vector<std::pair<Index, std::size_t>> path = {{root, 0}};
+  seen[root] = true;
+  while (!path.empty()) {
+    auto& [node, edge] = path.back();
+    if (edge == graph[node].size()) {
+      order.push_back(node);
+      path.pop_back();
+    } else if (const Index next = graph[node][edge++]; !seen[next]) {
+      seen[next] = true;
+      path.emplace_back(next, 0);
+    }
+  }
+  return order;
+}
+
+void find_rejoins(const Function& function, ControlFlow& flow) {
+  const Index end = flow.blocks.size();
+  Graph forward(end + 1), backward(end + 1);
+  for (Index block = 0; block < end; ++block) {
+    forward[block] = flow.blocks[block].successors;
+    const Instruction& last = function.instructions[flow.blocks[block].end - 1];
+    if (leaves_function(last) || forward[block].empty()) forward[block].push_back(end);
+    for (const Index next : forward[block]) backward[next].push_back(block);
+  }
+  const std::vector<Index> order = postorder(backward, end);
+  std::vector<Index> rank(end + 1), parent(end + 1, trace::kNone);
+  for (Index at = 0; at < order.size(); ++at) rank[order[at]] = at;
+  parent[end] = end;
+
+  const auto meet = [&](Index a, Index b) {
+    while (a != b) {
+      Index& lower = rank[a] < rank[b] ? a : b;
+      lower = parent[lower];
+    }
+    return a;
+  };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (auto block = order.rbegin() + 1; block != order.rend(); ++block) {
+      Index common = trace::kNone;
+      for (const Index next : forward[*block]) {
+        if (parent[next] != trace::kNone)
+          common = common == trace::kNone ? next : meet(common, next);
+      }
+      changed |= std::exchange(parent[*block], common) != common;
+    }
+  }
+  for (Index block = 0; block < end; ++block) {
+    if (parent[block] != end) flow.blocks[block].rejoin = parent[block];
+  }
+}
+
+}  // namespace
+
+ControlFlow find_control_flow(const Function& function) {
+  ControlFlow flow = split_into_blocks(function);
+  find_rejoins(function, flow);
+  return flow;
+}
+
+bool has_loop(const ControlFlow& flow) {
+  if (flow.blocks.empty()) return false;
+  Graph graph;
+  for (const BasicBlock& block : flow.blocks) graph.push_back(block.successors);
+  // Without a cycle, a depth-first search finishes each block after all of its successors.
+  std::vector<bool> finished(graph.size());
+  for (const Index block : postorder(graph, 0)) {
+    if (!std::ranges::all_of(graph[block], [&](Index next) { return finished[next]; })) return true;
+    finished[block] = true;
+  }
+  return false;
+}
+
+}  // namespace warpwatch::ptx

@@ -1,0 +1,287 @@
+#include "capture/ptx/parser.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <utility>
+
+#include "capture/ptx/lexer.hpp"
+#include "capture/ptx/line_table.hpp"
+#include "capture/ptx/operand_parser.hpp"
+#include "capture/ptx/variable_parser.hpp"
+#include "trace/error.hpp"
+
+namespace warpwatch::ptx {
+namespace {
+
+constexpr std::uint64_t kMostRegisters = 1 << 20;
+
+class Parser {
+ public:
+  Parser(std::string_view text, std::string_view input_file)
+      : lexer_(text), lines_(text, input_file) {}
+
+  Module parse_module() && {
+    while (!lexer_.at(TokenKind::kEnd)) parse_module_item();
+    return std::move(module_);
+  }
+
+ private:
+  Function& function() { return module_.functions[function_]; }
+
+  void parse_module_item() {
+    if (lexer_.accept(".version") || lexer_.accept(".address_size")) {
+      lexer_.take(TokenKind::kNumber);
+    } else if (lexer_.accept(".target")) {
+      parse_target();
+    } else if (lexer_.accept(".file")) {
+      do lexer_.take();
+      while (lexer_.at(TokenKind::kString) || lexer_.accept(","));
+    } else if (lexer_.accept(".section")) {
+      lexer_.skip_through("}");
+    } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
+      lexer_.skip_through(";");
+    } else {
+      const bool is_extern = lexer_.accept(".extern");
+      while (lexer_.accept(".visible") || lexer_.accept(".weak") || lexer_.accept(".common")) {
+      }
+      if (lexer_.at(".entry") || lexer_.at(".func")) return parse_function();
+      parse_variables(is_extern);
+    }
+  }
+
+  void parse_target() {
+    do {
+      const std::string_view word = lexer_.take(TokenKind::kName).text;
+      if (word.starts_with("sm_")) std::from_chars(word.begin() + 3, word.end(), module_.target);
+      if (word == "debug") module_.is_debug = true;
+    } while (lexer_.accept(","));
+  }
+
+  Index declare_variable(Variable variable) {
+    variable.name = lexer_.take(TokenKind::kName).text;
+    variable.owner = function_;
+    // A variable whose address initialises another may be declared before it is defined.
+    const Symbol* earlier = scopes_.find(variable.name, 0);
+    const bool redeclares =
+        function_ == trace::kNone && earlier && earlier->kind == OperandKind::kVariable;
+    const Index index = redeclares ? earlier->index : module_.variables.size();
+    if (!redeclares) module_.variables.emplace_back();
+    scopes_.declare(variable.name, {OperandKind::kVariable, index});
+    parse_variable_tail(lexer_, scopes_, variable);
+    module_.variables[index] = std::move(variable);
+    return index;
+  }
+
+  void declare_registers(Type type) {
+    const auto declare = [&](const std::string& name) {
+      scopes_.declare(name, {OperandKind::kRegister, Index(function().registers.size())});
+      function().registers.push_back({name, type});
+    };
+    const std::string name(lexer_.take(TokenKind::kName).text);
+    if (!lexer_.accept("<")) return declare(name);
+    const std::uint64_t count = lexer_.take_integer();
+    if (count > kMostRegisters || function().registers.size() > kMostRegisters) {
+      lexer_.fail("a function has too many registers");
+    }
+    for (std::uint64_t number = 0; number < count; ++number) declare(name + std::to_string(number));
+    lexer_.expect(">");
+  }
+
+  void parse_variables(bool is_extern) {
+    if (!lexer_.at(TokenKind::kDirective)) lexer_.take(TokenKind::kDirective);
+    Variable head = parse_variable_head(lexer_);
+    head.is_extern = is_extern;
+    do {
+      if (head.space != StateSpace::kReg) {
+        declare_variable(head);
+      } else if (function_ != trace::kNone) {
+        declare_registers(head.type);
+      }
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+  }
+
+  /// Only a definition's parameters become variables.
+  ParameterList parse_parameters(std::vector<Index>* declared) {
+    ParameterList list{.end = lexer_.taken_end(), .parenthesised = lexer_.accept("(")};
+    if (!list.parenthesised) return list;
+    list.empty = lexer_.at(")");
+    while (!lexer_.at(")")) {
+      if (!declared) {
+        lexer_.take();
+        continue;
+      }
+      if (!declared->empty()) lexer_.expect(",");
+      declared->push_back(declare_variable(parse_variable_head(lexer_)));
+    }
+    list.end = lexer_.take().offset;
+    return list;
+  }
+
+  void parse_function() {
+    const bool is_kernel = lexer_.take().text == ".entry";
+    const Lexer start = lexer_;
+    parse_parameters(nullptr);
+    const std::string name(lexer_.take(TokenKind::kName).text);
+    const ParameterList signature = parse_parameters(nullptr);
+    const Symbol* earlier = scopes_.find(name, 0);
+    if (earlier && earlier->kind == OperandKind::kFunction) {
+      function_ = earlier->index;
+    } else {
+      function_ = module_.functions.size();
+      module_.functions.push_back({.name = name, .is_kernel = is_kernel});
+      scopes_.declare(name, {OperandKind::kFunction, function_});
+    }
+    function().signatures.push_back(signature);
+    parse_function_directives();
+
+    if (!lexer_.accept(";")) {
+      if (function().has_body) lexer_.fail("'" + name + "' is defined twice");
+      const Lexer body = std::exchange(lexer_, start);
+      scopes_.open();
+      parse_parameters(&function().results);
+      lexer_.take();
+      parse_parameters(&function().parameters);
+      lexer_ = body;
+      parse_body();
+      scopes_.close();
+    }
+    function_ = trace::kNone;
+  }
+
+  void parse_function_directives() {
+    while (lexer_.at(TokenKind::kDirective)) {
+      const std::string_view word = lexer_.take().text;
+      if (word == ".pragma") lexer_.skip_through(";");
+      std::uint64_t product = 1;
+      while (lexer_.at(TokenKind::kNumber)) {
+        product *= lexer_.take_integer();
+        lexer_.accept(",");
+      }
+      if (word == ".maxntid" || word == ".reqntid") function().max_threads = product;
+      if (word == ".maxnreg") function().has_register_limit = true;
+    }
+  }
+
+  void parse_body() {
+    function().has_body = true;
+    function().body.begin = lexer_.peek().offset;
+    place_ = {};
+    lexer_.expect("{");
+    for (int depth = 1; depth > 0;) {
+      if (lexer_.accept("{")) {
+        ++depth;
+        scopes_.open();
+      } else if (lexer_.accept("}")) {
+        if (--depth > 0) scopes_.close();
+      } else {
+        parse_statement();
+      }
+    }
+    function().body.end = lexer_.taken_end();
+    resolve_labels();
+  }
+
+  void parse_statement() {
+    if (lexer_.accept(";")) return;
+    if (lexer_.accept(".loc")) {
+      place_ = lines_.parse_location(lexer_);
+      if (function().line == 0 && function().instructions.empty()) function().line = place_.line;
+    } else if (lexer_.accept(".pragma")) {
+      lexer_.skip_through(";");
+    } else if (lexer_.at(TokenKind::kDirective)) {
+      parse_variables(false);
+    } else if (lexer_.at(TokenKind::kSwitchedOff)) {
+      const Token mark = lexer_.take();
+      add({.ptx_line = mark.line,
+           .text = {mark.offset, lexer_.taken_end()},
+           .is_switched_off_mark = true});
+    } else if (Lexer ahead = lexer_; ahead.take().kind == TokenKind::kName && ahead.at(":")) {
+      parse_label();
+    } else {
+      add(parse_instruction(lexer_, scopes_));
+    }
+  }
+
+  void add(Instruction instruction) {
+    instruction.source = place_;
+    function().instructions.push_back(std::move(instruction));
+    instruction_scopes_.push_back(scopes_.current());
+  }
+
+  void parse_label() {
+    const Index label = function().labels.size();
+    const std::string name(lexer_.take().text);
+    lexer_.expect(":");
+    scopes_.declare(name, {OperandKind::kLabel, label});
+    function().labels.push_back({name, Index(function().instructions.size())});
+    if (lexer_.accept(".callprototype")) {
+      parse_parameters(nullptr);
+      lexer_.expect("_");
+      function().call_prototypes.push_back(parse_parameters(nullptr));
+      lexer_.skip_through(";");
+    } else if (lexer_.accept(".calltargets")) {
+      lexer_.skip_through(";");
+    } else if (lexer_.accept(".branchtargets")) {
+      do table_entries_.push_back({label, std::string(lexer_.take().text), scopes_.current()});
+      while (lexer_.accept(","));
+    }
+  }
+
+  Index label_named(const std::string& name, Scopes::Id scope) const {
+    const Symbol* symbol = scopes_.find(name, scope);
+    if (!symbol || symbol->kind != OperandKind::kLabel) lexer_.fail("'" + name + "' is undeclared");
+    return symbol->index;
+  }
+
+  void resolve(Operand& operand, Scopes::Id scope) const {
+    if (operand.kind == OperandKind::kLabel) operand.index = label_named(operand.name, scope);
+    for (Operand& element : operand.elements) resolve(element, scope);
+  }
+
+  void resolve_labels() {
+    for (std::size_t at = 0; at < instruction_scopes_.size(); ++at) {
+      for (Operand& operand : function().instructions[at].operands) {
+        resolve(operand, instruction_scopes_[at]);
+      }
+    }
+    for (const TableEntry& entry : table_entries_) {
+      function().labels[entry.table].targets.push_back(label_named(entry.name, entry.scope));
+    }
+    instruction_scopes_.clear();
+    table_entries_.clear();
+  }
+
+  struct TableEntry {
+    Index table;
+    std::string name;
+    Scopes::Id scope;
+  };
+
+  Lexer lexer_;
+  LineTable lines_;
+  Scopes scopes_;
+  Module module_;
+  Index function_ = trace::kNone;
+  SourcePlace place_;
+  std::vector<Scopes::Id> instruction_scopes_;
+  std::vector<TableEntry> table_entries_;
+};
+
+}  // namespace
+
+Module parse(std::string_view text, std::string_view input_file) {
+  return Parser(text, input_file).parse_module();
+}
+
+std::string compiled_name(std::string_view input_file) {
+  constexpr std::size_t kLongestStem = 64;
+  std::string stem(input_file.substr(0, std::min(input_file.rfind('.'), kLongestStem)));
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return (c >= 0x80 || std::isalnum(c) == 0) && c != '-'; }, '_');
+  if (stem.empty() || stem.front() == '-') stem.insert(0, "_");
+  return stem + ".cu";
+}
+
+}  // namespace warpwatch::ptx

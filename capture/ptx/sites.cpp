@@ -1,0 +1,222 @@
+#include "capture/ptx/sites.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <utility>
+
+#include "capture/ptx/control_flow.hpp"
+
+namespace warpwatch::ptx {
+namespace {
+
+using trace::Site;
+using trace::SiteId;
+using trace::SiteKind;
+
+template <typename T>
+T pick(const Instruction& instruction, T otherwise,
+       std::initializer_list<std::pair<std::string_view, T>> by_modifier) {
+  for (const auto& [modifier, value] : by_modifier) {
+    if (instruction.has(modifier)) return value;
+  }
+  return otherwise;
+}
+
+trace::Scope scope_of(const Instruction& instruction) {
+  using enum trace::Scope;
+  return pick(instruction, kDevice, {{"cta", kBlock}, {"sys", kSystem}});
+}
+
+trace::Order order_of(const Instruction& instruction, trace::Order otherwise) {
+  using enum trace::Order;
+  return pick(instruction, otherwise,
+              {{"volatile", kVolatile},
+               {"relaxed", kRelaxed},
+               {"acquire", kAcquire},
+               {"release", kRelease},
+               {"acq_rel", kAcquireRelease}});
+}
+
+trace::AtomicOp atomic_of(const Instruction& instruction) {
+  using enum trace::AtomicOp;
+  return pick(instruction, kAdd,
+              {{"min", kMin},
+               {"max", kMax},
+               {"inc", kIncrement},
+               {"dec", kDecrement},
+               {"and", kAnd},
+               {"or", kOr},
+               {"xor", kXor},
+               {"exch", kExchange},
+               {"cas", kCompareAndSwap}});
+}
+
+trace::ShuffleMode shuffle_of(const Instruction& instruction) {
+  using enum trace::ShuffleMode;
+  return pick(instruction, kIndex, {{"up", kUp}, {"down", kDown}, {"bfly", kButterfly}});
+}
+
+trace::Scalar scalar_of(Type type) {
+  using enum trace::Scalar;
+  return is_float(type)      ? kFloat
+         : is_signed(type)   ? kSigned
+         : is_unsigned(type) ? kUnsigned
+                             : kBytes;
+}
+
+std::optional<Site> access_site(const Function& function, const Instruction& instruction,
+                                SiteKind kind) {
+  if (instruction.space == StateSpace::kLocal || instruction.space == StateSpace::kParam) return {};
+  // Unoptimised code reaches its stack frame generically, through %SP.
+  const Operand& base =
+      std::ranges::find(instruction.operands, OperandKind::kAddress, &Operand::kind)->elements[0];
+  if (base.kind == OperandKind::kRegister && function.registers[base.index].name == "%SP")
+    return {};
+
+  const Type type = instruction.types.back();
+  const bool is_atomic = kind == SiteKind::kAtomic;
+  return Site{
+      .kind = kind,
+      .width = static_cast<std::uint8_t>(size_of(type) * instruction.vector_size),
+      .scalar = scalar_of(type),
+      .order = order_of(instruction, is_atomic ? trace::Order::kRelaxed : trace::Order::kWeak),
+      .scope = scope_of(instruction),
+      .atomic = atomic_of(instruction)};
+}
+
+std::optional<Site> own_site(const Module& module, const Function& function,
+                             const Instruction& instruction) {
+  const auto site_if = [](bool has_site, SiteKind kind) {
+    return has_site ? std::optional(Site{.kind = kind}) : std::nullopt;
+  };
+  switch (instruction.opcode) {
+    case Opcode::kLd:
+    case Opcode::kLdu:
+      return access_site(function, instruction, SiteKind::kLoad);
+    case Opcode::kSt:
+      return access_site(function, instruction, SiteKind::kStore);
+    case Opcode::kAtom:
+    case Opcode::kRed:
+      return access_site(function, instruction, SiteKind::kAtomic);
+    case Opcode::kFence:
+    case Opcode::kMembar:
+      return Site{.kind = SiteKind::kFence,
+                  .order = order_of(instruction, trace::Order::kAcquireRelease),
+                  .scope = scope_of(instruction)};
+    case Opcode::kBar:
+    case Opcode::kBarrier:
+      return site_if(!instruction.has("cluster"),
+                     instruction.has("warp") ? SiteKind::kWarpSync : SiteKind::kBarrierArrive);
+    case Opcode::kShfl:
+      return Site{.kind = SiteKind::kShuffle, .width = 4, .shuffle = shuffle_of(instruction)};
+    case Opcode::kVote:
+    case Opcode::kMatch:
+    case Opcode::kRedux:
+      return Site{.kind = SiteKind::kVote};
+    case Opcode::kBra:
+      return site_if(instruction.guard.has_value(), SiteKind::kBranch);
+    case Opcode::kCall: {
+      const Operand& callee = *call_operands(instruction).callee;
+      return site_if(
+          callee.kind != OperandKind::kFunction || module.functions[callee.index].has_body,
+          SiteKind::kCall);
+    }
+    case Opcode::kRet:
+      return site_if(function.is_kernel, SiteKind::kExit);
+    case Opcode::kExit:
+      return Site{.kind = SiteKind::kExit};
+    default:
+      return site_if(instruction.is_switched_off_mark, SiteKind::kSwitchedOff);
+  }
+}
+
+class FunctionSiteFinder {
+ public:
+  FunctionSiteFinder(const Module& module, const Function& function, std::vector<Site>& sites)
+      : module_(module), function_(function), flow_(find_control_flow(function)), sites_(sites) {}
+
+  FunctionSites find() && {
+    found_.instructions.resize(function_.instructions.size());
+    if (function_.is_kernel && !function_.instructions.empty()) {
+      found_.entry = add({.kind = SiteKind::kEntry}, {function_.line}, 0);
+    }
+    for (const BasicBlock& block : flow_.blocks) add_block(block);
+    for (const BasicBlock& block : flow_.blocks) link_branch(block);
+    return std::move(found_);
+  }
+
+ private:
+  SiteId add(Site site, SourcePlace place, Index instruction) {
+    site.line = place.line;
+    site.inlined_at = place.inlined_at;
+    site.ptx_line = function_.instructions[instruction].ptx_line;
+    sites_.push_back(std::move(site));
+    return sites_.size() - 1;
+  }
+
+  /// A lone jump, which nvcc puts after a conditional branch and ptxas removes.
+  bool is_trampoline(const BasicBlock& block) const {
+    const Instruction& first = function_.instructions[block.first];
+    return first.opcode == Opcode::kBra && !first.guard && block.successors.size() == 1 &&
+           flow_.blocks[block.successors[0]].first > block.first;
+  }
+
+  void add_block(const BasicBlock& block) {
+    if (is_trampoline(block)) return;
+    Site step{.kind = SiteKind::kStep};
+    // The compiler gives line 0 to code that it merged or made up; that takes a neighbour's.
+    SourcePlace place{function_.line};
+    for (Index at = block.first; at < block.end; ++at) {
+      const SourcePlace source = function_.instructions[at].source;
+      if (source.line == 0 || std::ranges::count(step.lines, source.line) > 0) continue;
+      if (step.lines.empty()) place = source;
+      step.lines.push_back(source.line);
+    }
+    found_.instructions[block.first].step = add(std::move(step), place, block.first);
+
+    for (Index at = block.first; at < block.end; ++at) {
+      const Instruction& instruction = function_.instructions[at];
+      if (instruction.source.line != 0) place = instruction.source;
+      const std::optional<Site> site = own_site(module_, function_, instruction);
+      if (!site) continue;
+      found_.instructions[at].own = add(*site, place, at);
+      if (site->kind == SiteKind::kBarrierArrive && !instruction.has("arrive")) {
+        found_.instructions[at].release = add({.kind = SiteKind::kBarrierRelease}, place, at);
+      }
+    }
+  }
+
+  SiteId step_of(Index block) const {
+    if (block == trace::kNone) return trace::kNone;
+    while (is_trampoline(flow_.blocks[block])) block = flow_.blocks[block].successors[0];
+    return found_.instructions[flow_.blocks[block].first].step;
+  }
+
+  void link_branch(const BasicBlock& block) {
+    const SiteId id = found_.instructions[block.end - 1].own;
+    if (id == trace::kNone || sites_[id].kind != SiteKind::kBranch) return;
+    if (block.successors.size() < 2) return;
+    sites_[id].taken = step_of(block.successors[0]);
+    sites_[id].not_taken = step_of(block.successors[1]);
+    sites_[id].rejoin = step_of(block.rejoin);
+  }
+
+  const Module& module_;
+  const Function& function_;
+  ControlFlow flow_;
+  std::vector<Site>& sites_;
+  FunctionSites found_;
+};
+
+}  // namespace
+
+SiteTable find_sites(const Module& module) {
+  SiteTable table;
+  for (const Function& function : module.functions) {
+    table.functions.push_back(FunctionSiteFinder(module, function, table.sites).find());
+  }
+  return table;
+}
+
+}  // namespace warpwatch::ptx
