@@ -4,4 +4,5 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     names.cpp
     sectors.cpp
     source_tokens.cpp
+    verdict.cpp
   PUBLIC warpwatch_trace)

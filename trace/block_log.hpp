@@ -25,7 +25,8 @@ struct WarpEvent {
   /// The line of the input file that this visit counts at.
   Line line = 0;
   LaneMask mask = 0;
-  /// A branch: the lanes that took it. A barrier: its id.
+  /// A branch: the lanes that took it. A barrier: its id. An atomic or volatile access: its
+  /// place among those of its launch, from 1, where the device knows it.
   std::uint32_t detail = 0;
   /// An access's entry in `BlockLog::addresses`. Events with equal addresses may share one.
   std::uint32_t addresses = kNone;

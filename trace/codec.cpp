@@ -142,8 +142,15 @@ WARPWATCH_FIELDS(Device, kind, name, recorded, architecture, sm_count, clock_khz
                  limits)
 WARPWATCH_FIELDS(Outcome, ending, exit_code, standard_output, standard_error, device_fault)
 WARPWATCH_FIELDS(LeftOut, host_calls, output_bytes, stray_records)
+WARPWATCH_FIELDS(Witness, action, line, blamed, launch, block, thread, lanes, event, call, address,
+                 width, cell)
+WARPWATCH_FIELDS(Finding, kind, cause, witnesses, count, actual, best, detail, as_written)
+WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requests,
+                 global_sectors, branches, divergent_branches)
+WARPWATCH_FIELDS(Gap, kind, line)
+WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps)
 WARPWATCH_FIELDS(Trace, source, options, device, toolkit, ptx, outcome, sites, kernels, regions,
-                 streams, calls, operations, launches, left_out)
+                 streams, calls, operations, launches, left_out, checked, observed, reruns)
 
 template <typename T>
 std::string encode(const T& value) {
@@ -196,5 +203,7 @@ WARPWATCH_ENCODABLE(Stream)
 WARPWATCH_ENCODABLE(HostCall)
 WARPWATCH_ENCODABLE(Operation)
 WARPWATCH_ENCODABLE(Launch)
+WARPWATCH_ENCODABLE(Finding)
+WARPWATCH_ENCODABLE(Tally)
 
 }  // namespace warpwatch::trace

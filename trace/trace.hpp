@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "trace/block_log.hpp"
+#include "trace/finding.hpp"
 #include "trace/host.hpp"
 #include "trace/ids.hpp"
 #include "trace/memory.hpp"
@@ -60,6 +61,12 @@ struct Trace {
   /// By launch, then by block.
   std::vector<BlockLog> blocks;
   LeftOut left_out;
+
+  /// Stands in for checking `blocks` when the emulator checked more than it kept; else empty.
+  Tally checked;
+  /// What no log shows: a hang, the host's access to a buffer in use, what a rerun found.
+  std::vector<Finding> observed;
+  std::vector<Rerun> reruns;
 
   const Site& site(const WarpEvent& event) const { return sites[event.site]; }
   const Region& region(Address address) const { return regions[address.region()]; }

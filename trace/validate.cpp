@@ -97,6 +97,30 @@ void validate_host(const Trace& trace) {
   }
 }
 
+void validate_finding(const Trace& trace, const Finding& finding) {
+  require(finding.kind <= FindingKind::kSameValueRace &&
+              finding.cause <= Cause::kSynchronisingCall && !finding.witnesses.empty(),
+          "a finding");
+  for (const Witness& witness : finding.witnesses) {
+    require(witness.action <= Action::kCallWarpFunction &&
+                none_or_in(witness.launch, trace.launches) &&
+                none_or_in(witness.call, trace.calls) &&
+                witness.address.region() < trace.regions.size(),
+            "a finding's evidence");
+    if (!witness.is_thread()) continue;
+    const Launch& launch = trace.launches[witness.launch];
+    require(witness.block < launch.grid.count() && witness.thread < launch.block.count(),
+            "a finding's thread");
+  }
+}
+
+void validate_findings(const Trace& trace) {
+  for (const Finding& finding : trace.checked.findings) validate_finding(trace, finding);
+  for (const Finding& finding : trace.observed) validate_finding(trace, finding);
+  for (const Gap gap : trace.checked.gaps) require(gap.kind <= GapKind::kHostAccesses, "a gap");
+  for (const Rerun rerun : trace.reruns) require(rerun <= Rerun::kHostAccesses, "a rerun");
+}
+
 void validate_block(const Trace& trace, const BlockLog& block) {
   require(block.launch < trace.launches.size(), "a block's launch");
   const Launch& launch = trace.launches[block.launch];
@@ -127,6 +151,7 @@ void validate(const Trace& trace) {
   validate_setup(trace);
   validate_program(trace);
   validate_host(trace);
+  validate_findings(trace);
   require(std::ranges::is_sorted(
               trace.blocks, {},
               [](const BlockLog& block) { return std::tie(block.launch, block.block); }),

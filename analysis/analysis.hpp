@@ -1,0 +1,51 @@
+// All that is wrong or slow in a trace, and how much of the run that covers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace warpwatch::analysis {
+
+struct Coverage {
+  /// Of the launches that were not refused.
+  std::uint64_t blocks_total = 0;
+  std::uint64_t blocks_checked = 0;
+  std::uint64_t events_dropped = 0;
+  std::vector<trace::Gap> gaps;
+
+  bool sampled() const { return blocks_checked < blocks_total; }
+  bool complete() const { return !sampled() && events_dropped == 0 && gaps.empty(); }
+};
+
+struct Analysis {
+  /// The worst first. Every witness has its line and the name of its cell.
+  std::vector<trace::Finding> findings;
+  /// By rising line.
+  std::vector<trace::LineCounters> lines;
+  Coverage coverage;
+
+  bool has_error() const { return !findings.empty() && findings.front().is_error(); }
+};
+
+Analysis analyse(const trace::Trace& trace);
+
+/// Such as "shared-race".
+std::string_view kind_name(trace::FindingKind kind);
+
+/// The lines at fault, rising.
+std::vector<trace::Line> lines_of(const trace::Finding& finding);
+
+struct EventPlace {
+  /// An index into `Trace::blocks`.
+  std::size_t block = 0;
+  trace::EventIndex event = 0;
+};
+
+/// The event at which a thread did what the witness says, if the trace holds it.
+std::optional<EventPlace> locate(const trace::Trace& trace, const trace::Witness& witness);
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,52 @@
+#include "analysis/verdict.hpp"
+
+#include <algorithm>
+
+namespace warpwatch::analysis {
+namespace {
+
+using trace::FindingKind;
+
+bool has_kind(const Analysis& analysis, std::initializer_list<FindingKind> kinds) {
+  return std::ranges::any_of(analysis.findings, [&](const trace::Finding& finding) {
+    return std::ranges::find(kinds, finding.kind) != kinds.end();
+  });
+}
+
+}  // namespace
+
+Answer judge_answer(const trace::Trace& trace, const Yardstick& yardstick) {
+  if (trace.outcome.ending == trace::Ending::kCancelled) return Answer::kUnknown;
+  if (!trace.outcome.succeeded()) return Answer::kWrong;
+  if (yardstick.checks_itself) return Answer::kRight;
+  if (!yardstick.clean_run || !yardstick.clean_run->outcome.succeeded()) return Answer::kUnknown;
+  const std::string& expected = yardstick.clean_run->outcome.standard_output;
+  if (trace.outcome.standard_output != expected) return Answer::kWrong;
+  return expected.empty() ? Answer::kUnknown : Answer::kRight;
+}
+
+Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardstick& yardstick) {
+  using enum FindingKind;
+  // Whatever such a run printed, the language promises nothing about it.
+  if (has_kind(analysis, {kOutOfBounds, kMisaligned, kBarrierDivergence, kBadWarpMask})) {
+    return Verdict::kUndefinedBehaviour;
+  }
+  const Answer answer = judge_answer(trace, yardstick);
+  if (answer == Answer::kWrong || has_kind(analysis, {kLaunchError, kHang, kCrash})) {
+    return Verdict::kWrong;
+  }
+  if (analysis.has_error()) {
+    return answer == Answer::kRight ? Verdict::kRightByLuck : Verdict::kUndefinedBehaviour;
+  }
+  if (answer == Answer::kRight &&
+      has_kind(analysis, {kBankConflict, kUncoalesced, kDivergence, kNoOverlap})) {
+    return Verdict::kCorrectButSlow;
+  }
+  const Coverage& coverage = analysis.coverage;
+  const bool saw_nothing = coverage.sampled() && coverage.blocks_checked == 0;
+  const bool left_open = coverage.events_dropped > 0 || !coverage.gaps.empty() ||
+                         trace.outcome.ending == trace::Ending::kCancelled;
+  return saw_nothing || left_open ? Verdict::kNotChecked : Verdict::kNoRaceFound;
+}
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,185 @@
+// Findings are data, worded when shown. A trace stores only those that its logs cannot give again.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "trace/block_log.hpp"
+#include "trace/ids.hpp"
+#include "trace/memory.hpp"
+#include "trace/warp.hpp"
+
+namespace warpwatch::trace {
+
+/// Errors first, then notes.
+enum class FindingKind : std::uint8_t {
+  kSharedRace,
+  kGlobalRace,
+  kUninitializedRead,
+  kOutOfBounds,
+  kMisaligned,
+  kBarrierDivergence,
+  kBadWarpMask,
+  kLaunchError,
+  kAsyncHazard,
+  kHang,
+  kCrash,
+  kBankConflict,
+  kUncoalesced,
+  kDivergence,
+  kNoOverlap,
+  kSameValueRace,
+};
+
+/// Why, where a kind has several reasons. It decides the sentence and the fix.
+enum class Cause : std::uint8_t {
+  kPlain,
+  // Races: who the two are, or what their hand-off lacks.
+  kWithinWarp,
+  kBetweenWarps,
+  kBetweenBlocks,
+  kBetweenStreams,
+  kLostUpdate,
+  kMissingFence,
+  // Reads of nothing, and accesses out of bounds.
+  kWriterExited,
+  kNotDeviceMemory,
+  kFreed,
+  // Warp masks.
+  kCallerNotNamed,
+  kNamedLaneAbsent,
+  kSourceLaneAbsent,
+  // The limit that a launch broke.
+  kThreadsPerBlock,
+  kBlockExtent,
+  kGridExtent,
+  kEmptyLaunch,
+  kSharedBytes,
+  kRegisters,
+  // Hangs and crashes.
+  kDeadlock,
+  kEndlessLoop,
+  kTimeLimit,
+  kDeviceFault,
+  kSignal,
+  // Divergence.
+  kTwoPaths,
+  kIdleLanes,
+  // Streams that do not overlap.
+  kPageableMemory,
+  kDefaultStreamWork,
+  kSynchronisingCall,
+};
+
+enum class Action : std::uint8_t {
+  kRun,
+  kRead,
+  kWrite,
+  kAtomic,
+  kExit,
+  kWaitAtBarrier,
+  kCallWarpFunction,
+};
+
+/// Who did what, and where: a thread (`launch` is set), a call of the runtime with the work that
+/// it queued (`call` is set), or else the host's own code.
+struct Witness {
+  Action action = Action::kRun;
+  /// May be left 0 for a call, whose line is then filled in on opening.
+  Line line = 0;
+  /// Whether the fault lies on this line, which otherwise only explains it.
+  bool blamed = true;
+
+  LaunchId launch = kNone;
+  BlockIndex block = 0;
+  /// Its linear number in the block.
+  std::uint32_t thread = 0;
+  /// Where several lanes of the thread's warp act together.
+  LaneMask lanes = 0;
+  /// In the block's log, which the trace may not hold: see analysis::locate.
+  EventIndex event = kNone;
+  CallId call = kNone;
+
+  /// The bytes accessed, if `width` is not 0.
+  Address address;
+  std::uint32_t width = 0;
+  /// Their name, such as `tile[3][7]`; filled in on opening.
+  std::string cell;
+
+  bool is_thread() const { return launch != kNone; }
+  WarpIndex warp() const { return static_cast<WarpIndex>(thread / kWarpSize); }
+  int lane() const { return static_cast<int>(thread % kWarpSize); }
+  bool operator==(const Witness&) const = default;
+};
+
+/// All repeats of one fault or cost, with the evidence of the first.
+struct Finding {
+  FindingKind kind = FindingKind::kCrash;
+  Cause cause = Cause::kPlain;
+  /// The first is the subject of the sentence and the moment to jump to. A race has the reader
+  /// (or the later writer) and then the writer; an async hazard has the host and then the call
+  /// that owns the buffer; a hang has one for each group of lanes that is stuck.
+  std::vector<Witness> witnesses;
+  std::uint64_t count = 1;
+  /// A cost, summed over the repeats, and the least that it could be: passes, sectors, visits or
+  /// nanoseconds. For a refused launch, what it asked for and the limit.
+  std::uint64_t actual = 0, best = 0;
+  /// The mask that a warp function was given, or the axis of a launch limit.
+  std::uint32_t detail = 0;
+  /// Found by running the program again without optimisation, so no log of the trace shows it.
+  bool as_written = false;
+
+  bool is_error() const { return kind <= FindingKind::kCrash; }
+  bool operator==(const Finding&) const = default;
+};
+
+/// Warp-level sums over the checked blocks.
+struct LineCounters {
+  Line line = 0;
+  std::uint64_t shared_requests = 0, shared_passes = 0;
+  std::uint64_t global_requests = 0, global_sectors = 0;
+  std::uint64_t branches = 0, divergent_branches = 0;
+
+  bool operator==(const LineCounters&) const = default;
+};
+
+enum class GapKind : std::uint8_t {
+  kUnloggedWriter,  ///< A block with no log may have written what is read here.
+  kUnknownOrder,    ///< The logs do not tell in which order the atomics around this access came.
+  kTooLarge,        ///< A launch or block made more accesses than can be compared.
+  kHostAccesses,    ///< A GPU trace does not show what the host does to this call's buffer.
+};
+
+/// A question that was left open: "not checked".
+struct Gap {
+  GapKind kind = GapKind::kTooLarge;
+  Line line = 0;
+
+  auto operator<=>(const Gap&) const = default;
+};
+
+/// What checking a run's blocks came to.
+struct Tally {
+  std::uint64_t blocks = 0;
+  /// Lane events that checked blocks did not log.
+  std::uint64_t events_dropped = 0;
+  std::vector<Finding> findings;
+  /// By rising line.
+  std::vector<LineCounters> lines;
+  std::vector<Gap> gaps;
+
+  bool operator==(const Tally&) const = default;
+};
+
+/// A second run that was made to answer what the first could not.
+enum class Rerun : std::uint8_t {
+  kAsWritten,        ///< The optimiser removed a shared access; the emulator checked it as written.
+  kAsWrittenFailed,  ///< The same, but that run did not finish.
+  kAfterGpuFault,    ///< The GPU faulted and lost its log; this trace is the emulator's.
+  kAfterGpuHang,     ///< The GPU did not finish; this trace is the emulator's.
+  kFaultNotRepeated,  ///< The emulator did not meet the fault or hang of this GPU trace.
+  kHostAccesses,      ///< The emulator watched the host's accesses, which a GPU cannot.
+};
+
+}  // namespace warpwatch::trace

@@ -1,0 +1,38 @@
+// Puts findings, coverage and verdicts into words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/analysis.hpp"
+#include "analysis/verdict.hpp"
+#include "viz/text/catalog.hpp"
+
+namespace warpwatch::viz {
+
+/// What one witness did, to show at its line.
+struct Remark {
+  trace::Line line = 0;
+  std::string text;
+};
+
+struct FindingText {
+  /// A few words, such as "Race in shared memory".
+  std::string title;
+  /// One sentence each, in lower case and with no full stop, as a compiler writes.
+  std::string message, fix;
+  /// The other lines involved.
+  std::vector<Remark> remarks;
+};
+
+/// Takes a finding of `analysis::analyse`.
+FindingText describe(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding);
+
+/// Such as "checked 16 of 512 blocks", then a sentence for each gap and each rerun.
+std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
+                                           const analysis::Coverage& coverage);
+
+/// Such as "Right by luck".
+std::string verdict_title(const Catalog& text, analysis::Verdict verdict);
+
+}  // namespace warpwatch::viz
