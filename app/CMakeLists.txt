@@ -1,0 +1,15 @@
+warpwatch_library(warpwatch_report SOURCES report.cpp PUBLIC warpwatch_trace)
+
+find_package(CLI11 REQUIRED)
+
+warpwatch_library(warpwatch_app
+  SOURCES command_line.cpp input.cpp lesson.cpp recordings.cpp runner.cpp
+  PUBLIC warpwatch_capture warpwatch_text
+  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
+# CLI11 takes long to optimise and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS "WARPWATCH_VERSION=\"${PROJECT_VERSION}\"" COMPILE_OPTIONS -O0)
+
+add_executable(warpwatch console.cpp doctor.cpp lesson_list.cpp main.cpp)
+target_link_libraries(warpwatch PRIVATE warpwatch_app warpwatch_report nlohmann_json::nlohmann_json)
+add_dependencies(product warpwatch)

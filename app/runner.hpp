@@ -41,6 +41,9 @@ struct RunSettings {
 /// The lines that have a switch to show: those that a lesson offers, or all of a user's file.
 std::vector<trace::Line> offered_switches(const Input& input);
 
+/// The edited source and its options. The choice of a device is left to `obtain_trace`.
+capture::Request make_request(const Input& input, const RunSettings& settings);
+
 /// Blocks until the trace is there, so the window calls it on a worker thread. A trace file gives
 /// its own trace unless the settings ask for an edit or a device. Throws Error.
 trace::Trace obtain_trace(const Input& input, const RunSettings& settings,

@@ -1,2 +1,13 @@
+# Without the toolkit, the build is a viewer of recordings and trace files.
+find_package(CUDAToolkit 13)
+
+add_subdirectory(source)
 add_subdirectory(ptx)
 add_subdirectory(journal)
+add_subdirectory(process)
+add_subdirectory(compile)
+add_subdirectory(gpu)
+
+warpwatch_library(warpwatch_capture
+  SOURCES run.cpp
+  PUBLIC warpwatch_compile warpwatch_gpu warpwatch_journal)

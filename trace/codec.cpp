@@ -119,7 +119,8 @@ WARPWATCH_FIELDS(Dim3, x, y, z)
 WARPWATCH_FIELDS(TimeSpan, start, end)
 WARPWATCH_FIELDS(Member, name, offset, bytes, count, scalar)
 WARPWATCH_FIELDS(ElementType, name, bytes, scalar, members)
-WARPWATCH_FIELDS(Region, kind, space, name, element, shape, base, bytes, allocated_by, freed_by)
+WARPWATCH_FIELDS(Region, kind, space, name, element, shape, base, bytes, allocated_by, freed_by,
+                 symbol)
 WARPWATCH_FIELDS(Site, kind, line, inlined_at, ptx_line, width, scalar, order, scope, atomic,
                  shuffle, lines, taken, not_taken, rejoin)
 WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream, event)

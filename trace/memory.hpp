@@ -57,6 +57,8 @@ struct Region {
   std::uint64_t bytes = 0;
   CallId allocated_by = kNone;
   CallId freed_by = kNone;
+  /// A variable's name in the PTX.
+  std::string symbol;
 
   bool operator==(const Region&) const = default;
 };

@@ -1,1 +1,1 @@
-warpwatch_library(warpwatch_journal SOURCES journal.cpp PUBLIC warpwatch_trace)
+warpwatch_library(warpwatch_journal SOURCES journal.cpp reader.cpp PUBLIC warpwatch_trace)

@@ -36,7 +36,8 @@ trace::RegionId add_region(Layout& layout, const Variable& variable, trace::Spac
       {.kind = is_dynamic ? trace::RegionKind::kDynamicShared : trace::RegionKind::kVariable,
        .space = space,
        .name = short_name(variable.name),
-       .bytes = variable.bytes});
+       .bytes = variable.bytes,
+       .symbol = variable.name});
   return layout.regions.size() - 1;
 }
 

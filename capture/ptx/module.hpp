@@ -148,6 +148,8 @@ struct Function {
   std::vector<ParameterList> call_prototypes;
   /// From the opening brace to just past the closing one.
   TextRange body;
+  /// Past the declarations that open the body.
+  std::size_t code_begin = 0;
 };
 
 struct Module {

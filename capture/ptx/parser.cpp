@@ -169,6 +169,7 @@ class Parser {
     function().body.begin = lexer_.peek().offset;
     place_ = {};
     lexer_.expect("{");
+    function().code_begin = lexer_.taken_end();
     for (int depth = 1; depth > 0;) {
       if (lexer_.accept("{")) {
         ++depth;
@@ -176,7 +177,12 @@ class Parser {
       } else if (lexer_.accept("}")) {
         if (--depth > 0) scopes_.close();
       } else {
+        const bool declares =
+            lexer_.at(TokenKind::kDirective) && !lexer_.at(".loc") && !lexer_.at(".pragma");
         parse_statement();
+        if (declares && depth == 1 && function().instructions.empty()) {
+          function().code_begin = lexer_.taken_end();
+        }
       }
     }
     function().body.end = lexer_.taken_end();

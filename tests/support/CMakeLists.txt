@@ -1,5 +1,7 @@
 warpwatch_library(warpwatch_test_support
   SOURCES
+    command.cpp
+    invariants.cpp
     paths.cpp
     trace_builder.cpp
-  PUBLIC warpwatch_trace)
+  PUBLIC warpwatch_process warpwatch_trace)

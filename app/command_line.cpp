@@ -1,0 +1,221 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <map>
+
+namespace warpwatch::app {
+namespace {
+
+using Reader = std::function<void(const std::string&)>;
+
+template <typename Number>
+Number number_in(std::string_view text, Number least, Number most, const std::string& expected) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error == std::errc() && end == text.end() && number >= least && number <= most) return number;
+  throw Error("'" + std::string(text) + "' is not " + expected);
+}
+
+template <typename T>
+T one_of(const std::string& word, const std::vector<std::pair<std::string, T>>& choices) {
+  std::string names;
+  for (const auto& [name, value] : choices) {
+    if (name == word) return value;
+    names += (names.empty() ? "" : ", ") + name;
+  }
+  throw Error("'" + word + "' is not one of " + names);
+}
+
+/// An option that takes one value each time that it is given.
+CLI::Option* add(CLI::App& command, const std::string& name, const std::string& value_name,
+                 const std::string& help, const Reader& read) {
+  const auto read_each = [name, read](const CLI::results_t& values) {
+    try {
+      std::ranges::for_each(values, read);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+    return true;
+  };
+  return command.add_option(name, read_each, help)->type_name(value_name)->take_all();
+}
+
+/// Reads "0,5,8-11".
+void read_blocks(std::string_view list, std::vector<trace::BlockIndex>& blocks) {
+  constexpr std::size_t kMostBlocks = 1024;
+  const auto block = [](std::string_view text) {
+    return number_in<trace::BlockIndex>(text, 0, INT64_MAX, "a block's number");
+  };
+  for (bool more = true; more;) {
+    const std::string_view item = list.substr(0, list.find(','));
+    more = item.size() < list.size();
+    list.remove_prefix(std::min(list.size(), item.size() + 1));
+    const std::size_t dash = item.find('-');
+    const trace::BlockIndex first = block(item.substr(0, dash));
+    const trace::BlockIndex last =
+        dash == std::string_view::npos ? first : block(item.substr(dash + 1));
+    if (last < first || last - first + blocks.size() >= kMostBlocks) {
+      throw Error("name at most 1024 blocks, in rising ranges");
+    }
+    for (trace::BlockIndex index = first; index <= last; ++index) blocks.push_back(index);
+  }
+}
+
+void add_edit_options(CLI::App& command, RunSettings& run) {
+  add(command, "--off", "LINE|all", "Turn off the switch on that line; repeatable",
+      [&run](const std::string& line) {
+        if (line == "all") {
+          run.all_switches_off = true;
+        } else {
+          run.edits.off.insert(number_in<trace::Line>(line, 1, INT32_MAX, "a line or 'all'"));
+        }
+      });
+  add(command, "--set", "NAME=VALUE", "Set a #define or constexpr constant; repeatable",
+      [&run](const std::string& setting) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos) throw Error("'" + setting + "' is not NAME=VALUE");
+        run.edits.knobs[setting.substr(0, equals)] = setting.substr(equals + 1);
+      });
+  add(command, "-I", "DIR", "Search this folder for headers",
+      [&run](const std::string& folder) { run.include_folders.emplace_back(folder); });
+  add(command, "-D", "NAME[=VALUE]", "Define a macro",
+      [&run](const std::string& define) { run.defines.push_back(define); });
+  command.add_flag("--as-written", run.as_written,
+                   "Compile without optimisation, which keeps each branch and access");
+}
+
+void add_run_options(CLI::App& command, RunSettings& run) {
+  add(command, "--device", "auto|gpu|recorded|emulator",
+      "Where to run; a named device never falls back", [&run](const std::string& name) {
+        using enum DeviceChoice;
+        run.device = one_of<DeviceChoice>(
+            name,
+            {{"auto", kAuto}, {"gpu", kGpu}, {"recorded", kRecorded}, {"emulator", kEmulator}});
+      });
+  add_edit_options(command, run);
+  add(command, "--seed", "N", "The emulator's order of warps; one seed gives one trace",
+      [&run](const std::string& seed) {
+        run.seed = number_in<std::uint64_t>(seed, 0, UINT64_MAX, "a whole number");
+      });
+  add(command, "--schedule", "mixed|in-order|reversed", "How the emulator orders warps",
+      [&run](const std::string& name) {
+        using enum trace::Schedule;
+        run.schedule = one_of<trace::Schedule>(
+            name, {{"mixed", kMixed}, {"in-order", kInOrder}, {"reversed", kReversed}});
+      });
+  add(command, "--probes", "all|blocks|none", "How much to record",
+      [&run](const std::string& name) {
+        using enum trace::Probes;
+        run.probes =
+            one_of<trace::Probes>(name, {{"all", kAll}, {"blocks", kBlocks}, {"none", kOff}});
+      });
+  add(command, "--blocks", "LIST", "The blocks to log in full, such as 0,5,8-11",
+      [&run](const std::string& list) { read_blocks(list, run.blocks); });
+  add(command, "--timeout", "SECONDS", "Bounds the program's run, not its compilation (60)",
+      [&run](const std::string& seconds) {
+        run.timeout = std::chrono::duration<double>(
+            number_in<double>(seconds, 1e-3, 1e7, "a positive number of seconds"));
+      });
+}
+
+void add_picture_options(CLI::App& command, PictureOptions& picture) {
+  add(command, "--view", "NAME", "The view to show",
+      [&picture](const std::string& name) { picture.view = name; });
+  auto* at = add(command, "--at", "FRACTION", "Where the cursor is, from 0 to 1",
+                 [&picture](const std::string& fraction) {
+                   picture.at = number_in<double>(fraction, 0, 1, "a fraction from 0 to 1");
+                 });
+  add(command, "--moment", "N|all", "The moment to show, from 1; 'all' writes numbered files",
+      [&picture](const std::string& moment) {
+        picture.all_moments = moment == "all";
+        if (!picture.all_moments)
+          picture.moment = number_in(moment, 1, INT32_MAX, "a number from 1 or 'all'");
+      })
+      ->excludes(at);
+  add(command, "--size", "WxH", "In pixels (1920x1080)", [&picture](std::string_view size) {
+    const std::size_t x = size.find('x');
+    if (x == std::string_view::npos) throw Error("'" + std::string(size) + "' is not WxH");
+    picture.width = number_in(size.substr(0, x), 16, 16384, "a width from 16 to 16384");
+    picture.height = number_in(size.substr(x + 1), 16, 16384, "a height from 16 to 16384");
+  });
+  add(command, "--theme", "dark|light", "The colours", [&picture](const std::string& name) {
+    picture.theme = one_of<std::string>(name, {{"dark", "dark"}, {"light", "light"}});
+  });
+  add(command, "--lang", "LANGUAGE", "The language of the texts",
+      [&picture](const std::string& name) { picture.language = name; });
+  command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
+}
+
+void add_commands(CLI::App& app, Invocation& invocation) {
+  constexpr const char* kInputHelp = "A lesson's id, FILE.cu or TRACE.wwt";
+  const auto command = [&](Command which, const char* name, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&invocation, which] {
+      invocation.command = which;
+    });
+  };
+  const auto add_input = [&](CLI::App& to, const char* name, const char* help) {
+    return to.add_option(name, invocation.input, help);
+  };
+  const auto add_output = [&](CLI::App& to, const char* value_name, const char* help) {
+    return add(to, "-o", value_name, help,
+               [&](const std::string& file) { invocation.output = file; });
+  };
+  const auto add_json = [&](CLI::App& to) {
+    add(to, "--json", "FILE", "Also write the result as JSON",
+        [&](const std::string& file) { invocation.json = file; });
+  };
+
+  add_input(app, "INPUT", kInputHelp);
+  add_run_options(app, invocation.run);
+  add_picture_options(app, invocation.picture);
+
+  CLI::App& run =
+      command(Command::kRun, "run", "Run a program and report on it; its arguments follow --");
+  add_input(run, "INPUT", kInputHelp)->required();
+  add_run_options(run, invocation.run);
+  add_output(run, "TRACE.wwt", "Keep the trace");
+  add_json(run);
+
+  CLI::App& report = command(Command::kReport, "report", "Report on a trace file");
+  add_input(report, "TRACE", "A .wwt file")->required();
+  add_json(report);
+
+  CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
+  add_input(picture, "INPUT", kInputHelp)->required();
+  add_output(picture, "FILE", "Its extension gives the format")->required();
+  add_run_options(picture, invocation.run);
+  add_picture_options(picture, invocation.picture);
+
+  add_json(command(Command::kLessons, "lessons", "List the lessons"));
+  command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
+  add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
+            "LESSON", "Only this one");
+}
+
+}  // namespace
+
+std::variant<Invocation, int> parse_command_line(int argc, char** argv) {
+  Invocation invocation;
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  if (dashes != end) invocation.run.arguments.assign(dashes + 1, end);
+
+  CLI::App app("Warpwatch shows a GPU at work. With no command, it opens its window.", "warpwatch");
+  app.set_version_flag("--version", "warpwatch " WARPWATCH_VERSION);
+  app.require_subcommand(0, 1);
+  add_commands(app, invocation);
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::Success& answered) {
+    return app.exit(answered);
+  } catch (const CLI::ParseError& error) {
+    std::fprintf(stderr, "warpwatch: %s\nSee warpwatch --help.\n", error.what());
+    return kExitUnusable;
+  }
+  return invocation;
+}
+
+}  // namespace warpwatch::app

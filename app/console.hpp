@@ -1,0 +1,30 @@
+#pragma once
+
+#include <thread>
+
+#include "capture/observer.hpp"
+
+namespace warpwatch::app {
+
+/// Shows a run on the terminal. While it exists, Ctrl+C cancels the run instead of killing us, so
+/// the trace so far is kept and nothing is left behind.
+class Console {
+ public:
+  Console();
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console();
+
+  const capture::Observer& observer() const { return observer_; }
+
+ private:
+  void show(const capture::Progress& progress);
+  void clear_progress();
+
+  std::stop_source stop_;
+  capture::Observer observer_;
+  std::jthread signal_watcher_;
+  bool shows_progress_ = false;
+};
+
+}  // namespace warpwatch::app

@@ -1,0 +1,76 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <exception>
+
+#include "app/command_line.hpp"
+#include "app/console.hpp"
+#include "app/doctor.hpp"
+#include "app/lesson_list.hpp"
+#include "app/recordings.hpp"
+#include "app/report.hpp"
+#include "app/window_program.hpp"
+#include "trace/trace_file.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+int run(const Invocation& invocation) {
+  RunSettings settings = invocation.run;
+  settings.inherit_input = true;
+  const Input input = open_input(invocation.input);
+  if (std::error_code absent; std::filesystem::equivalent(input.path, invocation.output, absent) ||
+                              std::filesystem::equivalent(input.path, invocation.json, absent)) {
+    throw Error("the output would overwrite '" + input.path.string() + "' itself");
+  }
+  const trace::Trace trace = obtain_trace(input, settings, Console().observer());
+  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
+  return report(trace, invocation.json);
+}
+
+void record_lessons(const std::string& only) {
+  std::vector<Lesson> lessons = load_lessons();
+  if (!only.empty())
+    std::erase_if(lessons, [&](const Lesson& lesson) { return lesson.id != only; });
+  if (lessons.empty()) throw Error("'" + only + "' is no lesson; `warpwatch lessons` lists them");
+  record(lessons, Console().observer());
+}
+
+int perform(const Invocation& invocation, char** argv) {
+  switch (invocation.command) {
+    case Command::kRun:
+      return run(invocation);
+    case Command::kReport:
+      return report(trace::read_trace(invocation.input), invocation.json);
+    case Command::kLessons:
+      list_lessons(invocation.json);
+      break;
+    case Command::kDoctor:
+      print_diagnosis();
+      break;
+    case Command::kRecord:
+      record_lessons(invocation.input);
+      break;
+    case Command::kWindow:
+    case Command::kExport:
+      execv(window_program().c_str(), argv);
+      throw Error(std::string("cannot start warpwatch-window: ") + std::strerror(errno));
+  }
+  return kExitClean;
+}
+
+}  // namespace
+}  // namespace warpwatch::app
+
+int main(int argc, char** argv) {
+  using namespace warpwatch::app;
+  try {
+    const auto parsed = parse_command_line(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    return perform(std::get<Invocation>(parsed), argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "warpwatch: %s\n", error.what());
+    return kExitUnusable;
+  }
+}

@@ -1,0 +1,114 @@
+#include "app/recordings.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "app/runner.hpp"
+#include "capture/compile/digest.hpp"
+#include "capture/compile/program.hpp"
+#include "capture/gpu/driver.hpp"
+#include "trace/files.hpp"
+#include "trace/trace_file.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path recordings_folder() { return resource_path("assets/recordings"); }
+
+std::string file_name(const capture::Request& request) {
+  const trace::Options& options = request.options;
+  std::vector<std::string> parts = {capture::text_to_compile(request.source),
+                                    std::to_string(static_cast<int>(options.probes)),
+                                    options.as_written ? "as written" : "optimised"};
+  for (const trace::BlockIndex block : options.blocks) parts.push_back(std::to_string(block));
+  for (const std::string& define : options.defines) parts.push_back("-D" + define);
+  for (const std::string& argument : options.arguments) parts.push_back("--" + argument);
+  return capture::digest(parts) + ".wwt";
+}
+
+struct Take {
+  const Lesson& lesson;
+  capture::Request request;
+};
+
+/// Programs run one at a time, so that none disturbs another's times, but all cores can compile.
+void compile_all(const std::vector<Take>& takes, const capture::Observer& observer) {
+  const capture::Toolkit toolkit = capture::find_toolkit();
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t at = next++; at < takes.size(); at = next++) {
+        capture::compile(toolkit, takes[at].request, {.stop = observer.stop});
+      }
+    });
+  }
+  for (std::future<void>& worker : workers) worker.get();
+}
+
+std::string describe(const Take& take) {
+  std::string text = take.lesson.id;
+  for (const auto& [name, value] : take.request.source.knobs) text += " " + name + "=" + value;
+  for (const trace::Switch& control : take.request.source.switches) {
+    if (!control.on) text += " off " + std::to_string(control.line);
+  }
+  return text;
+}
+
+}  // namespace
+
+fs::path recording_path(const Lesson& lesson, const capture::Request& request) {
+  return recordings_folder() / lesson.id / file_name(request);
+}
+
+std::optional<trace::Trace> find_recording(const capture::Request& request) {
+  const std::string name = file_name(request);
+  std::error_code no_recordings;
+  for (const fs::directory_entry& folder :
+       fs::directory_iterator(recordings_folder(), no_recordings)) {
+    if (!fs::exists(folder.path() / name)) continue;
+    trace::Trace trace = trace::read_trace(folder.path() / name);
+    trace.source = request.source;
+    return trace;
+  }
+  return std::nullopt;
+}
+
+void record(const std::vector<Lesson>& lessons, const capture::Observer& observer) {
+  gpu::find_gpu();
+  std::vector<Take> takes;
+  for (const Lesson& lesson : lessons) {
+    for (const capture::Edits& edits : offered_settings(lesson)) {
+      takes.push_back({lesson, make_request(lesson_input(lesson), {.edits = edits})});
+    }
+  }
+  compile_all(takes, observer);
+
+  std::set<fs::path> written;
+  for (const Take& take : takes) {
+    trace::Trace trace = capture::run(take.request, {.stop = observer.stop});
+    if (trace.outcome.ending == trace::Ending::kCancelled) throw capture::Cancelled();
+    if (trace.outcome.ending != trace::Ending::kExited)
+      throw Error(describe(take) + " did not finish");
+    trace.device.recorded = true;
+    const fs::path path = recording_path(take.lesson, take.request);
+    fs::create_directories(path.parent_path());
+    trace::write_trace(path, trace, trace::Compression::kSmall);
+    written.insert(path);
+    const std::string& output = trace.outcome.standard_output;
+    observer.note(describe(take) + ": " + output.substr(0, output.find('\n')));
+  }
+  for (const Lesson& lesson : lessons) {
+    for (const fs::directory_entry& file :
+         fs::directory_iterator(recordings_folder() / lesson.id)) {
+      if (file.path().extension() == ".wwt" && !written.contains(file)) fs::remove(file);
+    }
+  }
+}
+
+}  // namespace warpwatch::app

@@ -1,0 +1,23 @@
+// The shipped traces of lessons, from a real GPU.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/lesson.hpp"
+#include "capture/run.hpp"
+
+namespace warpwatch::app {
+
+/// It is named after the text that ran and the recording options, so an edit of a lesson makes its
+/// recordings go missing rather than lie.
+std::filesystem::path recording_path(const Lesson& lesson, const capture::Request& request);
+
+/// The recording of this very text and these options, whichever lesson has it.
+std::optional<trace::Trace> find_recording(const capture::Request& request);
+
+/// Runs every offered setting of each lesson on the GPU and replaces its recordings.
+void record(const std::vector<Lesson>& lessons, const capture::Observer& observer);
+
+}  // namespace warpwatch::app

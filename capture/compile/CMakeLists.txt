@@ -1,0 +1,15 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+find_library(LIBDW_LIBRARY dw REQUIRED)
+
+warpwatch_library(warpwatch_compile
+  SOURCES
+    assembler.cpp digest.cpp host_lines.cpp nvcc.cpp program.cpp source_names.cpp toolkit.cpp
+  PUBLIC warpwatch_process warpwatch_ptx warpwatch_source
+  PRIVATE PkgConfig::xxhash ${LIBDW_LIBRARY} Threads::Threads)
+target_include_directories(warpwatch_compile SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+
+if(CUDAToolkit_FOUND)
+  file(CREATE_LINK "${CUDAToolkit_NVCC_EXECUTABLE}" "${WARPWATCH_SHARE}/nvcc" SYMBOLIC)
+endif()

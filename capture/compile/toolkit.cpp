@@ -1,0 +1,64 @@
+#include "capture/compile/toolkit.hpp"
+
+#include <cstdlib>
+
+#include "capture/observer.hpp"
+#include "capture/process/child.hpp"
+#include "trace/error.hpp"
+#include "trace/files.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path find_nvcc() {
+  if (const char* named = std::getenv("WARPWATCH_NVCC")) {
+    if (fs::is_regular_file(named)) return named;
+    throw Error(std::string("WARPWATCH_NVCC names '") + named + "', which is no file");
+  }
+  for (const fs::path& candidate : {resource_path("nvcc"), find_program("nvcc").value_or(""),
+                                    fs::path("/usr/local/cuda/bin/nvcc")}) {
+    if (fs::exists(candidate)) return candidate;
+  }
+  throw Error(
+      "running source needs nvcc from CUDA Toolkit 13, and there is none on PATH; install it or "
+      "name it in WARPWATCH_NVCC. Recordings and trace files open without it");
+}
+
+}  // namespace
+
+Toolkit find_toolkit() {
+  Toolkit toolkit{.programs = fs::canonical(find_nvcc()).parent_path()};
+  if (auto compiler = toolkit.programs / "x86_64-conda-linux-gnu-g++"; fs::exists(compiler)) {
+    toolkit.host_compiler = compiler;
+  }
+  for (const char* folder : {"targets/x86_64-linux/lib", "lib64", "extras/CUPTI/lib64", "lib"}) {
+    const fs::path path = toolkit.programs.parent_path() / folder;
+    if (fs::is_directory(path)) toolkit.library_folders.push_back(path);
+  }
+  return toolkit;
+}
+
+std::string Toolkit::identity() const {
+  const fs::path nvcc = programs / "nvcc";
+  return nvcc.string() + " " + std::to_string(fs::file_size(nvcc)) + " " +
+         std::to_string(fs::last_write_time(nvcc).time_since_epoch().count());
+}
+
+trace::Outcome Toolkit::run(const std::string& program, std::vector<std::string> arguments,
+                            const fs::path& folder, const std::stop_token& stop) const {
+  if (program == "nvcc" && !host_compiler.empty()) {
+    arguments.insert(arguments.begin(), {"-ccbin", host_compiler});
+  }
+  arguments.insert(arguments.begin(), programs / program);
+  trace::Outcome outcome = run_child({.arguments = std::move(arguments),
+                                      .folder = folder,
+                                      .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
+                                      .stop = stop})
+                               .outcome;
+  if (outcome.ending == trace::Ending::kCancelled) throw Cancelled();
+  return outcome;
+}
+
+}  // namespace warpwatch::capture

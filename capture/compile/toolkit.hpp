@@ -1,0 +1,34 @@
+// Finds the CUDA Toolkit and runs its programs.
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace warpwatch::capture {
+
+struct Toolkit {
+  /// Holds nvcc, ptxas and fatbinary.
+  std::filesystem::path programs;
+  /// The compiler that came with it, if one did; else nvcc picks.
+  std::filesystem::path host_compiler;
+  /// Where the runtime and CUPTI may be.
+  std::vector<std::filesystem::path> library_folders;
+
+  /// Changes whenever the compiler does.
+  std::string identity() const;
+
+  /// Runs one of `programs` in a folder, which also takes its temporary files.
+  /// Throws Cancelled on a stop.
+  trace::Outcome run(const std::string& program, std::vector<std::string> arguments,
+                     const std::filesystem::path& folder, const std::stop_token& stop) const;
+};
+
+/// The nvcc that WARPWATCH_NVCC names, else the one that Warpwatch was built with, else the one on
+/// PATH or in /usr/local/cuda. Throws Error, saying what to install, when there is none.
+Toolkit find_toolkit();
+
+}  // namespace warpwatch::capture

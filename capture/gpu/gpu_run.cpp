@@ -1,0 +1,115 @@
+#include "capture/gpu/gpu_run.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "capture/compile/assembler.hpp"
+#include "capture/gpu/decoder.hpp"
+#include "trace/files.hpp"
+
+namespace warpwatch::gpu {
+namespace {
+
+/// Such a program sizes its grids by how many blocks fit, and may print or depend on that.
+bool depends_on_occupancy(const capture::Program& program, const trace::Trace& trace) {
+  const std::string executable = read_file(program.executable);
+  return executable.find("cudaOccupancyMax") != std::string::npos ||
+         executable.find("cudaLaunchCooperative") != std::string::npos ||
+         trace.source.text.find("LaunchAttributeCooperative") != std::string::npos;
+}
+
+/// Follows the regions that exist as the launches go by. A freed one stays until its addresses
+/// are used again, so that a use after free is put down to it.
+class LaunchAddresses {
+ public:
+  explicit LaunchAddresses(const trace::Trace& trace) : trace_(trace) {}
+
+  const AddressMap& at(const trace::Launch& launch) {
+    for (; next_ < trace_.regions.size(); ++next_) {
+      const trace::Region& region = trace_.regions[next_];
+      if (region.allocated_by != trace::kNone && region.allocated_by > launch.call) break;
+      if (region.kind != trace::RegionKind::kUnmapped && region.space != trace::Space::kShared) {
+        map_.add(next_, region.space, region.base, region.bytes);
+      }
+    }
+    map_.clear(trace::Space::kShared);
+    for (const trace::RegionId id : trace_.kernels[launch.kernel].shared) {
+      const trace::Region& region = trace_.regions[id];
+      const bool is_dynamic = region.kind == trace::RegionKind::kDynamicShared;
+      map_.add(id, region.space, region.base,
+               is_dynamic ? launch.dynamic_shared_bytes : region.bytes);
+    }
+    return map_;
+  }
+
+ private:
+  const trace::Trace& trace_;
+  AddressMap map_;
+  trace::RegionId next_ = 0;
+};
+
+void find_targets(trace::Launch& launch, const AddressMap& addresses) {
+  for (trace::Argument& argument : launch.arguments) {
+    std::uint64_t pointer = 0;
+    if (argument.bytes.size() != sizeof pointer) continue;
+    std::memcpy(&pointer, argument.bytes.data(), sizeof pointer);
+    const trace::Address target = addresses.find(trace::Space::kGlobal, pointer);
+    if (pointer != 0 && target.region() != trace::unmapped_region(trace::Space::kGlobal)) {
+      argument.target = target;
+    }
+  }
+}
+
+/// The hooks count a launch's spans from its first block, since the GPU's timer and CUPTI's
+/// clock have different origins.
+void align_spans(trace::Trace& trace) {
+  for (const trace::Operation& operation : trace.operations) {
+    if (operation.launch == trace::kNone) continue;
+    for (trace::BlockSpan& span : trace.launches[operation.launch].spans) {
+      span.time.start += operation.time.start;
+      span.time.end += operation.time.start;
+    }
+  }
+}
+
+}  // namespace
+
+void prepare_run(const capture::Toolkit& toolkit, const capture::Program& program,
+                 const ParsedPtx& parsed, const trace::Trace& trace,
+                 const std::filesystem::path& run_folder, const std::stop_token& stop) {
+  const trace::Options& options = trace.options;
+  ProbedPtx probed{.text = program.ptx};
+  if (options.probes != trace::Probes::kOff) {
+    probed = add_probes(parsed, {.probes = options.probes,
+                                 .named_blocks = options.blocks,
+                                 .keep_occupancy = options.probes == trace::Probes::kBlocks ||
+                                                   depends_on_occupancy(program, trace)});
+  }
+  const capture::Assembled assembled =
+      capture::assemble(toolkit, probed.text, trace.device.architecture, program.folder, stop);
+  std::filesystem::copy_file(assembled.fatbin, run_folder / kFatbinFile);
+  write_file(run_folder / kPlanFile, encode_plans(probed.plans));
+}
+
+void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
+  std::multimap<trace::LaunchId, RawBlock> raw_blocks;
+  for (const std::string& bytes : raw_logs) {
+    RawBlock block = decode_block(bytes);
+    raw_blocks.emplace(block.launch, std::move(block));
+  }
+  LaunchAddresses addresses(trace);
+  for (trace::LaunchId id = 0; id < trace.launches.size(); ++id) {
+    trace::Launch& launch = trace.launches[id];
+    const AddressMap& map = addresses.at(launch);
+    find_targets(launch, map);
+    for (auto [raw, end] = raw_blocks.equal_range(id); raw != end; raw = raw_blocks.erase(raw)) {
+      DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map);
+      trace.left_out.stray_records += decoded.stray_records;
+      trace.blocks.push_back(std::move(decoded.log));
+    }
+  }
+  align_spans(trace);
+}
+
+}  // namespace warpwatch::gpu

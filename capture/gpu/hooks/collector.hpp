@@ -1,0 +1,61 @@
+// Gives each launch room for its logs, and moves them to the journal once it has finished.
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <optional>
+
+#include "capture/gpu/hooks/host_log.hpp"
+#include "capture/gpu/hooks/log_memory.hpp"
+#include "capture/gpu/log_budget.hpp"
+
+namespace warpwatch::gpu {
+
+struct ProbedLaunch {
+  trace::LaunchId id = 0;
+  trace::Launch launch;
+  ProbeArgument argument;
+  LogShape shape;
+  cudaEvent_t finished = nullptr;
+};
+
+class Collector {
+ public:
+  Collector(const capture::Journal& journal, HostLog& log, const trace::Options& options,
+            std::vector<KernelPlan> plans);
+
+  /// Call `follow` or `give_back` with the result.
+  ProbedLaunch reserve(trace::LaunchId id, const trace::Launch& launch);
+  /// The launch was queued on this stream.
+  void follow(ProbedLaunch probed, cudaStream_t stream);
+  void give_back(const ProbedLaunch& probed);
+
+  /// Collects the launches that have finished, and says whether any is still running.
+  bool collect_finished();
+
+  /// The context is about to be destroyed, and our memory with it.
+  void forget_device();
+
+ private:
+  void collect(ProbedLaunch& probed);
+  void collect_spans(ProbedLaunch& probed);
+  void collect_symbols(const ProbedLaunch& probed);
+  void collect_logs(const ProbedLaunch& probed);
+
+  const capture::Journal& journal_;
+  HostLog& log_;
+  const trace::Options& options_;
+  std::vector<KernelPlan> plans_;
+
+  /// Held while logs are fetched. A launch takes only `mutex_`, so it never waits for that.
+  std::mutex fetching_;
+  TraceBudget budget_;
+
+  std::mutex mutex_;
+  std::optional<LogMemory> memory_;
+  Arena span_arena_, log_arena_;
+  std::uint64_t spans_left_;
+  std::list<ProbedLaunch> running_;
+};
+
+}  // namespace warpwatch::gpu

@@ -1,0 +1,210 @@
+#include "capture/gpu/hooks/host_log.hpp"
+
+#include <cupti.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace warpwatch::gpu {
+namespace {
+
+using trace::CallKind;
+
+/// A program may poll in a loop; beyond this many calls, queries and the like are only counted.
+constexpr trace::CallId kMostIdleCalls = 50'000;
+
+std::uint64_t timestamp() {
+  std::uint64_t now = 0;
+  cuptiGetTimestamp(&now);
+  return now;
+}
+
+bool is_sticky(cudaError_t status) {
+  switch (status) {
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool may_block(const trace::HostCall& call) {
+  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
+         call.kind == CallKind::kSyncEvent || call.kind == CallKind::kFree ||
+         (call.kind == CallKind::kCopy && !call.async);
+}
+
+}  // namespace
+
+HostLog::HostLog(const capture::Journal& journal, std::vector<trace::Region> variables)
+    : journal_(journal), regions_(std::move(variables)) {}
+
+std::int64_t HostLog::since_origin(std::uint64_t timestamp) {
+  if (!origin_) origin_ = timestamp;
+  return static_cast<std::int64_t>(timestamp - *origin_);
+}
+
+void HostLog::begin(OpenCall& open) {
+  const std::lock_guard lock(mutex_);
+  const CallKind kind = open.call.kind;
+  const bool is_idle =
+      kind == CallKind::kOther || kind == CallKind::kQueryEvent || kind == CallKind::kQueryStream;
+  if (is_idle && calls_ >= kMostIdleCalls) {
+    ++calls_left_out_;
+    return;
+  }
+  open.id = calls_++;
+  if (open.operation) open.operation->call = open.id;
+  open.call.thread =
+      threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second;
+  open.call.time.start = open.call.time.end = since_origin(timestamp());
+  // If the program hangs, this shows where the host was waiting.
+  if (may_block(open.call)) journal_.write(open.id, open.call, open.stack);
+}
+
+void HostLog::expect_activity(const OpenCall& open) {
+  const std::lock_guard lock(mutex_);
+  if (!open.operation) return;
+  const auto id = static_cast<std::uint32_t>(operations_.size());
+  operations_.try_emplace(open.correlation, Expected{id, *open.operation});
+}
+
+void HostLog::end(OpenCall& open, cudaError_t status) {
+  const std::uint64_t now = timestamp();
+  note_status(status);
+  if (open.id == trace::kNone) return;
+  const OwnCalls own;
+  if (status != cudaSuccess) open.call.error = cudaGetErrorName(status);
+  const std::lock_guard lock(mutex_);
+  open.call.time.end = std::max(open.call.time.start, since_origin(now));
+  journal_.write(open.id, open.call, open.stack);
+  const auto expected = operations_.find(open.correlation);
+  if (status == cudaSuccess && open.operation && expected != operations_.end()) {
+    journal_.write(expected->second.id, expected->second.operation);
+  }
+}
+
+void HostLog::add_activity(const Activity& activity) {
+  const std::lock_guard lock(mutex_);
+  const auto expected = operations_.find(activity.correlation);
+  // Work that has not finished has no end yet.
+  if (expected == operations_.end() || activity.start == 0 || activity.end < activity.start) return;
+  auto& [id, operation] = expected->second;
+  trace::TimeSpan time{since_origin(activity.start), since_origin(activity.end)};
+  // The driver may split a copy into several.
+  if (operation.time != trace::TimeSpan{}) {
+    time = {std::min(time.start, operation.time.start), std::max(time.end, operation.time.end)};
+  }
+  operation.time = time;
+  if (activity.copy && operation.kind != trace::OperationKind::kKernel) {
+    operation.kind = *activity.copy;
+    operation.pinned = activity.pinned;
+  }
+  if (operation.bytes == 0) operation.bytes = activity.bytes;
+  journal_.write(id, operation);
+}
+
+trace::StreamId HostLog::add_stream(trace::Stream stream) {
+  journal_.write(stream_count_, stream);
+  return stream_count_++;
+}
+
+trace::StreamId HostLog::stream(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return trace::kDefaultStream;
+  const std::lock_guard lock(mutex_);
+  trace::StreamId& id = handle == cudaStreamPerThread
+                            ? per_thread_streams_[std::this_thread::get_id()]
+                            : streams_[handle];
+  if (id == trace::kDefaultStream) id = add_stream({});
+  return id;
+}
+
+void HostLog::create_stream(cudaStream_t handle, trace::Stream stream) {
+  const std::lock_guard lock(mutex_);
+  streams_[handle] = add_stream(stream);
+}
+
+trace::CudaEventId HostLog::event(cudaEvent_t handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = events_.find(handle);
+  return found == events_.end() ? trace::kNone : found->second;
+}
+
+void HostLog::create_event(cudaEvent_t handle) {
+  const std::lock_guard lock(mutex_);
+  events_[handle] = event_count_++;
+}
+
+void HostLog::allocate(trace::CallId call, trace::RegionKind kind, const void* base,
+                       std::uint64_t bytes) {
+  if (bytes == 0) return;
+  const std::lock_guard lock(mutex_);
+  const trace::RegionId id = regions_.size();
+  regions_.push_back({.kind = kind,
+                      .base = reinterpret_cast<std::uint64_t>(base),
+                      .bytes = bytes,
+                      .allocated_by = call});
+  addresses_.add(id, trace::Space::kGlobal, regions_[id].base, bytes);
+  journal_.write(id, regions_[id]);
+}
+
+void HostLog::free(trace::CallId call, const void* base) {
+  const trace::RegionId id = address(base).region();
+  const std::lock_guard lock(mutex_);
+  if (regions_[id].allocated_by == trace::kNone) return;
+  regions_[id].freed_by = call;
+  journal_.write(id, regions_[id]);
+}
+
+void HostLog::free_all(trace::CallId call) {
+  const std::lock_guard lock(mutex_);
+  for (trace::RegionId id = 0; id < regions_.size(); ++id) {
+    if (regions_[id].allocated_by == trace::kNone || regions_[id].freed_by != trace::kNone)
+      continue;
+    regions_[id].freed_by = call;
+    journal_.write(id, regions_[id]);
+  }
+}
+
+void HostLog::place_variable(trace::RegionId id, std::uint64_t base) {
+  const std::lock_guard lock(mutex_);
+  trace::Region& region = regions_[id];
+  if (region.base == base) return;
+  region.base = base;
+  if (region.space == trace::Space::kGlobal) addresses_.add(id, region.space, base, region.bytes);
+  journal_.write(id, region);
+}
+
+trace::Address HostLog::address(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  const auto found =
+      addresses_.find(trace::Space::kGlobal, reinterpret_cast<std::uint64_t>(pointer));
+  // The C library may hand out the addresses of freed pinned memory as ordinary memory.
+  const trace::Region& region = regions_[found.region()];
+  const bool is_stale =
+      region.kind == trace::RegionKind::kPinned && region.freed_by != trace::kNone;
+  return is_stale ? AddressMap().find(trace::Space::kGlobal, region.base + found.offset()) : found;
+}
+
+void HostLog::note_status(cudaError_t status) {
+  if (!is_sticky(status)) return;
+  const OwnCalls own;
+  const char* name = cudaGetErrorName(status);
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(has_faulted_, true)) journal_.write_device_fault(name);
+}
+
+void HostLog::write_calls_left_out() {
+  const std::lock_guard lock(mutex_);
+  journal_.write_calls_left_out(calls_left_out_);
+}
+
+}  // namespace warpwatch::gpu

@@ -1,0 +1,103 @@
+// Numbers what the program makes through the CUDA runtime, and writes it to the journal.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "capture/gpu/address_map.hpp"
+#include "capture/journal/journal.hpp"
+
+namespace warpwatch::gpu {
+
+/// A call that has begun.
+struct OpenCall {
+  trace::CallId id = trace::kNone;
+  trace::HostCall call;
+  capture::CallStack stack;
+  /// The work that it queues if it succeeds.
+  std::optional<trace::Operation> operation;
+  /// CUPTI's number for it, which its activity records repeat.
+  std::uint32_t correlation = 0;
+};
+
+/// Any thread may use it.
+class HostLog {
+ public:
+  HostLog(const capture::Journal& journal, std::vector<trace::Region> variables);
+
+  /// Gives it an id, unless it queues no work and the trace has too many such calls.
+  void begin(OpenCall& open);
+  /// Ties the call's operation to the activity records that will time it.
+  void expect_activity(const OpenCall& open);
+  void end(OpenCall& open, cudaError_t status);
+
+  struct Activity {
+    std::uint32_t correlation;
+    std::uint64_t start, end;
+    /// For a copy, whose direction and kind of host memory only the driver knows for sure.
+    std::optional<trace::OperationKind> copy;
+    bool pinned = false;
+    std::uint64_t bytes = 0;
+  };
+  void add_activity(const Activity& activity);
+
+  trace::StreamId stream(cudaStream_t handle);
+  void create_stream(cudaStream_t handle, trace::Stream stream);
+  trace::CudaEventId event(cudaEvent_t handle);
+  void create_event(cudaEvent_t handle);
+
+  void allocate(trace::CallId call, trace::RegionKind kind, const void* base, std::uint64_t bytes);
+  void free(trace::CallId call, const void* base);
+  void free_all(trace::CallId call);
+  void place_variable(trace::RegionId id, std::uint64_t base);
+  trace::Address address(const void* pointer);
+
+  /// Writes the first sticky error, which only a kernel's fault can cause.
+  void note_status(cudaError_t status);
+  void write_calls_left_out();
+
+ private:
+  struct Expected {
+    std::uint32_t id;
+    trace::Operation operation;
+  };
+
+  std::int64_t since_origin(std::uint64_t timestamp);
+  trace::StreamId add_stream(trace::Stream stream);
+
+  const capture::Journal& journal_;
+  std::mutex mutex_;
+  std::optional<std::uint64_t> origin_;
+  trace::CallId calls_ = 0;
+  std::uint64_t calls_left_out_ = 0;
+  std::map<std::thread::id, std::uint32_t> threads_;
+  std::map<std::uint32_t, Expected> operations_;
+  trace::StreamId stream_count_ = 1;
+  std::map<cudaStream_t, trace::StreamId> streams_;
+  std::map<std::thread::id, trace::StreamId> per_thread_streams_;
+  trace::CudaEventId event_count_ = 0;
+  std::map<cudaEvent_t, trace::CudaEventId> events_;
+  std::vector<trace::Region> regions_;
+  AddressMap addresses_;
+  bool has_faulted_ = false;
+};
+
+/// While one exists, this thread's CUDA calls are Warpwatch's own and are not recorded.
+class OwnCalls {
+ public:
+  OwnCalls() { ++depth_; }
+  OwnCalls(const OwnCalls&) = delete;
+  OwnCalls& operator=(const OwnCalls&) = delete;
+  ~OwnCalls() { --depth_; }
+
+  static bool active() { return depth_ > 0; }
+
+ private:
+  static inline thread_local int depth_ = 0;
+};
+
+}  // namespace warpwatch::gpu

@@ -1,0 +1,174 @@
+// The functions of the CUDA runtime that this library stands in front of. Each passes on to the
+// real one; all other calls go there directly and are seen through CUPTI.
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "capture/gpu/hooks/session.hpp"
+
+#define WARPWATCH_HOOK extern "C" __attribute__((visibility("default")))
+#define WARPWATCH_REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
+
+using warpwatch::gpu::LaunchCall;
+using warpwatch::gpu::Session;
+
+namespace {
+
+/// What nvcc's generated code registers; see fatbinary_section.h.
+struct FatbinWrapper {
+  int magic, version;
+  const void* data;
+  void* unused;
+};
+
+/// A `<<<>>>` launch reaches the runtime from inside the kernel's stub, whose line is that of the
+/// kernel. Only its configuration is pushed from the line of the launch.
+thread_local warpwatch::capture::CallStack configured_at;
+
+__attribute__((constructor)) void start() { Session::get(); }
+
+cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
+
+template <typename Kernel>
+cudaError_t launch(cudaError_t (*real)(Kernel, dim3, dim3, void**, size_t, cudaStream_t),
+                   Kernel kernel, const LaunchCall& call) {
+  return Session::get().launch(call, [&](void** arguments) {
+    return real(kernel, call.grid, call.block, arguments, call.shared_bytes, call.stream);
+  });
+}
+
+cudaError_t launch_configured(const cudaLaunchConfig_t& config, cudaStream_t stream,
+                              const void* kernel, void** arguments) {
+  const bool cooperative =
+      std::ranges::any_of(std::span(config.attrs, config.numAttrs), [](const auto& attribute) {
+        return attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+      });
+  cudaLaunchConfig_t resolved = config;
+  resolved.stream = stream;
+  return Session::get().launch(
+      {"cudaLaunchKernelExC", kernel, config.gridDim, config.blockDim, arguments,
+       config.dynamicSmemBytes, stream, cooperative},
+      [&](void** all) { return WARPWATCH_REAL(cudaLaunchKernelExC)(&resolved, kernel, all); });
+}
+
+}  // namespace
+
+WARPWATCH_HOOK void** __cudaRegisterFatBinary(void* wrapper) {
+  static FatbinWrapper probed{};
+
+  // Libraries register their own kernels too; the executable is first in the loader's list.
+  Dl_info info{};
+  void* owner = nullptr;
+  dladdr1(wrapper, &info, &owner, RTLD_DL_LINKMAP);
+  if (owner && static_cast<link_map*>(owner)->l_prev == nullptr && probed.data == nullptr) {
+    probed = *static_cast<FatbinWrapper*>(wrapper);
+    probed.data = Session::get().fatbin().data();
+    wrapper = &probed;
+  }
+  return WARPWATCH_REAL(__cudaRegisterFatBinary)(wrapper);
+}
+
+WARPWATCH_HOOK void __cudaRegisterFunction(void** module, const char* stub, char* function,
+                                           const char* name, int thread_limit, uint3* thread,
+                                           uint3* block, dim3* block_shape, dim3* grid_shape,
+                                           int* warp_size) {
+  Session::get().add_kernel(stub, name);
+  WARPWATCH_REAL(__cudaRegisterFunction)
+  (module, stub, function, name, thread_limit, thread, block, block_shape, grid_shape, warp_size);
+}
+
+WARPWATCH_HOOK void __cudaRegisterVar(void** module, char* stand_in, char* address,
+                                      const char* name, int is_extern, size_t bytes,
+                                      int is_constant, int is_global) {
+  Session::get().add_symbol(stand_in, name);
+  WARPWATCH_REAL(__cudaRegisterVar)
+  (module, stand_in, address, name, is_extern, bytes, is_constant, is_global);
+}
+
+WARPWATCH_HOOK cudaError_t __cudaGetKernel(cudaKernel_t* handle, const void* stub) {
+  const warpwatch::gpu::OwnCalls own;
+  const cudaError_t status = WARPWATCH_REAL(__cudaGetKernel)(handle, stub);
+  if (status == cudaSuccess) Session::get().add_kernel_alias(*handle, stub);
+  return status;
+}
+
+WARPWATCH_HOOK cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* stub) {
+  const cudaError_t status = WARPWATCH_REAL(cudaGetKernel)(handle, stub);
+  if (status == cudaSuccess) Session::get().add_kernel_alias(*handle, stub);
+  return status;
+}
+
+WARPWATCH_HOOK unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared,
+                                                    cudaStream_t stream) {
+  configured_at = warpwatch::capture::current_call_stack();
+  return WARPWATCH_REAL(__cudaPushCallConfiguration)(grid, block, shared, stream);
+}
+
+WARPWATCH_HOOK cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block,
+                                              void** arguments, size_t shared,
+                                              cudaStream_t stream) {
+  return launch(WARPWATCH_REAL(__cudaLaunchKernel), kernel,
+                {"cudaLaunchKernel", kernel, grid, block, arguments, shared, stream, false,
+                 std::exchange(configured_at, {})});
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
+                                            void** arguments, size_t shared, cudaStream_t stream) {
+  return launch(WARPWATCH_REAL(cudaLaunchKernel), kernel,
+                {"cudaLaunchKernel", kernel, grid, block, arguments, shared, stream});
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block,
+                                                       void** arguments, size_t shared,
+                                                       cudaStream_t stream) {
+  return launch(
+      WARPWATCH_REAL(cudaLaunchCooperativeKernel), kernel,
+      {"cudaLaunchCooperativeKernel", kernel, grid, block, arguments, shared, stream, true});
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                               void** arguments) {
+  return launch_configured(*config, config->stream, kernel, arguments);
+}
+
+// With per-thread default streams, the same calls come under these names.
+
+WARPWATCH_HOOK cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t kernel, dim3 grid, dim3 block,
+                                                   void** arguments, size_t shared,
+                                                   cudaStream_t stream) {
+  return __cudaLaunchKernel(kernel, grid, block, arguments, shared, per_thread(stream));
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block,
+                                                 void** arguments, size_t shared,
+                                                 cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared, per_thread(stream));
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, dim3 grid,
+                                                            dim3 block, void** arguments,
+                                                            size_t shared, cudaStream_t stream) {
+  return cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared, per_thread(stream));
+}
+
+WARPWATCH_HOOK cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config,
+                                                    const void* kernel, void** arguments) {
+  return launch_configured(*config, per_thread(config->stream), kernel, arguments);
+}
+
+/// A program that prints its kernel's registers should print those of the kernel that it wrote.
+WARPWATCH_HOOK cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* stub) {
+  const cudaError_t status = WARPWATCH_REAL(cudaFuncGetAttributes)(attributes, stub);
+  const auto* kernel = Session::get().kernel(stub);
+  if (status == cudaSuccess && kernel) attributes->numRegs = static_cast<int>(kernel->registers);
+  return status;
+}
+
+WARPWATCH_HOOK cudaError_t cudaDeviceReset() {
+  Session::get().before_device_reset();
+  return WARPWATCH_REAL(cudaDeviceReset)();
+}

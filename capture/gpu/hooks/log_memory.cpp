@@ -1,0 +1,66 @@
+#include "capture/gpu/hooks/log_memory.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace warpwatch::gpu {
+namespace {
+
+constexpr std::uint64_t kMiB = 1 << 20;
+constexpr std::uint64_t kStagingBytes = 4 * kMiB;
+constexpr std::uint64_t kMostSpanBytes = 128 * kMiB, kMostLogBytes = 2048 * kMiB;
+
+}  // namespace
+
+// The memory is never freed: it goes with the context, at a reset or at exit.
+LogMemory::LogMemory(bool wants_logs) {
+  const bool had_error = cudaPeekAtLastError() != cudaSuccess;
+  std::size_t free = 0, total = 0;
+  cudaGetDevice(&device_);
+  cudaMemGetInfo(&free, &total);
+  const std::uint64_t span_bytes = std::min(kMostSpanBytes, free / 64 / kMiB * kMiB);
+  const std::uint64_t log_bytes = wants_logs ? std::min(kMostLogBytes, free / 8 / kMiB * kMiB) : 0;
+  void *memory = nullptr, *staging = nullptr;
+  if (cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking) == cudaSuccess &&
+      cudaMallocHost(&staging, kStagingBytes) == cudaSuccess &&
+      cudaMalloc(&memory, span_bytes + log_bytes) == cudaSuccess &&
+      cudaMemsetAsync(memory, 0, span_bytes, stream_) == cudaSuccess && wait()) {
+    base_ = reinterpret_cast<std::uint64_t>(memory);
+    span_bytes_ = span_bytes;
+    log_bytes_ = log_bytes;
+    staging_ = static_cast<std::byte*>(staging);
+  }
+  // The program must not find an error of ours.
+  if (!had_error) cudaGetLastError();
+}
+
+bool LogMemory::wait() const {
+  cudaError_t status = cudaErrorNotReady;
+  while ((status = cudaStreamQuery(stream_)) == cudaErrorNotReady) std::this_thread::yield();
+  return status == cudaSuccess;
+}
+
+bool LogMemory::read_into(const std::vector<Piece>& pieces, std::span<std::byte> into) const {
+  std::uint64_t staged = 0;
+  const auto deliver = [&] {
+    if (!wait()) return false;
+    std::copy_n(staging_, staged, into.begin());
+    into = into.subspan(staged);
+    staged = 0;
+    return true;
+  };
+  for (auto [address, bytes] : pieces) {
+    while (bytes > 0) {
+      const std::uint64_t part = std::min(bytes, kStagingBytes - staged);
+      cudaMemcpyAsync(staging_ + staged, reinterpret_cast<const void*>(address), part,
+                      cudaMemcpyDeviceToHost, stream_);
+      address += part;
+      bytes -= part;
+      staged += part;
+      if (staged == kStagingBytes && !deliver()) return false;
+    }
+  }
+  return deliver();
+}
+
+}  // namespace warpwatch::gpu

@@ -1,0 +1,123 @@
+#include "capture/journal/reader.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <fstream>
+
+#include "trace/codec.hpp"
+#include "trace/files.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+template <typename T>
+T& put(std::vector<T>& table, std::uint32_t id, std::string_view encoded) {
+  constexpr std::uint32_t kLargestId = 1 << 24;
+  if (id > kLargestId) throw Error("the program made more calls than a trace can hold");
+  if (id >= table.size()) table.resize(id + 1);
+  return table[id] = trace::decode<T>(encoded);
+}
+
+/// A child that was killed may have written a record but not yet the one that it refers to.
+void mend_loose_ends(trace::Trace& trace) {
+  const auto reach = [&](trace::CallId call) {
+    if (call != trace::kNone && call >= trace.calls.size()) trace.calls.resize(call + 1);
+  };
+  std::erase_if(trace.operations, [&](const trace::Operation& operation) {
+    return operation.call == trace::kNone ||
+           (operation.launch != trace::kNone && operation.launch >= trace.launches.size());
+  });
+  for (const trace::Operation& operation : trace.operations) reach(operation.call);
+  for (const trace::Stream& stream : trace.streams) reach(stream.created_by);
+  for (const trace::Region& region : trace.regions) {
+    reach(region.allocated_by);
+    reach(region.freed_by);
+  }
+  for (trace::Launch& launch : trace.launches) {
+    if (launch.call == trace::kNone) launch.call = trace.calls.size();
+    reach(launch.call);
+  }
+}
+
+}  // namespace
+
+JournalReader::JournalReader(const std::filesystem::path& folder, trace::Trace& trace,
+                             LineFinder find_line)
+    : path_(folder / kJournalFile), trace_(trace), find_line_(std::move(find_line)) {
+  write_file(folder / kSetupFile, trace::encode(trace));
+  write_file(path_, "");
+}
+
+void JournalReader::catch_up() {
+  const std::uint64_t size = std::filesystem::file_size(path_);
+  if (size == position_) return;
+  std::ifstream file(path_, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(position_));
+  RecordHeader header{};
+  std::string payload;
+  while (size - position_ >= sizeof header &&
+         file.read(reinterpret_cast<char*>(&header), sizeof header) &&
+         header.bytes <= size - position_ - sizeof header) {
+    payload.resize(header.bytes);
+    file.read(payload.data(), static_cast<std::streamsize>(payload.size()));
+    position_ += sizeof header + header.bytes;
+    take(header, payload);
+  }
+}
+
+void JournalReader::take(const RecordHeader& header, std::string_view payload) {
+  trace::ByteReader reader(payload);
+  switch (header.kind) {
+    case RecordKind::kDevice:
+      trace_.device = trace::decode<trace::Device>(payload);
+      break;
+    case RecordKind::kCall: {
+      const trace::Line line = find_line_(reader.get_array<std::uint64_t>());
+      put(trace_.calls, header.id, reader.get_text()).line = line;
+      break;
+    }
+    case RecordKind::kStream:
+      put(trace_.streams, header.id, payload);
+      break;
+    case RecordKind::kRegion:
+      put(trace_.regions, header.id, payload);
+      break;
+    case RecordKind::kOperation:
+      put(trace_.operations, header.id, payload);
+      break;
+    case RecordKind::kLaunch:
+      put(trace_.launches, header.id, payload);
+      break;
+    case RecordKind::kBlock:
+      trace_.blocks.push_back(trace::get_block(reader));
+      break;
+    case RecordKind::kProbeLog:
+      probe_logs_.emplace_back(payload);
+      break;
+    case RecordKind::kCallsLeftOut:
+      trace_.left_out.host_calls = reader.get<std::uint64_t>();
+      break;
+    case RecordKind::kDeviceFault:
+      trace_.outcome.device_fault = payload;
+      break;
+    case RecordKind::kRefusal: {
+      const trace::Line caller = find_line_(reader.get_array<std::uint64_t>());
+      const trace::Line line = header.id != 0 ? header.id : caller;
+      refusal_ = trace_.source.name + (line != 0 ? ":" + std::to_string(line) : "") + ": " +
+                 std::string(reader.get_text());
+      break;
+    }
+    case RecordKind::kProgress:
+      progress_ = std::bit_cast<double>(reader.get<std::uint64_t>());
+      break;
+  }
+}
+
+void JournalReader::finish() {
+  catch_up();
+  if (!refusal_.empty()) throw Error(refusal_);
+  mend_loose_ends(trace_);
+  std::ranges::stable_sort(trace_.operations, {}, &trace::Operation::call);
+}
+
+}  // namespace warpwatch::capture

@@ -1,0 +1,147 @@
+#include "capture/run.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <future>
+#include <tuple>
+
+#include "capture/compile/assembler.hpp"
+#include "capture/compile/host_lines.hpp"
+#include "capture/compile/program.hpp"
+#include "capture/compile/source_names.hpp"
+#include "capture/gpu/driver.hpp"
+#include "capture/gpu/gpu_run.hpp"
+#include "capture/journal/reader.hpp"
+#include "capture/process/child.hpp"
+#include "capture/process/folders.hpp"
+#include "capture/ptx/parser.hpp"
+#include "trace/files.hpp"
+#include "trace/validate.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The emulator models an H100.
+constexpr std::uint32_t kEmulatedArchitecture = 90;
+
+fs::path runtime_library(trace::DeviceKind device) {
+  const bool is_gpu = device == trace::DeviceKind::kGpu;
+  fs::path library = install_prefix() / "lib/warpwatch" /
+                     (is_gpu ? "libwarpwatch_gpu_hooks.so" : "emulator/libcudart.so.13");
+  if (fs::exists(library)) return library;
+  throw Error(std::string("this build of Warpwatch cannot run programs on ") +
+              (is_gpu ? "a GPU" : "the emulator") + ": it lacks " + library.string());
+}
+
+/// Reads "Cuda compilation tools, release 13.0, V13.0.88" from the head of the PTX.
+std::string toolkit_version(std::string_view ptx) {
+  const std::size_t start = ptx.find(", V");
+  if (start == std::string_view::npos) return "nvcc";
+  return "nvcc " + std::string(ptx.substr(start + 3, ptx.find('\n', start) - start - 3));
+}
+
+void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernels) {
+  for (trace::Kernel& kernel : kernels) {
+    const auto found = unprobed.kernels.find(kernel.mangled_name);
+    if (found == unprobed.kernels.end()) continue;
+    kernel.registers = found->second.registers;
+    kernel.static_shared_bytes = found->second.shared_bytes;
+  }
+}
+
+std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
+                                                     const fs::path& library,
+                                                     const fs::path& run_folder) {
+  // LD_PRELOAD cannot hold a path with a space, so it gets a bare name to search for.
+  constexpr const char* kLink = "libwarpwatch_preload.so";
+  fs::create_symlink(library, run_folder / kLink);
+  std::string search = run_folder;
+  for (const fs::path& folder : toolkit.library_folders) search += ":" + folder.string();
+  if (const char* ours = std::getenv("LD_LIBRARY_PATH"); ours && *ours)
+    search += ":" + std::string(ours);
+  return {{kRunFolderVariable, run_folder},
+          {"LD_PRELOAD", kLink},
+          {"LD_LIBRARY_PATH", search},
+          // Loading a kernel at its first launch would wait for other streams.
+          {"CUDA_MODULE_LOADING", "EAGER"}};
+}
+
+void execute(const Request& request, const Program& program,
+             std::map<std::string, std::string> environment, JournalReader& journal,
+             trace::Trace& trace, const Observer& observer) {
+  ChildProcess child{.arguments = request.options.arguments,
+                     .name = "./" + fs::path(request.source.name).stem().string(),
+                     .environment = std::move(environment),
+                     .inherit_input = request.inherit_input,
+                     .timeout = request.timeout,
+                     .stop = observer.stop,
+                     .on_output = observer.standard_output,
+                     .on_error = observer.standard_error,
+                     .on_tick = [&] {
+                       journal.catch_up();
+                       observer.progress({Stage::kRunning, journal.progress()});
+                     }};
+  child.arguments.insert(child.arguments.begin(), program.executable);
+  observer.progress({Stage::kRunning});
+  ChildResult result = run_child(child);
+
+  observer.progress({Stage::kReading});
+  journal.finish();
+  result.outcome.device_fault = trace.outcome.device_fault;
+  trace.outcome = std::move(result.outcome);
+  trace.left_out.output_bytes = result.bytes_left_out;
+}
+
+}  // namespace
+
+trace::Trace run(const Request& request, const Observer& observer) {
+  const bool on_gpu = request.device == trace::DeviceKind::kGpu;
+  const fs::path library = runtime_library(request.device);
+  const Toolkit toolkit = find_toolkit();
+  // The driver takes about as long to wake as nvcc takes to compile.
+  auto gpu_device = std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
+  if (on_gpu && !gpu::has_driver()) gpu_device.get();
+  observer.progress({Stage::kCompiling});
+  const Program program = compile(toolkit, request, observer);
+
+  observer.progress({Stage::kProbing});
+  const trace::Device device =
+      on_gpu ? gpu_device.get()
+             : trace::Device{.kind = request.device, .architecture = kEmulatedArchitecture};
+  const Assembled unprobed =
+      assemble(toolkit, program.ptx, device.architecture, program.folder, observer.stop);
+  const ptx::Module module = ptx::parse(program.ptx, request.source.name);
+  const ptx::SiteTable sites = ptx::find_sites(module);
+  ptx::Layout layout = ptx::find_layout(module);
+  add_source_names(program.debug_cubin, module, layout);
+  add_resources(unprobed, layout.kernels);
+  trace::Trace trace{.source = request.source,
+                     .options = request.options,
+                     .device = device,
+                     .toolkit = toolkit_version(program.ptx),
+                     .ptx = program.ptx,
+                     .sites = sites.sites,
+                     .kernels = layout.kernels,
+                     .regions = layout.regions};
+
+  const TemporaryFolder run_folder;
+  if (on_gpu) {
+    gpu::prepare_run(toolkit, program, {program.ptx, module, sites, layout}, trace,
+                     run_folder.path(), observer.stop);
+  }
+  HostLines lines(program.executable, request.source.name);
+  JournalReader journal(run_folder.path(), trace,
+                        [&](const CallStack& stack) { return lines.line_of(stack); });
+  execute(request, program, child_environment(toolkit, library, run_folder.path()), journal, trace,
+          observer);
+  if (on_gpu) gpu::finish_run(journal.probe_logs(), trace);
+  std::ranges::sort(trace.blocks, {}, [](const trace::BlockLog& block) {
+    return std::tie(block.launch, block.block);
+  });
+  trace::validate(trace);
+  return trace;
+}
+
+}  // namespace warpwatch::capture

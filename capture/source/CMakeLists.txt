@@ -1,0 +1,3 @@
+warpwatch_library(warpwatch_source
+  SOURCES code.cpp constants.cpp decode.cpp edits.cpp switches.cpp
+  PUBLIC warpwatch_analysis)

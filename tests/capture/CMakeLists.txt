@@ -1,0 +1,1 @@
+warpwatch_tests(capture_tests SOURCES probe_pass_test.cpp LIBRARIES warpwatch_capture)

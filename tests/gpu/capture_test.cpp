@@ -1,0 +1,213 @@
+// These need an NVIDIA GPU, and skip without one.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/runner.hpp"
+#include "capture/compile/toolkit.hpp"
+#include "capture/gpu/driver.hpp"
+#include "capture/process/child.hpp"
+#include "tests/support/invariants.hpp"
+#include "tests/support/paths.hpp"
+
+namespace warpwatch {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using trace::SiteKind;
+using trace::Trace;
+
+class Gpu : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!gpu::has_gpu()) GTEST_SKIP() << "needs an NVIDIA GPU";
+  }
+
+  static Trace run(const std::string& program, app::RunSettings settings = {}) {
+    settings.device = app::DeviceChoice::kGpu;
+    Trace trace = app::obtain_trace(app::open_input(testing::checkout_path(program)), settings);
+    EXPECT_THAT(testing::broken_invariants(trace), IsEmpty());
+    return trace;
+  }
+
+  static std::string output_of_plain_build(const std::string& program) {
+    const testing::ScratchFolder folder;
+    capture::find_toolkit().run("nvcc", {testing::checkout_path(program)}, folder.path(), {});
+    return capture::run_child({.arguments = {folder / "a.out"}}).outcome.standard_output;
+  }
+};
+
+std::vector<trace::WarpEvent> events_at(const Trace& trace, const trace::BlockLog& block,
+                                        SiteKind kind, trace::Line line) {
+  std::vector<trace::WarpEvent> found;
+  std::ranges::copy_if(block.events, std::back_inserter(found), [&](const trace::WarpEvent& event) {
+    return trace.site(event).kind == kind && event.line == line && event.warp == 0;
+  });
+  return found;
+}
+
+struct Case {
+  std::string program;
+  bool is_race_free = true;
+  bool as_written = false;
+};
+
+class GpuProgram : public Gpu, public ::testing::WithParamInterface<Case> {};
+
+TEST_P(GpuProgram, IsTracedAndPrintsWhatItPrintsUnprobed) {
+  const auto& [program, is_race_free, as_written] = GetParam();
+  const Trace trace = run(program, {.as_written = as_written});
+  ASSERT_THAT(trace.launches, ::testing::Not(IsEmpty()));
+  for (const trace::Operation& operation : trace.operations) {
+    EXPECT_GT(operation.time.duration(), 0);
+    EXPECT_GT(trace.calls[operation.call].line, 0U);
+    if (operation.launch == trace::kNone) continue;
+    const trace::Launch& launch = trace.launches[operation.launch];
+    EXPECT_EQ(launch.spans.size(), launch.grid.count());
+    EXPECT_GT(std::ranges::count(trace.blocks, operation.launch, &trace::BlockLog::launch), 0);
+  }
+  if (is_race_free) {
+    EXPECT_EQ(trace.outcome.standard_output, output_of_plain_build(program));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    All, GpuProgram,
+    ::testing::Values(Case{"kernels/barrier.cu"}, Case{"kernels/divergence.cu"},
+                      Case{"kernels/banks.cu"}, Case{"kernels/streams.cu"}, Case{"bench/dot.cu"},
+                      Case{"bench/matmul.cu"}, Case{"bench/dot.cu", true, true},
+                      Case{"tests/programs/capture/calls.cu"},
+                      Case{"tests/programs/capture/calls.cu", true, true},
+                      Case{"tests/programs/capture/forms.cu"},
+                      Case{"tests/programs/capture/forms.cu", true, true},
+                      Case{"tests/programs/capture/endings.cu"},
+                      Case{"tests/programs/cases/ok-early-return.cu"},
+                      Case{"tests/programs/cases/ok-padded-tile-broadcast.cu"},
+                      Case{"tests/programs/cases/streams-pageable-memory.cu"},
+                      Case{"tests/programs/cases/too-many-threads.cu"},
+                      Case{"tests/programs/cases/transpose-column-access.cu"},
+                      Case{"tests/programs/cases/barrier-across-blocks.cu", false},
+                      Case{"tests/programs/cases/barrier-in-branch.cu", false},
+                      Case{"tests/programs/cases/early-return-before-load.cu", false},
+                      Case{"tests/programs/cases/missing-barrier-mirror.cu", false},
+                      Case{"tests/programs/cases/read-before-async-copy-ends.cu", false},
+                      Case{"tests/programs/cases/reduce-non-power-of-two.cu", false},
+                      Case{"tests/programs/cases/shuffle-mask-omits-callers.cu", false}),
+    [](const auto& named) {
+      std::string name = std::filesystem::path(named.param.program).stem();
+      std::ranges::replace(name, '-', '_');
+      return name + (named.param.as_written ? "_as_written" : "");
+    });
+
+TEST_F(Gpu, RecordsAddressesAndValuesOfEveryWidth) {
+  const Trace trace = run("tests/programs/capture/forms.cu");
+  const trace::BlockLog& block = trace.blocks.at(0);
+  const auto store = events_at(trace, block, SiteKind::kStore, 20).at(0);
+  EXPECT_EQ(trace.region(block.address(store, 3)).name, "shorts");
+  EXPECT_EQ(block.address(store, 3).offset(), 6);
+  EXPECT_EQ(block.value(trace.site(store), store, 3), static_cast<std::uint16_t>(-103));
+
+  const auto quad = events_at(trace, block, SiteKind::kLoad, 21).at(0);
+  EXPECT_EQ(block.address(quad, 2),
+            trace::Address(trace.launches[0].arguments[1].target.region(), 32));
+  EXPECT_EQ(std::bit_cast<float>(block.planes[quad.planes + 3][2]), 4.0F);
+
+  const auto guarded = events_at(trace, block, SiteKind::kLoad, 25).at(0);
+  EXPECT_EQ(guarded.mask, 0xffU);
+  EXPECT_EQ(block.value(trace.site(guarded), guarded, 7), 108U);
+}
+
+TEST_F(Gpu, RecordsWhatAtomicsAndShufflesDid) {
+  const Trace trace = run("tests/programs/capture/forms.cu");
+  const trace::BlockLog& atomics = trace.blocks.at(1);
+  const auto add = events_at(trace, atomics, SiteKind::kAtomic, 37).at(0);
+  EXPECT_EQ(atomics.new_value(trace.site(add), add, 9), atomics.value(trace.site(add), add, 9) + 9);
+  const auto reduction = events_at(trace, atomics, SiteKind::kAtomic, 47).at(0);
+  EXPECT_EQ(atomics.new_value(trace.site(reduction), reduction, 0), 63U << 8);
+
+  const trace::BlockLog& shuffles = trace.blocks.at(3);
+  const auto down = events_at(trace, shuffles, SiteKind::kShuffle, 52).at(0);
+  EXPECT_EQ(shuffles.plane(down, trace::WarpPlane::kSourceLane)[4], 7U);
+  EXPECT_EQ(shuffles.plane(down, trace::WarpPlane::kSourceLane)[31], 31U);
+  EXPECT_EQ(shuffles.plane(down, trace::WarpPlane::kResult)[4], 7U);
+}
+
+TEST_F(Gpu, ResolvesGenericAddressesInsideCalls) {
+  const Trace trace = run("tests/programs/capture/calls.cu");
+  const trace::BlockLog& block = trace.blocks.at(0);
+  std::map<int, trace::Space> spaces;
+  for (const auto& event : events_at(trace, block, SiteKind::kStore, 17)) {
+    for (const int lane : trace::Lanes{event.mask & 0x1f}) {
+      spaces[lane] = trace.region(block.address(event, lane)).space;
+    }
+  }
+  // Lane 2's cell is local, which is not traced.
+  EXPECT_THAT(spaces, ElementsAre(std::pair(0, trace::Space::kShared),
+                                  std::pair(4, trace::Space::kGlobal)));
+  const auto weights = events_at(trace, block, SiteKind::kLoad, 29).at(0);
+  EXPECT_EQ(trace.region(block.address(weights, 3)).name, "weights");
+  EXPECT_EQ(block.address(weights, 3).offset(), 12);
+}
+
+TEST_F(Gpu, SamplesALargeGridFromEndToEndOrAsAsked) {
+  const Trace sampled = run("bench/dot.cu");
+  EXPECT_LT(sampled.blocks.size(), 512U);
+  EXPECT_EQ(sampled.blocks.front().block, 0U);
+  EXPECT_EQ(sampled.blocks.back().block, 511U);
+
+  const Trace chosen = run("bench/dot.cu", {.blocks = {7, 300, 9999}});
+  ASSERT_EQ(chosen.blocks.size(), 2U);
+  EXPECT_EQ(chosen.blocks[1].block, 300U);
+  const auto result = events_at(chosen, chosen.blocks[1], SiteKind::kStore, 18).at(0);
+  EXPECT_EQ(chosen.blocks[1].address(result, 0).offset(), 1200);
+
+  const Trace spans = run("bench/dot.cu", {.probes = trace::Probes::kBlocks});
+  EXPECT_THAT(spans.blocks, IsEmpty());
+  std::set<std::uint32_t> sms;
+  for (const trace::BlockSpan& span : spans.launches.at(0).spans) sms.insert(span.sm);
+  EXPECT_GT(sms.size(), 1U);
+}
+
+TEST_F(Gpu, CutsAFullLogShortAndSaysSo) {
+  const Trace trace = run("tests/programs/capture/endings.cu", {.arguments = {"flood"}});
+  EXPECT_THAT(trace.outcome.standard_output, HasSubstr("100000\n"));
+  EXPECT_GT(trace.blocks.at(0).dropped, 0U);
+}
+
+TEST_F(Gpu, KeepsTheLogsThroughACrashAResetAndAFault) {
+  const std::string program = "tests/programs/capture/endings.cu";
+  const Trace aborted = run(program, {.arguments = {"abort"}});
+  EXPECT_EQ(aborted.outcome.ending, trace::Ending::kSignalled);
+  EXPECT_EQ(aborted.blocks.size(), 1U);
+  EXPECT_EQ(run(program, {.arguments = {"reset"}}).blocks.size(), 2U);
+  EXPECT_EQ(run(program, {.arguments = {"fault"}}).outcome.device_fault, "cudaErrorIllegalAddress");
+}
+
+TEST_F(Gpu, RefusesAGraphByNameAndLine) {
+  EXPECT_THAT([] { run("tests/programs/capture/endings.cu", {.arguments = {"graph"}}); },
+              ::testing::ThrowsMessage<Error>(::testing::AllOf(
+                  HasSubstr("endings.cu:33"), HasSubstr("cudaStreamBeginCapture"))));
+}
+
+TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {
+  const Trace trace =
+      run("tests/programs/cases/hang-lock-never-released.cu", {.timeout = std::chrono::seconds(8)});
+  EXPECT_EQ(trace.outcome.ending, trace::Ending::kTimedOut);
+  EXPECT_EQ(trace.calls.back().line, 27U);
+}
+
+TEST_F(Gpu, ProbesLeaveStreamsFreeToOverlap) {
+  const Trace trace = run("kernels/streams.cu");
+  const auto& operations = trace.operations;
+  ASSERT_EQ(operations.size(), 12U);
+  EXPECT_TRUE(operations[3].pinned);
+  EXPECT_EQ(trace.calls[operations[1].call].line, 25U);
+  EXPECT_LT(operations[9].time.start, operations[8].time.end);
+}
+
+}  // namespace
+}  // namespace warpwatch
