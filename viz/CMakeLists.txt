@@ -18,6 +18,15 @@ endforeach()
 # From a trace to a scene. Needs no OpenGL.
 warpwatch_library(warpwatch_viz
   SOURCES
+    frame/banner.cpp
+    frame/controls.cpp
+    frame/frame.cpp
+    frame/listing.cpp
+    frame/messages.cpp
+    frame/navigation.cpp
+    frame/source_pane.cpp
+    frame/top_bar.cpp
+    frame/transport.cpp
     scene/canvas.cpp
     scene/fonts.cpp
     scene/icons.cpp
@@ -29,3 +38,20 @@ warpwatch_library(warpwatch_viz
     views/wording.cpp
   PUBLIC warpwatch_text
   PRIVATE Freetype::Freetype tomlplusplus::tomlplusplus)
+
+find_package(OpenGL QUIET COMPONENTS EGL)
+find_package(glad QUIET)
+find_package(PNG QUIET)
+if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND)
+  # From a scene to pixels.
+  warpwatch_library(warpwatch_render
+    SOURCES
+      render/glyph_atlas.cpp
+      render/headless_context.cpp
+      render/image.cpp
+      render/instances.cpp
+      render/renderer.cpp
+    PUBLIC warpwatch_viz glad::glad
+    PRIVATE OpenGL::EGL PNG::PNG)
+  target_compile_definitions(warpwatch_render PRIVATE EGL_NO_X11)
+endif()

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "trace/ids.hpp"
+#include "trace/setup.hpp"
 #include "trace/warp.hpp"
 
 namespace warpwatch::viz {
@@ -73,6 +74,14 @@ struct SetKnob {
   bool operator==(const SetKnob&) const = default;
 };
 
+/// Runs again on the emulator.
+struct SetOrder {
+  trace::Schedule schedule = trace::Schedule::kMixed;
+  std::uint64_t seed = 0;
+
+  bool operator==(const SetOrder&) const = default;
+};
+
 enum class Button : std::uint8_t {
   kPlay,
   kPreviousMoment,
@@ -87,12 +96,15 @@ enum class Button : std::uint8_t {
   kDismiss,
   kExport,
   kLessons,
+  kLaunches,
+  kBlocks,
+  kWarps,
   kTheme,
   kSource,
   kAsWritten,
 };
 
 using Action =
-    std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, FlipSwitch, SetKnob>;
+    std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, FlipSwitch, SetKnob, SetOrder>;
 
 }  // namespace warpwatch::viz

@@ -82,6 +82,8 @@ struct Story {
   std::size_t steps = 0;
   /// By rising step, the first at step 0. Never empty.
   std::vector<Moment> moments;
+  /// The step that makes the best still picture, if that is not the last.
+  std::optional<std::size_t> key_step;
   /// What it shows, whether the user picked it or the view did.
   Selection shown;
   /// The source pane shows the functions that hold these lines, or else the shown launch's kernel.
@@ -105,6 +107,8 @@ class View {
   /// The stage is a painted panel of at least 1100x680, with no padding taken off. The work must
   /// follow its pixels, not the trace's events.
   virtual void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const = 0;
+  /// Takes the place of the moment's caption, where that would no longer be true at this step.
+  virtual std::optional<RichText> live_caption(std::size_t /*step*/) const { return {}; }
   virtual SourceMarks marks(std::size_t /*step*/) const { return {}; }
   /// For the transport: "cycle 640 / 1000".
   virtual std::string progress(std::size_t /*step*/) const { return {}; }

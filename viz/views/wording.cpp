@@ -18,6 +18,11 @@ std::string decimal(double value, int decimals) {
   return text;
 }
 
+std::string brief(double value) {
+  if (value < 1e5) return decimal(value);
+  return value < 1e6 ? decimal(value / 1e3) + "k" : decimal(value / 1e6, 1) + "M";
+}
+
 TimeUnit time_unit(const Catalog& words, double nanoseconds) {
   if (nanoseconds >= 1e9) return {1e9, words("view.unit.s")};
   if (nanoseconds >= 1e6) return {1e6, words("view.unit.ms")};
@@ -59,6 +64,18 @@ std::vector<int> lanes_of(trace::LaneMask mask) {
   std::vector<int> lanes;
   for (const int lane : trace::Lanes{mask}) lanes.push_back(lane);
   return lanes;
+}
+
+std::string action_name(const Catalog& words, trace::SiteKind kind) {
+  using enum trace::SiteKind;
+  constexpr auto kNames = std::to_array<std::pair<trace::SiteKind, const char*>>(
+      {{kBranch, "branch"}, {kCall, "call"}, {kBarrierArrive, "barrier"}, {kLoad, "load"},
+       {kStore, "store"}, {kAtomic, "atomic"}, {kFence, "fence"}, {kWarpSync, "sync"},
+       {kShuffle, "shuffle"}, {kVote, "vote"}});
+  for (const auto& [named, name] : kNames) {
+    if (named == kind) return words(std::string("view.action.") + name);
+  }
+  return {};
 }
 
 std::string shape_text(trace::Dim3 shape) {

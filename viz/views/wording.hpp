@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "trace/site.hpp"
 #include "trace/warp.hpp"
 #include "viz/text/catalog.hpp"
 
@@ -11,6 +12,9 @@ namespace warpwatch::viz {
 
 /// "12,345" or "1.50".
 std::string decimal(double value, int decimals = 0);
+
+/// At most six characters: "98,765", "543k" or "1.2M".
+std::string brief(double value);
 
 struct TimeUnit {
   double nanoseconds = 1;
@@ -24,6 +28,9 @@ std::string duration_text(const Catalog& words, double nanoseconds);
 /// "2, 6 and 7", "0–11 and 15", or the first few and how many more. The numbers rise.
 std::string number_list(const Catalog& words, const std::vector<int>& numbers);
 std::vector<int> lanes_of(trace::LaneMask mask);
+
+/// "load", "barrier" and so on; empty for a site at which nothing of note happens.
+std::string action_name(const Catalog& words, trace::SiteKind kind);
 
 /// "256" or "16×16".
 std::string shape_text(trace::Dim3 shape);

@@ -1,0 +1,31 @@
+if(NOT TARGET warpwatch_viz)
+  return()
+endif()
+
+# The window's state and logic, which need no OpenGL.
+warpwatch_library(warpwatch_session
+  SOURCES
+    background_run.cpp
+    controls.cpp
+    playback.cpp
+    run.cpp
+    session.cpp
+  PUBLIC warpwatch_app warpwatch_viz Threads::Threads)
+
+find_package(glfw3 3.4 QUIET)
+find_package(imgui QUIET)
+if(NOT TARGET warpwatch_render OR NOT glfw3_FOUND OR NOT imgui_FOUND)
+  message(WARNING "No window or export: they need EGL, glad, libpng, GLFW and Dear ImGui.")
+  return()
+endif()
+
+add_executable(warpwatch-window
+  display.cpp
+  export.cpp
+  interaction.cpp
+  main.cpp
+  menus.cpp
+  window.cpp)
+target_compile_definitions(warpwatch-window PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(warpwatch-window PRIVATE warpwatch_session warpwatch_render glfw imgui::imgui)
+add_dependencies(product warpwatch-window)

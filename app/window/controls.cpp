@@ -1,0 +1,65 @@
+#include "app/window/controls.hpp"
+
+#include "viz/views/views.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+std::optional<int> recorded_cost(const Input& input, capture::Edits edits,
+                                 const viz::Catalog& words, const std::string& view) {
+  try {
+    const trace::Trace trace =
+        obtain_trace(input, {.device = DeviceChoice::kRecorded, .edits = std::move(edits)});
+    return viz::make_view(view, {trace, words})->story().cost;
+  } catch (const Error&) {
+    return {};  // A teacher's own lesson need not be recorded.
+  }
+}
+
+viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
+                          const viz::Catalog& words, const std::string& costs_from) {
+  const auto set = run.settings.edits.knobs.find(knob.name);
+  const std::string& chosen = set == run.settings.edits.knobs.end() ? knob.initial : set->second;
+  viz::Control control{knob.label};
+  for (std::size_t i = 0; i < knob.values.size(); ++i) {
+    const std::string& value = knob.values[i];
+    control.choices.push_back({knob.value_labels[i], viz::SetKnob{knob.name, value}, value == chosen});
+    if (costs_from.empty()) continue;
+    capture::Edits edits = run.settings.edits;
+    edits.knobs[knob.name] = value;
+    control.choices.back().cost = recorded_cost(input, std::move(edits), words, costs_from);
+  }
+  return control;
+}
+
+viz::Control order_control(const trace::Options& options, const viz::Catalog& words) {
+  using trace::Schedule;
+  const auto choice = [&](std::string label, Schedule schedule) {
+    return viz::Choice{std::move(label), viz::SetOrder{schedule, options.seed},
+                       schedule == options.schedule};
+  };
+  return {words("window.schedule", {{"seed", options.seed}}),
+          {choice(words("window.mixed"), Schedule::kMixed),
+           choice(words("window.in_order"), Schedule::kInOrder),
+           choice(words("window.reversed"), Schedule::kReversed),
+           {words("window.next_seed"), viz::SetOrder{Schedule::kMixed, options.seed + 1}}}};
+}
+
+}  // namespace
+
+std::vector<viz::Control> make_controls(const Input& input, const Run& run,
+                                        const viz::Catalog& words, const std::string& costs_from) {
+  std::vector<viz::Control> controls;
+  if (input.lesson) {
+    const bool alone = input.lesson->knobs.size() == 1;
+    for (const Knob& knob : input.lesson->knobs) {
+      controls.push_back(knob_control(input, run, knob, words, alone ? costs_from : ""));
+    }
+  }
+  if (run.trace.device.kind == trace::DeviceKind::kEmulator && !run.trace.blocks.empty()) {
+    controls.push_back(order_control(run.trace.options, words));
+  }
+  return controls;
+}
+
+}  // namespace warpwatch::app

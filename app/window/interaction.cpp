@@ -1,0 +1,131 @@
+#include "app/window/interaction.hpp"
+
+#include <imgui.h>
+
+#include <array>
+#include <cmath>
+
+#include "viz/views/views.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+using viz::Button;
+
+struct Binding {
+  ImGuiKeyChord keys;
+  Button button;
+};
+
+constexpr auto kBindings = std::to_array<Binding>({
+    {ImGuiKey_Space, Button::kPlay},
+    {ImGuiKey_PageDown, Button::kNextMoment},
+    {ImGuiKey_RightArrow, Button::kNextMoment},
+    {ImGuiKey_PageUp, Button::kPreviousMoment},
+    {ImGuiKey_LeftArrow, Button::kPreviousMoment},
+    {ImGuiMod_Shift | ImGuiKey_RightArrow, Button::kNextStep},
+    {ImGuiMod_Shift | ImGuiKey_LeftArrow, Button::kPreviousStep},
+    {ImGuiKey_Home, Button::kRewind},
+    {ImGuiKey_End, Button::kEnd},
+    {ImGuiKey_Escape, Button::kDismiss},
+    {ImGuiKey_S, Button::kSource},
+    {ImGuiKey_T, Button::kTheme},
+    {ImGuiKey_L, Button::kLessons},
+    {ImGuiMod_Ctrl | ImGuiKey_R, Button::kRun},
+    {ImGuiMod_Ctrl | ImGuiKey_E, Button::kExport},
+});
+
+std::vector<viz::Action> read_keys() {
+  std::vector<viz::Action> actions;
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantTextInput) return actions;
+  for (const Binding& binding : kBindings) {
+    const auto key = static_cast<ImGuiKey>(binding.keys & ~ImGuiMod_Mask_);
+    const bool repeats = binding.button == Button::kNextStep || binding.button == Button::kPreviousStep;
+    if (io.KeyMods == (binding.keys & ImGuiMod_Mask_) && ImGui::IsKeyPressed(key, repeats)) {
+      actions.emplace_back(binding.button);
+    }
+  }
+  int key = ImGuiKey_1;
+  for (const std::string& name : viz::view_names()) {
+    if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(key++), false)) {
+      actions.emplace_back(viz::ShowView{name});
+    }
+  }
+  return actions;
+}
+
+template <typename Kind>
+bool is(const viz::Hotspot& hotspot) {
+  return std::holds_alternative<Kind>(hotspot.action);
+}
+
+bool takes_wheel(const viz::Hotspot& hotspot) {
+  return is<viz::Scroll>(hotspot) || is<viz::Timeline>(hotspot);
+}
+bool takes_drag(const viz::Hotspot& hotspot) {
+  return is<viz::Scrub>(hotspot) || is<viz::Timeline>(hotspot);
+}
+bool takes_click(const viz::Hotspot& hotspot) {
+  return !takes_wheel(hotspot) && !takes_drag(hotspot);
+}
+
+const viz::Hotspot* topmost(const viz::Scene& scene, viz::Point pointer,
+                            bool (*wanted)(const viz::Hotspot&)) {
+  for (auto hotspot = scene.hotspots.rbegin(); hotspot != scene.hotspots.rend(); ++hotspot) {
+    if (hotspot->rect.contains(pointer) && wanted(*hotspot)) return &*hotspot;
+  }
+  return nullptr;
+}
+
+double along(viz::Rect rect, float x) { return (x - rect.x) / rect.w; }
+
+void turn_wheel(const viz::Hotspot& hotspot, viz::Point pointer, float notches, Session& session) {
+  if (const auto* pane = std::get_if<viz::Scroll>(&hotspot.action)) {
+    session.scroll(*pane, static_cast<int>(-std::copysign(std::ceil(2 * std::abs(notches)), notches)));
+  } else {
+    session.zoom(std::pow(1.3, notches), along(hotspot.rect, pointer.x));
+  }
+}
+
+}  // namespace
+
+void Interaction::drag(viz::Point pointer, Session& session) {
+  if (is<viz::Timeline>(*held_)) {
+    session.pan((last_pointer_.x - pointer.x) / held_->rect.w);
+  } else if (session.view()) {
+    const auto steps = static_cast<double>(session.view()->steps());
+    session.apply(viz::Seek{std::round(along(held_->rect, pointer.x) * steps)});
+  }
+  last_pointer_ = pointer;
+}
+
+std::vector<viz::Action> Interaction::read(const viz::Scene& scene, Session& session) {
+  std::vector<viz::Action> actions = read_keys();
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return actions;
+  const float scale = scene.width / io.DisplaySize.x;
+  const viz::Point pointer{io.MousePos.x * scale, io.MousePos.y * scale};
+
+  const viz::Hotspot* target = topmost(scene, pointer, takes_click);
+  const viz::Hotspot* handle = topmost(scene, pointer, takes_drag);
+  if (target || (handle && is<viz::Scrub>(*handle))) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    held_ = handle ? std::optional(*handle) : std::nullopt;
+    last_pointer_ = pointer;
+  }
+  if (held_ && ImGui::IsMouseDown(ImGuiMouseButton_Left)) drag(pointer, session);
+  // On a timeline, only a press that did not become a drag is a click.
+  const bool clicked = handle ? ImGui::IsMouseReleased(ImGuiMouseButton_Left) && held_ &&
+                                    io.MouseDragMaxDistanceSqr[0] < 16
+                              : ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  if (target && clicked) actions.push_back(target->action);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held_.reset();
+
+  if (const viz::Hotspot* pane = io.MouseWheel != 0 ? topmost(scene, pointer, takes_wheel) : nullptr) {
+    turn_wheel(*pane, pointer, io.MouseWheel, session);
+  }
+  return actions;
+}
+
+}  // namespace warpwatch::app

@@ -1,0 +1,176 @@
+#include "app/window/menus.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "app/window/export.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+using viz::Button;
+using viz::Role;
+
+constexpr std::array kMenuButtons = {Button::kLessons, Button::kLaunches, Button::kBlocks,
+                                     Button::kWarps, Button::kExport};
+
+std::string popup_id(Button button) { return "menu" + std::to_string(static_cast<int>(button)); }
+
+void set_style(const viz::Theme& theme, float scale) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.FontSizeBase = 30 * scale;
+  style.WindowPadding = {20 * scale, 16 * scale};
+  style.FramePadding = {14 * scale, 6 * scale};
+  style.ItemSpacing = style.ItemInnerSpacing = {12 * scale, 12 * scale};
+  style.PopupRounding = 14 * scale;
+  style.FrameRounding = 8 * scale;
+  const auto paint = [&](Role role, std::initializer_list<ImGuiCol> parts) {
+    const viz::Color color = theme[role];
+    for (const ImGuiCol part : parts) style.Colors[part] = ImColor(color.r, color.g, color.b);
+  };
+  paint(Role::kPanel, {ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
+  paint(Role::kText, {ImGuiCol_Text, ImGuiCol_CheckMark, ImGuiCol_InputTextCursor});
+  paint(Role::kSecondary, {ImGuiCol_TextDisabled});
+  paint(Role::kRaised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header});
+  paint(Role::kRule, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered,
+                      ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
+                      ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive});
+}
+
+/// Lists `count` items, making only those in sight. Returns the one that was clicked.
+std::optional<int> pick(int count, const std::function<std::string(int)>& label) {
+  std::optional<int> picked;
+  ImGuiListClipper clipper;
+  clipper.Begin(count);
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      if (ImGui::Selectable(label(i).c_str())) picked = i;
+    }
+  }
+  return picked;
+}
+
+}  // namespace
+
+Menus::Menus(Session& session, viz::Renderer& renderer, PictureOptions picture)
+    : session_(session), renderer_(renderer), picture_(std::move(picture)), lessons_(load_lessons()) {}
+
+bool Menus::open(Button button) {
+  if (std::ranges::count(kMenuButtons, button) == 0) return false;
+  if (button == Button::kExport) {
+    export_path_ = std::filesystem::path(session_.input().name).replace_extension(".png").string();
+  }
+  if (button == Button::kLessons || session_.view()) ImGui::OpenPopup(popup_id(button).c_str());
+  return true;
+}
+
+void Menus::show(float scale) {
+  set_style(session_.look().theme, scale);
+  const std::array contents = {&Menus::lessons, &Menus::launches, &Menus::blocks, &Menus::warps,
+                               &Menus::export_dialog};
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  for (std::size_t i = 0; i < kMenuButtons.size(); ++i) {
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
+    if (!ImGui::BeginPopup(popup_id(kMenuButtons[i]).c_str())) continue;
+    try {
+      (this->*contents[i])();
+    } catch (const Error& error) {
+      session_.notify(error.what());
+    }
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+  }
+}
+
+void Menus::lessons() {
+  const viz::Catalog& words = session_.look().words;
+  const auto& current = session_.input().lesson;
+  for (const Lesson& lesson : lessons_) {
+    const std::string label = std::to_string(lesson.number) + "   " + lesson.title;
+    if (ImGui::Selectable(label.c_str(), current && current->id == lesson.id)) {
+      session_.open(lesson_input(lesson));
+    }
+  }
+  ImGui::Separator();
+  if (ImGui::Selectable(words("window.menu.theme").c_str())) session_.apply(Button::kTheme);
+  if (ImGui::Selectable(words("window.menu.source").c_str())) session_.apply(Button::kSource);
+  ImGui::SetNextItemWidth(20 * ImGui::GetFontSize());
+  if (ImGui::InputTextWithHint("##open", words("window.menu.open").c_str(), &input_path_,
+                               ImGuiInputTextFlags_EnterReturnsTrue)) {
+    ImGui::CloseCurrentPopup();
+    session_.open(open_input(input_path_));
+  }
+}
+
+void Menus::launches() {
+  const viz::Catalog& words = session_.look().words;
+  const trace::Trace& trace = session_.run()->trace;
+  if (ImGui::Selectable(words("window.menu.any").c_str())) session_.apply(viz::Select{});
+  const auto picked = pick(static_cast<int>(trace.launches.size()), [&](int i) {
+    const trace::Launch& launch = trace.launches[i];
+    return words("window.menu.launch", {{"launch", i},
+                                        {"kernel", trace.kernels[launch.kernel].name},
+                                        {"line", trace.calls[launch.call].line}});
+  });
+  if (picked) session_.apply(viz::Select{{.launch = *picked}});
+}
+
+void Menus::blocks() {
+  const viz::Catalog& words = session_.look().words;
+  const trace::Trace& trace = session_.run()->trace;
+  const auto launch = session_.view()->story().shown.launch;
+  if (!launch) return;
+  const auto logs = std::ranges::equal_range(trace.blocks, *launch, {}, &trace::BlockLog::launch);
+  ImGui::SetNextItemWidth(4 * ImGui::GetFontSize());
+  ImGui::InputScalar("##block", ImGuiDataType_U64, &other_block_);
+  other_block_ = std::min(other_block_, trace.launches[*launch].grid.count() - 1);
+  ImGui::SameLine();
+  if (ImGui::Button(words("window.menu.other_block").c_str())) {
+    ImGui::CloseCurrentPopup();
+    session_.apply(viz::Select{{launch, other_block_}});
+  }
+  const auto picked = pick(static_cast<int>(logs.size()), [&](int i) {
+    return words("frame.block", {{"block", logs[i].block}});
+  });
+  if (picked) session_.apply(viz::Select{{launch, logs[*picked].block}});
+}
+
+void Menus::warps() {
+  const viz::Selection shown = session_.view()->story().shown;
+  if (!shown.launch) return;
+  const trace::Dim3 shape = session_.run()->trace.launches[*shown.launch].block;
+  const auto picked = pick(static_cast<int>(trace::warps_in(shape)), [&](int i) {
+    return session_.look().words("view.warp", {{"warp", i}});
+  });
+  if (picked) session_.apply(viz::Select{{shown.launch, shown.block, *picked}});
+}
+
+void Menus::export_dialog() {
+  constexpr int kSmallest = 16, kLargest = 16384;
+  const viz::Catalog& words = session_.look().words;
+  ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  const bool entered = ImGui::InputText(words("window.export.file").c_str(), &export_path_,
+                                        ImGuiInputTextFlags_EnterReturnsTrue);
+  std::array size = {picture_.width, picture_.height};
+  ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
+  ImGui::InputInt2(words("window.export.size").c_str(), size.data());
+  picture_.width = std::clamp(size[0], kSmallest, kLargest);
+  picture_.height = std::clamp(size[1], kSmallest, kLargest);
+  ImGui::Checkbox(words("window.export.stage_only").c_str(), &picture_.stage_only);
+
+  std::error_code ignored;
+  const bool exists = std::filesystem::exists(export_path_, ignored);
+  const std::string verb = words(exists ? "window.export.replace" : "window.export.save");
+  if (ImGui::Button(verb.c_str()) || (entered && !exists)) {
+    ImGui::CloseCurrentPopup();
+    export_picture(session_, renderer_, picture_, export_path_);
+    session_.notify(words("window.saved", {{"path", std::filesystem::absolute(export_path_).string()}}));
+  }
+}
+
+}  // namespace warpwatch::app

@@ -1,0 +1,282 @@
+#include "app/window/session.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "app/window/controls.hpp"
+#include "viz/frame/banner.hpp"
+#include "viz/views/views.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+template <typename... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+
+/// The place in a new run's story that matches a place in the old one's: the moment of that name,
+/// or else of that number.
+double matching_position(const viz::Story& from, double position, const viz::Story& to) {
+  if (position == 0) return 0;
+  if (position == static_cast<double>(from.steps)) return static_cast<double>(to.steps);
+  const viz::Moment& moment = viz::moment_at(from, position);
+  const auto match = std::ranges::find(to.moments, moment.label, &viz::Moment::label);
+  const std::size_t number = std::min<std::size_t>(&moment - from.moments.data(), to.moments.size() - 1);
+  return static_cast<double>(match == to.moments.end() ? to.moments[number].step : match->step);
+}
+
+bool is_logged(const trace::Trace& trace, const viz::Selection& selection) {
+  return std::ranges::any_of(trace.blocks, [&](const trace::BlockLog& block) {
+    return block.block == selection.block && block.launch == selection.launch.value_or(block.launch);
+  });
+}
+
+/// For a run that no recording can stand in for.
+void go_live(RunSettings& settings) {
+  if (settings.device == DeviceChoice::kAuto || settings.device == DeviceChoice::kRecorded) {
+    settings.device = DeviceChoice::kLive;
+  }
+}
+
+}  // namespace
+
+Session::Session(const PictureOptions& options, std::function<void()> wake)
+    : words_(options.language.empty() ? "en" : options.language),
+      theme_name_(options.theme.empty() ? "dark" : options.theme),
+      theme_(theme_name_),
+      wake_(std::move(wake)),
+      view_name_(options.view) {
+  if (!view_name_.empty()) viz::make_view(view_name_, {trace::Trace{}, words_});
+}
+
+void Session::open(Input input, const RunSettings& settings) {
+  if (!run_) input_ = input;
+  start({std::move(input), settings});
+}
+
+void Session::start(Request request) {
+  if (request_) {
+    request_->job->cancel();
+    abandoned_.push_back(std::move(request_->job));
+  }
+  request.job = std::make_unique<BackgroundRun>(request.input, request.settings, wake_);
+  request_ = std::move(request);
+  error_.clear();
+  notice_.clear();
+}
+
+void Session::rerun(const std::function<void(RunSettings&)>& change) {
+  RunSettings settings = request_ && request_->rerun ? request_->settings
+                         : run_                      ? run_->settings
+                                                     : RunSettings{};
+  change(settings);
+  start({input_, std::move(settings), run_ != nullptr, selection_});
+}
+
+void Session::poll() {
+  std::erase_if(abandoned_, [](const auto& job) { return job->finished(); });
+  if (request_ && request_->job->finished()) finish_request();
+}
+
+void Session::wait() {
+  if (request_) finish_request();
+}
+
+void Session::finish_request() {
+  Request request = *std::exchange(request_, std::nullopt);
+  BackgroundRun::Result result = request.job->take();
+  error_ = std::move(result.error);
+  if (!result.run) return;
+  if (!request.rerun) {
+    if (run_) view_name_.clear();
+    input_ = std::move(request.input);
+    switches_ = offered_switches(input_);
+  }
+  selection_ = request.selection;
+  show_run(std::move(result.run), request.rerun);
+}
+
+void Session::show_run(std::shared_ptr<const Run> run, bool keep_moment) {
+  const viz::Story old_story = keep_moment ? view_->story() : viz::Story{};
+  const double old_position = keep_moment ? playback_.position() : 0;
+  view_.reset();
+  run_ = std::move(run);
+  if (view_name_.empty() && input_.lesson) view_name_ = input_.lesson->view;
+  if (view_name_.empty()) view_name_ = best_view(*run_);
+  if (selection_.launch >= run_->trace.launches.size() ||
+      (selection_.block && !is_logged(run_->trace, selection_))) {
+    selection_ = {};
+  }
+  verdict_ = viz::make_banner(run_->trace, words_);
+  prepare_view();
+  playback_.seek(matching_position(old_story, old_position, view_->story()));
+}
+
+void Session::prepare_view() {
+  view_ = viz::make_view(view_name_, {run_->trace, words_, selection_});
+  std::vector<std::string> knobs;
+  if (input_.lesson) {
+    for (const Knob& knob : input_.lesson->knobs) knobs.push_back(knob.name);
+  }
+  listing_ = viz::make_listing(run_->trace, view_->story(), knobs, viz::kMostSourceColumns);
+  const bool shows_costs = view_->story().cost && selection_ == viz::Selection{};
+  controls_ = make_controls(input_, *run_, words_, shows_costs ? view_name_ : "");
+  playback_.start(view_->story(), 0);
+  zoom_ = {};
+  stage_scroll_ = source_scroll_ = 0;
+}
+
+void Session::show_view(const std::string& name) {
+  const auto step = static_cast<std::size_t>(playback_.position());
+  const auto instant = step > 0 ? view_->instant(step) : std::nullopt;
+  view_name_ = name;
+  prepare_view();
+  if (instant) playback_.seek(static_cast<double>(view_->step_at(*instant).value_or(0)));
+}
+
+void Session::select(const viz::Select& select) {
+  if (select.selection.block && !is_logged(run_->trace, select.selection)) {
+    rerun([&](RunSettings& settings) {
+      go_live(settings);
+      settings.probes = trace::Probes::kAll;
+      settings.blocks = {*select.selection.block};
+    });
+    request_->selection = select.selection;
+  } else {
+    selection_ = select.selection;
+  }
+  show_view(select.view.empty() ? view_name_ : select.view);
+}
+
+void Session::apply(const viz::Action& action) {
+  notice_.clear();
+  if (const auto* button = std::get_if<viz::Button>(&action)) return press(*button);
+  if (!view_) return;
+  std::visit(
+      Overloaded{
+          [&](const viz::Select& selected) { select(selected); },
+          [&](const viz::ShowView& show) { show_view(show.view); },
+          [&](const viz::Seek& seek) { playback_.seek(seek.position); },
+          [&](const viz::FlipSwitch& flip) {
+            rerun([&](RunSettings& settings) {
+              if (settings.edits.off.erase(flip.line) == 0) settings.edits.off.insert(flip.line);
+            });
+          },
+          [&](const viz::SetKnob& knob) {
+            rerun([&](RunSettings& settings) { settings.edits.knobs[knob.name] = knob.value; });
+          },
+          [&](const viz::SetOrder& order) {
+            rerun([&](RunSettings& settings) {
+              settings.device = DeviceChoice::kEmulator;
+              settings.schedule = order.schedule;
+              settings.seed = order.seed;
+            });
+          },
+          [](const auto&) {}},
+      action);
+}
+
+void Session::press(viz::Button button) {
+  using enum viz::Button;
+  switch (button) {
+    case kPlay:
+      return playback_.toggle();
+    case kPreviousMoment:
+    case kNextMoment:
+      source_scroll_ = stage_scroll_ = 0;
+      return playback_.step_moment(button == kNextMoment ? 1 : -1);
+    case kPreviousStep:
+    case kNextStep:
+      return playback_.step(button == kNextStep ? 1 : -1);
+    case kRewind:
+    case kEnd:
+      return playback_.seek(button == kEnd ? HUGE_VAL : 0);
+    case kSpeed:
+      return playback_.next_speed();
+    case kRun:
+    case kAsWritten:
+      // The file may have been edited since it was opened.
+      if (!input_.lesson && !input_.trace) input_ = open_input(input_.path.string());
+      switches_ = offered_switches(input_);
+      return rerun([&](RunSettings& settings) {
+        go_live(settings);
+        settings.as_written |= button == kAsWritten;
+        std::erase_if(settings.edits.off,
+                      [&](trace::Line line) { return std::ranges::count(switches_, line) == 0; });
+      });
+    case kCancel:
+      if (request_) request_->job->cancel();
+      return;
+    case kDismiss:
+      return error_.clear();
+    case kTheme:
+      theme_name_ = theme_name_ == "dark" ? "light" : "dark";
+      theme_ = viz::Theme(theme_name_);
+      return;
+    case kSource:
+      show_source_ = !show_source_;
+      return;
+    default:
+      return;
+  }
+}
+
+void Session::scroll(viz::Scroll pane, int rows) {
+  int& offset = pane.pane == viz::Scroll::Pane::kSource ? source_scroll_ : stage_scroll_;
+  offset = std::clamp(std::clamp(offset, pane.least, pane.most) + rows, pane.least, pane.most);
+}
+
+void Session::zoom(double factor, double about) {
+  constexpr double kNarrowest = 1e-7;
+  const double fixed = std::lerp(zoom_.from, zoom_.to, about);
+  const double width = std::clamp((zoom_.to - zoom_.from) / factor, kNarrowest, 1.);
+  zoom_.from = std::clamp(fixed - about * width, 0., 1 - width);
+  zoom_.to = zoom_.from + width;
+}
+
+void Session::pan(double distance) {
+  const double width = zoom_.to - zoom_.from;
+  zoom_.from = std::clamp(zoom_.from + distance * width, 0., std::max(0., 1 - width));
+  zoom_.to = zoom_.from + width;
+}
+
+std::optional<viz::Activity> Session::activity() const {
+  if (!request_) return {};
+  constexpr std::array kStages = {"compiling", "probing", "running", "reading"};
+  const auto progress = request_->job->progress();
+  const std::string stage = request_->job->cancelled() ? "cancelling"
+                            : progress ? kStages[static_cast<int>(progress->stage)]
+                                       : "opening";
+  return viz::Activity{words_("window.stage." + stage, {{"name", request_->input.name}}),
+                       progress ? progress->fraction : std::nullopt};
+}
+
+viz::Frame Session::frame() const {
+  viz::Frame frame{.title = input_.lesson ? input_.lesson->title : input_.name,
+                   .lesson_number = input_.lesson ? input_.lesson->number : 0,
+                   .view_name = view_name_,
+                   .cursor = {playback_.position(), zoom_, stage_scroll_},
+                   .source_scroll = source_scroll_,
+                   .playing = playback_.playing(),
+                   .speed = playback_.speed(),
+                   .caption_opacity = playback_.caption_opacity(),
+                   .controls = controls_,
+                   .verdict = verdict_,
+                   .activity = activity(),
+                   .error = error_,
+                   .notice = notice_,
+                   .show_source = show_source_};
+  if (!run_) return frame;
+  frame.trace = &run_->trace;
+  frame.view = view_.get();
+  frame.listing = &listing_;
+  // A switch answers its click at once, while the code beside it stays that of the shown run.
+  const auto& off = (request_ && request_->rerun ? request_->settings : run_->settings).edits.off;
+  for (const trace::Line line : switches_) frame.switches.push_back({line, !off.contains(line)});
+  return frame;
+}
+
+}  // namespace warpwatch::app

@@ -1,0 +1,97 @@
+// All that the window knows, and what each action does to it. There is no OpenGL here: `export`
+// and the tests drive the same session as the window does, and so get the same picture.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/command_line.hpp"
+#include "app/window/background_run.hpp"
+#include "app/window/playback.hpp"
+#include "viz/frame/frame.hpp"
+
+namespace warpwatch::app {
+
+class Session {
+ public:
+  /// Throws Error for an unknown view, theme or language. `wake` is called from a worker thread
+  /// when `poll` has something to do.
+  explicit Session(const PictureOptions& options, std::function<void()> wake = [] {});
+
+  /// Starts its run. The picture stays as it is until that ends.
+  void open(Input input, const RunSettings& settings = {});
+  /// Takes in a run that has ended.
+  void poll();
+  /// Blocks until no run is in progress.
+  void wait();
+
+  /// Ignores the actions that need a pointer or a menu, which are the window's.
+  void apply(const viz::Action& action);
+  void scroll(viz::Scroll pane, int rows);
+  /// Both take fractions of the visible part of a timeline.
+  void zoom(double factor, double about);
+  void pan(double distance);
+  void notify(std::string notice) { notice_ = std::move(notice); }
+
+  viz::Frame frame() const;
+  viz::Look look() const { return {theme_, fonts_, words_}; }
+  viz::Scene scene(int width, int height) const { return compose(frame(), look(), width, height); }
+
+  const Input& input() const { return input_; }
+  /// Both null until the first run ends.
+  const Run* run() const { return run_.get(); }
+  const viz::View* view() const { return view_.get(); }
+  const viz::Selection& selection() const { return selection_; }
+  const std::string& error() const { return error_; }
+  Playback& playback() { return playback_; }
+
+ private:
+  struct Request {
+    Input input;
+    RunSettings settings;
+    /// Whether it is the shown input again, so that the view and the moment are kept.
+    bool rerun = false;
+    viz::Selection selection;
+    std::unique_ptr<BackgroundRun> job;
+  };
+
+  void start(Request request);
+  void rerun(const std::function<void(RunSettings&)>& change);
+  void finish_request();
+  void show_run(std::shared_ptr<const Run> run, bool keep_moment);
+  void show_view(const std::string& name);
+  void prepare_view();
+  void select(const viz::Select& select);
+  void press(viz::Button button);
+  std::optional<viz::Activity> activity() const;
+
+  viz::Catalog words_;
+  viz::Fonts fonts_;
+  std::string theme_name_;
+  viz::Theme theme_;
+  std::function<void()> wake_;
+
+  Input input_;
+  std::vector<trace::Line> switches_;
+  std::shared_ptr<const Run> run_;
+  std::optional<Request> request_;
+  /// Runs that a newer one overtook, kept until they have stopped so that nobody waits for them.
+  std::vector<std::unique_ptr<BackgroundRun>> abandoned_;
+  std::string error_, notice_;
+
+  std::string view_name_;
+  viz::Selection selection_;
+  std::unique_ptr<viz::View> view_;
+  viz::Listing listing_;
+  std::vector<viz::Control> controls_;
+  viz::Banner verdict_;
+
+  Playback playback_;
+  viz::Zoom zoom_;
+  int stage_scroll_ = 0, source_scroll_ = 0;
+  bool show_source_ = true;
+};
+
+}  // namespace warpwatch::app

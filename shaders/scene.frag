@@ -1,0 +1,58 @@
+#version 330 core
+// Shapes are signed distances, so their edges are smooth at any size with no multisampling.
+// viz/render/instances.hpp says what a, b and c hold for each kind.
+
+const int kBox = 0, kPolygon = 1, kSegment = 2, kGlyph = 3;
+
+uniform sampler2D atlas;
+
+layout(origin_upper_left) in vec4 gl_FragCoord;
+flat in vec4 a, b, c, fill, stroke;
+flat in int kind;
+
+out vec4 color;  // premultiplied
+
+float cover(float signed_distance) { return clamp(0.5 - signed_distance, 0.0, 1.0); }
+
+vec4 premultiplied(vec4 straight) { return vec4(straight.rgb * straight.a, straight.a); }
+
+vec4 box(vec2 p) {
+  float radius = b.x, stroke_width = b.y, hatch_pitch = b.z;
+  vec2 q = abs(p - a.xy) - a.zw + radius;
+  float edge = length(max(q, 0.0)) + min(max(q.x, q.y), 0.0) - radius;
+  float inked = stroke_width > 0.0 ? 1.0 - cover(edge + stroke_width) : 0.0;
+  if (hatch_pitch > 0.0) {
+    float across = abs(mod(p.x + p.y, hatch_pitch) - 0.5 * hatch_pitch) * 0.7071;
+    inked = max(inked, 0.55 * cover(across - 0.5 * stroke_width));
+  }
+  return mix(premultiplied(fill), premultiplied(stroke), inked) * cover(edge);
+}
+
+// How far p lies outside the side from one corner to the next. A repeated corner bounds nothing.
+float outside(vec2 p, vec2 from, vec2 to) {
+  vec2 side = to - from;
+  return from == to ? -1e6 : dot(p - from, normalize(vec2(side.y, -side.x)));
+}
+
+float polygon(vec2 p) {
+  return max(max(max(outside(p, a.xy, a.zw), outside(p, a.zw, b.xy)),
+                 max(outside(p, b.xy, b.zw), outside(p, b.zw, c.xy))),
+             max(outside(p, c.xy, c.zw), outside(p, c.zw, a.xy)));
+}
+
+float segment(vec2 p) {
+  vec2 along = a.zw - a.xy;
+  float t = clamp(dot(p - a.xy, along) / max(dot(along, along), 1e-6), 0.0, 1.0);
+  return length(p - a.xy - t * along) - b.x;
+}
+
+void main() {
+  vec2 p = gl_FragCoord.xy;
+  if (kind == kBox) {
+    color = box(p);
+  } else if (kind == kGlyph) {
+    color = premultiplied(fill) * texelFetch(atlas, ivec2(p + a.xy), 0).r;
+  } else {
+    color = premultiplied(fill) * cover(kind == kPolygon ? polygon(p) : segment(p));
+  }
+}

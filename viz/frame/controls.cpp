@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "viz/frame/sections.hpp"
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kChoicesHeight = 48, kLabelHeight = 40, kChartHeight = 104;
+
+bool has_costs(const Control& control) {
+  return std::ranges::all_of(control.choices, [](const Choice& c) { return c.cost.has_value(); });
+}
+
+void draw_choices(const Canvas& canvas, Rect strip, const Control& control) {
+  canvas.box(strip, Role::kRaised, 10);
+  const int count = static_cast<int>(control.choices.size());
+  for (int i = 0; i < count; ++i) {
+    const Choice& choice = control.choices[i];
+    const Rect cell = strip.inset(3, 4).column(i, count);
+    if (choice.chosen) canvas.box(cell, Role::kText, 8);
+    const TextStyle style = choice.chosen ? kStrongLabel.in(Role::kPanel) : kLabel;
+    canvas.text(cell.centre(), choice.label, style.centred().within(cell.w - 2));
+    canvas.hotspot(cell, choice.action);
+  }
+}
+
+void draw_costs(const Canvas& canvas, Rect chart, const Control& control) {
+  const auto [least, most] = std::ranges::minmax(control.choices, {}, &Choice::cost);
+  const int count = static_cast<int>(control.choices.size());
+  for (int i = 0; i < count; ++i) {
+    const Choice& choice = control.choices[i];
+    const Role role = choice.cost == least.cost ? Role::kWritten
+                      : choice.chosen           ? Role::kWaiting
+                                                : Role::kSecondary;
+    Rect column = chart.inset(3, 0).column(i, count);
+    canvas.hotspot(column, choice.action);
+    column.cut_bottom(8);
+    const float height = std::max(4.F, (column.h - 28) * *choice.cost / std::max(1, *most.cost));
+    canvas.box(column.cut_bottom(height).inset(column.w * 0.2F, 0),
+               role == Role::kSecondary ? Role::kRule : role, 3);
+    canvas.text(column.cut_bottom(28).centre(), std::to_string(*choice.cost),
+                kStrongNote.in(text_role(role)).centred().within(column.w));
+  }
+}
+
+/// Whether the label can stand beside the choices, which leaves more room for code.
+bool fits_beside(const Canvas& canvas, const Control& control, float label_width, float width) {
+  const float cell = (width - label_width) / control.choices.size();
+  return std::ranges::all_of(control.choices, [&](const Choice& choice) {
+    return canvas.width(choice.label, kStrongLabel) + 16 <= cell;
+  });
+}
+
+}  // namespace
+
+void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame) {
+  if (frame.controls.empty()) return;
+  float label_width = 0;
+  for (const Control& control : frame.controls) {
+    label_width = std::max(label_width, canvas.width(control.label, kStrongLabel) + kGap);
+  }
+  pane.cut_bottom(kMargin - 8);
+  for (auto control = frame.controls.rbegin(); control != frame.controls.rend(); ++control) {
+    pane.cut_bottom(8);
+    Rect strip = pane.cut_bottom(kChoicesHeight).inset(kMargin, 0);
+    const bool charted = has_costs(*control);
+    if (charted) draw_costs(canvas, pane.cut_bottom(kChartHeight).inset(kMargin, 0), *control);
+    const bool beside = !charted && frame.controls.size() > 1 &&
+                        fits_beside(canvas, *control, label_width, strip.w);
+    Rect label = beside ? strip.cut_left(label_width) : pane.cut_bottom(kLabelHeight).inset(kMargin, 0);
+    label.cut_left(
+        canvas.text(label.left_middle(), control->label, kStrongLabel.within(label.w)).w + 12);
+    if (charted) {
+      canvas.text(label.left_middle(), frame.view->story().cost_name, kNote.within(label.w));
+    }
+    draw_choices(canvas, strip, *control);
+  }
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,97 @@
+#include "viz/frame/frame.hpp"
+
+#include <algorithm>
+
+#include "viz/frame/sections.hpp"
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kDesignWidth = 1920, kDesignHeight = 1080;
+constexpr float kBarHeight = 64, kCaptionHeight = 96, kTabsHeight = 48;
+constexpr float kVerdictHeight = 64, kTransportHeight = 96;
+
+void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
+  const RichText caption = frame.view->live_caption(frame.cursor.done()).value_or(moment_at(frame.view->story(), frame.cursor.position).caption);
+  TextStyle style{40, Face::kSemibold, {Role::kText, frame.caption_opacity, Role::kBackground}};
+  style.max_width = strip.w;
+  if (canvas.width(plain(caption), style) > strip.w) style.size = 32;
+  const std::vector<RichText> lines = canvas.wrap(caption, style);
+  const int count = std::min<int>(lines.size(), 2);
+  for (int i = 0; i < count; ++i) {
+    const float y = strip.centre().y + (i - (count - 1) / 2.F) * (style.size + 8);
+    canvas.text({strip.x, y}, lines[i], style);
+  }
+}
+
+void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame) {
+  canvas.box(panel, Role::kPanel, kPanelRadius);
+  Rect tabs = panel.cut_top(kTabsHeight).inset(kGap, 0);
+  draw_divider(canvas, panel, panel.y);
+  if (frame.stage_only) {
+    draw_origin(canvas, tabs, *frame.trace);
+    canvas.text({tabs.x + kGap, tabs.centre().y}, frame.title, kStrongLabel.within(tabs.w - kGap));
+  } else {
+    draw_navigation(canvas.clipped(tabs), tabs, frame);
+  }
+  frame.view->draw(canvas.clipped(panel), panel, frame.cursor);
+}
+
+void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
+  draw_caption(canvas, area.cut_top(kCaptionHeight).inset(8, 0), frame);
+  if (frame.show_source && !frame.stage_only) {
+    const Rect pane = area.cut_left(source_pane_width(frame));
+    draw_source_pane(canvas.clipped(pane), pane, frame);
+    area.cut_left(kGap);
+  }
+  if (frame.error.empty()) {
+    draw_stage(canvas, area, frame);
+  } else {
+    draw_error(canvas.clipped(area), area, frame.error);
+  }
+}
+
+}  // namespace
+
+const Moment& moment_at(const Story& story, double position) {
+  const auto next = std::ranges::upper_bound(story.moments, static_cast<std::size_t>(position), {},
+                                             &Moment::step);
+  return next == story.moments.begin() ? *next : *(next - 1);
+}
+
+Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) {
+  const float scale = std::min(pixel_width / kDesignWidth, pixel_height / kDesignHeight);
+  Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
+  const Canvas canvas(scene, look);
+  Rect area{0, 0, scene.width, scene.height};
+  if (frame.stage_only && frame.view) {
+    area.cut_bottom(kMargin);
+    draw_panels(canvas, area.inset(kMargin, 0), frame);
+    return scene;
+  }
+
+  draw_top_bar(canvas, area.cut_top(kBarHeight), frame);
+  area = area.inset(kMargin, 0);
+  const Rect transport = area.cut_bottom(kTransportHeight);
+  const Rect strip = area.cut_bottom(kVerdictHeight);
+  area.cut_bottom(kGap);
+  if (frame.view) {
+    draw_panels(canvas, area, frame);
+    draw_transport(canvas, transport, frame);
+  } else if (!frame.error.empty()) {
+    area.cut_top(kMargin);
+    draw_error(canvas.clipped(area), area, frame.error);
+  }
+
+  if (frame.activity) {
+    draw_activity(canvas.clipped(strip), strip, *frame.activity);
+  } else if (!frame.notice.empty()) {
+    draw_notice(canvas.clipped(strip), strip, frame.notice);
+  } else if (frame.view) {
+    draw_verdict(canvas.clipped(strip), strip, frame);
+  }
+  return scene;
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,86 @@
+// The whole picture around a view: title bar, caption, source, stage, verdict and transport.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "viz/frame/listing.hpp"
+#include "viz/views/view.hpp"
+
+namespace warpwatch::viz {
+
+struct SwitchControl {
+  trace::Line line = 0;
+  bool on = true;
+};
+
+struct Choice {
+  std::string label;
+  Action action;
+  bool chosen = false;
+  /// The view's `Story::cost` with this choice, where it is known.
+  std::optional<int> cost;
+};
+
+/// A row of choices under the source, such as a knob's values.
+struct Control {
+  std::string label;
+  std::vector<Choice> choices;
+};
+
+/// What the verdict strip says. The role is kWritten, kWaiting, kWrong or, for no verdict, kMasked.
+struct Banner {
+  Role role = Role::kMasked;
+  std::string title, detail;
+};
+
+/// A run in progress.
+struct Activity {
+  std::string text;
+  std::optional<double> fraction;
+};
+
+/// Everything that a picture depends on, besides its look and size.
+struct Frame {
+  std::string title;
+  /// 0 outside the course.
+  int lesson_number = 0;
+
+  /// These three are null together, until the first run ends.
+  const trace::Trace* trace = nullptr;
+  const View* view = nullptr;
+  const Listing* listing = nullptr;
+  std::string view_name;
+
+  Cursor cursor;
+  int source_scroll = 0;
+  bool playing = false;
+  double speed = 1;
+  float caption_opacity = 1;
+
+  std::vector<SwitchControl> switches;
+  std::vector<Control> controls;
+  Banner verdict;
+
+  std::optional<Activity> activity;
+  /// Why the latest run gave no trace.
+  std::string error;
+  /// Such as where an export went.
+  std::string notice;
+
+  bool show_source = true;
+  /// Only the caption, the stage and the origin.
+  bool stage_only = false;
+};
+
+/// The scene is at least 1920x1080 design units, and grows one way to the shape of the pixels.
+Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height);
+
+/// The moment whose caption shows at a position.
+const Moment& moment_at(const Story& story, double position);
+
+/// The longest row of a listing that the source pane can hold.
+inline constexpr int kMostSourceColumns = 46;
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,223 @@
+#include "viz/frame/listing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "analysis/source_outline.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::Token;
+using analysis::TokenKind;
+using Tokens = std::span<const Token>;
+
+/// Lines that hold only a comment go once a listing is longer than this.
+constexpr std::size_t kRoomyRows = 14;
+constexpr int kIndent = 2;
+
+constexpr auto kControlWords = std::to_array<std::string_view>(
+    {"if", "else", "for", "while", "do", "return", "break", "continue", "switch", "case"});
+constexpr auto kDeclaringWords = std::to_array<std::string_view>(
+    {"void", "int", "unsigned", "long", "short", "char", "bool", "float", "double", "size_t", "auto",
+     "const", "constexpr", "static", "extern", "volatile", "template", "typename", "define", "#",
+     "__global__", "__device__", "__host__", "__shared__", "__constant__", "__restrict__"});
+
+bool is_among(std::string_view word, const auto& words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_comment(const Token& token) { return token.kind == TokenKind::kComment; }
+
+/// Wide characters, such as Chinese ones, take two.
+int columns_of(std::string_view text) {
+  int columns = 0;
+  while (!text.empty()) columns += take_character(text) < 0x1100 ? 1 : 2;
+  return columns;
+}
+
+std::set<trace::Line> lines_of_interest(const trace::Trace& trace, const Story& story) {
+  std::set<trace::Line> lines(story.lines.begin(), story.lines.end());
+  lines.erase(0);
+  if (!lines.empty()) return lines;
+  const trace::LaunchId launch = story.shown.launch.value_or(0);
+  if (launch < trace.launches.size()) lines.insert(trace.kernels[trace.launches[launch].kernel].line);
+  for (const trace::BlockLog& block : trace.blocks) {
+    if (block.launch != launch || block.block != story.shown.block.value_or(block.block)) continue;
+    for (const trace::WarpEvent& event : block.events) lines.insert(event.line);
+    break;
+  }
+  lines.erase(0);
+  return lines;
+}
+
+std::set<trace::Line> lines_to_show(const std::vector<Token>& tokens,
+                                    const std::set<trace::Line>& interest) {
+  std::set<trace::Line> shown = interest;
+  const auto show_if_of_interest = [&](analysis::LineRange range) {
+    const auto next = interest.lower_bound(range.first);
+    if (next == interest.end() || *next > range.last) return;
+    for (trace::Line line = range.first; line <= range.last; ++line) shown.insert(line);
+  };
+  for (const analysis::FunctionOutline& function : analysis::outline_functions(tokens)) {
+    if (function.on_device) show_if_of_interest(function.lines);
+    std::ranges::for_each(function.statements, show_if_of_interest);
+  }
+  if (shown.empty()) {
+    for (const Token& token : tokens) shown.insert(token.line);
+  }
+  return shown;
+}
+
+/// The tokens of one line of the source.
+struct SourceLine {
+  Tokens tokens;
+  int indent = 0;
+  bool after_fold = false;
+};
+
+std::vector<SourceLine> gather_lines(std::string_view text, Tokens tokens,
+                                     const std::set<trace::Line>& shown) {
+  std::vector<SourceLine> lines;
+  bool folded = false;
+  while (!tokens.empty()) {
+    const Token& first = tokens.front();
+    const auto end = std::ranges::upper_bound(tokens, first.line, {}, &Token::line);
+    const Tokens line(tokens.begin(), end);
+    tokens = Tokens(end, tokens.end());
+    if (!shown.contains(first.line)) {
+      folded |= !is_comment(first) && !lines.empty();
+      continue;
+    }
+    const std::string_view before = text.substr(0, first.offset);
+    const std::string_view lead = before.substr(before.rfind('\n') + 1);
+    const auto indent = lead.size() + 3 * std::ranges::count(lead, '\t');
+    lines.push_back({line, static_cast<int>(indent), std::exchange(folded, false)});
+  }
+  if (lines.size() > kRoomyRows) {
+    std::erase_if(lines, [](const SourceLine& line) {
+      return !line.after_fold && std::ranges::all_of(line.tokens, is_comment);
+    });
+  }
+  return lines;
+}
+
+/// Makes each level of indentation two columns, however the author wrote it.
+void tighten_indents(std::vector<SourceLine>& lines) {
+  std::vector<int> levels;
+  for (SourceLine& line : lines) {
+    if (line.after_fold) levels.clear();
+    while (!levels.empty() && levels.back() >= line.indent) levels.pop_back();
+    levels.push_back(line.indent);
+    line.indent = kIndent * std::min(static_cast<int>(levels.size()) - 1, 6);
+  }
+}
+
+class Typesetter {
+ public:
+  Typesetter(const trace::Source& source, const std::vector<std::string>& knobs, int columns)
+      : source_(source), knobs_(knobs), columns_(columns) {}
+
+  void set(const SourceLine& line) {
+    Tokens tokens = line.tokens;
+    if (tokens.size() > 1 && is_comment(tokens.back()) && line.indent + length(tokens) > columns_) {
+      tokens = tokens.first(tokens.size() - 1);
+    }
+    listing.rows.push_back({tokens.front().line, false, line.after_fold, {}, line.indent});
+    hanging_indent_ = line.indent + 2 * kIndent;
+    while (!tokens.empty()) {
+      const Tokens word = take_word(tokens);
+      if (!row().pieces.empty()) ++row().end_column;
+      if (row().end_column + length(word) > columns_ && !row().pieces.empty()) break_row();
+      for (const Token& token : word) place(token);
+    }
+  }
+
+  Listing listing;
+
+ private:
+  ListingRow& row() { return listing.rows.back(); }
+
+  /// The tokens up to the next space.
+  static Tokens take_word(Tokens& tokens) {
+    std::size_t count = 1;
+    while (count < tokens.size() && tokens[count].offset == tokens[count - 1].end()) ++count;
+    return std::exchange(tokens, tokens.subspan(count)).first(count);
+  }
+
+  static int length(Tokens tokens) {
+    int columns = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      columns += columns_of(tokens[i].text) + (i > 0 && tokens[i].offset > tokens[i - 1].end());
+    }
+    return columns;
+  }
+
+  void break_row() { listing.rows.push_back({row().line, true, false, {}, hanging_indent_}); }
+
+  CodePiece style_of(const Token& token) const {
+    const auto call = std::ranges::find_if(source_.switches, [&](const trace::Switch& each) {
+      return each.offset <= token.offset && token.offset < each.offset + each.length;
+    });
+    const bool in_call = call != source_.switches.end();
+    if (in_call && !call->on) return {.emphasis = Emphasis::kQuiet, .struck = true};
+    if (is_comment(token) || is_among(token.text, kDeclaringWords)) {
+      return {.emphasis = Emphasis::kQuiet};
+    }
+    const bool strong = (in_call && token.kind == TokenKind::kWord) ||
+                        is_among(token.text, kControlWords) || is_among(token.text, knobs_);
+    return {.emphasis = strong ? Emphasis::kStrong : Emphasis::kPlain};
+  }
+
+  void place(const Token& token) {
+    const CodePiece style = style_of(token);
+    std::string_view rest = token.text.substr(0, token.text.find('\n'));
+    const int columns = columns_of(rest);
+    if (row().end_column + columns > columns_ && hanging_indent_ + columns <= columns_) break_row();
+    while (!rest.empty()) {
+      const std::string_view from = rest;
+      const bool is_control = take_character(rest) < ' ';
+      append(is_control ? " " : from.substr(0, from.size() - rest.size()), style);
+    }
+  }
+
+  void append(std::string_view character, const CodePiece& style) {
+    if (row().end_column + columns_of(character) > columns_) break_row();
+    auto& pieces = row().pieces;
+    if (pieces.empty() || pieces.back().emphasis != style.emphasis ||
+        pieces.back().struck != style.struck) {
+      pieces.push_back({"", row().end_column, style.emphasis, style.struck});
+    }
+    CodePiece& piece = pieces.back();
+    piece.text.append(row().end_column - piece.column - columns_of(piece.text), ' ').append(character);
+    row().end_column += columns_of(character);
+    listing.columns = std::max(listing.columns, row().end_column);
+  }
+
+  const trace::Source& source_;
+  const std::vector<std::string>& knobs_;
+  int columns_, hanging_indent_ = 0;
+};
+
+}  // namespace
+
+Listing make_listing(const trace::Trace& trace, const Story& story,
+                     const std::vector<std::string>& knobs, int most_columns) {
+  const std::vector<Token> tokens =
+      analysis::active_tokens(analysis::tokenise(trace.source.text), trace.options.defines);
+  std::set<trace::Line> shown = lines_to_show(tokens, lines_of_interest(trace, story));
+  for (const std::string& knob : knobs) {
+    const auto definition = std::ranges::find(tokens, knob, &Token::text);
+    if (definition != tokens.end()) shown.insert(definition->line);
+  }
+  std::vector<SourceLine> lines = gather_lines(trace.source.text, tokens, shown);
+  tighten_indents(lines);
+  Typesetter typesetter(trace.source, knobs, most_columns);
+  for (const SourceLine& line : lines) typesetter.set(line);
+  return std::move(typesetter.listing);
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,107 @@
+// The verdict strip, and what takes its place or the stage's while a run is under way or has failed.
+#include "viz/frame/sections.hpp"
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr TextStyle kDetail{26};
+
+void draw_verdict_icon(const Canvas& canvas, Point centre, Role role) {
+  const Rect rect = Rect::around(centre, 36, 36);
+  if (role == Role::kWaiting) {
+    draw_icon(canvas, Icon::kWarning, rect, role);
+  } else if (role == Role::kMasked) {
+    canvas.outline(rect, {Role::kSecondary, 3}, rect.h);
+    canvas.box(Rect::around(centre, 16, 3), Role::kSecondary, 1);
+  } else {
+    canvas.box(rect, role, role == Role::kWrong ? 7 : rect.h);
+    draw_icon(canvas, role == Role::kWrong ? Icon::kCross : Icon::kTick, centre, 19, Role::kInk);
+  }
+}
+
+void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button) {
+  const std::string label = canvas.words()(key);
+  const Rect room = strip.cut_right(button_width(canvas, label));
+  draw_button(canvas, Rect::around(room.centre(), room.w, 40), label, button);
+  strip.cut_right(kMargin);
+}
+
+/// On one line if it fits, else on two smaller ones.
+void draw_detail(const Canvas& canvas, Rect room, const std::string& detail) {
+  if (canvas.width(detail, kDetail) <= room.w) {
+    canvas.text(room.left_middle(), detail, kDetail);
+    return;
+  }
+  const TextStyle style = kLabel.within(room.w);
+  const std::string first = plain(canvas.wrap({{detail}}, style).front());
+  const std::size_t rest = detail.find_first_not_of(' ', first.size());
+  const bool alone = rest == std::string::npos;
+  canvas.text({room.x, room.centre().y - (alone ? 0 : 13)}, first, style);
+  if (!alone) canvas.text({room.x, room.centre().y + 13}, detail.substr(rest), style);
+}
+
+/// Right-aligned, on two lines where one would crowd the detail.
+void cut_footnote(const Canvas& canvas, Rect& strip, const std::string& footnote, float spare) {
+  const float whole = canvas.width(footnote, kNote);
+  const TextStyle style = kNote.right().within(whole + kMargin <= spare ? whole : whole / 2 + 60);
+  const std::vector<RichText> lines = canvas.wrap({{footnote}}, style);
+  const int count = std::min<int>(lines.size(), 2);
+  float widest = 0;
+  for (int i = 0; i < count; ++i) {
+    const float y = strip.centre().y + 24 * (i - (count - 1) / 2.F);
+    widest = std::max(widest, canvas.text({strip.right(), y}, lines[i], style).w + kMargin);
+  }
+  strip.cut_right(widest);
+}
+
+}  // namespace
+
+void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame) {
+  const Banner& verdict = frame.verdict;
+  const bool neutral = verdict.role == Role::kMasked;
+  canvas.box(strip, neutral ? Paint(Role::kPanel) : tint(verdict.role), kPanelRadius);
+  strip.cut_right(kMargin);
+  draw_verdict_icon(canvas, strip.cut_left(74).centre(), verdict.role);
+  const TextStyle title = kTitle.in(neutral ? Role::kText : text_role(verdict.role));
+  strip.cut_left(canvas.text(strip.left_middle(), verdict.title, title.within(strip.w / 2)).w + 26);
+  cut_footnote(canvas, strip, frame.view->story().footnote,
+               strip.w - canvas.width(verdict.detail, kDetail));
+  draw_detail(canvas, strip, verdict.detail);
+}
+
+void draw_activity(const Canvas& canvas, Rect strip, const Activity& activity) {
+  canvas.box(strip, Role::kPanel, kPanelRadius);
+  strip = strip.inset(kMargin, 0);
+  cut_button(canvas, strip, "frame.cancel", Button::kCancel);
+  if (activity.fraction) {
+    Rect track = strip.cut_right(strip.w / 2).inset(0, strip.h / 2 - 5);
+    canvas.box(track, Role::kRule, 5);
+    canvas.box(track.cut_left(track.w * static_cast<float>(*activity.fraction)), Role::kText, 5);
+  }
+  canvas.text(strip.left_middle(), activity.text, kDetail.within(strip.w));
+}
+
+void draw_notice(const Canvas& canvas, Rect strip, const std::string& notice) {
+  canvas.box(strip, Role::kPanel, kPanelRadius);
+  strip = strip.inset(kMargin, 0);
+  cut_button(canvas, strip, "frame.dismiss", Button::kDismiss);
+  draw_detail(canvas, strip, notice);
+}
+
+void draw_error(const Canvas& canvas, Rect panel, const std::string& error) {
+  constexpr float kLineHeight = 30;
+  canvas.box(panel, Role::kPanel, kPanelRadius);
+  panel = panel.inset(kPadding, kGap);
+  Rect heading = panel.cut_top(kHeadingHeight);
+  cut_button(canvas, heading, "frame.dismiss", Button::kDismiss);
+  canvas.text(heading.left_middle(), canvas.words()("frame.failed"), kTitle.in(Role::kWrongText));
+  panel.cut_top(kGap);
+  const TextStyle style = kCode.within(panel.w);
+  for (const RichText& line : canvas.wrap({{error}}, style)) {
+    if (panel.h < kLineHeight) break;
+    canvas.text(panel.cut_top(kLineHeight).left_middle(), line, style);
+  }
+}
+
+}  // namespace warpwatch::viz

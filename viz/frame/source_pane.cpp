@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <cmath>
+
+#include "viz/frame/sections.hpp"
+#include "viz/views/parts.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kNarrowest = 552, kWidest = 756;
+constexpr float kLowestRow = 29, kHighestRow = 50;
+constexpr float kSwitchColumn = 88, kMarkerColumn = 52, kMarkerHeight = 27;
+/// Of the monospace face, in ems.
+constexpr float kAdvance = 0.6F;
+
+/// The columns of the pane, measured from its left edge.
+struct Columns {
+  explicit Columns(const Frame& frame) {
+    const auto& rows = frame.listing->rows;
+    const bool has_switch = std::ranges::any_of(frame.switches, [&](const SwitchControl& control) {
+      return std::ranges::binary_search(rows, control.line, {}, &ListingRow::line);
+    });
+    const std::size_t digits = std::to_string(rows.empty() ? 0 : rows.back().line).size();
+    numbers_end = (has_switch ? kSwitchColumn : 20) + kAdvance * kNote.size * digits;
+    code = numbers_end + 16;
+    font_size = frame.listing->columns <= 36 ? kCode.size : kNote.size;
+    width = std::clamp(x(frame.listing->columns) + kMarkerColumn, kNarrowest, kWidest);
+  }
+
+  float x(int column) const { return code + column * kAdvance * font_size; }
+
+  float numbers_end, code, font_size, width;
+};
+
+void draw_header(const Canvas& canvas, Rect strip, const Frame& frame) {
+  if (const auto launch = frame.view->story().shown.launch) {
+    const trace::Launch& shown = frame.trace->launches[*launch];
+    const std::string shape = canvas.words()(
+        "frame.shape", {{"count", shape_text(shown.grid)}, {"threads", shape_text(shown.block)}});
+    strip.cut_right(canvas.text(strip.right_middle(), shape, kNote.right()).w + kGap);
+  }
+  canvas.text(strip.left_middle(), frame.trace->source.name,
+              kCode.with(Face::kMonoBold).within(strip.w));
+}
+
+void draw_switch(const Canvas& canvas, Rect row, SwitchControl control) {
+  const Rect pill{row.x + 10, row.centre().y - 14, 72, 28};
+  const float y = pill.centre().y;
+  if (control.on) {
+    canvas.box(pill, Role::kText, pill.h);
+    canvas.circle({pill.right() - 14, y}, 10, Role::kPanel);
+  } else {
+    canvas.outline(pill, {Role::kSecondary, 2}, pill.h, Role::kRaised);
+    canvas.circle({pill.x + 14, y}, 9, Role::kSecondary);
+  }
+  canvas.text({pill.centre().x + (control.on ? -10 : 10), y - 1},
+              canvas.words()(control.on ? "frame.on" : "frame.off"),
+              kStrongNote.in(control.on ? Role::kPanel : Role::kText).centred());
+  canvas.hotspot({row.x, row.y, kSwitchColumn, row.h}, FlipSwitch{control.line});
+}
+
+void draw_code(const Canvas& canvas, Rect rect, const ListingRow& row, const Columns& columns) {
+  const float y = rect.centre().y;
+  if (row.after_fold) {
+    canvas.line({rect.x + columns.code, rect.y}, {rect.right() - kMargin, rect.y},
+                {Role::kRule, 2, 5});
+  }
+  if (!row.continued) {
+    canvas.text({rect.x + columns.numbers_end, y}, std::to_string(row.line),
+                kNote.with(Face::kMono).right());
+  }
+  for (const CodePiece& piece : row.pieces) {
+    const TextStyle style{columns.font_size,
+                          piece.emphasis == Emphasis::kStrong ? Face::kMonoBold : Face::kMono,
+                          piece.emphasis == Emphasis::kQuiet ? Role::kSecondary : Role::kText};
+    const Rect box = canvas.text({rect.x + columns.x(piece.column), y}, piece.text, style);
+    if (piece.struck) canvas.line({box.x, y + 1}, {box.right(), y + 1}, {Role::kSecondary});
+  }
+}
+
+float marker_width(const Canvas& canvas, const Marker& marker) {
+  const float text = canvas.width(marker.label, kStrongNote);
+  return std::max(kMarkerHeight, text + (marker.role == Role::kWaiting ? 12 : 14));
+}
+
+/// One marker for each state, which counts the warps in it.
+std::vector<Marker> counted(const std::vector<Marker>& markers) {
+  std::vector<Marker> counts;
+  for (const Marker& marker : markers) {
+    if (std::ranges::find(counts, marker.role, &Marker::role) != counts.end()) continue;
+    const auto count = std::ranges::count(markers, marker.role, &Marker::role);
+    counts.push_back({marker.line, "×" + std::to_string(count), marker.role});
+  }
+  return counts;
+}
+
+void draw_markers(const Canvas& canvas, Rect room, std::vector<Marker> markers) {
+  float needed = 0;
+  for (const Marker& marker : markers) needed += marker_width(canvas, marker) + 2;
+  if (needed > room.w && markers.size() > 1) markers = counted(markers);
+  std::ranges::reverse(markers);
+  for (Marker& marker : markers) {
+    if (marker_width(canvas, marker) > room.w) marker.label.clear();
+    const float width = marker_width(canvas, marker);
+    if (width > room.w) return;
+    const Rect rect = Rect::around(room.cut_right(width + 2).centre(), width, kMarkerHeight);
+    const bool round = marker.role == Role::kWaiting;
+    if (round) {
+      canvas.box(rect, marker.role, rect.h);
+    } else {
+      draw_icon(canvas, Icon::kPointer, rect, marker.role);
+    }
+    const Role ink = marker.role == Role::kRunning ? Role::kOnRunning : Role::kInk;
+    canvas.text({rect.centre().x - (round ? 0 : 3), rect.centre().y}, marker.label,
+                kStrongNote.in(ink).centred());
+  }
+}
+
+/// Turns the page only when the highlighted line leaves it, so that code does not swim.
+int first_row(const std::vector<ListingRow>& rows, trace::Line line, int visible) {
+  const int focus = std::ranges::lower_bound(rows, line, {}, &ListingRow::line) - rows.begin();
+  const int page = std::max(1, visible * 2 / 3);
+  return std::clamp(focus / page * page - visible / 6, 0, static_cast<int>(rows.size()) - visible);
+}
+
+void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
+  const auto& rows = frame.listing->rows;
+  const int count = static_cast<int>(rows.size());
+  const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
+  if (visible == 0) return;
+  const SourceMarks marks = frame.view->marks(frame.cursor.done());
+  const Columns columns(frame);
+  const int natural = first_row(rows, marks.line, visible);
+  const int first = std::clamp(natural + frame.source_scroll, 0, count - visible);
+  if (visible < count) {
+    canvas.hotspot(area, Scroll{Scroll::Pane::kSource, -natural, count - visible - natural});
+    canvas.box({area.right() - 6, area.y + area.h * first / count, 4,
+                std::max(8.F, area.h * visible / count)}, Role::kMasked, 2);
+  }
+
+  const float height = std::floor(std::min(kHighestRow, area.h / visible));
+  for (int i = first; i < first + visible; ++i) {
+    const ListingRow& row = rows[i];
+    Rect rect = area.cut_top(height);
+    if (row.line == marks.line) {
+      canvas.box(rect, tint(marks.role));
+      canvas.box({rect.x, rect.y, 4, rect.h}, marks.role);
+    }
+    draw_code(canvas, rect, row, columns);
+    if (row.continued) continue;
+    const auto control = std::ranges::find(frame.switches, row.line, &SwitchControl::line);
+    if (control != frame.switches.end()) draw_switch(canvas, rect, *control);
+    std::vector<Marker> markers = marks.markers;
+    std::erase_if(markers, [&](const Marker& marker) { return marker.line != row.line; });
+    rect.cut_left(columns.x(row.end_column) + 4);
+    rect.cut_right(8);
+    draw_markers(canvas, rect, std::move(markers));
+  }
+}
+
+}  // namespace
+
+float source_pane_width(const Frame& frame) { return Columns(frame).width; }
+
+void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame) {
+  canvas.box(pane, Role::kPanel, kPanelRadius);
+  draw_header(canvas, pane.cut_top(48).inset(kMargin, 0), frame);
+  draw_divider(canvas, pane, pane.y);
+  draw_controls(canvas, pane, frame);
+  draw_rows(canvas, pane.inset(0, 12), frame);
+}
+
+}  // namespace warpwatch::viz

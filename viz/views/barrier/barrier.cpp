@@ -1,0 +1,219 @@
+#include "viz/views/barrier/barrier.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/names.hpp"
+#include "viz/views/barrier/sections.hpp"
+#include "viz/views/parts.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::BarrierRound;
+using trace::kNone;
+
+class BarrierView : public View {
+ public:
+  BarrierView(const Subject& subject, BarrierModel model)
+      : words_(subject.words), model_(std::move(model)) {
+    story_.steps = model_.steps.size() - 1;
+    story_.shown = {model_.block.launch, model_.block.block};
+    const bool emulated = subject.trace.device.kind == trace::DeviceKind::kEmulator;
+    story_.footnote = words_(emulated ? "view.cycles_modelled" : "view.cycles_stretched");
+    add_moment(0, words_("view.start"), rich(words_, "barrier.caption.start", {{"count", model_.warp_count()}}));
+    add_ending();
+    add_rounds(subject.selection.line);
+    add_early_read();
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    const Transition now{model_.steps[cursor.done()],
+                         model_.steps[std::min(cursor.done() + 1, steps())], cursor.motion()};
+    Rect lower = stage.cut_bottom(stage.h * 0.45F).inset(kPadding, 0);
+    draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
+    draw_divider(canvas, stage, lower.y);
+    if (model_.array) {
+      draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w / 2, 570.F, 760.F)), model_, now);
+      lower.cut_right(kPadding);
+    }
+    draw_waits(canvas, lower, model_, now, cursor.zoom);
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    if (model_.rounds.empty() || model_.early_reads(kNone) > 0) return {};
+    const std::size_t events = model_.steps[step];
+    const BarrierRound& round = model_.rounds[model_.round_at(events)];
+    if (round.switched_off) return {};
+    return round_caption(round, events);
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    const std::size_t events = model_.steps[step];
+    SourceMarks marks;
+    for (int warp = 0; warp < model_.warp_count(); ++warp) {
+      const WarpStop& stop = model_.stop(warp, events);
+      if (stop.phase == WarpPhase::kNotStarted || stop.phase == WarpPhase::kExited) continue;
+      const Role role = stop.phase == WarpPhase::kWaiting   ? Role::kWaiting
+                        : reads_early(model_, warp, events) ? Role::kWrong
+                                                            : Role::kRunning;
+      marks.markers.push_back({stop.line, std::to_string(warp), role});
+      const bool is_latest = stop.from + 1 == events && marks.role == Role::kRunning;
+      if (is_latest || role > marks.role) {
+        marks.line = stop.line;
+        marks.role = role;
+      }
+    }
+    return marks;
+  }
+
+  std::string progress(std::size_t step) const override {
+    return words_("view.cycle", {{"now", decimal(model_.clock(model_.steps[step]))},
+                                 {"all", decimal(model_.block.events.back().clock)}});
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override {
+    return instant_of(model_.trace, model_.block, std::max<std::size_t>(model_.steps[step], 1) - 1);
+  }
+
+  std::optional<std::size_t> step_at(const Instant& instant) const override {
+    const auto event = event_at(model_.trace, model_.block, instant);
+    return event ? std::optional(step_after(*event)) : std::nullopt;
+  }
+
+ private:
+  std::size_t step_after(std::size_t event) const {
+    return std::ranges::upper_bound(model_.steps, event + 1) - model_.steps.begin() - 1;
+  }
+
+  std::string warps(const std::vector<int>& numbers) const {
+    return words_("view.warps", {{"count", numbers.size()}, {"list", number_list(words_, numbers)}});
+  }
+
+  /// None before the first round's first arrival, and after the last one's release.
+  std::optional<RichText> round_caption(const BarrierRound& round, std::size_t events) const {
+    const std::vector<int> arrived = round.arrived(events), awaited = round.awaited(events);
+    if (events > round.opened) return {};
+    if (arrived.empty()) {
+      if (&round == model_.rounds.data()) return {};
+      return rich(words_, "barrier.caption.next", {{"line", round.line}});
+    }
+    if (awaited.empty()) {
+      const int last = model_.block.events[round.last_arrival].warp;
+      if (round.opened == kNone) return {};
+      return rich(words_, "barrier.caption.last", {{"count", arrived.size()}, {"warp", last}});
+    }
+    const std::string until = words_("barrier.caption.arrive", {{"count", awaited.size()}});
+    return rich(words_, "barrier.caption.waiting",
+                {{"count", arrived.size()}, {"warp", arrived[0]}, {"awaited", warps(awaited)}, {"arrive", until}});
+  }
+
+  void add_round(const BarrierRound& round) {
+    std::vector<trace::EventIndex> order = round.arrivals;
+    std::erase(order, kNone);
+    std::ranges::sort(order);
+    const int first = model_.block.events[order.front()].warp;
+    if (round.switched_off) {
+      add_moment(step_after(order.front()), words_("barrier.moment.through"),
+                 rich(words_, "barrier.caption.through", {{"warp", first}, {"line", round.line}}));
+      return;
+    }
+    const auto add_arrival = [&](std::size_t nth, const std::string& label) {
+      if (const auto caption = round_caption(round, order[nth] + std::size_t{1})) {
+        add_moment(step_after(order[nth]), label, *caption);
+      }
+    };
+    const std::size_t most = order.size() * 5 / 8;
+    if (most > 1) add_arrival(most - 1, words_("barrier.moment.waiting", {{"number", most}}));
+    add_arrival(order.size() - 1, words_("barrier.moment.last"));
+    add_arrival(0, words_("barrier.moment.first"));
+    if (!story_.key_step) story_.key_step = step_after(order[std::max<std::size_t>(most, 1) - 1]);
+    if (round.opened == kNone) return;
+    add_moment(step_after(round.opened), words_("barrier.moment.release"),
+               rich(words_, "barrier.caption.release", {{"count", order.size()}}));
+  }
+
+  /// Tells the first round at each of the first few lines, or at the selected one.
+  void add_rounds(std::optional<trace::Line> selected) {
+    constexpr std::size_t kMostTold = 3;
+    const bool chosen = selected && std::ranges::count(model_.rounds, *selected, &BarrierRound::line) > 0;
+    std::set<trace::Line> told;
+    for (const BarrierRound& round : model_.rounds) {
+      if (chosen ? round.line != selected : told.size() == kMostTold) continue;
+      if (told.insert(round.line).second) add_round(round);
+    }
+  }
+
+  void add_early_read() {
+    if (model_.early_reads(kNone) == 0) return;
+    const analysis::EarlyRead& early = model_.array->early_reads.front();
+    const trace::WarpEvent& read = model_.block.events[early.read];
+    Fields fields = {{"thread", read.warp * trace::kWarpSize + early.lane},
+                     {"cell", analysis::cell_name(model_.trace, model_.block.launch, early.address,
+                                                  model_.trace.site(read).width)}};
+    if (early.write != kNone) fields.emplace_back("warp", model_.block.events[early.write].warp);
+    if (early.write != kNone && early.write > early.read) {
+      add_moment(step_after(early.write), words_("barrier.moment.late_write"),
+                 rich(words_, "barrier.caption.late_write", fields));
+    }
+    story_.key_step = step_after(early.read);
+    add_moment(*story_.key_step, words_("barrier.moment.early_read"),
+               rich(words_, early.write == kNone ? "barrier.caption.never_written" : "barrier.caption.early_read", fields));
+  }
+
+  RichText ending() const {
+    if (model_.block.dropped > 0) return rich(words_, "view.log_full");
+    if (const std::size_t early = model_.early_reads(kNone); early > 0) {
+      return rich(words_, model_.trace.outcome.succeeded() ? "barrier.caption.end_early" : "barrier.caption.end_wrong",
+                  {{"count", decimal(early)}});
+    }
+    int longest = 0;
+    for (int warp = 0; warp < model_.warp_count(); ++warp) {
+      const WarpStop& last = model_.stops[warp].back();
+      if (last.phase == WarpPhase::kWaiting) {
+        return rich(words_, "barrier.caption.end_stuck", {{"warp", warp}, {"line", last.line}});
+      }
+      if (last.waited > model_.stops[longest].back().waited) longest = warp;
+    }
+    const std::uint64_t waited = model_.stops[longest].back().waited;
+    if (std::ranges::all_of(model_.rounds, &BarrierRound::switched_off)) {
+      return rich(words_, "barrier.caption.end_off");
+    }
+    return rich(words_, "barrier.caption.end",
+                {{"count", model_.warp_count()}, {"warp", longest}, {"cycles", decimal(waited)}});
+  }
+
+  void add_ending() { add_moment(steps(), words_("view.end"), ending()); }
+
+  const Catalog& words_;
+  BarrierModel model_;
+};
+
+/// A block with early reads if there is one among the first few, else the first with a barrier.
+std::optional<BarrierModel> most_telling(const trace::Trace& trace,
+                                         const std::vector<const trace::BlockLog*>& blocks) {
+  constexpr std::size_t kEventBudget = 300'000;
+  std::optional<BarrierModel> best;
+  std::size_t spent = 0;
+  for (const trace::BlockLog* block : blocks) {
+    if (spent > kEventBudget && (best || analysis::find_barrier_rounds(trace, *block).empty())) continue;
+    spent += block->events.size();
+    BarrierModel model(trace, *block);
+    if (model.early_reads(kNone) > 0) return model;
+    if (!best && !model.rounds.empty()) best.emplace(std::move(model));
+  }
+  return best;
+}
+
+}  // namespace
+
+std::unique_ptr<View> make_barrier_view(const Subject& subject) {
+  const auto blocks = selected_blocks(subject);
+  if (blocks.empty()) return no_events_view(subject);
+  auto model = most_telling(subject.trace, blocks);
+  if (!model) return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
+  return std::make_unique<BarrierView>(subject, std::move(*model));
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,102 @@
+// The lower half of the barrier view: who waits, and the shared array.
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/names.hpp"
+#include "viz/views/barrier/sections.hpp"
+#include "viz/views/cell_grid.hpp"
+#include "viz/views/parts.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using trace::kNone;
+
+constexpr float kFootHeight = 44, kHighestRow = 34;
+/// With more rounds than this, the chart shows one page of them at a time.
+constexpr std::size_t kRoundsOnPage = 12;
+
+void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const BarrierModel& model,
+                     int warp, double clock, std::size_t first_round) {
+  const auto& stops = model.stops[warp];
+  if (stops.size() < 2) return;
+  const auto clock_at = [&](trace::EventIndex event) {
+    return event == kNone ? clock : std::min<double>(clock, model.block.events[event].clock);
+  };
+  const Rect line = row.inset(0, row.h / 2 - std::min(4.F, row.h * 0.3F));
+  canvas.box(axis.bar(line, clock_at(stops[1].from), clock_at(stops.back().from)), Role::kRunning, 4);
+  for (std::size_t i = first_round; i < std::min(first_round + kRoundsOnPage, model.rounds.size()); ++i) {
+    const analysis::BarrierRound& round = model.rounds[i];
+    const trace::EventIndex arrival = round.arrivals[warp];
+    if (arrival == kNone || model.stop(warp, arrival + std::size_t{1}).phase != WarpPhase::kWaiting) continue;
+    const Rect bar = axis.bar(row.inset(0, row.h * 0.12F), clock_at(arrival), clock_at(round.opened));
+    if (bar.h < 9 || bar.w < 6) {
+      canvas.box(bar, Role::kWaiting, 1);
+    } else {
+      canvas.hatch(bar, Role::kWaiting);
+    }
+  }
+}
+
+}  // namespace
+
+void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now, Zoom zoom) {
+  const Catalog& words = canvas.words();
+  const int warps = model.warp_count();
+  draw_heading(canvas, area.cut_top(kHeadingHeight - 4), words("barrier.waits"), words("barrier.in_cycles"));
+  area.h = std::min(area.h - kFootHeight, kHighestRow * warps);
+  const Rect labels = area.cut_left(92), totals = area.cut_right(84);
+
+  const auto& rounds = model.rounds;
+  const std::size_t page = model.round_at(now.events) / kRoundsOnPage * kRoundsOnPage;
+  const std::size_t end = page + kRoundsOnPage < rounds.size() ? rounds[page + kRoundsOnPage].first_arrival
+                                                               : model.block.events.size();
+  const Axis axis = Axis{static_cast<double>(model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival)),
+                         static_cast<double>(model.clock(end)), area.x, area.right()}.zoomed(zoom);
+  const double clock = std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);
+  canvas.hotspot(area, Timeline{});
+  for (int warp = 0; warp < warps; ++warp) {
+    const Rect row = area.row(warp, warps);
+    draw_warp_waits(canvas, row, axis, model, warp, clock, page);
+    if (warp % label_interval(row.h) != 0) continue;
+    canvas.text({labels.x, row.centre().y}, words("view.warp", {{"warp", warp}}), kNote);
+    if (const std::uint64_t waited = model.waited(warp, now.events); waited > 0) {
+      canvas.text({totals.right(), row.centre().y}, brief(static_cast<double>(waited)),
+                  kStrongNote.in(Role::kWaitingText).right());
+    }
+  }
+  if (axis.shows(clock)) draw_playhead(canvas, axis.x(clock), area.y - 4, area.bottom() + 4);
+  draw_axis_labels(canvas, axis, area.bottom() + kFootHeight / 2, clock);
+}
+
+void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now) {
+  const Catalog& words = canvas.words();
+  const analysis::SharedHistory& array = *model.array;
+  const auto done = [&](trace::EventIndex event) { return event < now.events; };
+  const std::string name = analysis::array_at(model.trace, model.block.launch, {array.region, 0}).name;
+  const Rect heading = area.cut_top(kHeadingHeight - 4);
+  area.cut_bottom(kFootHeight);
+  const CellGrid grid(area, array.first_write.size());
+  draw_heading(canvas, heading, words("barrier.array", {{"name", name}}),
+               words(grid.group() > 1 ? "barrier.written_grouped" : "barrier.written",
+                     {{"written", decimal(std::ranges::count_if(array.first_write, done))},
+                      {"all", decimal(array.first_write.size())},
+                      {"group", grid.group()}}));
+
+  grid.draw(canvas, [&](std::size_t cell) {
+    return done(array.first_early_read[cell]) ? CellState::kWrong
+           : done(array.first_write[cell])    ? CellState::kWritten
+                                              : CellState::kEmpty;
+  });
+  Point at{grid.rect().x + 8, grid.rect().bottom() + kFootHeight / 2};
+  const auto entry = [&](CellState state, const std::string& label) {
+    draw_cell(canvas, Rect::around(at, 15, 19), state);
+    at = draw_legend_label(canvas, at, label);
+  };
+  entry(CellState::kWritten, words("barrier.legend.written"));
+  entry(CellState::kEmpty, words("barrier.legend.unwritten"));
+  if (model.early_reads(now.events) > 0) entry(CellState::kWrong, words("barrier.legend.early"));
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,299 @@
+#include "viz/views/divergence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/warp_steps.hpp"
+#include "viz/views/parts.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::Split;
+using analysis::WarpStep;
+using trace::kNone;
+using trace::kWarpSize;
+
+constexpr float kLowestRow = 34, kHighestRow = 58, kFootHeight = 144;
+constexpr float kLineColumn = 56, kLabelColumn = 170, kCountColumn = 72, kIndent = 20;
+constexpr int kDeepestIndent = 3;
+
+struct WarpChoice {
+  const trace::BlockLog* block;
+  trace::WarpIndex warp;
+};
+
+void draw_lane(const Canvas& canvas, Rect cell, bool on_second_path, float strength = 1) {
+  if (on_second_path) {
+    draw_icon(canvas, Icon::kHexagon, cell.inset(0, -1), {Role::kOtherPath, strength});
+  } else {
+    canvas.box(cell, {Role::kRunning, strength}, 5);
+  }
+}
+
+class DivergenceView : public View {
+ public:
+  DivergenceView(const Subject& subject, WarpChoice choice, analysis::WarpSteps way)
+      : trace_(subject.trace), words_(subject.words), block_(*choice.block), way_(std::move(way)) {
+    story_.steps = way_.steps.size();
+    story_.shown = {block_.launch, block_.block, choice.warp};
+    story_.footnote = words_("divergence.footnote");
+    for (const WarpStep& step : way_.steps) {
+      work_.push_back(work_.back() + trace::lane_count(step.mask));
+    }
+    add_moments(subject.selection.line);
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    const Rect foot = stage.cut_bottom(kFootHeight);
+    draw_divider(canvas, foot, foot.y);
+    draw_efficiency(canvas, foot.inset(kPadding, 12), cursor.done());
+
+    Rect area = stage.inset(kPadding, 0);
+    draw_heading(canvas, area.cut_top(kHeadingHeight - 8),
+                 words_("view.warp_title", {{"warp", *story_.shown.warp}}), words_("divergence.axes"));
+    draw_column_labels(canvas, area.cut_top(30));
+    area.cut_bottom(12);
+    const int count = static_cast<int>(steps());
+    const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
+    const int natural = std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
+    const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
+    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
+    area.h = std::min(area.h, visible * kHighestRow);
+    draw_rows(canvas, area, first, visible, cursor);
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    if (step == 0) return {};
+    const trace::Line line = way_.steps[step - 1].line;
+    return {{{line, std::to_string(*story_.shown.warp)}}, line};
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    if (step == 0 || step == steps()) return {};
+    return caption_of(way_.steps[step - 1]);
+  }
+
+  std::string progress(std::size_t step) const override {
+    return words_("divergence.step", {{"now", decimal(step)}, {"all", decimal(steps())}});
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override {
+    return instant_of(trace_, block_, way_.steps[std::max<std::size_t>(step, 1) - 1].event);
+  }
+
+  std::optional<std::size_t> step_at(const Instant& instant) const override {
+    const auto event = event_at(trace_, block_, instant);
+    if (!event) return {};
+    return std::ranges::upper_bound(way_.steps, *event, {}, &WarpStep::event) - way_.steps.begin();
+  }
+
+ private:
+  static Rect lanes_of_row(Rect row) {
+    row.cut_left(kLineColumn + kLabelColumn);
+    row.cut_right(kCountColumn);
+    return row;
+  }
+
+  int percent(std::size_t done) const {
+    return static_cast<int>(std::lround(100. * work_[done] / (done * kWarpSize)));
+  }
+
+  /// The lanes that are drawn as being on the later of two paths.
+  trace::LaneMask second_path(const WarpStep& step) const {
+    const std::uint32_t split = step.splits != kNone ? step.splits : step.inside;
+    return split == kNone ? 0 : way_.splits[split].second.mask;
+  }
+
+  RichText caption_of(const WarpStep& step) const {
+    const int active = trace::lane_count(step.mask);
+    Fields fields = {{"count", active}, {"line", step.line}};
+    if (step.splits != kNone) {
+      const Split& split = way_.splits[step.splits];
+      const bool named = split.first.line != split.second.line && split.first.line != 0;
+      return rich(words_, named ? "divergence.caption.split" : "divergence.caption.split_unnamed",
+                  {{"line", step.line},
+                   {"first", trace::lane_count(split.first.mask)}, {"first_line", split.first.line},
+                   {"second", trace::lane_count(split.second.mask)}, {"second_line", split.second.line}});
+    }
+    if (step.rejoins != kNone) return rich(words_, "divergence.caption.rejoin", fields);
+    if (step.inside == kNone) return rich(words_, "divergence.caption.together", fields);
+    fields.emplace_back("idle", kWarpSize - active);
+    return rich(words_, (second_path(step) & step.mask) != 0 ? "divergence.caption.second_path"
+                                                             : "divergence.caption.first_path", fields);
+  }
+
+  RichText ending() const {
+    if (block_.dropped > 0) return rich(words_, "view.log_full");
+    if (way_.splits.empty()) return rich(words_, "divergence.caption.end_uniform");
+    trace::PerLane<std::size_t> own{};
+    for (const WarpStep& step : way_.steps) {
+      for (const int lane : trace::Lanes{step.mask}) ++own[lane];
+    }
+    const std::size_t most = std::ranges::max(own);
+    return rich(words_, most < steps() ? "divergence.caption.end" : "divergence.caption.end_idle",
+                {{"steps", decimal(steps())}, {"most", decimal(most)}, {"percent", 100 - percent(steps())}});
+  }
+
+  /// Tells the first split at each of the first few lines, and at the selected one.
+  void add_moments(std::optional<trace::Line> selected) {
+    constexpr std::size_t kMostTold = 4;
+    add_moment(0, words_("view.start"), rich(words_, "divergence.caption.start"));
+    std::set<trace::Line> told;
+    for (const Split& split : way_.splits) {
+      const WarpStep& step = way_.steps[split.step];
+      if ((told.size() >= kMostTold && step.line != selected) || !told.insert(step.line).second) continue;
+      add_moment(split.step + 1, words_("divergence.moment.split", {{"line", step.line}}), caption_of(step));
+      if (step.line == selected) story_.key_step = split.step + 1;
+      if (split.rejoin == kNone) continue;
+      const WarpStep& rejoin = way_.steps[split.rejoin];
+      add_moment(split.rejoin + 1, words_("divergence.moment.rejoin", {{"line", rejoin.line}}), caption_of(rejoin));
+      if (steps() > 14 && !story_.key_step) story_.key_step = split.rejoin + 1;
+    }
+    add_moment(steps(), words_("view.end"), ending());
+  }
+
+  void draw_column_labels(const Canvas& canvas, Rect strip) const {
+    const Rect lanes = lanes_of_row(strip);
+    canvas.text(strip.left_middle(), words_("divergence.line"), kNote);
+    canvas.text({lanes.x - 16, strip.centre().y}, words_("view.lane"), kNote.right());
+    canvas.text(strip.right_middle(), words_("divergence.active"), kNote.right());
+    for (const int lane : {0, 4, 8, 12, 16, 20, 24, 28, 31}) {
+      canvas.text(lanes.column(lane, kWarpSize).centre(), std::to_string(lane), kNote.centred());
+    }
+  }
+
+  static float indent(Rect row, int depth) {
+    return row.x + kLineColumn + kIndent * std::min(depth, kDeepestIndent);
+  }
+
+  void draw_label(const Canvas& canvas, Rect row, const WarpStep& step) const {
+    const float y = row.centre().y, x = indent(row, step.depth) + 26;
+    const bool turns = step.splits != kNone || step.rejoins != kNone;
+    const std::string label = step.splits != kNone    ? words_("divergence.split")
+                              : step.rejoins != kNone ? words_("divergence.rejoin")
+                                                      : action_name(words_, step.kind);
+    canvas.text({row.x + kLineColumn - 14, y}, std::to_string(step.line), kNote.with(Face::kMono).right());
+    canvas.text({x, y}, label, (turns ? kStrongLabel : kLabel).within(lanes_of_row(row).x - x - 2));
+    canvas.text({row.right() - 8, y}, std::to_string(trace::lane_count(step.mask)), kHeading.right());
+  }
+
+  void draw_lanes(const Canvas& canvas, Rect row, const WarpStep& step, float strength) const {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      const Rect cell = lanes_of_row(row).column(lane, kWarpSize);
+      if (trace::has_lane(step.mask, lane)) {
+        draw_lane(canvas, cell.inset(2, cell.h * 0.16F), trace::has_lane(second_path(step), lane), strength);
+      } else {
+        canvas.circle(cell.centre(), 3.5F, {Role::kMasked, strength});
+      }
+    }
+  }
+
+  /// From a split down to its rejoin, or as far as the warp has got.
+  void draw_bracket(const Canvas& canvas, Rect area, const Split& split, int first, int visible,
+                    std::size_t done) const {
+    const auto y_of = [&](std::size_t step) {
+      return std::clamp(area.row(static_cast<int>(step) - first, visible).centre().y, area.y, area.bottom());
+    };
+    const float x = indent(area, way_.steps[split.step].depth);
+    const float top = y_of(split.step), bottom = y_of(std::min<std::size_t>(split.rejoin, done - 1));
+    const Pen pen{Role::kSecondary};
+    canvas.path({{x + (top > area.y ? 18 : 0), top}, {x, top}, {x, bottom}}, pen);
+    if (split.rejoin < done && bottom < area.bottom()) draw_arrow(canvas, {x, bottom}, {x + 21, bottom}, pen);
+  }
+
+  void draw_rows(const Canvas& canvas, Rect area, int first, int visible, const Cursor& cursor) const {
+    const std::size_t done = cursor.done();
+    std::set<std::uint32_t> brackets;
+    for (int i = 0; i < visible; ++i) {
+      const std::size_t index = first + i;
+      const WarpStep& step = way_.steps[index];
+      const Rect row = area.row(i, visible);
+      canvas.hotspot(row, Seek{static_cast<double>(index + 1)});
+      if (index + 1 == done) draw_focus(canvas, row.inset(-16, 0), 10);
+      if (index >= done) {
+        // Steps to come are blank, so that a class can guess them.
+        canvas.box(lanes_of_row(row).inset(2, row.h / 2 - 1), Role::kRaised);
+        if (index == done && cursor.motion() > 0) draw_lanes(canvas, row, step, cursor.motion());
+        continue;
+      }
+      draw_label(canvas, row, step);
+      draw_lanes(canvas, row, step, 1);
+      brackets.insert({step.splits, step.rejoins, step.inside});
+    }
+    for (const std::uint32_t split : brackets) {
+      if (split == kNone || way_.splits[split].rejoin == kNone) continue;
+      draw_bracket(canvas, area, way_.splits[split], first, visible, done);
+    }
+  }
+
+  void draw_efficiency(const Canvas& canvas, Rect area, std::size_t done) const {
+    Rect bar = lanes_of_row(area);
+    const Rect above = bar.cut_top(44), below = bar.cut_bottom(52);
+    canvas.text(Point{area.x, below.centre().y}, words_("divergence.efficiency"), kLabel.in(Role::kSecondary));
+    Point at{below.x + 10, below.centre().y};
+    for (const bool second : {false, true}) {
+      draw_lane(canvas, Rect::around(at, 17, 24), second);
+      at = draw_legend_label(canvas, at, words_(second ? "divergence.legend.second" : "divergence.legend.first"));
+    }
+    canvas.circle(at, 3.5F, Role::kMasked);
+    at = draw_legend_label(canvas, at, words_("divergence.legend.masked"));
+    canvas.box(bar, Role::kRaised, 5);
+    if (done == 0) return;
+
+    const double work = work_[done], slots = static_cast<double>(done) * kWarpSize;
+    canvas.text({area.x, area.y + 38}, std::to_string(percent(done)) + "%", kHeadline);
+    canvas.text(above.left_middle(), words_("divergence.worked", {{"number", decimal(work)}}),
+                kStrongLabel.in(Role::kRunningText));
+    canvas.text(above.right_middle(), words_("divergence.sat_out", {{"number", decimal(slots - work)}}),
+                kStrongLabel.in(Role::kSecondary).right());
+    const std::string sum = words_("divergence.sum", {{"work", decimal(work)}, {"count", decimal(done)}});
+    if (at.x + canvas.width(sum, kNote) < below.right()) canvas.text(below.right_middle(), sum, kNote.right());
+    canvas.box(bar.cut_left(bar.w * static_cast<float>(work / slots)), Role::kRunning, 5);
+    for (int dot = 1; 14.F * dot < bar.w - 4; ++dot) {
+      canvas.circle({bar.x + 14.F * dot, bar.centre().y}, 3, Role::kMasked);
+    }
+  }
+
+  const trace::Trace& trace_;
+  const Catalog& words_;
+  const trace::BlockLog& block_;
+  analysis::WarpSteps way_;
+  /// The lane-steps that did work, after each number of steps.
+  std::vector<std::uint64_t> work_ = {0};
+};
+
+/// The warp that splits at the most places, with the selected line counting above all.
+WarpChoice most_telling(const Subject& subject, const std::vector<const trace::BlockLog*>& blocks) {
+  const Selection& wanted = subject.selection;
+  WarpChoice best{blocks.front(), wanted.warp.value_or(blocks.front()->events.front().warp)};
+  std::size_t best_score = 0;
+  for (const trace::BlockLog* block : blocks) {
+    std::vector<std::set<trace::Line>> lines(trace::warps_in(subject.trace.launches[block->launch].block));
+    for (const trace::WarpEvent& event : block->events) {
+      if (analysis::diverges(subject.trace, event)) lines[event.warp].insert(event.line);
+    }
+    for (trace::WarpIndex warp = 0; warp < lines.size(); ++warp) {
+      const std::size_t score = lines[warp].size() + (lines[warp].contains(wanted.line.value_or(0)) ? 1000 : 0);
+      if (wanted.warp.value_or(warp) != warp || score <= best_score) continue;
+      best = {block, warp};
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::unique_ptr<View> make_divergence_view(const Subject& subject) {
+  const auto blocks = selected_blocks(subject);
+  if (blocks.empty()) return no_events_view(subject);
+  const WarpChoice choice = most_telling(subject, blocks);
+  analysis::WarpSteps way = analysis::trace_warp(subject.trace, *choice.block, choice.warp);
+  if (way.steps.empty()) return no_events_view(subject);
+  return std::make_unique<DivergenceView>(subject, choice, std::move(way));
+}
+
+}  // namespace warpwatch::viz

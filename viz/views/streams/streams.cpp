@@ -1,0 +1,240 @@
+#include "viz/views/streams/streams.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "viz/views/streams/tracks.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kLabelColumn = 156, kHighestRow = 56, kAxisHeight = 56, kSectionHeight = 44;
+
+/// What the run is held against: another run, or else its own work laid end to end.
+struct Baseline {
+  TimeTrack track;
+  std::int64_t duration;
+  bool is_real;
+};
+
+Baseline baseline_for(const Subject& subject, const analysis::Burst& burst) {
+  const auto bursts = subject.earlier ? analysis::find_bursts(*subject.earlier) : std::vector<analysis::Burst>();
+  if (bursts.empty()) {
+    return {single_track(subject.trace, subject.words, burst, burst.span.start, true), burst.end_to_end, false};
+  }
+  const analysis::Burst& other = analysis::main_burst(bursts);
+  return {single_track(*subject.earlier, subject.words, other, burst.span.start, false), other.span.duration(), true};
+}
+
+class StreamsView : public View {
+ public:
+  StreamsView(const Subject& subject, analysis::Burst burst)
+      : trace_(subject.trace),
+        words_(subject.words),
+        burst_(std::move(burst)),
+        baseline_(baseline_for(subject, burst_)),
+        host_(host_track(trace_, words_, burst_)),
+        streams_(stream_tracks(trace_, words_, burst_)),
+        engines_(engine_tracks(trace_, words_, burst_)) {
+    find_steps();
+    find_lines();
+    const bool emulated = trace_.device.kind == trace::DeviceKind::kEmulator;
+    story_.footnote = words_(emulated                                        ? "streams.footnote.modelled"
+                             : trace_.options.probes == trace::Probes::kAll ? "streams.footnote.stretched"
+                                                                            : "streams.footnote.timed");
+    add_moments();
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    Rect area = stage.inset(kPadding, 0);
+    const double now = std::lerp(times_[cursor.done()], times_[std::min(cursor.done() + 1, steps())],
+                                 cursor.position - static_cast<double>(cursor.done()));
+    const double start = burst_.span.start;
+    const double end = start + std::max(baseline_.duration, burst_.span.duration());
+    const Axis axis = Axis{times_.front(), end, area.x + kLabelColumn, area.right()}.zoomed(cursor.zoom);
+    canvas.hotspot(Rect::between(axis.left, area.y, axis.right, area.bottom()), Timeline{});
+
+    const Rect foot = area.cut_bottom(kAxisHeight);
+    const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
+    const float height = std::clamp(room / (2 + engines_.size() + streams_.size()), 34.F, kHighestRow);
+    draw_title(canvas, area.cut_top(kHeadingHeight), baseline_.is_real ? "streams.earlier" : "streams.end_to_end",
+               baseline_.duration);
+    draw_track(canvas, area.cut_top(height), baseline_.track, axis, baseline_.is_real ? now : -HUGE_VAL);
+    draw_divider(canvas, stage, area.cut_top(12).bottom());
+    draw_title(canvas, area.cut_top(kHeadingHeight), "streams.this_run", burst_.span.duration());
+
+    const float stream_height = std::min(height, (room - height * (2 + engines_.size())) / streams_.size());
+    const Rect rows{area.x, area.y, area.w, foot.y - area.y};
+    if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
+    draw_track(canvas, area.cut_top(height), host_, axis, now);
+    for (std::size_t i = 0; i < streams_.size(); ++i) {
+      draw_track(canvas, area.cut_top(stream_height), streams_[i], axis, now, i % label_interval(stream_height) == 0);
+    }
+    const Rect section = area.cut_top(kSectionHeight);
+    canvas.text({section.x, section.y + 28}, words_("streams.by_engine"), kStrongLabel);
+    for (const TimeTrack& engine : engines_) draw_track(canvas, area.cut_top(height), engine, axis, now);
+    draw_saving(canvas, rows, axis);
+
+    canvas.line({axis.left, foot.y + 8}, {axis.right, foot.y + 8});
+    const TimeUnit unit = time_unit(words_, end - start);
+    draw_axis_labels(canvas, {axis.from - start, axis.to - start, axis.left, axis.right}, foot.y + 32,
+                     now - start, unit.nanoseconds, unit.name);
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    return step == 0 || step == steps() ? std::nullopt : std::optional(caption_at(times_[step]));
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    const TimeBar* call = host_.bar_at(times_[step]);
+    if (!call) return {};
+    const Role role = call->role == Role::kWaiting ? Role::kWaiting : Role::kRunning;
+    return {{{call->line, words_("view.host"), role}}, call->line, role};
+  }
+
+  std::string progress(std::size_t step) const override {
+    const TimeUnit unit = time_unit(words_, burst_.span.duration());
+    const std::string whole = duration_text(words_, burst_.span.duration());
+    const std::size_t point = whole.find('.');
+    const int decimals = point == std::string::npos ? 0 : static_cast<int>(whole.find(' ') - point - 1);
+    return decimal(std::max(0., times_[step] - burst_.span.start) / unit.nanoseconds, decimals) + " / " + whole;
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override {
+    return Instant{static_cast<std::int64_t>(times_[step])};
+  }
+
+  std::optional<std::size_t> step_at(const Instant& instant) const override {
+    return step_near(static_cast<double>(instant.time));
+  }
+
+ private:
+  std::size_t step_near(double time) const {
+    return std::min<std::size_t>(std::ranges::lower_bound(times_, time) - times_.begin(), steps());
+  }
+
+  /// A step lies in the middle of each stretch in which nothing starts or ends.
+  void find_steps() {
+    std::vector<std::int64_t> edges;
+    for (const trace::Operation* operation : burst_.operations) {
+      edges.insert(edges.end(), {operation->time.start, operation->time.end});
+    }
+    std::ranges::sort(edges);
+    const std::int64_t first_call = trace_.calls[burst_.operations.front()->call].time.start;
+    times_ = {static_cast<double>(std::clamp(first_call, edges.front() - burst_.span.duration() / 20, edges.front()))};
+    for (std::size_t i = 1; i < edges.size(); ++i) {
+      if (edges[i] > edges[i - 1]) times_.push_back((edges[i - 1] + edges[i]) / 2.);
+    }
+    times_.push_back(edges.back());
+    story_.steps = times_.size() - 1;
+  }
+
+  void find_lines() {
+    for (trace::CallId id = burst_.operations.front()->call; id < trace_.calls.size(); ++id) {
+      if (trace_.calls[id].time.start >= burst_.span.end) break;
+      story_.lines.push_back(trace_.calls[id].line);
+    }
+  }
+
+  RichText caption_at(double time) const {
+    std::vector<const TimeBar*> running;
+    for (const TimeTrack& stream : streams_) {
+      if (const TimeBar* bar = stream.bar_at(time)) running.push_back(bar);
+    }
+    if (running.empty()) return rich(words_, "streams.caption.idle");
+    RichText caption = rich(words_, "streams.caption.at_once", {{"count", running.size()}});
+    const char* separator = "streams.caption.first";
+    for (const auto& [role, key] : {std::pair(Role::kOtherPath, "in"), {Role::kRunning, "kernel"},
+                                    {Role::kWritten, "out"}, {Role::kSecondary, "other"}}) {
+      const auto count = std::ranges::count(running, role, &TimeBar::role);
+      if (count == 0) continue;
+      caption.push_back({words_(std::exchange(separator, "streams.caption.next"))});
+      caption.push_back({words_(std::string("streams.doing.") + key, {{"count", count}}), text_role(role)});
+    }
+    caption.push_back({words_("streams.caption.stop")});
+    return caption;
+  }
+
+  /// Whether the run beats the baseline by more than timing jitter would.
+  bool saves() const { return baseline_.duration > burst_.span.duration() * 1.03; }
+
+  RichText ending() const {
+    const Fields fields = {{"time", duration_text(words_, burst_.span.duration())},
+                           {"other", duration_text(words_, baseline_.duration)},
+                           {"busy", std::lround(100. * burst_.busy / burst_.span.duration())}};
+    if (baseline_.is_real) return rich(words_, saves() ? "streams.caption.faster" : "streams.caption.not_faster", fields);
+    if (saves()) return rich(words_, "streams.caption.saved", fields);
+    return rich(words_, burst_.peak > 1 ? "streams.caption.little" : "streams.caption.serial", fields);
+  }
+
+  void add_moments() {
+    add_moment(0, words_("view.start"),
+               rich(words_, "streams.caption.start",
+                    {{"count", burst_.operations.size()},
+                     {"streams", words_("streams.streams", {{"count", streams_.size()}})}}));
+    const auto add_at = [&](trace::TimeSpan time, const std::string& label) {
+      const std::size_t step = step_near(static_cast<double>(time.start) + 0.25);
+      add_moment(step, label, caption_at(times_[step]));
+      return step;
+    };
+    const auto kernel = std::ranges::find(burst_.operations, trace::OperationKind::kKernel, &trace::Operation::kind);
+    if (kernel != burst_.operations.end()) add_at((*kernel)->time, words_("streams.moment.kernel"));
+    if (burst_.peak > 1) {
+      story_.key_step = add_at(burst_.peak_time, words_("streams.moment.peak", {{"number", burst_.peak}}));
+    }
+    add_moment(steps(), words_("view.end"), ending());
+  }
+
+  void draw_title(const Canvas& canvas, Rect strip, const std::string& key, std::int64_t duration) const {
+    strip.cut_right(canvas.text(strip.right_middle(), duration_text(words_, duration), kTitle.right()).w + 16);
+    draw_heading(canvas, strip, words_(key + ".title"),
+                 words_(key + ".remark", {{"streams", words_("streams.streams", {{"count", streams_.size()}})}}));
+  }
+
+  void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis, double now,
+                  bool named = true) const {
+    if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kLabelColumn - 8));
+    canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end), Role::kRaised);
+    track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now);
+  }
+
+  void draw_saving(const Canvas& canvas, Rect rows, const Axis& axis) const {
+    const Rect gap = axis.bar(rows, burst_.span.end, burst_.span.start + baseline_.duration).inset(3, 0);
+    if (!saves() || gap.w < 60) return;
+    const Point centre = gap.centre();
+    for (const float x : {gap.x, gap.right()}) {
+      canvas.line({x, gap.y}, {x, gap.bottom()}, {Role::kMasked, 2, 5});
+      draw_arrow(canvas, centre, {x + (x < centre.x ? 8 : -8), centre.y}, {Role::kSecondary});
+    }
+    const std::string saved = duration_text(words_, baseline_.duration - burst_.span.duration());
+    const Rect above{gap.x + 8, centre.y - 90, gap.w - 16, 70};
+    if (!canvas.text_if_fits(above, saved, kHeadline)) canvas.text_if_fits(above, saved, kTitle);
+    canvas.text_if_fits({above.x, centre.y + 20, above.w, 34},
+                        words_(baseline_.is_real ? "streams.sooner" : "streams.saved"), kHeading);
+  }
+
+  const trace::Trace& trace_;
+  const Catalog& words_;
+  analysis::Burst burst_;
+  Baseline baseline_;
+  TimeTrack host_;
+  std::vector<TimeTrack> streams_, engines_;
+  /// Of each step.
+  std::vector<double> times_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_streams_view(const Subject& subject) {
+  const std::vector<analysis::Burst> bursts = analysis::find_bursts(subject.trace);
+  if (bursts.empty()) return empty_view(rich(subject.words, "streams.none"), subject.words("streams.none_reason"));
+  const auto selected = std::ranges::find_if(bursts, [&](const analysis::Burst& burst) {
+    return subject.selection.launch &&
+           std::ranges::count(burst.operations, *subject.selection.launch, &trace::Operation::launch) > 0;
+  });
+  return std::make_unique<StreamsView>(subject, selected == bursts.end() ? analysis::main_burst(bursts) : *selected);
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,126 @@
+#include "viz/views/streams/tracks.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+namespace warpwatch::viz {
+namespace {
+
+using trace::CallKind;
+using trace::OperationKind;
+
+std::string kind_key(OperationKind kind) {
+  switch (kind) {
+    case OperationKind::kKernel:
+      return "kernel";
+    case OperationKind::kCopyToDevice:
+      return "in";
+    case OperationKind::kCopyToHost:
+      return "out";
+    case OperationKind::kMemset:
+      return "set";
+    default:
+      return "copy";
+  }
+}
+
+/// Parallel to the burst's operations, each numbered within its kind.
+std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
+                             const analysis::Burst& burst) {
+  std::map<OperationKind, int> counts;
+  std::vector<TimeBar> bars;
+  for (const trace::Operation* operation : burst.operations) {
+    bars.push_back({operation->time, role_of(operation->kind),
+                    words("streams.bar." + kind_key(operation->kind), {{"number", counts[operation->kind]++}}),
+                    trace.calls[operation->call].line});
+    if (operation->launch != trace::kNone) bars.back().launch = operation->launch;
+  }
+  return bars;
+}
+
+/// A track for each key, in the order of the keys.
+std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
+                             const analysis::Burst& burst, const auto& key_and_name) {
+  std::vector<TimeBar> bars = bars_of(trace, words, burst);
+  std::map<std::pair<std::uint32_t, std::string>, std::vector<TimeBar>> groups;
+  for (std::size_t i = 0; i < bars.size(); ++i) {
+    groups[key_and_name(*burst.operations[i])].push_back(std::move(bars[i]));
+  }
+  std::vector<TimeTrack> tracks;
+  tracks.reserve(groups.size());
+  for (auto& [key, members] : groups) tracks.emplace_back(key.second, std::move(members));
+  return tracks;
+}
+
+}  // namespace
+
+Role role_of(OperationKind kind) {
+  return kind == OperationKind::kKernel         ? Role::kRunning
+         : kind == OperationKind::kCopyToDevice ? Role::kOtherPath
+         : kind == OperationKind::kCopyToHost   ? Role::kWritten
+                                                : Role::kSecondary;
+}
+
+TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst) {
+  std::set<trace::CallId> blocking_copies;
+  for (const trace::Operation* operation : burst.operations) {
+    const bool crosses = operation->kind == OperationKind::kCopyToDevice ||
+                         operation->kind == OperationKind::kCopyToHost;
+    if (crosses && (!operation->pinned || !trace.calls[operation->call].async)) {
+      blocking_copies.insert(operation->call);
+    }
+  }
+  const trace::CallId first = burst.operations.front()->call;
+  std::vector<TimeBar> bars;
+  for (trace::CallId id = first; id < trace.calls.size(); ++id) {
+    const trace::HostCall& call = trace.calls[id];
+    if (call.time.start >= burst.span.end) break;
+    if (call.thread != trace.calls[first].thread) continue;
+    const bool waits = call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
+                       call.kind == CallKind::kSyncEvent || blocking_copies.contains(id);
+    bars.push_back({call.time, waits ? Role::kWaiting : Role::kText,
+                    waits ? words("streams.waits_in", {{"call", call.name}}) : call.name, call.line});
+  }
+  return {words("view.host"), std::move(bars)};
+}
+
+std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst) {
+  return group(trace, words, burst, [&](const trace::Operation& operation) {
+    const bool is_default = operation.stream == trace::kDefaultStream;
+    return std::pair(operation.stream, words(is_default ? "streams.default_stream" : "streams.stream",
+                                             {{"number", operation.stream}}));
+  });
+}
+
+std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst) {
+  return group(trace, words, burst, [&](const trace::Operation& operation) {
+    switch (operation.kind) {
+      case OperationKind::kCopyToDevice:
+        return std::pair(0U, words("streams.engine.in"));
+      case OperationKind::kKernel:
+        return std::pair(1U, words("streams.engine.kernel"));
+      case OperationKind::kCopyToHost:
+        return std::pair(2U, words("streams.engine.out"));
+      default:
+        return std::pair(3U, words("streams.engine.other"));
+    }
+  });
+}
+
+TimeTrack single_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst,
+                       std::int64_t start, bool end_to_end) {
+  std::vector<TimeBar> bars = bars_of(trace, words, burst);
+  std::int64_t next = start;
+  for (TimeBar& bar : bars) {
+    if (!end_to_end) next = start + bar.time.start - burst.span.start;
+    bar.time = {next, next + bar.time.duration()};
+    bar.launch.reset();
+    next = bar.time.end;
+  }
+  return {words("streams.all_work"), std::move(bars)};
+}
+
+}  // namespace warpwatch::viz

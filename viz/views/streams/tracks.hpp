@@ -1,0 +1,24 @@
+// A burst of work, laid out as the rows of the streams view.
+#pragma once
+
+#include <vector>
+
+#include "analysis/bursts.hpp"
+#include "viz/views/streams/track.hpp"
+
+namespace warpwatch::viz {
+
+/// Copies in, kernels and copies out each have their colour, and all else is neutral.
+Role role_of(trace::OperationKind kind);
+
+/// The calls of the host's first thread to queue any of the work.
+TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst);
+std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst);
+std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst);
+/// All the work on one row from `start`: packed end to end in the order queued, or as it ran.
+TimeTrack single_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst,
+                       std::int64_t start, bool end_to_end);
+
+}  // namespace warpwatch::viz
