@@ -24,7 +24,8 @@ void measure(Burst& burst) {
     const trace::TimeSpan stretch{changes[i].first, changes[i + 1].first};
     if (running == 0 || stretch.duration() == 0) continue;
     burst.busy += stretch.duration();
-    if (std::pair(running, stretch.duration()) > std::pair(burst.peak, burst.peak_time.duration())) {
+    if (std::pair(running, stretch.duration()) >
+        std::pair(burst.peak, burst.peak_time.duration())) {
       burst.peak = running;
       burst.peak_time = stretch;
     }
@@ -37,11 +38,13 @@ std::vector<Burst> find_bursts(const trace::Trace& trace) {
   std::vector<const trace::Operation*> timed;
   std::int64_t work = 0;
   for (const trace::Operation& operation : trace.operations) {
-    if (operation.time.duration() <= 0 || operation.kind == trace::OperationKind::kCopyOnHost) continue;
+    if (operation.time.duration() <= 0 || operation.kind == trace::OperationKind::kCopyOnHost)
+      continue;
     timed.push_back(&operation);
     work += operation.time.duration();
   }
-  std::ranges::stable_sort(timed, {}, [](const trace::Operation* each) { return each->time.start; });
+  std::ranges::stable_sort(timed, {},
+                           [](const trace::Operation* each) { return each->time.start; });
 
   const std::int64_t longest_gap = std::max(kShortestBreak, work / 2);
   std::vector<Burst> bursts;

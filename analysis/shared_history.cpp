@@ -44,8 +44,9 @@ void for_each_access(const trace::Trace& trace, const trace::BlockLog& block, bo
     for (const int lane : trace::Lanes{event.mask}) {
       const trace::Address address = block.address(event, lane);
       if (trace.region(address).space != trace::Space::kShared || address.offset() < 0) continue;
-      const std::uint64_t value = site.kind == SiteKind::kAtomic ? block.new_value(site, event, lane)
-                                                                 : block.value(site, event, lane);
+      const std::uint64_t value = site.kind == SiteKind::kAtomic
+                                      ? block.new_value(site, event, lane)
+                                      : block.value(site, event, lane);
       visit(Access{index, lane, address, site.width, value, phases[event.warp]});
     }
   }
@@ -63,7 +64,8 @@ void add_write(const trace::Trace& trace, trace::LaunchId launch, const Access& 
   }
   const std::size_t offset = write.address.offset();
   for (std::size_t cell = offset / history.cell_bytes;
-       cell * history.cell_bytes < offset + write.width && cell < history.first_write.size(); ++cell) {
+       cell * history.cell_bytes < offset + write.width && cell < history.first_write.size();
+       ++cell) {
     history.first_write[cell] = std::min(history.first_write[cell], write.event);
   }
   array.by_offset[write.address.offset()].push_back(write);
@@ -103,7 +105,8 @@ std::vector<SharedHistory> shared_histories(const trace::Trace& trace,
     SharedHistory& history = array->second.history;
     const std::size_t cell = read.address.offset() / history.cell_bytes;
     if (cell >= history.first_write.size()) return;
-    if (const auto early = judge_read(array->second, read, history.first_write[cell] > read.event)) {
+    if (const auto early =
+            judge_read(array->second, read, history.first_write[cell] > read.event)) {
       history.early_reads.push_back(*early);
       history.first_early_read[cell] = std::min(history.first_early_read[cell], read.event);
     }

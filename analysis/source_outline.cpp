@@ -16,7 +16,8 @@ using Macros = std::map<std::string, Value, std::less<>>;
 Value number(std::string_view text) {
   long long value = 0;
   const char* end = text.data() + text.size();
-  return !text.empty() && std::from_chars(text.data(), end, value).ptr == end ? Value(value) : Value();
+  return !text.empty() && std::from_chars(text.data(), end, value).ptr == end ? Value(value)
+                                                                              : Value();
 }
 
 Value operand(const Token& token, const Macros& macros) {
@@ -102,7 +103,9 @@ class Preprocessor {
 
 int nesting(const Token& token) {
   if (token.kind != TokenKind::kPunctuation) return 0;
-  return token.text == "(" || token.text == "{" ? 1 : token.text == ")" || token.text == "}" ? -1 : 0;
+  return token.text == "(" || token.text == "{"   ? 1
+         : token.text == ")" || token.text == "}" ? -1
+                                                  : 0;
 }
 
 /// Splits off one declaration or statement: up to a `;` or `}` outside all brackets.
@@ -157,7 +160,8 @@ std::vector<Token> active_tokens(const std::vector<Token>& tokens,
     bool keep = preprocessor.active();
     if (begin->directive != 0) {
       std::vector<Token> directive(begin, end);
-      std::erase_if(directive, [](const Token& token) { return token.kind == TokenKind::kComment; });
+      std::erase_if(directive,
+                    [](const Token& token) { return token.kind == TokenKind::kComment; });
       keep = preprocessor.follow(directive);
     }
     if (keep) kept.insert(kept.end(), begin, end);

@@ -89,7 +89,8 @@ class Walker {
     const trace::Site& site = trace_.site(event);
     const bool is_split = diverges(trace_, event);
     WarpStep& step = step_of(event, index, is_split);
-    if (step.kind == SiteKind::kStep || step.kind == SiteKind::kLoad || is_split) step.kind = site.kind;
+    if (step.kind == SiteKind::kStep || step.kind == SiteKind::kLoad || is_split)
+      step.kind = site.kind;
     if (!is_split) return;
 
     const auto entered = [&](trace::SiteId id) { return id == kNone ? 0 : trace_.sites[id].line; };
@@ -100,7 +101,8 @@ class Walker {
     step.splits = result.splits.size();
     result.splits.push_back(split);
     // Lanes that leave a loop one trip after another make one bracket, not a nest of them.
-    if (open_.empty() || open_.back().site != event.site) open_.push_back({step.splits, event.site});
+    if (open_.empty() || open_.back().site != event.site)
+      open_.push_back({step.splits, event.site});
   }
 
   const trace::Trace& trace_;

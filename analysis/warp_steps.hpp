@@ -41,7 +41,8 @@ struct WarpSteps {
   std::vector<Split> splits;
 };
 
-WarpSteps trace_warp(const trace::Trace& trace, const trace::BlockLog& block, trace::WarpIndex warp);
+WarpSteps trace_warp(const trace::Trace& trace, const trace::BlockLog& block,
+                     trace::WarpIndex warp);
 
 /// Whether an event is a branch that sends lanes both ways.
 bool diverges(const trace::Trace& trace, const trace::WarpEvent& event);

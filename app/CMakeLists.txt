@@ -13,3 +13,5 @@ set_source_files_properties(command_line.cpp PROPERTIES
 add_executable(warpwatch console.cpp doctor.cpp lesson_list.cpp main.cpp)
 target_link_libraries(warpwatch PRIVATE warpwatch_app warpwatch_report nlohmann_json::nlohmann_json)
 add_dependencies(product warpwatch)
+
+add_subdirectory(window)

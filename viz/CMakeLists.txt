@@ -32,7 +32,17 @@ warpwatch_library(warpwatch_viz
     scene/icons.cpp
     scene/rich_text.cpp
     scene/theme.cpp
+    views/banks.cpp
+    views/barrier/barrier.cpp
+    views/barrier/charts.cpp
+    views/barrier/gate.cpp
+    views/barrier/model.cpp
+    views/cell_grid.cpp
+    views/divergence.cpp
     views/parts.cpp
+    views/streams/streams.cpp
+    views/streams/track.cpp
+    views/streams/tracks.cpp
     views/view.cpp
     views/views.cpp
     views/wording.cpp

@@ -23,7 +23,8 @@ viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
   viz::Control control{knob.label};
   for (std::size_t i = 0; i < knob.values.size(); ++i) {
     const std::string& value = knob.values[i];
-    control.choices.push_back({knob.value_labels[i], viz::SetKnob{knob.name, value}, value == chosen});
+    control.choices.push_back(
+        {knob.value_labels[i], viz::SetKnob{knob.name, value}, value == chosen});
     if (costs_from.empty()) continue;
     capture::Edits edits = run.settings.edits;
     edits.knobs[knob.name] = value;

@@ -35,7 +35,8 @@ GLFWwindow* create_window(int width, int height) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
-    if (auto* window = glfwCreateWindow(width, height, "Warpwatch", nullptr, nullptr)) return window;
+    if (auto* window = glfwCreateWindow(width, height, "Warpwatch", nullptr, nullptr))
+      return window;
   }
   return nullptr;
 }
@@ -66,7 +67,8 @@ Display::Display(int width, int height) {
                 kUseExport);
   }
   glfwMakeContextCurrent(window_);
-  gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  gladLoadGLLoader(
+      [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
   start_imgui(window_);
 }

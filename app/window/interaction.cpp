@@ -41,7 +41,8 @@ std::vector<viz::Action> read_keys() {
   if (io.WantTextInput) return actions;
   for (const Binding& binding : kBindings) {
     const auto key = static_cast<ImGuiKey>(binding.keys & ~ImGuiMod_Mask_);
-    const bool repeats = binding.button == Button::kNextStep || binding.button == Button::kPreviousStep;
+    const bool repeats =
+        binding.button == Button::kNextStep || binding.button == Button::kPreviousStep;
     if (io.KeyMods == (binding.keys & ImGuiMod_Mask_) && ImGui::IsKeyPressed(key, repeats)) {
       actions.emplace_back(binding.button);
     }
@@ -82,7 +83,8 @@ double along(viz::Rect rect, float x) { return (x - rect.x) / rect.w; }
 
 void turn_wheel(const viz::Hotspot& hotspot, viz::Point pointer, float notches, Session& session) {
   if (const auto* pane = std::get_if<viz::Scroll>(&hotspot.action)) {
-    session.scroll(*pane, static_cast<int>(-std::copysign(std::ceil(2 * std::abs(notches)), notches)));
+    session.scroll(*pane,
+                   static_cast<int>(-std::copysign(std::ceil(2 * std::abs(notches)), notches)));
   } else {
     session.zoom(std::pow(1.3, notches), along(hotspot.rect, pointer.x));
   }
@@ -122,7 +124,8 @@ std::vector<viz::Action> Interaction::read(const viz::Scene& scene, Session& ses
   if (target && clicked) actions.push_back(target->action);
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held_.reset();
 
-  if (const viz::Hotspot* pane = io.MouseWheel != 0 ? topmost(scene, pointer, takes_wheel) : nullptr) {
+  if (const viz::Hotspot* pane =
+          io.MouseWheel != 0 ? topmost(scene, pointer, takes_wheel) : nullptr) {
     turn_wheel(*pane, pointer, io.MouseWheel, session);
   }
   return actions;

@@ -57,7 +57,10 @@ std::optional<int> pick(int count, const std::function<std::string(int)>& label)
 }  // namespace
 
 Menus::Menus(Session& session, viz::Renderer& renderer, PictureOptions picture)
-    : session_(session), renderer_(renderer), picture_(std::move(picture)), lessons_(load_lessons()) {}
+    : session_(session),
+      renderer_(renderer),
+      picture_(std::move(picture)),
+      lessons_(load_lessons()) {}
 
 bool Menus::open(Button button) {
   if (std::ranges::count(kMenuButtons, button) == 0) return false;
@@ -133,9 +136,8 @@ void Menus::blocks() {
     ImGui::CloseCurrentPopup();
     session_.apply(viz::Select{{launch, other_block_}});
   }
-  const auto picked = pick(static_cast<int>(logs.size()), [&](int i) {
-    return words("frame.block", {{"block", logs[i].block}});
-  });
+  const auto picked = pick(static_cast<int>(logs.size()),
+                           [&](int i) { return words("frame.block", {{"block", logs[i].block}}); });
   if (picked) session_.apply(viz::Select{{launch, logs[*picked].block}});
 }
 
@@ -169,7 +171,8 @@ void Menus::export_dialog() {
   if (ImGui::Button(verb.c_str()) || (entered && !exists)) {
     ImGui::CloseCurrentPopup();
     export_picture(session_, renderer_, picture_, export_path_);
-    session_.notify(words("window.saved", {{"path", std::filesystem::absolute(export_path_).string()}}));
+    session_.notify(
+        words("window.saved", {{"path", std::filesystem::absolute(export_path_).string()}}));
   }
 }
 

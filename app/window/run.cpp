@@ -18,7 +18,8 @@ std::string best_view(const Run& run) {
   const trace::Trace& trace = run.trace;
   if (trace.blocks.empty() || trace.streams.size() > 2) return "streams";
   for (const trace::Site& site : trace.sites) {
-    if (site.kind == trace::SiteKind::kBarrierArrive || site.kind == trace::SiteKind::kSwitchedOff) {
+    if (site.kind == trace::SiteKind::kBarrierArrive ||
+        site.kind == trace::SiteKind::kSwitchedOff) {
       return "barrier";
     }
   }

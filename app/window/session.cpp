@@ -24,13 +24,15 @@ double matching_position(const viz::Story& from, double position, const viz::Sto
   if (position == static_cast<double>(from.steps)) return static_cast<double>(to.steps);
   const viz::Moment& moment = viz::moment_at(from, position);
   const auto match = std::ranges::find(to.moments, moment.label, &viz::Moment::label);
-  const std::size_t number = std::min<std::size_t>(&moment - from.moments.data(), to.moments.size() - 1);
+  const std::size_t number =
+      std::min<std::size_t>(&moment - from.moments.data(), to.moments.size() - 1);
   return static_cast<double>(match == to.moments.end() ? to.moments[number].step : match->step);
 }
 
 bool is_logged(const trace::Trace& trace, const viz::Selection& selection) {
   return std::ranges::any_of(trace.blocks, [&](const trace::BlockLog& block) {
-    return block.block == selection.block && block.launch == selection.launch.value_or(block.launch);
+    return block.block == selection.block &&
+           block.launch == selection.launch.value_or(block.launch);
   });
 }
 
@@ -155,28 +157,29 @@ void Session::apply(const viz::Action& action) {
   notice_.clear();
   if (const auto* button = std::get_if<viz::Button>(&action)) return press(*button);
   if (!view_) return;
-  std::visit(
-      Overloaded{
-          [&](const viz::Select& selected) { select(selected); },
-          [&](const viz::ShowView& show) { show_view(show.view); },
-          [&](const viz::Seek& seek) { playback_.seek(seek.position); },
-          [&](const viz::FlipSwitch& flip) {
-            rerun([&](RunSettings& settings) {
-              if (settings.edits.off.erase(flip.line) == 0) settings.edits.off.insert(flip.line);
-            });
-          },
-          [&](const viz::SetKnob& knob) {
-            rerun([&](RunSettings& settings) { settings.edits.knobs[knob.name] = knob.value; });
-          },
-          [&](const viz::SetOrder& order) {
-            rerun([&](RunSettings& settings) {
-              settings.device = DeviceChoice::kEmulator;
-              settings.schedule = order.schedule;
-              settings.seed = order.seed;
-            });
-          },
-          [](const auto&) {}},
-      action);
+  std::visit(Overloaded{[&](const viz::Select& selected) { select(selected); },
+                        [&](const viz::ShowView& show) { show_view(show.view); },
+                        [&](const viz::Seek& seek) { playback_.seek(seek.position); },
+                        [&](const viz::FlipSwitch& flip) {
+                          rerun([&](RunSettings& settings) {
+                            if (settings.edits.off.erase(flip.line) == 0)
+                              settings.edits.off.insert(flip.line);
+                          });
+                        },
+                        [&](const viz::SetKnob& knob) {
+                          rerun([&](RunSettings& settings) {
+                            settings.edits.knobs[knob.name] = knob.value;
+                          });
+                        },
+                        [&](const viz::SetOrder& order) {
+                          rerun([&](RunSettings& settings) {
+                            settings.device = DeviceChoice::kEmulator;
+                            settings.schedule = order.schedule;
+                            settings.seed = order.seed;
+                          });
+                        },
+                        [](const auto&) {}},
+             action);
 }
 
 void Session::press(viz::Button button) {
@@ -248,8 +251,8 @@ std::optional<viz::Activity> Session::activity() const {
   constexpr std::array kStages = {"compiling", "probing", "running", "reading"};
   const auto progress = request_->job->progress();
   const std::string stage = request_->job->cancelled() ? "cancelling"
-                            : progress ? kStages[static_cast<int>(progress->stage)]
-                                       : "opening";
+                            : progress                 ? kStages[static_cast<int>(progress->stage)]
+                                                       : "opening";
   return viz::Activity{words_("window.stage." + stage, {{"name", request_->input.name}}),
                        progress ? progress->fraction : std::nullopt};
 }

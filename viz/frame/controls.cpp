@@ -68,7 +68,8 @@ void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame) {
     if (charted) draw_costs(canvas, pane.cut_bottom(kChartHeight).inset(kMargin, 0), *control);
     const bool beside = !charted && frame.controls.size() > 1 &&
                         fits_beside(canvas, *control, label_width, strip.w);
-    Rect label = beside ? strip.cut_left(label_width) : pane.cut_bottom(kLabelHeight).inset(kMargin, 0);
+    Rect label =
+        beside ? strip.cut_left(label_width) : pane.cut_bottom(kLabelHeight).inset(kMargin, 0);
     label.cut_left(
         canvas.text(label.left_middle(), control->label, kStrongLabel.within(label.w)).w + 12);
     if (charted) {

@@ -13,7 +13,9 @@ constexpr float kBarHeight = 64, kCaptionHeight = 96, kTabsHeight = 48;
 constexpr float kVerdictHeight = 64, kTransportHeight = 96;
 
 void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
-  const RichText caption = frame.view->live_caption(frame.cursor.done()).value_or(moment_at(frame.view->story(), frame.cursor.position).caption);
+  const RichText caption =
+      frame.view->live_caption(frame.cursor.done())
+          .value_or(moment_at(frame.view->story(), frame.cursor.position).caption);
   TextStyle style{40, Face::kSemibold, {Role::kText, frame.caption_opacity, Role::kBackground}};
   style.max_width = strip.w;
   if (canvas.width(plain(caption), style) > strip.w) style.size = 32;

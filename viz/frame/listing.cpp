@@ -22,9 +22,11 @@ constexpr int kIndent = 2;
 constexpr auto kControlWords = std::to_array<std::string_view>(
     {"if", "else", "for", "while", "do", "return", "break", "continue", "switch", "case"});
 constexpr auto kDeclaringWords = std::to_array<std::string_view>(
-    {"void", "int", "unsigned", "long", "short", "char", "bool", "float", "double", "size_t", "auto",
-     "const", "constexpr", "static", "extern", "volatile", "template", "typename", "define", "#",
-     "__global__", "__device__", "__host__", "__shared__", "__constant__", "__restrict__"});
+    {"void",         "int",         "unsigned",   "long",       "short",    "char",
+     "bool",         "float",       "double",     "size_t",     "auto",     "const",
+     "constexpr",    "static",      "extern",     "volatile",   "template", "typename",
+     "define",       "#",           "__global__", "__device__", "__host__", "__shared__",
+     "__constant__", "__restrict__"});
 
 bool is_among(std::string_view word, const auto& words) {
   return std::ranges::find(words, word) != words.end();
@@ -44,7 +46,8 @@ std::set<trace::Line> lines_of_interest(const trace::Trace& trace, const Story& 
   lines.erase(0);
   if (!lines.empty()) return lines;
   const trace::LaunchId launch = story.shown.launch.value_or(0);
-  if (launch < trace.launches.size()) lines.insert(trace.kernels[trace.launches[launch].kernel].line);
+  if (launch < trace.launches.size())
+    lines.insert(trace.kernels[trace.launches[launch].kernel].line);
   for (const trace::BlockLog& block : trace.blocks) {
     if (block.launch != launch || block.block != story.shown.block.value_or(block.block)) continue;
     for (const trace::WarpEvent& event : block.events) lines.insert(event.line);
@@ -192,7 +195,8 @@ class Typesetter {
       pieces.push_back({"", row().end_column, style.emphasis, style.struck});
     }
     CodePiece& piece = pieces.back();
-    piece.text.append(row().end_column - piece.column - columns_of(piece.text), ' ').append(character);
+    piece.text.append(row().end_column - piece.column - columns_of(piece.text), ' ')
+        .append(character);
     row().end_column += columns_of(character);
     listing.columns = std::max(listing.columns, row().end_column);
   }

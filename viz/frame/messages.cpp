@@ -1,4 +1,5 @@
-// The verdict strip, and what takes its place or the stage's while a run is under way or has failed.
+// The verdict strip, and what takes its place or the stage's while a run is under way or has
+// failed.
 #include "viz/frame/sections.hpp"
 #include "viz/views/parts.hpp"
 

@@ -136,7 +136,8 @@ void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   if (visible < count) {
     canvas.hotspot(area, Scroll{Scroll::Pane::kSource, -natural, count - visible - natural});
     canvas.box({area.right() - 6, area.y + area.h * first / count, 4,
-                std::max(8.F, area.h * visible / count)}, Role::kMasked, 2);
+                std::max(8.F, area.h * visible / count)},
+               Role::kMasked, 2);
   }
 
   const float height = std::floor(std::min(kHighestRow, area.h / visible));

@@ -53,8 +53,9 @@ void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button 
 void draw_origin(const Canvas& canvas, Rect& strip, const trace::Trace& trace) {
   const trace::Device& device = trace.device;
   const bool emulated = device.kind == trace::DeviceKind::kEmulator;
-  const char* key = emulated ? "frame.origin.emulated"
-                    : device.recorded ? "frame.origin.recorded" : "frame.origin.live";
+  const char* key = emulated          ? "frame.origin.emulated"
+                    : device.recorded ? "frame.origin.recorded"
+                                      : "frame.origin.live";
   const std::string label = canvas.words()(key, {{"device", short_name(device.name)}});
   const TextStyle style = kLabel.within(340);
   const Rect room = strip.cut_right(std::min(canvas.width(label, style), style.max_width) + 66);

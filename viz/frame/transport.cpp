@@ -16,7 +16,8 @@ void draw_buttons(const Canvas& canvas, Rect area, const Frame& frame) {
   skip(Icon::kPrevious, Button::kPreviousMoment);
   const Rect play = area.cut_left(72);
   canvas.circle(play.centre(), 28, Role::kText);
-  draw_icon(canvas, frame.playing ? Icon::kPause : Icon::kPlay, play.centre(), 23, Role::kBackground);
+  draw_icon(canvas, frame.playing ? Icon::kPause : Icon::kPlay, play.centre(), 23,
+            Role::kBackground);
   canvas.hotspot(play, Button::kPlay);
   skip(Icon::kNext, Button::kNextMoment);
   draw_button(canvas, Rect::around(area.centre(), 68, 40),
@@ -30,7 +31,8 @@ void draw_labels(const Canvas& canvas, const Axis& axis, float y, const Frame& f
   std::vector<Rect> taken;
   const auto place = [&](const Moment& moment, TextStyle style) {
     const float width = canvas.width(moment.label, kStrongNote);
-    const float x = std::clamp(axis.x(moment.step) - width / 2, axis.left - 8, axis.right + 8 - width);
+    const float x =
+        std::clamp(axis.x(moment.step) - width / 2, axis.left - 8, axis.right + 8 - width);
     const Rect room{x - 8, y - 14, width + 16, 28};
     if (std::ranges::any_of(taken, [&](Rect other) { return !other.intersection(room).empty(); })) {
       return;
@@ -69,7 +71,8 @@ void draw_transport(const Canvas& canvas, Rect strip, const Frame& frame) {
   const TextStyle style = kStrongLabel.right();
   const Rect figure =
       strip.cut_right(std::max(220.F, canvas.width(view.progress(view.steps()), style) + 60));
-  canvas.text(figure.right_middle(), view.progress(frame.cursor.done()), style.within(figure.w - 20));
+  canvas.text(figure.right_middle(), view.progress(frame.cursor.done()),
+              style.within(figure.w - 20));
   if (view.steps() > 0) draw_track(canvas, strip, frame);
 }
 

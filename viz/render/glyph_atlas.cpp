@@ -31,8 +31,8 @@ const GlyphAtlas::Entry* GlyphAtlas::find(char32_t character, Face face, float p
       size << 40 | std::uint64_t{character} << 8 | static_cast<unsigned>(face) << 4 | shift;
   if (const auto known = entries_.find(key); known != entries_.end()) return &known->second;
 
-  const GlyphImage image = fonts_.rasterise(character, face, size / kSizesPerPixel,
-                                            static_cast<float>(shift) / kShifts);
+  const GlyphImage image =
+      fonts_.rasterise(character, face, size / kSizesPerPixel, static_cast<float>(shift) / kShifts);
   if (x_ + image.width > kSide) {
     y_ += row_height_;
     x_ = row_height_ = 0;
@@ -42,8 +42,8 @@ const GlyphAtlas::Entry* GlyphAtlas::find(char32_t character, Face face, float p
   glTexSubImage2D(GL_TEXTURE_2D, 0, x_, y_, image.width, image.height, GL_RED, GL_UNSIGNED_BYTE,
                   image.coverage.data());
   Entry& entry = entries_[key];
-  entry.place = Rect::between(image.left, image.top, image.left + image.width,
-                              image.top + image.height);
+  entry.place =
+      Rect::between(image.left, image.top, image.left + image.width, image.top + image.height);
   entry.in_atlas = {static_cast<float>(x_), static_cast<float>(y_)};
   x_ += image.width;
   row_height_ = std::max(row_height_, image.height);

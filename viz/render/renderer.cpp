@@ -52,7 +52,8 @@ void describe_instance() {
     glVertexAttribDivisor(location++, 1);
   };
   attribute(GL_FLOAT, offsetof(Instance, bounds));
-  for (int i = 0; i < 3; ++i) attribute(GL_FLOAT, offsetof(Instance, shape) + 4 * sizeof(float) * i);
+  for (int i = 0; i < 3; ++i)
+    attribute(GL_FLOAT, offsetof(Instance, shape) + 4 * sizeof(float) * i);
   attribute(GL_UNSIGNED_BYTE, offsetof(Instance, fill));
   attribute(GL_UNSIGNED_BYTE, offsetof(Instance, stroke));
   attribute(GL_INT, offsetof(Instance, kind));

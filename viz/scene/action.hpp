@@ -104,7 +104,7 @@ enum class Button : std::uint8_t {
   kAsWritten,
 };
 
-using Action =
-    std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, FlipSwitch, SetKnob, SetOrder>;
+using Action = std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, FlipSwitch,
+                            SetKnob, SetOrder>;
 
 }  // namespace warpwatch::viz

@@ -31,8 +31,11 @@ Turn turn_of(std::size_t pass, std::size_t step) {
 
 void draw_chip(const Canvas& canvas, Rect rect, const std::string& label, Turn turn) {
   if (turn == Turn::kWaits) canvas.box(rect, {Role::kWaiting, 0.85F}, rect.h);
-  if (turn != Turn::kWaits) canvas.box(rect, turn == Turn::kNow ? Role::kRunning : Role::kRaised, 5);
-  const Role ink = turn == Turn::kNow ? Role::kOnRunning : turn == Turn::kDone ? Role::kSecondary : Role::kInk;
+  if (turn != Turn::kWaits)
+    canvas.box(rect, turn == Turn::kNow ? Role::kRunning : Role::kRaised, 5);
+  const Role ink = turn == Turn::kNow    ? Role::kOnRunning
+                   : turn == Turn::kDone ? Role::kSecondary
+                                         : Role::kInk;
   canvas.text_if_fits(rect.inset(-1, 0), label, kStrongNote.in(ink));
 }
 
@@ -81,7 +84,8 @@ class BanksView : public View {
     draw_wires(canvas, columns(area), cursor);
     draw_lanes(canvas, lanes, step);
     draw_banks(canvas, banks);
-    draw_passes(canvas, {rows.x, rows.y, rows.w, std::min(rows.h, visible * kHighestPass)}, visible, cursor);
+    draw_passes(canvas, {rows.x, rows.y, rows.w, std::min(rows.h, visible * kHighestPass)}, visible,
+                cursor);
   }
 
   SourceMarks marks(std::size_t /*step*/) const override {
@@ -124,7 +128,8 @@ class BanksView : public View {
   std::string formula() const {
     const auto stride = static_cast<std::int64_t>(word(1) - word(0));
     bool even = access_.mask == trace::kAllLanes && stride >= 0 && words_each() == 1;
-    for (int lane = 0; even && lane < kWarpSize; ++lane) even = word(lane) == word(0) + stride * lane;
+    for (int lane = 0; even && lane < kWarpSize; ++lane)
+      even = word(lane) == word(0) + stride * lane;
     if (!even) return words_("banks.formula.general");
     return words_(bank(0) == 0 ? "banks.formula.stride" : "banks.formula.offset",
                   {{"stride", stride}, {"offset", bank(0)}});
@@ -154,9 +159,12 @@ class BanksView : public View {
       const int served = trace::lane_count(passes_[pass - 1]);
       waiting -= served;
       const bool is_told = pass == story_.key_step || pass == steps();
-      captions_.push_back(is_told ? summary()
-                                  : rich(words_, "banks.caption.pass", {{"pass", pass}, {"count", served}, {"waiting", waiting}}));
-      if (is_told || pass <= 4) add_moment(pass, words_("banks.pass", {{"pass", pass}}), captions_.back());
+      captions_.push_back(is_told
+                              ? summary()
+                              : rich(words_, "banks.caption.pass",
+                                     {{"pass", pass}, {"count", served}, {"waiting", waiting}}));
+      if (is_told || pass <= 4)
+        add_moment(pass, words_("banks.pass", {{"pass", pass}}), captions_.back());
     }
   }
 
@@ -170,7 +178,9 @@ class BanksView : public View {
         if (turn_of(pass_of_[lane], cursor.done()) != turn) continue;
         const Point from{area.column(lane, kWarpSize).centre().x, area.y};
         const Point to{area.column(bank(lane), kBanks).centre().x, area.bottom()};
-        Pen pen = turn == Turn::kNow ? Pen{Role::kRunning, 4} : turn == Turn::kDone ? Pen{} : Pen{{Role::kWaiting, 0.8F}};
+        Pen pen = turn == Turn::kNow    ? Pen{Role::kRunning, 4}
+                  : turn == Turn::kDone ? Pen{}
+                                        : Pen{{Role::kWaiting, 0.8F}};
         if (pass_of_[lane] == cursor.done() && cursor.motion() > 0) {
           pen = {{Role::kRunning, cursor.motion(), Role::kWaiting}, 2 + 2 * cursor.motion()};
         }
@@ -197,13 +207,15 @@ class BanksView : public View {
       const Rect cell = columns(row).column(number, kBanks).inset(1, 0);
       const bool busy = !queues_[number].empty();
       canvas.box(cell, busy ? Role::kText : Role::kRaised, 2);
-      canvas.text(cell.centre(), std::to_string(number), (busy ? kStrongNote.in(Role::kPanel) : kNote).centred());
+      canvas.text(cell.centre(), std::to_string(number),
+                  (busy ? kStrongNote.in(Role::kPanel) : kNote).centred());
     }
   }
 
   void draw_pass(const Canvas& canvas, Rect row, std::size_t pass, Turn turn) const {
     const float y = row.centre().y;
-    if (turn == Turn::kNow) canvas.outline(row.inset(-6, 0), {Role::kNowText, 3}, 10, tint(Role::kNow));
+    if (turn == Turn::kNow)
+      canvas.outline(row.inset(-6, 0), {Role::kNowText, 3}, 10, tint(Role::kNow));
     canvas.text({row.x + 8, y}, words_("banks.pass", {{"pass", pass + 1}}),
                 turn == Turn::kNow ? kStrongNote.in(Role::kRunningText) : kNote.in(Role::kText));
     for (int number = 0; number < kBanks; ++number) {
@@ -211,14 +223,26 @@ class BanksView : public View {
       std::erase_if(lanes, [&](int lane) { return pass_of_[lane] != pass; });
       if (lanes.empty()) continue;
       const Rect cell = columns(row).column(number, kBanks).inset(1, std::max(3.F, row.h * 0.12F));
-      const std::string label = lanes.size() == 1 ? std::to_string(lanes[0]) : "×" + std::to_string(lanes.size());
+      const std::string label =
+          lanes.size() == 1 ? std::to_string(lanes[0]) : "×" + std::to_string(lanes.size());
       // Lanes that share a word are counted, which may need a wider chip.
-      draw_chip(canvas, cell.inset(std::min(0.F, (cell.w - canvas.width(label, kStrongNote)) / 2 - 1), 0), label, turn);
+      draw_chip(canvas,
+                cell.inset(std::min(0.F, (cell.w - canvas.width(label, kStrongNote)) / 2 - 1), 0),
+                label, turn);
     }
-    const Role role = turn == Turn::kNow ? Role::kRunning : turn == Turn::kDone ? Role::kSecondary : Role::kWaiting;
+    const Role role = turn == Turn::kNow    ? Role::kRunning
+                      : turn == Turn::kDone ? Role::kSecondary
+                                            : Role::kWaiting;
     const float x = columns(row).right() + 14;
-    draw_icon(canvas, turn == Turn::kNow ? Icon::kPlay : turn == Turn::kDone ? Icon::kTick : Icon::kPause, {x, y}, 14, role);
-    canvas.text({x + 12, y}, words_(turn == Turn::kNow ? "view.now" : turn == Turn::kDone ? "banks.done" : "banks.waits"),
+    draw_icon(canvas,
+              turn == Turn::kNow    ? Icon::kPlay
+              : turn == Turn::kDone ? Icon::kTick
+                                    : Icon::kPause,
+              {x, y}, 14, role);
+    canvas.text({x + 12, y},
+                words_(turn == Turn::kNow    ? "view.now"
+                       : turn == Turn::kDone ? "banks.done"
+                                             : "banks.waits"),
                 kStrongNote.in(text_role(role)));
     canvas.hotspot(row, Seek{static_cast<double>(pass + 1)});
   }
@@ -226,30 +250,35 @@ class BanksView : public View {
   void draw_passes(const Canvas& canvas, Rect area, int slots, const Cursor& cursor) const {
     const int count = static_cast<int>(steps());
     const int visible = count > slots ? std::max(1, slots - 1) : slots;
-    const int natural = static_cast<int>(first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
+    const int natural = static_cast<int>(
+        first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
     canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
     for (int i = 0; i < visible; ++i) {
       draw_pass(canvas, area.row(i, slots), first + i, turn_of(first + i, cursor.done()));
     }
     if (const int rest = count - first - visible; rest > 0 && slots > visible) {
-      canvas.text({area.x + 8, area.row(visible, slots).centre().y}, words_("banks.more", {{"count", rest}}),
-                  kStrongNote.in(Role::kWaitingText));
+      canvas.text({area.x + 8, area.row(visible, slots).centre().y},
+                  words_("banks.more", {{"count", rest}}), kStrongNote.in(Role::kWaitingText));
     }
   }
 
   void draw_fullest_bank(const Canvas& canvas, Rect strip, std::size_t step) const {
     const TextStyle quiet = kLabel.in(Role::kSecondary);
-    const auto idle = std::ranges::count_if(queues_, [](const auto& queue) { return queue.empty(); });
+    const auto idle =
+        std::ranges::count_if(queues_, [](const auto& queue) { return queue.empty(); });
     const std::string use = words_(idle == 0 ? "banks.all_busy" : "banks.idle", {{"number", idle}});
     strip.cut_right(canvas.text(strip.right_middle(), use, quiet.right()).w + kPadding);
     const std::vector<int> lanes = distinct(queues_[fullest_bank()]);
-    const std::string lead = words_("banks.holds", {{"bank", fullest_bank()}, {"count", lanes.size()}});
+    const std::string lead =
+        words_("banks.holds", {{"bank", fullest_bank()}, {"count", lanes.size()}});
     strip.cut_left(canvas.text(strip.left_middle(), lead, quiet).w + 16);
     for (const int lane : lanes) {
-      const std::string name = analysis::cell_name(trace_, block_.launch, block_.address(event_, lane), access_.width);
+      const std::string name =
+          analysis::cell_name(trace_, block_.launch, block_.address(event_, lane), access_.width);
       const bool now = turn_of(pass_of_[lane], step) == Turn::kNow;
-      const TextStyle style = kCode.with(Face::kMonoBold).in(now ? Role::kRunningText : Role::kText);
+      const TextStyle style =
+          kCode.with(Face::kMonoBold).in(now ? Role::kRunningText : Role::kText);
       const bool fits = canvas.width(name, style) + (lane == lanes.back() ? 0 : 36) <= strip.w;
       strip.cut_left(canvas.text(strip.left_middle(), fits ? name : "…", style).w + 18);
       if (!fits) break;
@@ -271,7 +300,8 @@ class BanksView : public View {
 };
 
 /// On the selected line if it has one: the worst conflict, and else the first of the fullest reads.
-AccessChoice most_telling(const Subject& subject, const std::vector<const trace::BlockLog*>& blocks) {
+AccessChoice most_telling(const Subject& subject,
+                          const std::vector<const trace::BlockLog*>& blocks) {
   constexpr std::size_t kAccessBudget = 200'000;
   AccessChoice best;
   std::tuple<bool, int, bool, int> best_score;
@@ -283,7 +313,8 @@ AccessChoice most_telling(const Subject& subject, const std::vector<const trace:
       const trace::SiteKind kind = subject.trace.site(event).kind;
       if (kind != trace::SiteKind::kLoad && kind != trace::SiteKind::kStore) continue;
       if (subject.selection.warp.value_or(event.warp) != event.warp) continue;
-      const auto access = analysis::warp_access(subject.trace, *block, event, trace::Space::kShared);
+      const auto access =
+          analysis::warp_access(subject.trace, *block, event, trace::Space::kShared);
       if (access.mask == 0) continue;
       ++spent;
       const analysis::PassCount count = analysis::count_passes(access);
@@ -306,7 +337,8 @@ std::unique_ptr<View> make_banks_view(const Subject& subject) {
     return std::make_unique<BanksView>(subject, choice);
   }
   const trace::Trace& trace = subject.trace;
-  const bool maybe_removed = !trace.options.as_written && trace.ptx.find(".shared") == std::string::npos &&
+  const bool maybe_removed = !trace.options.as_written &&
+                             trace.ptx.find(".shared") == std::string::npos &&
                              trace.source.text.find("__shared__") != std::string::npos;
   return empty_view(rich(subject.words, "banks.none"),
                     subject.words(maybe_removed ? "banks.removed" : "banks.none_reason"),

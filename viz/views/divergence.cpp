@@ -53,12 +53,14 @@ class DivergenceView : public View {
 
     Rect area = stage.inset(kPadding, 0);
     draw_heading(canvas, area.cut_top(kHeadingHeight - 8),
-                 words_("view.warp_title", {{"warp", *story_.shown.warp}}), words_("divergence.axes"));
+                 words_("view.warp_title", {{"warp", *story_.shown.warp}}),
+                 words_("divergence.axes"));
     draw_column_labels(canvas, area.cut_top(30));
     area.cut_bottom(12);
     const int count = static_cast<int>(steps());
     const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
-    const int natural = std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
+    const int natural =
+        std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
     canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
     area.h = std::min(area.h, visible * kHighestRow);
@@ -115,14 +117,18 @@ class DivergenceView : public View {
       const bool named = split.first.line != split.second.line && split.first.line != 0;
       return rich(words_, named ? "divergence.caption.split" : "divergence.caption.split_unnamed",
                   {{"line", step.line},
-                   {"first", trace::lane_count(split.first.mask)}, {"first_line", split.first.line},
-                   {"second", trace::lane_count(split.second.mask)}, {"second_line", split.second.line}});
+                   {"first", trace::lane_count(split.first.mask)},
+                   {"first_line", split.first.line},
+                   {"second", trace::lane_count(split.second.mask)},
+                   {"second_line", split.second.line}});
     }
     if (step.rejoins != kNone) return rich(words_, "divergence.caption.rejoin", fields);
     if (step.inside == kNone) return rich(words_, "divergence.caption.together", fields);
     fields.emplace_back("idle", kWarpSize - active);
-    return rich(words_, (second_path(step) & step.mask) != 0 ? "divergence.caption.second_path"
-                                                             : "divergence.caption.first_path", fields);
+    return rich(words_,
+                (second_path(step) & step.mask) != 0 ? "divergence.caption.second_path"
+                                                     : "divergence.caption.first_path",
+                fields);
   }
 
   RichText ending() const {
@@ -134,7 +140,9 @@ class DivergenceView : public View {
     }
     const std::size_t most = std::ranges::max(own);
     return rich(words_, most < steps() ? "divergence.caption.end" : "divergence.caption.end_idle",
-                {{"steps", decimal(steps())}, {"most", decimal(most)}, {"percent", 100 - percent(steps())}});
+                {{"steps", decimal(steps())},
+                 {"most", decimal(most)},
+                 {"percent", 100 - percent(steps())}});
   }
 
   /// Tells the first split at each of the first few lines, and at the selected one.
@@ -144,12 +152,15 @@ class DivergenceView : public View {
     std::set<trace::Line> told;
     for (const Split& split : way_.splits) {
       const WarpStep& step = way_.steps[split.step];
-      if ((told.size() >= kMostTold && step.line != selected) || !told.insert(step.line).second) continue;
-      add_moment(split.step + 1, words_("divergence.moment.split", {{"line", step.line}}), caption_of(step));
+      if ((told.size() >= kMostTold && step.line != selected) || !told.insert(step.line).second)
+        continue;
+      add_moment(split.step + 1, words_("divergence.moment.split", {{"line", step.line}}),
+                 caption_of(step));
       if (step.line == selected) story_.key_step = split.step + 1;
       if (split.rejoin == kNone) continue;
       const WarpStep& rejoin = way_.steps[split.rejoin];
-      add_moment(split.rejoin + 1, words_("divergence.moment.rejoin", {{"line", rejoin.line}}), caption_of(rejoin));
+      add_moment(split.rejoin + 1, words_("divergence.moment.rejoin", {{"line", rejoin.line}}),
+                 caption_of(rejoin));
       if (steps() > 14 && !story_.key_step) story_.key_step = split.rejoin + 1;
     }
     add_moment(steps(), words_("view.end"), ending());
@@ -175,16 +186,19 @@ class DivergenceView : public View {
     const std::string label = step.splits != kNone    ? words_("divergence.split")
                               : step.rejoins != kNone ? words_("divergence.rejoin")
                                                       : action_name(words_, step.kind);
-    canvas.text({row.x + kLineColumn - 14, y}, std::to_string(step.line), kNote.with(Face::kMono).right());
+    canvas.text({row.x + kLineColumn - 14, y}, std::to_string(step.line),
+                kNote.with(Face::kMono).right());
     canvas.text({x, y}, label, (turns ? kStrongLabel : kLabel).within(lanes_of_row(row).x - x - 2));
-    canvas.text({row.right() - 8, y}, std::to_string(trace::lane_count(step.mask)), kHeading.right());
+    canvas.text({row.right() - 8, y}, std::to_string(trace::lane_count(step.mask)),
+                kHeading.right());
   }
 
   void draw_lanes(const Canvas& canvas, Rect row, const WarpStep& step, float strength) const {
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const Rect cell = lanes_of_row(row).column(lane, kWarpSize);
       if (trace::has_lane(step.mask, lane)) {
-        draw_lane(canvas, cell.inset(2, cell.h * 0.16F), trace::has_lane(second_path(step), lane), strength);
+        draw_lane(canvas, cell.inset(2, cell.h * 0.16F), trace::has_lane(second_path(step), lane),
+                  strength);
       } else {
         canvas.circle(cell.centre(), 3.5F, {Role::kMasked, strength});
       }
@@ -195,16 +209,20 @@ class DivergenceView : public View {
   void draw_bracket(const Canvas& canvas, Rect area, const Split& split, int first, int visible,
                     std::size_t done) const {
     const auto y_of = [&](std::size_t step) {
-      return std::clamp(area.row(static_cast<int>(step) - first, visible).centre().y, area.y, area.bottom());
+      return std::clamp(area.row(static_cast<int>(step) - first, visible).centre().y, area.y,
+                        area.bottom());
     };
     const float x = indent(area, way_.steps[split.step].depth);
-    const float top = y_of(split.step), bottom = y_of(std::min<std::size_t>(split.rejoin, done - 1));
+    const float top = y_of(split.step),
+                bottom = y_of(std::min<std::size_t>(split.rejoin, done - 1));
     const Pen pen{Role::kSecondary};
     canvas.path({{x + (top > area.y ? 18 : 0), top}, {x, top}, {x, bottom}}, pen);
-    if (split.rejoin < done && bottom < area.bottom()) draw_arrow(canvas, {x, bottom}, {x + 21, bottom}, pen);
+    if (split.rejoin < done && bottom < area.bottom())
+      draw_arrow(canvas, {x, bottom}, {x + 21, bottom}, pen);
   }
 
-  void draw_rows(const Canvas& canvas, Rect area, int first, int visible, const Cursor& cursor) const {
+  void draw_rows(const Canvas& canvas, Rect area, int first, int visible,
+                 const Cursor& cursor) const {
     const std::size_t done = cursor.done();
     std::set<std::uint32_t> brackets;
     for (int i = 0; i < visible; ++i) {
@@ -232,11 +250,13 @@ class DivergenceView : public View {
   void draw_efficiency(const Canvas& canvas, Rect area, std::size_t done) const {
     Rect bar = lanes_of_row(area);
     const Rect above = bar.cut_top(44), below = bar.cut_bottom(52);
-    canvas.text(Point{area.x, below.centre().y}, words_("divergence.efficiency"), kLabel.in(Role::kSecondary));
+    canvas.text(Point{area.x, below.centre().y}, words_("divergence.efficiency"),
+                kLabel.in(Role::kSecondary));
     Point at{below.x + 10, below.centre().y};
     for (const bool second : {false, true}) {
       draw_lane(canvas, Rect::around(at, 17, 24), second);
-      at = draw_legend_label(canvas, at, words_(second ? "divergence.legend.second" : "divergence.legend.first"));
+      at = draw_legend_label(
+          canvas, at, words_(second ? "divergence.legend.second" : "divergence.legend.first"));
     }
     canvas.circle(at, 3.5F, Role::kMasked);
     at = draw_legend_label(canvas, at, words_("divergence.legend.masked"));
@@ -247,10 +267,13 @@ class DivergenceView : public View {
     canvas.text({area.x, area.y + 38}, std::to_string(percent(done)) + "%", kHeadline);
     canvas.text(above.left_middle(), words_("divergence.worked", {{"number", decimal(work)}}),
                 kStrongLabel.in(Role::kRunningText));
-    canvas.text(above.right_middle(), words_("divergence.sat_out", {{"number", decimal(slots - work)}}),
+    canvas.text(above.right_middle(),
+                words_("divergence.sat_out", {{"number", decimal(slots - work)}}),
                 kStrongLabel.in(Role::kSecondary).right());
-    const std::string sum = words_("divergence.sum", {{"work", decimal(work)}, {"count", decimal(done)}});
-    if (at.x + canvas.width(sum, kNote) < below.right()) canvas.text(below.right_middle(), sum, kNote.right());
+    const std::string sum =
+        words_("divergence.sum", {{"work", decimal(work)}, {"count", decimal(done)}});
+    if (at.x + canvas.width(sum, kNote) < below.right())
+      canvas.text(below.right_middle(), sum, kNote.right());
     canvas.box(bar.cut_left(bar.w * static_cast<float>(work / slots)), Role::kRunning, 5);
     for (int dot = 1; 14.F * dot < bar.w - 4; ++dot) {
       canvas.circle({bar.x + 14.F * dot, bar.centre().y}, 3, Role::kMasked);
@@ -271,12 +294,14 @@ WarpChoice most_telling(const Subject& subject, const std::vector<const trace::B
   WarpChoice best{blocks.front(), wanted.warp.value_or(blocks.front()->events.front().warp)};
   std::size_t best_score = 0;
   for (const trace::BlockLog* block : blocks) {
-    std::vector<std::set<trace::Line>> lines(trace::warps_in(subject.trace.launches[block->launch].block));
+    std::vector<std::set<trace::Line>> lines(
+        trace::warps_in(subject.trace.launches[block->launch].block));
     for (const trace::WarpEvent& event : block->events) {
       if (analysis::diverges(subject.trace, event)) lines[event.warp].insert(event.line);
     }
     for (trace::WarpIndex warp = 0; warp < lines.size(); ++warp) {
-      const std::size_t score = lines[warp].size() + (lines[warp].contains(wanted.line.value_or(0)) ? 1000 : 0);
+      const std::size_t score =
+          lines[warp].size() + (lines[warp].contains(wanted.line.value_or(0)) ? 1000 : 0);
       if (wanted.warp.value_or(warp) != warp || score <= best_score) continue;
       best = {block, warp};
       best_score = score;

@@ -1,6 +1,10 @@
 #include "viz/views/views.hpp"
 
 #include "trace/error.hpp"
+#include "viz/views/banks.hpp"
+#include "viz/views/barrier/barrier.hpp"
+#include "viz/views/divergence.hpp"
+#include "viz/views/streams/streams.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -10,7 +14,12 @@ struct Entry {
   std::unique_ptr<View> (*make)(const Subject&);
 };
 
-const std::vector<Entry> kViews = {};
+const std::vector<Entry> kViews = {
+    {"barrier", make_barrier_view},
+    {"divergence", make_divergence_view},
+    {"banks", make_banks_view},
+    {"streams", make_streams_view},
+};
 
 }  // namespace
 

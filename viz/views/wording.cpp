@@ -68,10 +68,17 @@ std::vector<int> lanes_of(trace::LaneMask mask) {
 
 std::string action_name(const Catalog& words, trace::SiteKind kind) {
   using enum trace::SiteKind;
-  constexpr auto kNames = std::to_array<std::pair<trace::SiteKind, const char*>>(
-      {{kBranch, "branch"}, {kCall, "call"}, {kBarrierArrive, "barrier"}, {kLoad, "load"},
-       {kStore, "store"}, {kAtomic, "atomic"}, {kFence, "fence"}, {kWarpSync, "sync"},
-       {kShuffle, "shuffle"}, {kVote, "vote"}});
+  constexpr auto kNames =
+      std::to_array<std::pair<trace::SiteKind, const char*>>({{kBranch, "branch"},
+                                                              {kCall, "call"},
+                                                              {kBarrierArrive, "barrier"},
+                                                              {kLoad, "load"},
+                                                              {kStore, "store"},
+                                                              {kAtomic, "atomic"},
+                                                              {kFence, "fence"},
+                                                              {kWarpSync, "sync"},
+                                                              {kShuffle, "shuffle"},
+                                                              {kVote, "vote"}});
   for (const auto& [named, name] : kNames) {
     if (named == kind) return words(std::string("view.action.") + name);
   }

@@ -22,7 +22,8 @@ class BarrierView : public View {
     story_.shown = {model_.block.launch, model_.block.block};
     const bool emulated = subject.trace.device.kind == trace::DeviceKind::kEmulator;
     story_.footnote = words_(emulated ? "view.cycles_modelled" : "view.cycles_stretched");
-    add_moment(0, words_("view.start"), rich(words_, "barrier.caption.start", {{"count", model_.warp_count()}}));
+    add_moment(0, words_("view.start"),
+               rich(words_, "barrier.caption.start", {{"count", model_.warp_count()}}));
     add_ending();
     add_rounds(subject.selection.line);
     add_early_read();
@@ -35,7 +36,8 @@ class BarrierView : public View {
     draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
     draw_divider(canvas, stage, lower.y);
     if (model_.array) {
-      draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w / 2, 570.F, 760.F)), model_, now);
+      draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w / 2, 570.F, 760.F)), model_,
+                        now);
       lower.cut_right(kPadding);
     }
     draw_waits(canvas, lower, model_, now, cursor.zoom);
@@ -88,7 +90,8 @@ class BarrierView : public View {
   }
 
   std::string warps(const std::vector<int>& numbers) const {
-    return words_("view.warps", {{"count", numbers.size()}, {"list", number_list(words_, numbers)}});
+    return words_("view.warps",
+                  {{"count", numbers.size()}, {"list", number_list(words_, numbers)}});
   }
 
   /// None before the first round's first arrival, and after the last one's release.
@@ -106,7 +109,10 @@ class BarrierView : public View {
     }
     const std::string until = words_("barrier.caption.arrive", {{"count", awaited.size()}});
     return rich(words_, "barrier.caption.waiting",
-                {{"count", arrived.size()}, {"warp", arrived[0]}, {"awaited", warps(awaited)}, {"arrive", until}});
+                {{"count", arrived.size()},
+                 {"warp", arrived[0]},
+                 {"awaited", warps(awaited)},
+                 {"arrive", until}});
   }
 
   void add_round(const BarrierRound& round) {
@@ -137,7 +143,8 @@ class BarrierView : public View {
   /// Tells the first round at each of the first few lines, or at the selected one.
   void add_rounds(std::optional<trace::Line> selected) {
     constexpr std::size_t kMostTold = 3;
-    const bool chosen = selected && std::ranges::count(model_.rounds, *selected, &BarrierRound::line) > 0;
+    const bool chosen =
+        selected && std::ranges::count(model_.rounds, *selected, &BarrierRound::line) > 0;
     std::set<trace::Line> told;
     for (const BarrierRound& round : model_.rounds) {
       if (chosen ? round.line != selected : told.size() == kMostTold) continue;
@@ -158,14 +165,19 @@ class BarrierView : public View {
                  rich(words_, "barrier.caption.late_write", fields));
     }
     story_.key_step = step_after(early.read);
-    add_moment(*story_.key_step, words_("barrier.moment.early_read"),
-               rich(words_, early.write == kNone ? "barrier.caption.never_written" : "barrier.caption.early_read", fields));
+    add_moment(
+        *story_.key_step, words_("barrier.moment.early_read"),
+        rich(words_,
+             early.write == kNone ? "barrier.caption.never_written" : "barrier.caption.early_read",
+             fields));
   }
 
   RichText ending() const {
     if (model_.block.dropped > 0) return rich(words_, "view.log_full");
     if (const std::size_t early = model_.early_reads(kNone); early > 0) {
-      return rich(words_, model_.trace.outcome.succeeded() ? "barrier.caption.end_early" : "barrier.caption.end_wrong",
+      return rich(words_,
+                  model_.trace.outcome.succeeded() ? "barrier.caption.end_early"
+                                                   : "barrier.caption.end_wrong",
                   {{"count", decimal(early)}});
     }
     int longest = 0;
@@ -197,7 +209,8 @@ std::optional<BarrierModel> most_telling(const trace::Trace& trace,
   std::optional<BarrierModel> best;
   std::size_t spent = 0;
   for (const trace::BlockLog* block : blocks) {
-    if (spent > kEventBudget && (best || analysis::find_barrier_rounds(trace, *block).empty())) continue;
+    if (spent > kEventBudget && (best || analysis::find_barrier_rounds(trace, *block).empty()))
+      continue;
     spent += block->events.size();
     BarrierModel model(trace, *block);
     if (model.early_reads(kNone) > 0) return model;
@@ -212,7 +225,8 @@ std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
   auto model = most_telling(subject.trace, blocks);
-  if (!model) return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
+  if (!model)
+    return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
   return std::make_unique<BarrierView>(subject, std::move(*model));
 }
 

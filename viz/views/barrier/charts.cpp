@@ -25,12 +25,16 @@ void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const Bar
     return event == kNone ? clock : std::min<double>(clock, model.block.events[event].clock);
   };
   const Rect line = row.inset(0, row.h / 2 - std::min(4.F, row.h * 0.3F));
-  canvas.box(axis.bar(line, clock_at(stops[1].from), clock_at(stops.back().from)), Role::kRunning, 4);
-  for (std::size_t i = first_round; i < std::min(first_round + kRoundsOnPage, model.rounds.size()); ++i) {
+  canvas.box(axis.bar(line, clock_at(stops[1].from), clock_at(stops.back().from)), Role::kRunning,
+             4);
+  for (std::size_t i = first_round; i < std::min(first_round + kRoundsOnPage, model.rounds.size());
+       ++i) {
     const analysis::BarrierRound& round = model.rounds[i];
     const trace::EventIndex arrival = round.arrivals[warp];
-    if (arrival == kNone || model.stop(warp, arrival + std::size_t{1}).phase != WarpPhase::kWaiting) continue;
-    const Rect bar = axis.bar(row.inset(0, row.h * 0.12F), clock_at(arrival), clock_at(round.opened));
+    if (arrival == kNone || model.stop(warp, arrival + std::size_t{1}).phase != WarpPhase::kWaiting)
+      continue;
+    const Rect bar =
+        axis.bar(row.inset(0, row.h * 0.12F), clock_at(arrival), clock_at(round.opened));
     if (bar.h < 9 || bar.w < 6) {
       canvas.box(bar, Role::kWaiting, 1);
     } else {
@@ -41,20 +45,26 @@ void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const Bar
 
 }  // namespace
 
-void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now, Zoom zoom) {
+void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now,
+                Zoom zoom) {
   const Catalog& words = canvas.words();
   const int warps = model.warp_count();
-  draw_heading(canvas, area.cut_top(kHeadingHeight - 4), words("barrier.waits"), words("barrier.in_cycles"));
+  draw_heading(canvas, area.cut_top(kHeadingHeight - 4), words("barrier.waits"),
+               words("barrier.in_cycles"));
   area.h = std::min(area.h - kFootHeight, kHighestRow * warps);
   const Rect labels = area.cut_left(92), totals = area.cut_right(84);
 
   const auto& rounds = model.rounds;
   const std::size_t page = model.round_at(now.events) / kRoundsOnPage * kRoundsOnPage;
-  const std::size_t end = page + kRoundsOnPage < rounds.size() ? rounds[page + kRoundsOnPage].first_arrival
-                                                               : model.block.events.size();
-  const Axis axis = Axis{static_cast<double>(model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival)),
-                         static_cast<double>(model.clock(end)), area.x, area.right()}.zoomed(zoom);
-  const double clock = std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);
+  const std::size_t end = page + kRoundsOnPage < rounds.size()
+                              ? rounds[page + kRoundsOnPage].first_arrival
+                              : model.block.events.size();
+  const Axis axis =
+      Axis{static_cast<double>(model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival)),
+           static_cast<double>(model.clock(end)), area.x, area.right()}
+          .zoomed(zoom);
+  const double clock =
+      std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);
   canvas.hotspot(area, Timeline{});
   for (int warp = 0; warp < warps; ++warp) {
     const Rect row = area.row(warp, warps);
@@ -74,7 +84,8 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
   const Catalog& words = canvas.words();
   const analysis::SharedHistory& array = *model.array;
   const auto done = [&](trace::EventIndex event) { return event < now.events; };
-  const std::string name = analysis::array_at(model.trace, model.block.launch, {array.region, 0}).name;
+  const std::string name =
+      analysis::array_at(model.trace, model.block.launch, {array.region, 0}).name;
   const Rect heading = area.cut_top(kHeadingHeight - 4);
   area.cut_bottom(kFootHeight);
   const CellGrid grid(area, array.first_write.size());

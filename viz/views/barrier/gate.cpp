@@ -26,7 +26,8 @@ void draw_train(const Canvas& canvas, Rect body, const WarpStop& stop, Role role
   const bool waits = stop.phase == WarpPhase::kWaiting, runs = stop.phase == WarpPhase::kRunning;
   if (waits) canvas.box(body, {role, 0.22F}, body.h);
   if (runs) draw_icon(canvas, Icon::kPointer, body, {role, 0.22F});
-  const Rect lanes = Rect::between(body.x + 6, body.y, body.right() - (waits ? 6 : 14), body.bottom());
+  const Rect lanes =
+      Rect::between(body.x + 6, body.y, body.right() - (waits ? 6 : 14), body.bottom());
   for (int lane = 0; lane < trace::kWarpSize; ++lane) {
     const Rect cell = lanes.column(lane, trace::kWarpSize);
     const float size = std::min(cell.w - 2.5F, cell.h - 1);
@@ -90,8 +91,8 @@ void draw_count(const Canvas& canvas, Rect room, const analysis::BarrierRound& r
   const Point centre = room.centre();
   const std::size_t arrived = round.arrived(events).size();
   canvas.text({centre.x, centre.y - 18},
-              canvas.words()("barrier.count",
-                             {{"arrived", arrived}, {"all", arrived + round.awaited(events).size()}}),
+              canvas.words()("barrier.count", {{"arrived", arrived},
+                                               {"all", arrived + round.awaited(events).size()}}),
               kHeadline.centred());
   canvas.text({centre.x, centre.y + 36}, canvas.words()("barrier.have_arrived"),
               kLabel.in(Role::kSecondary).centred());
@@ -103,11 +104,15 @@ void draw_barrier(const Canvas& canvas, const Track& track, Rect heading, const 
   const std::size_t index = model.round_at(now.events);
   const analysis::BarrierRound& round = model.rounds[index];
   const bool closed = !round.switched_off && now.events <= round.opened;
-  const char* key = round.switched_off ? "barrier.gate.off" : closed ? "barrier.gate.closed" : "barrier.gate.open";
-  canvas.text({track.gate, heading.centre().y}, words(key, {{"line", round.line}}), kStrongLabel.centred());
+  const char* key = round.switched_off ? "barrier.gate.off"
+                    : closed           ? "barrier.gate.closed"
+                                       : "barrier.gate.open";
+  canvas.text({track.gate, heading.centre().y}, words(key, {{"line", round.line}}),
+              kStrongLabel.centred());
   if (model.rounds.size() > 1) {
     canvas.text(heading.right_middle(),
-                words("barrier.round", {{"round", index + 1}, {"all", model.rounds.size()}}), kNote.right());
+                words("barrier.round", {{"round", index + 1}, {"all", model.rounds.size()}}),
+                kNote.right());
   }
 
   const Rect post{track.gate - kGateWidth / 2, track.rect.y - 4, kGateWidth, track.rect.h + 8};
@@ -123,7 +128,8 @@ void draw_barrier(const Canvas& canvas, const Track& track, Rect heading, const 
     beyond_is_clear &= model.progress(warp, index, now.events) <= 1;
   }
   if (beyond_is_clear) {
-    draw_count(canvas, Rect::between(track.gate, post.y, track.rect.right(), post.bottom()), round, now.events);
+    draw_count(canvas, Rect::between(track.gate, post.y, track.rect.right(), post.bottom()), round,
+               now.events);
   }
 }
 
@@ -144,10 +150,14 @@ void draw_gate(const Canvas& canvas, Rect area, const BarrierModel& model, Trans
   area = area.inset(0, (area.h - height) / 2);
   const Rect labels = area.cut_left(kLabelColumn);
   const bool has_gate = !model.rounds.empty();
-  const Track track{area, has_gate ? area.right() - area.w * kBeyondShare : 2 * area.right() - area.x - area.w * kTrainShare,
+  const Track track{area,
+                    has_gate ? area.right() - area.w * kBeyondShare
+                             : 2 * area.right() - area.x - area.w * kTrainShare,
                     area.w * kTrainShare};
 
-  draw_heading(canvas, Rect::between(heading.x, heading.y, std::min(heading.right(), track.gate - 130), heading.bottom()),
+  draw_heading(canvas,
+               Rect::between(heading.x, heading.y, std::min(heading.right(), track.gate - 130),
+                             heading.bottom()),
                words("view.block_title", {{"block", model.block.block}}),
                words("barrier.block", {{"sm", model.block.sm}, {"count", warps}}));
   if (has_gate) draw_barrier(canvas, track, heading, model, now);

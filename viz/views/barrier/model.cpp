@@ -40,7 +40,8 @@ void BarrierModel::add_stops() {
   for (EventIndex index = 0; index < block.events.size(); ++index) {
     const trace::WarpEvent& event = block.events[index];
     const WarpStop last = stops[event.warp].back();
-    WarpStop next{index, WarpPhase::kRunning, trace.site(event).kind, event.line, event.mask, last.waited};
+    WarpStop next{index,      WarpPhase::kRunning, trace.site(event).kind,
+                  event.line, event.mask,          last.waited};
     if (next.kind == SiteKind::kBarrierRelease && last.phase == WarpPhase::kWaiting) {
       next.from = std::clamp(opening_of[last.from], last.from, index);
       next.waited += block.events[next.from].clock - block.events[last.from].clock;

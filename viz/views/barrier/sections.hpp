@@ -13,7 +13,8 @@ struct Transition {
 };
 
 void draw_gate(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now);
-void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now, Zoom zoom);
+void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now,
+                Zoom zoom);
 /// The model must have an array.
 void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now);
 

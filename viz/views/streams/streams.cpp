@@ -20,12 +20,15 @@ struct Baseline {
 };
 
 Baseline baseline_for(const Subject& subject, const analysis::Burst& burst) {
-  const auto bursts = subject.earlier ? analysis::find_bursts(*subject.earlier) : std::vector<analysis::Burst>();
+  const auto bursts =
+      subject.earlier ? analysis::find_bursts(*subject.earlier) : std::vector<analysis::Burst>();
   if (bursts.empty()) {
-    return {single_track(subject.trace, subject.words, burst, burst.span.start, true), burst.end_to_end, false};
+    return {single_track(subject.trace, subject.words, burst, burst.span.start, true),
+            burst.end_to_end, false};
   }
   const analysis::Burst& other = analysis::main_burst(bursts);
-  return {single_track(*subject.earlier, subject.words, other, burst.span.start, false), other.span.duration(), true};
+  return {single_track(*subject.earlier, subject.words, other, burst.span.start, false),
+          other.span.duration(), true};
 }
 
 class StreamsView : public View {
@@ -41,46 +44,54 @@ class StreamsView : public View {
     find_steps();
     find_lines();
     const bool emulated = trace_.device.kind == trace::DeviceKind::kEmulator;
-    story_.footnote = words_(emulated                                        ? "streams.footnote.modelled"
-                             : trace_.options.probes == trace::Probes::kAll ? "streams.footnote.stretched"
-                                                                            : "streams.footnote.timed");
+    story_.footnote =
+        words_(emulated                                       ? "streams.footnote.modelled"
+               : trace_.options.probes == trace::Probes::kAll ? "streams.footnote.stretched"
+                                                              : "streams.footnote.timed");
     add_moments();
   }
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     Rect area = stage.inset(kPadding, 0);
-    const double now = std::lerp(times_[cursor.done()], times_[std::min(cursor.done() + 1, steps())],
-                                 cursor.position - static_cast<double>(cursor.done()));
+    const double now =
+        std::lerp(times_[cursor.done()], times_[std::min(cursor.done() + 1, steps())],
+                  cursor.position - static_cast<double>(cursor.done()));
     const double start = burst_.span.start;
     const double end = start + std::max(baseline_.duration, burst_.span.duration());
-    const Axis axis = Axis{times_.front(), end, area.x + kLabelColumn, area.right()}.zoomed(cursor.zoom);
+    const Axis axis =
+        Axis{times_.front(), end, area.x + kLabelColumn, area.right()}.zoomed(cursor.zoom);
     canvas.hotspot(Rect::between(axis.left, area.y, axis.right, area.bottom()), Timeline{});
 
     const Rect foot = area.cut_bottom(kAxisHeight);
     const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
-    const float height = std::clamp(room / (2 + engines_.size() + streams_.size()), 34.F, kHighestRow);
-    draw_title(canvas, area.cut_top(kHeadingHeight), baseline_.is_real ? "streams.earlier" : "streams.end_to_end",
-               baseline_.duration);
-    draw_track(canvas, area.cut_top(height), baseline_.track, axis, baseline_.is_real ? now : -HUGE_VAL);
+    const float height =
+        std::clamp(room / (2 + engines_.size() + streams_.size()), 34.F, kHighestRow);
+    draw_title(canvas, area.cut_top(kHeadingHeight),
+               baseline_.is_real ? "streams.earlier" : "streams.end_to_end", baseline_.duration);
+    draw_track(canvas, area.cut_top(height), baseline_.track, axis,
+               baseline_.is_real ? now : -HUGE_VAL);
     draw_divider(canvas, stage, area.cut_top(12).bottom());
     draw_title(canvas, area.cut_top(kHeadingHeight), "streams.this_run", burst_.span.duration());
 
-    const float stream_height = std::min(height, (room - height * (2 + engines_.size())) / streams_.size());
+    const float stream_height =
+        std::min(height, (room - height * (2 + engines_.size())) / streams_.size());
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
     draw_track(canvas, area.cut_top(height), host_, axis, now);
     for (std::size_t i = 0; i < streams_.size(); ++i) {
-      draw_track(canvas, area.cut_top(stream_height), streams_[i], axis, now, i % label_interval(stream_height) == 0);
+      draw_track(canvas, area.cut_top(stream_height), streams_[i], axis, now,
+                 i % label_interval(stream_height) == 0);
     }
     const Rect section = area.cut_top(kSectionHeight);
     canvas.text({section.x, section.y + 28}, words_("streams.by_engine"), kStrongLabel);
-    for (const TimeTrack& engine : engines_) draw_track(canvas, area.cut_top(height), engine, axis, now);
+    for (const TimeTrack& engine : engines_)
+      draw_track(canvas, area.cut_top(height), engine, axis, now);
     draw_saving(canvas, rows, axis);
 
     canvas.line({axis.left, foot.y + 8}, {axis.right, foot.y + 8});
     const TimeUnit unit = time_unit(words_, end - start);
-    draw_axis_labels(canvas, {axis.from - start, axis.to - start, axis.left, axis.right}, foot.y + 32,
-                     now - start, unit.nanoseconds, unit.name);
+    draw_axis_labels(canvas, {axis.from - start, axis.to - start, axis.left, axis.right},
+                     foot.y + 32, now - start, unit.nanoseconds, unit.name);
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -98,8 +109,10 @@ class StreamsView : public View {
     const TimeUnit unit = time_unit(words_, burst_.span.duration());
     const std::string whole = duration_text(words_, burst_.span.duration());
     const std::size_t point = whole.find('.');
-    const int decimals = point == std::string::npos ? 0 : static_cast<int>(whole.find(' ') - point - 1);
-    return decimal(std::max(0., times_[step] - burst_.span.start) / unit.nanoseconds, decimals) + " / " + whole;
+    const int decimals =
+        point == std::string::npos ? 0 : static_cast<int>(whole.find(' ') - point - 1);
+    return decimal(std::max(0., times_[step] - burst_.span.start) / unit.nanoseconds, decimals) +
+           " / " + whole;
   }
 
   std::optional<Instant> instant(std::size_t step) const override {
@@ -123,7 +136,8 @@ class StreamsView : public View {
     }
     std::ranges::sort(edges);
     const std::int64_t first_call = trace_.calls[burst_.operations.front()->call].time.start;
-    times_ = {static_cast<double>(std::clamp(first_call, edges.front() - burst_.span.duration() / 20, edges.front()))};
+    times_ = {static_cast<double>(
+        std::clamp(first_call, edges.front() - burst_.span.duration() / 20, edges.front()))};
     for (std::size_t i = 1; i < edges.size(); ++i) {
       if (edges[i] > edges[i - 1]) times_.push_back((edges[i - 1] + edges[i]) / 2.);
     }
@@ -146,12 +160,15 @@ class StreamsView : public View {
     if (running.empty()) return rich(words_, "streams.caption.idle");
     RichText caption = rich(words_, "streams.caption.at_once", {{"count", running.size()}});
     const char* separator = "streams.caption.first";
-    for (const auto& [role, key] : {std::pair(Role::kOtherPath, "in"), {Role::kRunning, "kernel"},
-                                    {Role::kWritten, "out"}, {Role::kSecondary, "other"}}) {
+    for (const auto& [role, key] : {std::pair(Role::kOtherPath, "in"),
+                                    {Role::kRunning, "kernel"},
+                                    {Role::kWritten, "out"},
+                                    {Role::kSecondary, "other"}}) {
       const auto count = std::ranges::count(running, role, &TimeBar::role);
       if (count == 0) continue;
       caption.push_back({words_(std::exchange(separator, "streams.caption.next"))});
-      caption.push_back({words_(std::string("streams.doing.") + key, {{"count", count}}), text_role(role)});
+      caption.push_back(
+          {words_(std::string("streams.doing.") + key, {{"count", count}}), text_role(role)});
     }
     caption.push_back({words_("streams.caption.stop")});
     return caption;
@@ -164,9 +181,12 @@ class StreamsView : public View {
     const Fields fields = {{"time", duration_text(words_, burst_.span.duration())},
                            {"other", duration_text(words_, baseline_.duration)},
                            {"busy", std::lround(100. * burst_.busy / burst_.span.duration())}};
-    if (baseline_.is_real) return rich(words_, saves() ? "streams.caption.faster" : "streams.caption.not_faster", fields);
+    if (baseline_.is_real)
+      return rich(words_, saves() ? "streams.caption.faster" : "streams.caption.not_faster",
+                  fields);
     if (saves()) return rich(words_, "streams.caption.saved", fields);
-    return rich(words_, burst_.peak > 1 ? "streams.caption.little" : "streams.caption.serial", fields);
+    return rich(words_, burst_.peak > 1 ? "streams.caption.little" : "streams.caption.serial",
+                fields);
   }
 
   void add_moments() {
@@ -179,29 +199,35 @@ class StreamsView : public View {
       add_moment(step, label, caption_at(times_[step]));
       return step;
     };
-    const auto kernel = std::ranges::find(burst_.operations, trace::OperationKind::kKernel, &trace::Operation::kind);
+    const auto kernel = std::ranges::find(burst_.operations, trace::OperationKind::kKernel,
+                                          &trace::Operation::kind);
     if (kernel != burst_.operations.end()) add_at((*kernel)->time, words_("streams.moment.kernel"));
     if (burst_.peak > 1) {
-      story_.key_step = add_at(burst_.peak_time, words_("streams.moment.peak", {{"number", burst_.peak}}));
+      story_.key_step =
+          add_at(burst_.peak_time, words_("streams.moment.peak", {{"number", burst_.peak}}));
     }
     add_moment(steps(), words_("view.end"), ending());
   }
 
-  void draw_title(const Canvas& canvas, Rect strip, const std::string& key, std::int64_t duration) const {
-    strip.cut_right(canvas.text(strip.right_middle(), duration_text(words_, duration), kTitle.right()).w + 16);
+  void draw_title(const Canvas& canvas, Rect strip, const std::string& key,
+                  std::int64_t duration) const {
+    strip.cut_right(
+        canvas.text(strip.right_middle(), duration_text(words_, duration), kTitle.right()).w + 16);
     draw_heading(canvas, strip, words_(key + ".title"),
-                 words_(key + ".remark", {{"streams", words_("streams.streams", {{"count", streams_.size()}})}}));
+                 words_(key + ".remark",
+                        {{"streams", words_("streams.streams", {{"count", streams_.size()}})}}));
   }
 
-  void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis, double now,
-                  bool named = true) const {
+  void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
+                  double now, bool named = true) const {
     if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kLabelColumn - 8));
     canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end), Role::kRaised);
     track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now);
   }
 
   void draw_saving(const Canvas& canvas, Rect rows, const Axis& axis) const {
-    const Rect gap = axis.bar(rows, burst_.span.end, burst_.span.start + baseline_.duration).inset(3, 0);
+    const Rect gap =
+        axis.bar(rows, burst_.span.end, burst_.span.start + baseline_.duration).inset(3, 0);
     if (!saves() || gap.w < 60) return;
     const Point centre = gap.centre();
     for (const float x : {gap.x, gap.right()}) {
@@ -229,12 +255,15 @@ class StreamsView : public View {
 
 std::unique_ptr<View> make_streams_view(const Subject& subject) {
   const std::vector<analysis::Burst> bursts = analysis::find_bursts(subject.trace);
-  if (bursts.empty()) return empty_view(rich(subject.words, "streams.none"), subject.words("streams.none_reason"));
+  if (bursts.empty())
+    return empty_view(rich(subject.words, "streams.none"), subject.words("streams.none_reason"));
   const auto selected = std::ranges::find_if(bursts, [&](const analysis::Burst& burst) {
     return subject.selection.launch &&
-           std::ranges::count(burst.operations, *subject.selection.launch, &trace::Operation::launch) > 0;
+           std::ranges::count(burst.operations, *subject.selection.launch,
+                              &trace::Operation::launch) > 0;
   });
-  return std::make_unique<StreamsView>(subject, selected == bursts.end() ? analysis::main_burst(bursts) : *selected);
+  return std::make_unique<StreamsView>(
+      subject, selected == bursts.end() ? analysis::main_burst(bursts) : *selected);
 }
 
 }  // namespace warpwatch::viz

@@ -23,9 +23,10 @@ void draw_work(const Canvas& canvas, Rect rect, const TimeBar& bar, bool now, bo
   const bool bright = now || bar.role == Role::kText || rect.w < 8;
   canvas.box(rect, {bar.role, bright ? 1 : 0.45F}, 5);
   if (now && rect.h > 12) draw_focus(canvas, rect.inset(-2, -2), 7);
-  const Role ink = !bright ? Role::kText
+  const Role ink = !bright                      ? Role::kText
                    : bar.role == Role::kRunning ? Role::kOnRunning
-                   : bar.role == Role::kText    ? Role::kPanel : Role::kInk;
+                   : bar.role == Role::kText    ? Role::kPanel
+                                                : Role::kInk;
   const TextStyle style = (now ? kStrongNote : kNote).in(ink);
   if (labelled && !canvas.text_if_fits(rect.inset(1, 0), bar.label, style)) {
     canvas.text_if_fits(rect, bar.label.substr(bar.label.rfind(' ') + 1), style);

@@ -31,9 +31,10 @@ std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
   std::map<OperationKind, int> counts;
   std::vector<TimeBar> bars;
   for (const trace::Operation* operation : burst.operations) {
-    bars.push_back({operation->time, role_of(operation->kind),
-                    words("streams.bar." + kind_key(operation->kind), {{"number", counts[operation->kind]++}}),
-                    trace.calls[operation->call].line});
+    bars.push_back(
+        {operation->time, role_of(operation->kind),
+         words("streams.bar." + kind_key(operation->kind), {{"number", counts[operation->kind]++}}),
+         trace.calls[operation->call].line});
     if (operation->launch != trace::kNone) bars.back().launch = operation->launch;
   }
   return bars;
@@ -62,7 +63,8 @@ Role role_of(OperationKind kind) {
                                                 : Role::kSecondary;
 }
 
-TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst) {
+TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
+                     const analysis::Burst& burst) {
   std::set<trace::CallId> blocking_copies;
   for (const trace::Operation* operation : burst.operations) {
     const bool crosses = operation->kind == OperationKind::kCopyToDevice ||
@@ -80,7 +82,8 @@ TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const anal
     const bool waits = call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
                        call.kind == CallKind::kSyncEvent || blocking_copies.contains(id);
     bars.push_back({call.time, waits ? Role::kWaiting : Role::kText,
-                    waits ? words("streams.waits_in", {{"call", call.name}}) : call.name, call.line});
+                    waits ? words("streams.waits_in", {{"call", call.name}}) : call.name,
+                    call.line});
   }
   return {words("view.host"), std::move(bars)};
 }
@@ -89,8 +92,9 @@ std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& w
                                      const analysis::Burst& burst) {
   return group(trace, words, burst, [&](const trace::Operation& operation) {
     const bool is_default = operation.stream == trace::kDefaultStream;
-    return std::pair(operation.stream, words(is_default ? "streams.default_stream" : "streams.stream",
-                                             {{"number", operation.stream}}));
+    return std::pair(operation.stream,
+                     words(is_default ? "streams.default_stream" : "streams.stream",
+                           {{"number", operation.stream}}));
   });
 }
 
@@ -110,8 +114,8 @@ std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& w
   });
 }
 
-TimeTrack single_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst,
-                       std::int64_t start, bool end_to_end) {
+TimeTrack single_track(const trace::Trace& trace, const Catalog& words,
+                       const analysis::Burst& burst, std::int64_t start, bool end_to_end) {
   std::vector<TimeBar> bars = bars_of(trace, words, burst);
   std::int64_t next = start;
   for (TimeBar& bar : bars) {

@@ -18,7 +18,7 @@ std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& w
 std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst);
 /// All the work on one row from `start`: packed end to end in the order queued, or as it ran.
-TimeTrack single_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst,
-                       std::int64_t start, bool end_to_end);
+TimeTrack single_track(const trace::Trace& trace, const Catalog& words,
+                       const analysis::Burst& burst, std::int64_t start, bool end_to_end);
 
 }  // namespace warpwatch::viz
