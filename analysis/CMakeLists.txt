@@ -1,9 +1,33 @@
 warpwatch_library(warpwatch_analysis OPTIMISED
   SOURCES
+    analysis.cpp
     banks.cpp
+    checks/bad_ending.cpp
+    checks/barriers.cpp
+    checks/block_accesses.cpp
+    checks/block_checker.cpp
+    checks/block_order.cpp
+    checks/checker.cpp
+    checks/divergence.cpp
+    checks/footprint.cpp
+    checks/global_races.cpp
+    checks/global_reads.cpp
+    checks/hand_offs.cpp
+    checks/launch_errors.cpp
+    checks/ledger.cpp
+    checks/overlap.cpp
+    checks/patterns.cpp
+    checks/races.cpp
+    checks/roles.cpp
+    checks/stream_order.cpp
+    checks/sync_order.cpp
+    checks/warp_masks.cpp
+    checks/written_bytes.cpp
     barrier_rounds.cpp
     bursts.cpp
     names.cpp
+    race_repair.cpp
+    removed_accesses.cpp
     sectors.cpp
     shared_history.cpp
     source_outline.cpp

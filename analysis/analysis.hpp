@@ -33,6 +33,10 @@ struct Analysis {
 
 Analysis analyse(const trace::Trace& trace);
 
+/// The first call whose buffer the host could use too early with no sign of it in the trace, since
+/// a GPU does not show the host's loads and stores; kNone if there is none.
+trace::CallId first_unwatched_buffer(const trace::Trace& trace);
+
 /// Such as "shared-race".
 std::string_view kind_name(trace::FindingKind kind);
 

@@ -75,4 +75,16 @@ std::vector<LaneMask> serve_in_passes(const WarpAccess& access) {
   return {passes.begin(), passes.begin() + count.actual};
 }
 
+std::pair<int, int> first_conflict(const WarpAccess& access) {
+  const int size = group_size(access);
+  for (const int second : trace::Lanes{access.mask}) {
+    for (const int first : trace::Lanes{access.mask & (trace::lane_bit(second) - 1)}) {
+      const std::uint64_t a = access.addresses[first], b = access.addresses[second];
+      const bool collide = bank_of(a) == bank_of(b) && a / kBankBytes != b / kBankBytes;
+      if (collide && first / size == second / size) return {first, second};
+    }
+  }
+  return {trace::first_lane(access.mask), trace::first_lane(access.mask)};
+}
+
 }  // namespace warpwatch::analysis

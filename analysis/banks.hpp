@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "analysis/warp_access.hpp"
@@ -28,5 +29,8 @@ PassCount count_passes(const WarpAccess& access);
 
 /// The lanes of each pass. Counters tell only how many there are: lower lanes go first here.
 std::vector<trace::LaneMask> serve_in_passes(const WarpAccess& access);
+
+/// Two lanes that want different words of one bank, given that there are such lanes.
+std::pair<int, int> first_conflict(const WarpAccess& access);
 
 }  // namespace warpwatch::analysis

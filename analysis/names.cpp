@@ -184,6 +184,10 @@ Scalar scalar_at(const Array& array, std::int64_t offset) {
   return member ? member->scalar : array.element.scalar;
 }
 
+bool is_padding(const Array& array, std::int64_t offset) {
+  return !array.element.members.empty() && !member_at(array, offset);
+}
+
 std::string format_value(std::uint64_t bits, Scalar scalar, std::uint32_t bytes) {
   const int unused = 64 - 8 * static_cast<int>(std::clamp(bytes, 1U, 8U));
   bits = bits << unused >> unused;

@@ -39,6 +39,9 @@ std::string cell_name(const trace::Trace& trace, trace::LaunchId launch, trace::
 /// What the scalar at an offset of the region is; kBytes where that is unknown.
 trace::Scalar scalar_at(const Array& array, std::int64_t offset);
 
+/// Whether the byte is in a struct but in none of its members.
+bool is_padding(const Array& array, std::int64_t offset);
+
 /// The low `bytes` of `bits`, read as `scalar`. A float gets up to six significant digits.
 std::string format_value(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes);
 

@@ -15,6 +15,12 @@ bool has_kind(const Analysis& analysis, std::initializer_list<FindingKind> kinds
 
 }  // namespace
 
+std::string_view verdict_name(Verdict verdict) {
+  constexpr std::string_view kNames[] = {"no_race_found",       "right_by_luck",    "wrong",
+                                         "undefined_behaviour", "correct_but_slow", "not_checked"};
+  return kNames[static_cast<std::size_t>(verdict)];
+}
+
 Answer judge_answer(const trace::Trace& trace, const Yardstick& yardstick) {
   if (trace.outcome.ending == trace::Ending::kCancelled) return Answer::kUnknown;
   if (!trace.outcome.succeeded()) return Answer::kWrong;

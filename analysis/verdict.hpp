@@ -16,6 +16,9 @@ enum class Verdict : std::uint8_t {
   kNotChecked,
 };
 
+/// Such as "right_by_luck".
+std::string_view verdict_name(Verdict verdict);
+
 enum class Answer : std::uint8_t { kUnknown, kRight, kWrong };
 
 /// What tells whether a program's answer is right. With neither, only a failure does.

@@ -1,9 +1,13 @@
-warpwatch_library(warpwatch_report SOURCES report.cpp PUBLIC warpwatch_trace)
+warpwatch_library(warpwatch_report
+  SOURCES report.cpp report_json.cpp
+  PUBLIC warpwatch_text
+  PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(report_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 find_package(CLI11 REQUIRED)
 
 warpwatch_library(warpwatch_app
-  SOURCES command_line.cpp input.cpp lesson.cpp recordings.cpp runner.cpp
+  SOURCES audit.cpp command_line.cpp input.cpp lesson.cpp recordings.cpp reruns.cpp runner.cpp
   PUBLIC warpwatch_capture warpwatch_text
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 # CLI11 takes long to optimise and runs once.

@@ -183,18 +183,22 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_input(report, "TRACE", "A .wwt file")->required();
   add_json(report);
 
+  CLI::App& audit =
+      command(Command::kAudit, "audit", "Turn each switch off in turn, and say which are needed");
+  add_input(audit, "INPUT", kInputHelp)->required();
+  add_run_options(audit, invocation.run);
+  add_json(audit);
+
   CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
   add_input(picture, "INPUT", kInputHelp)->required();
   add_output(picture, "FILE", "Its extension gives the format")->required();
   add_run_options(picture, invocation.run);
   add_picture_options(picture, invocation.picture);
 
-  CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
-  add_input(lessons, "FOLDER", "A folder of your own lessons");
-  add_json(lessons);
+  add_json(command(Command::kLessons, "lessons", "List the lessons"));
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
   add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
-            "LESSONS", "One lesson, or a folder of your own");
+            "LESSON", "Only this one");
 }
 
 }  // namespace

@@ -13,7 +13,16 @@ namespace warpwatch::app {
 
 inline constexpr int kExitClean = 0, kExitFault = 1, kExitUnusable = 2;
 
-enum class Command : std::uint8_t { kWindow, kRun, kReport, kExport, kLessons, kDoctor, kRecord };
+enum class Command : std::uint8_t {
+  kWindow,
+  kRun,
+  kReport,
+  kExport,
+  kLessons,
+  kDoctor,
+  kRecord,
+  kAudit
+};
 
 struct PictureOptions {
   /// Empty for the lesson's view, or the one that suits the trace best.

@@ -16,25 +16,36 @@
 namespace warpwatch::app {
 namespace {
 
-int run(const Invocation& invocation) {
-  RunSettings settings = invocation.run;
-  settings.inherit_input = true;
-  const Input input = open_input(invocation.input);
+Input open_without_overwriting(const Invocation& invocation) {
+  Input input = open_input(invocation.input);
   if (std::error_code absent; std::filesystem::equivalent(input.path, invocation.output, absent) ||
                               std::filesystem::equivalent(input.path, invocation.json, absent)) {
     throw Error("the output would overwrite '" + input.path.string() + "' itself");
   }
-  const trace::Trace trace = obtain_trace(input, settings, Console().observer());
-  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
-  return report(trace, invocation.json);
+  return input;
 }
 
-/// All shipped lessons, those of a folder, or just one.
-std::vector<Lesson> lessons_named(const std::string& argument) {
-  if (argument.empty()) return load_lessons();
-  if (std::filesystem::is_directory(argument)) return load_course(argument);
-  if (const auto lesson = open_input(argument).lesson) return {*lesson};
-  throw Error("'" + argument + "' is no lesson; a lesson has a .toml file beside its source");
+int run(const Invocation& invocation) {
+  RunSettings settings = invocation.run;
+  settings.inherit_input = true;
+  const Input input = open_without_overwriting(invocation);
+  const trace::Trace trace = obtain_trace(input, settings, Console().observer());
+  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
+  return report(trace, invocation.json, {.checks_itself = input.lesson.has_value()});
+}
+
+int audit(const Invocation& invocation) {
+  const Input input = open_without_overwriting(invocation);
+  const Audit result = audit_switches(input, invocation.run, viz::Catalog(), Console().observer());
+  return report(result, input.name, invocation.json);
+}
+
+void record_lessons(const std::string& only) {
+  std::vector<Lesson> lessons = load_lessons();
+  if (!only.empty())
+    std::erase_if(lessons, [&](const Lesson& lesson) { return lesson.id != only; });
+  if (lessons.empty()) throw Error("'" + only + "' is no lesson; `warpwatch lessons` lists them");
+  record(lessons, Console().observer());
 }
 
 int perform(const Invocation& invocation, char** argv) {
@@ -43,14 +54,16 @@ int perform(const Invocation& invocation, char** argv) {
       return run(invocation);
     case Command::kReport:
       return report(trace::read_trace(invocation.input), invocation.json);
+    case Command::kAudit:
+      return audit(invocation);
     case Command::kLessons:
-      list_lessons(lessons_named(invocation.input), invocation.json);
+      list_lessons(invocation.json);
       break;
     case Command::kDoctor:
       print_diagnosis();
       break;
     case Command::kRecord:
-      record(lessons_named(invocation.input), Console().observer());
+      record_lessons(invocation.input);
       break;
     case Command::kWindow:
     case Command::kExport:

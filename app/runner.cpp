@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/recordings.hpp"
+#include "app/reruns.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/source/switches.hpp"
 
@@ -84,7 +85,7 @@ trace::Trace obtain_trace(const Input& input, const RunSettings& settings,
   }
   const bool on_gpu = choice == DeviceChoice::kGpu || (!emulated && gpu::has_gpu());
   request.device = on_gpu ? trace::DeviceKind::kGpu : trace::DeviceKind::kEmulator;
-  return capture::run(request, observer);
+  return run_and_follow_up(request, choice != DeviceChoice::kGpu, observer);
 }
 
 }  // namespace warpwatch::app

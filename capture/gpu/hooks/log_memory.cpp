@@ -1,6 +1,7 @@
 #include "capture/gpu/hooks/log_memory.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace warpwatch::gpu {
 namespace {
@@ -23,8 +24,7 @@ LogMemory::LogMemory(bool wants_logs) {
   if (cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking) == cudaSuccess &&
       cudaMallocHost(&staging, kStagingBytes) == cudaSuccess &&
       cudaMalloc(&memory, span_bytes + log_bytes) == cudaSuccess &&
-      cudaMemsetAsync(memory, 0, span_bytes, stream_) == cudaSuccess &&
-      cudaStreamSynchronize(stream_) == cudaSuccess) {
+      cudaMemsetAsync(memory, 0, span_bytes, stream_) == cudaSuccess && wait()) {
     base_ = reinterpret_cast<std::uint64_t>(memory);
     span_bytes_ = span_bytes;
     log_bytes_ = log_bytes;
@@ -34,10 +34,16 @@ LogMemory::LogMemory(bool wants_logs) {
   if (!had_error) cudaGetLastError();
 }
 
+bool LogMemory::wait() const {
+  cudaError_t status = cudaErrorNotReady;
+  while ((status = cudaStreamQuery(stream_)) == cudaErrorNotReady) std::this_thread::yield();
+  return status == cudaSuccess;
+}
+
 bool LogMemory::read_into(const std::vector<Piece>& pieces, std::span<std::byte> into) const {
   std::uint64_t staged = 0;
   const auto deliver = [&] {
-    if (cudaStreamSynchronize(stream_) != cudaSuccess) return false;
+    if (!wait()) return false;
     std::copy_n(staging_, staged, into.begin());
     into = into.subspan(staged);
     staged = 0;

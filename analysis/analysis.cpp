@@ -1,0 +1,181 @@
+#include "analysis/analysis.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/checker.hpp"
+#include "analysis/checks/divergence.hpp"
+#include "analysis/checks/host_findings.hpp"
+#include "analysis/names.hpp"
+
+namespace warpwatch::analysis {
+namespace {
+
+using trace::Finding;
+using trace::FindingKind;
+using trace::Witness;
+
+trace::Tally check_logs(const trace::Trace& trace) {
+  Checker checker(trace);
+  BlockChecker block_checker(trace);
+  for (std::uint32_t index = 0; index < trace.operations.size(); ++index) {
+    checker.begin(index);
+    for (const trace::BlockLog& block : std::ranges::equal_range(
+             trace.blocks, trace.operations[index].launch, {}, &trace::BlockLog::launch)) {
+      block_checker.read(block);
+      checker.submit(block_checker);
+    }
+    checker.end();
+  }
+  return checker.tally();
+}
+
+void fill_in(const trace::Trace& trace, Finding& finding) {
+  // A copy has no names or types of its own, so it borrows those of a thread that it races with.
+  const auto thread = std::ranges::find_if(finding.witnesses, &Witness::is_thread);
+  for (Witness& witness : finding.witnesses) {
+    if (witness.line == 0 && witness.call != trace::kNone) {
+      witness.line = trace.calls[witness.call].line;
+    }
+    if (witness.width == 0 || !witness.cell.empty()) continue;
+    const Witness& namer =
+        witness.is_thread() || thread == finding.witnesses.end() ? witness : *thread;
+    witness.cell = cell_name(trace, namer.launch, namer.address, namer.width);
+  }
+}
+
+/// Whether another finding tells the same fault better.
+bool follows_from(const Finding& finding, const Finding& other) {
+  if (!other.is_error() || !(is_race(other.kind) || other.kind == FindingKind::kAsyncHazard)) {
+    return false;
+  }
+  if (finding.kind == FindingKind::kSameValueRace) return lines_of(finding) == lines_of(other);
+  // Whether a read that races finds its cell still unwritten is a matter of luck.
+  const Witness& reader = finding.witnesses[0];
+  return finding.kind == FindingKind::kUninitializedRead &&
+         finding.cause != trace::Cause::kWriterExited &&
+         std::ranges::any_of(other.witnesses, [&](const Witness& witness) {
+           return witness.line == reader.line && witness.action != trace::Action::kWrite &&
+                  witness.address.region() == reader.address.region();
+         });
+}
+
+std::vector<Finding> worth_showing(const trace::Tally& tally) {
+  std::vector<Finding> findings;
+  for (const Finding& finding : tally.findings) {
+    const auto line =
+        std::ranges::find(tally.lines, finding.witnesses[0].line, &trace::LineCounters::line);
+    const bool is_minor = finding.kind == FindingKind::kDivergence &&
+                          (line == tally.lines.end() || !is_worth_noting(finding, *line));
+    if (is_minor || std::ranges::any_of(tally.findings, [&](const Finding& other) {
+          return follows_from(finding, other);
+        })) {
+      continue;
+    }
+    findings.push_back(finding);
+  }
+  // Causes before their effects: a refused launch or a stray barrier explains what follows it.
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    const bool is_root = finding.kind == FindingKind::kLaunchError ||
+                         finding.kind == FindingKind::kBarrierDivergence;
+    return std::tuple(!is_root, finding.kind, lines_of(finding));
+  });
+  return findings;
+}
+
+bool shows(const trace::Trace& trace, const trace::BlockLog& block, const trace::WarpEvent& event,
+           const Witness& witness) {
+  using trace::SiteKind;
+  if (event.warp != witness.warp() || !trace::has_lane(event.mask, witness.lane())) return false;
+  const trace::Site& site = trace.site(event);
+  if (witness.width == 0) return event.line == witness.line;
+  return event.line == witness.line && site.is_access() &&
+         (site.kind == SiteKind::kLoad) == (witness.action == trace::Action::kRead) &&
+         block.address(event, witness.lane()) == witness.address;
+}
+
+}  // namespace
+
+Analysis analyse(const trace::Trace& trace) {
+  trace::Tally tally = trace.checked.blocks > 0 ? trace.checked : check_logs(trace);
+  tally.findings.insert(tally.findings.end(), trace.observed.begin(), trace.observed.end());
+  for (Finding& finding : tally.findings) fill_in(trace, finding);
+  Ledger ledger;
+  ledger.add(tally);
+  find_launch_errors(trace, ledger);
+  find_missed_overlap(trace, ledger);
+  find_bad_ending(trace, ledger);
+  if (const trace::CallId call = first_unwatched_buffer(trace); call != trace::kNone) {
+    ledger.add(trace::Gap{trace::GapKind::kHostAccesses, trace.calls[call].line});
+  }
+
+  Analysis analysis{.findings = worth_showing(ledger.tally()),
+                    .lines = ledger.tally().lines,
+                    .coverage = {.blocks_checked = tally.blocks,
+                                 .events_dropped = tally.events_dropped,
+                                 .gaps = ledger.tally().gaps}};
+  for (const trace::Launch& launch : trace.launches) {
+    if (!is_refused(trace, launch)) analysis.coverage.blocks_total += launch.grid.count();
+  }
+  analysis.coverage.blocks_total = std::max(analysis.coverage.blocks_total, tally.blocks);
+  return analysis;
+}
+
+trace::CallId first_unwatched_buffer(const trace::Trace& trace) {
+  if (trace.device.kind != trace::DeviceKind::kGpu ||
+      std::ranges::count(trace.reruns, trace::Rerun::kHostAccesses) > 0) {
+    return trace::kNone;
+  }
+  const auto host_reaches = [&](const trace::Argument& argument) {
+    const trace::RegionKind kind = trace.region(argument.target).kind;
+    return kind == trace::RegionKind::kPinned || kind == trace::RegionKind::kManaged;
+  };
+  const auto open = std::ranges::find_if(trace.operations, [&](const trace::Operation& operation) {
+    return operation.launch == trace::kNone
+               ? operation.pinned && trace.calls[operation.call].async
+               : std::ranges::any_of(trace.launches[operation.launch].arguments, host_reaches);
+  });
+  return open == trace.operations.end() ? trace::kNone : open->call;
+}
+
+std::string_view kind_name(FindingKind kind) {
+  static constexpr std::array kNames = {"shared-race",    "global-race",  "uninitialized-read",
+                                        "out-of-bounds",  "misaligned",   "barrier-divergence",
+                                        "bad-warp-mask",  "launch-error", "async-hazard",
+                                        "hang",           "crash",        "bank-conflict",
+                                        "uncoalesced",    "divergence",   "no-overlap",
+                                        "same-value-race"};
+  static_assert(kNames.size() == static_cast<std::size_t>(FindingKind::kSameValueRace) + 1);
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::vector<trace::Line> lines_of(const Finding& finding) {
+  std::vector<trace::Line> lines;
+  for (const Witness& witness : finding.witnesses) {
+    if (witness.blamed && witness.line != 0) lines.push_back(witness.line);
+  }
+  std::ranges::sort(lines);
+  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+  return lines;
+}
+
+std::optional<EventPlace> locate(const trace::Trace& trace, const Witness& witness) {
+  const auto block = std::ranges::find_if(trace.blocks, [&](const trace::BlockLog& log) {
+    return log.launch == witness.launch && log.block == witness.block;
+  });
+  if (block == trace.blocks.end()) return {};
+  const auto place = [&](std::size_t event) {
+    return EventPlace{static_cast<std::size_t>(block - trace.blocks.begin()),
+                      static_cast<trace::EventIndex>(event)};
+  };
+  const std::size_t count = block->events.size();
+  if (witness.event < count) return place(witness.event);
+  // An access is shown where it first happens, a stuck thread where it was last seen.
+  for (std::size_t i = 0; i < count && witness.event == trace::kNone; ++i) {
+    const std::size_t event = witness.width > 0 ? i : count - 1 - i;
+    if (shows(trace, *block, block->events[event], witness)) return place(event);
+  }
+  return {};
+}
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,123 @@
+// Walks the events of one block and hands each to the checks that it concerns.
+#include <utility>
+
+#include "analysis/checker.hpp"
+#include "analysis/checks/barriers.hpp"
+#include "analysis/checks/block_accesses.hpp"
+#include "analysis/checks/divergence.hpp"
+#include "analysis/checks/warp_masks.hpp"
+
+namespace warpwatch::analysis {
+
+using trace::SiteKind;
+
+class BlockChecker::State {
+ public:
+  explicit State(const trace::Trace& trace) : trace_(trace), accesses_(trace, block_) {}
+
+  void read(const trace::BlockLog& piece) {
+    if (!started_) start(piece);
+    dropped_ += piece.dropped;
+    accesses_.start_piece(piece);
+    for (const trace::WarpEvent& event : piece.events) {
+      const trace::Site& site = trace_.site(event);
+      if (site.kind != SiteKind::kStep) visit(piece, site, event);
+      ++block_.now;
+    }
+    if (block_.live == PerWarp<trace::LaneMask>{}) end_interval();
+    accesses_.end_piece();
+  }
+
+  BlockSummary finish() {
+    end_interval();
+    barriers_.finish(block_);
+    masks_.reset();
+    block_.cut |= dropped_ > 0 || block_.live != PerWarp<trace::LaneMask>{};
+    block_.ledger.count_block(std::exchange(dropped_, 0));
+    if (!block_.hands_off) block_.order = {};
+    started_ = false;
+    runs_last_time_ = block_.global_runs.size();
+    values_last_time_ = block_.values.size();
+    return std::exchange(static_cast<BlockSummary&>(block_), {});
+  }
+
+ private:
+  void start(const trace::BlockLog& piece) {
+    started_ = true;
+    block_.name = {piece.launch, piece.block};
+    block_.now = 0;
+    block_.shape = trace_.launches[piece.launch].block;
+    block_.live = {};
+    for (trace::WarpIndex warp = 0; warp < trace::warps_in(block_.shape); ++warp) {
+      block_.live[warp] = trace::lanes_in(block_.shape, warp);
+    }
+    block_.exits.resize(block_.shape.count());
+    block_.global_runs.reserve(runs_last_time_);
+    block_.values.reserve(values_last_time_);
+    latest_ = {};
+    accesses_.start_block(piece.events.empty() ? 0 : piece.events[0].site);
+  }
+
+  void visit(const trace::BlockLog& log, const trace::Site& site, const trace::WarpEvent& event) {
+    note_place(site, event);
+    if (site.is_warp_function()) return masks_.call(block_, log, site, event);
+    if (masks_.watches(event.warp)) masks_.pass(block_, log, site, event);
+    if (site.is_access()) return accesses_.access(site, event);
+    switch (site.kind) {
+      case SiteKind::kBranch:
+        return check_branch(block_, trace_, event);
+      case SiteKind::kFence:
+        return accesses_.fence(site, event);
+      case SiteKind::kBarrierArrive:
+        return barriers_.arrive(block_, site, event);
+      case SiteKind::kBarrierRelease:
+        if (!barriers_.release(block_, event)) return;
+        end_interval();
+        return block_.order.add_barrier(block_.now);
+      default:
+        return;
+    }
+  }
+
+  /// A `return` has no event of its own line, so an exit is placed at what came before it.
+  /// Lanes get their own record only when they part from those that the warp ran last.
+  void note_place(const trace::Site& site, const trace::WarpEvent& event) {
+    LastSeen& latest = latest_[event.warp];
+    Exit* const exits = &block_.exits[event.warp * trace::kWarpSize];
+    if (site.kind != SiteKind::kExit) {
+      const trace::LaneMask parted = latest.together & ~event.mask & block_.live[event.warp];
+      for (const int lane : trace::Lanes{parted}) exits[lane].before = latest;
+      latest = {event.site, event.line, event.mask};
+      return;
+    }
+    for (const int lane : trace::Lanes{event.mask}) {
+      if (trace::has_lane(latest.together, lane)) exits[lane].before = latest;
+      exits[lane].event = block_.now;
+    }
+    block_.live[event.warp] &= ~event.mask;
+  }
+
+  void end_interval() {
+    masks_.settle(block_);
+    accesses_.end_interval();
+  }
+
+  const trace::Trace& trace_;
+  BlockState block_;
+  BlockAccesses accesses_;
+  BarrierCheck barriers_;
+  WarpMaskCheck masks_;
+  PerWarp<LastSeen> latest_;
+  bool started_ = false;
+  std::uint64_t dropped_ = 0;
+  std::size_t runs_last_time_ = 0, values_last_time_ = 0;
+};
+
+BlockChecker::BlockChecker(const trace::Trace& trace) : state_(std::make_unique<State>(trace)) {}
+BlockChecker::BlockChecker(BlockChecker&&) noexcept = default;
+BlockChecker::~BlockChecker() = default;
+
+void BlockChecker::read(const trace::BlockLog& piece) { state_->read(piece); }
+BlockSummary BlockChecker::finish() { return state_->finish(); }
+
+}  // namespace warpwatch::analysis

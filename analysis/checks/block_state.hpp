@@ -1,0 +1,73 @@
+// What the checks of one block share while they walk its events.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/checks/block_order.hpp"
+#include "analysis/checks/ledger.hpp"
+#include "analysis/checks/run.hpp"
+
+namespace warpwatch::analysis {
+
+/// One lane's atomic or volatile access, through which threads may hand data over.
+struct SyncAccess {
+  trace::Address address;
+  Point point;
+  /// What it found, unless it is a store, and what it left.
+  std::uint64_t found = 0, left = 0;
+  /// Its place in the launch, or 0 where the device does not say.
+  std::uint32_t number = 0;
+  Role role = Role::kAtomic;
+  /// A compare-and-swap that fails does not.
+  bool writes = false;
+  /// Has a fence built in.
+  bool releases = false;
+};
+
+/// What is left of a block for the checks across blocks.
+struct BlockSummary {
+  BlockName name;
+  Ledger ledger;
+  BlockOrder order;
+  std::vector<Run> global_runs;
+  /// Each store's value, folded to 32 bits.
+  std::vector<std::uint32_t> values;
+  /// Whether some of its accesses are missing here.
+  bool cut = false;
+
+  /// Whether its kernel has fences, locks or flags. Then accesses that look like a race must wait
+  /// for the end of the launch, when it is known who handed what to whom.
+  bool hands_off = false;
+  std::vector<SyncAccess> sync_accesses;
+  std::vector<Run> contended_shared_runs;
+  std::vector<trace::RegionId> contended_global_regions;
+};
+
+/// Where some lanes last did something other than enter a basic block.
+struct LastSeen {
+  trace::SiteId site = trace::kNone;
+  trace::Line line = 0;
+  trace::LaneMask together = 0;
+};
+
+struct Exit {
+  LastSeen before;
+  trace::EventIndex event = trace::kNone;
+};
+
+struct BlockState : BlockSummary {
+  /// The event being looked at, counted over all pieces of the log.
+  trace::EventIndex now = 0;
+  trace::Dim3 shape;
+  PerWarp<trace::LaneMask> live{};
+  /// By thread; meaningful for those that are not live.
+  std::vector<Exit> exits;
+
+  trace::Witness witness(const trace::WarpEvent& event, trace::LaneMask lanes,
+                         trace::Action action) const {
+    return witness_of(name, event, now, lanes, action);
+  }
+};
+
+}  // namespace warpwatch::analysis

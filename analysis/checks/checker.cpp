@@ -1,0 +1,188 @@
+// Takes the blocks of each launch in a fixed order, and checks them against each other.
+#include "analysis/checker.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+
+#include "analysis/checks/global_races.hpp"
+#include "analysis/checks/global_reads.hpp"
+#include "analysis/checks/hand_offs.hpp"
+
+namespace warpwatch::analysis {
+namespace {
+
+constexpr std::uint64_t kMostTurnsAhead = 256;
+/// What a launch that hands data off may hold until it ends: a few hundred megabytes.
+constexpr std::size_t kMostHeldAccesses = 1 << 23;
+
+/// Judges the accesses that looked like races, now that the launch's hand-offs are known.
+void check_contended(const trace::Trace& trace, std::span<const BlockSummary> blocks, bool complete,
+                     const std::set<trace::RegionId>& global_regions, Ledger& ledger) {
+  // Each block has its own copy of a shared array.
+  std::map<std::pair<trace::RegionId, const BlockSummary*>, std::vector<PlacedRun>> arrays;
+  for (const BlockSummary& block : blocks) {
+    for (const Run& run : block.contended_shared_runs) {
+      arrays[{run.first.region(), &block}].push_back({&run, &block});
+    }
+    for (const Run& run : block.global_runs) {
+      if (!global_regions.contains(run.first.region())) continue;
+      arrays[{run.first.region(), nullptr}].push_back({&run, &block});
+    }
+  }
+  if (arrays.empty()) return;
+
+  HandOffs hand_offs(trace, blocks, complete);
+  const OrderTest order = [&](const LaneAccess& earlier, const LaneAccess& later) {
+    return hand_offs.order(earlier, later);
+  };
+  RaceFinder races;
+  for (auto& [array, runs] : arrays) {
+    std::ranges::stable_sort(runs, {},
+                             [&](const PlacedRun& run) { return hand_offs.time_of(run); });
+    races.find(runs,
+               array.second ? trace::FindingKind::kSharedRace : trace::FindingKind::kGlobalRace,
+               order, ledger);
+  }
+}
+
+}  // namespace
+
+class Checker::State {
+ public:
+  State(const trace::Trace& trace, Keep keep)
+      : trace_(trace), keep_(std::move(keep)), races_(trace, ledger_), reads_(trace, ledger_) {}
+
+  void begin(std::uint32_t operation) {
+    launch_ = {.id = trace_.operations[operation].launch};
+    races_.begin(operation);
+    reads_.begin(trace_.operations[operation]);
+  }
+
+  /// Whoever brings the block whose turn it is also takes those that were waiting for it.
+  void submit(std::uint64_t turn, BlockSummary summary, trace::BlockLog& log, bool sampled) {
+    std::unique_lock lock(mutex_);
+    caught_up_.wait(lock, [&] { return turn < launch_.turn + kMostTurnsAhead; });
+    if (turn != launch_.turn) {
+      Early& early = early_[turn] = {std::move(summary), spare_log(), sampled};
+      std::swap(early.log, log);
+      return;
+    }
+    lock.unlock();
+    take(std::move(summary), log, sampled);
+    lock.lock();
+    while (auto next = early_.extract(launch_.turn + 1)) {
+      ++launch_.turn;
+      lock.unlock();
+      take(std::move(next.mapped().summary), next.mapped().log, next.mapped().sampled);
+      lock.lock();
+      spare_logs_.push_back(std::move(next.mapped().log));
+    }
+    ++launch_.turn;
+    caught_up_.notify_all();
+  }
+
+  /// Gives whether the block shows something new.
+  bool add(BlockSummary block) {
+    const std::uint64_t news = ledger_.news();
+    ++launch_.blocks;
+    launch_.cut |= block.cut;
+    ledger_.add(block.ledger.tally());
+    races_.add(block, launch_.contended);
+    const bool reads_nothing = reads_.add(block);
+    const std::size_t contended = launch_.contended_shown;
+    if (block.hands_off) hold(std::move(block));
+    return reads_nothing || ledger_.news() > news || launch_.contended_shown > contended;
+  }
+
+  void end() {
+    for (auto& [turn, early] : early_) take(std::move(early.summary), early.log, early.sampled);
+    early_.clear();
+    if (launch_.id == trace::kNone) return;
+    const trace::Launch& launch = trace_.launches[launch_.id];
+    const bool complete = launch_.blocks == launch.grid.count() && !launch_.cut;
+    const bool all_held = launch_.held_accesses <= kMostHeldAccesses;
+    if (!all_held && !launch_.contended.empty()) {
+      ledger_.add(trace::Gap{trace::GapKind::kTooLarge, trace_.kernels[launch.kernel].line});
+    }
+    check_contended(trace_, launch_.held, complete && all_held, launch_.contended, ledger_);
+    reads_.end(launch, complete, launch_.contended);
+    launch_ = {};
+  }
+
+  const Ledger& ledger() const { return ledger_; }
+  bool left_blocks_out() const { return left_blocks_out_; }
+
+ private:
+  struct Early {
+    BlockSummary summary;
+    trace::BlockLog log;
+    bool sampled = false;
+  };
+  struct OpenLaunch {
+    trace::LaunchId id = trace::kNone;
+    std::uint64_t turn = 0, blocks = 0;
+    bool cut = false;
+    std::vector<BlockSummary> held;
+    std::size_t held_accesses = 0;
+    std::set<trace::RegionId> contended;
+    std::size_t contended_shown = 0;
+  };
+
+  trace::BlockLog spare_log() {
+    if (spare_logs_.empty()) return {};
+    trace::BlockLog log = std::move(spare_logs_.back());
+    spare_logs_.pop_back();
+    return log;
+  }
+
+  void take(BlockSummary summary, const trace::BlockLog& log, bool sampled) {
+    const bool keep = add(std::move(summary)) || sampled;
+    if (keep && keep_) keep_(log);
+    left_blocks_out_ |= !keep || log.dropped > 0;
+  }
+
+  void hold(BlockSummary block) {
+    launch_.contended.insert(block.contended_global_regions.begin(),
+                             block.contended_global_regions.end());
+    for (const Run& run : block.contended_shared_runs) launch_.contended.insert(run.first.region());
+    // The first block to contend for a region may turn out to show a race.
+    for (const trace::RegionId region : launch_.contended) {
+      launch_.contended_shown += regions_shown_.insert(region).second ? 1 : 0;
+    }
+    launch_.held_accesses +=
+        block.global_runs.size() + block.contended_shared_runs.size() + block.sync_accesses.size();
+    block.ledger = {};
+    if (launch_.held_accesses <= kMostHeldAccesses) launch_.held.push_back(std::move(block));
+  }
+
+  const trace::Trace& trace_;
+  Keep keep_;
+  Ledger ledger_;
+  GlobalRaceCheck races_;
+  GlobalReadCheck reads_;
+  OpenLaunch launch_;
+  std::set<trace::RegionId> regions_shown_;
+  bool left_blocks_out_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable caught_up_;
+  std::map<std::uint64_t, Early> early_;
+  std::vector<trace::BlockLog> spare_logs_;
+};
+
+Checker::Checker(const trace::Trace& trace, Keep keep)
+    : state_(std::make_unique<State>(trace, std::move(keep))) {}
+Checker::~Checker() = default;
+
+void Checker::begin(std::uint32_t operation) { state_->begin(operation); }
+void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled) {
+  state_->submit(turn, block.finish(), log, sampled);
+}
+void Checker::submit(BlockChecker& block) { state_->add(block.finish()); }
+void Checker::end() { state_->end(); }
+trace::Tally Checker::tally() const { return state_->ledger().tally(); }
+bool Checker::left_blocks_out() const { return state_->left_blocks_out(); }
+
+}  // namespace warpwatch::analysis

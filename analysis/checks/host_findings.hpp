@@ -1,0 +1,21 @@
+// Findings that need no block's log, only the host's calls and how the program ended.
+#pragma once
+
+#include "analysis/checks/ledger.hpp"
+#include "trace/trace.hpp"
+
+namespace warpwatch::analysis {
+
+/// Whether the runtime refused it, or never got to it after an earlier fault.
+bool is_refused(const trace::Trace& trace, const trace::Launch& launch);
+
+/// Which limit did each refused launch break?
+void find_launch_errors(const trace::Trace& trace, Ledger& ledger);
+
+/// Why did work in different streams not run at once?
+void find_missed_overlap(const trace::Trace& trace, Ledger& ledger);
+
+/// Adds a crash or a hang unless a finding that the ledger has explains how the program ended.
+void find_bad_ending(const trace::Trace& trace, Ledger& ledger);
+
+}  // namespace warpwatch::analysis

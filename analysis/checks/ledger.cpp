@@ -1,0 +1,87 @@
+#include "analysis/checks/ledger.hpp"
+
+namespace warpwatch::analysis {
+namespace {
+
+using trace::Finding;
+using trace::FindingKind;
+
+bool folds(const Topic& a, const Topic& b) {
+  const bool any_cause = is_race(a.kind) || a.kind == FindingKind::kUninitializedRead;
+  return a.kind == b.kind && (any_cause || a.cause == b.cause) &&
+         std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line);
+}
+
+Topic topic_of(const Finding& finding) {
+  Topic topic{finding.kind, finding.cause, finding.witnesses[0].line};
+  const bool has_second = finding.witnesses.size() > 1;
+  if (has_second && finding.witnesses[1].blamed) topic.other_line = finding.witnesses[1].line;
+  return topic;
+}
+
+}  // namespace
+
+Finding* Ledger::count(const Topic& topic, Amount amount) {
+  const std::size_t index =
+      std::ranges::find_if(topics_, [&](const Topic& known) { return folds(known, topic); }) -
+      topics_.begin();
+  const bool is_new = index == topics_.size();
+  if (is_new) {
+    topics_.push_back(topic);
+    tally_.findings.push_back({.kind = topic.kind, .cause = topic.cause, .count = 0});
+  }
+  Finding& finding = tally_.findings[index];
+  finding.count += amount.count;
+  // A launch's figures are limits, not sums.
+  if (is_new || !finding.is_error()) {
+    finding.actual += amount.actual;
+    finding.best += amount.best;
+  }
+  // Causes rise with the reach of their fix.
+  if (!is_new && topic.cause <= finding.cause) return nullptr;
+  finding.cause = topic.cause;
+  ++news_;
+  return &finding;
+}
+
+void Ledger::add(const Finding& finding) {
+  add(topic_of(finding), {finding.count, finding.actual, finding.best}, [&](Finding& entry) {
+    entry.witnesses = finding.witnesses;
+    entry.detail = finding.detail;
+    entry.as_written = finding.as_written;
+  });
+}
+
+void Ledger::add(trace::Gap gap) {
+  const auto place = std::ranges::lower_bound(tally_.gaps, gap);
+  if (place == tally_.gaps.end() || *place != gap) tally_.gaps.insert(place, gap);
+}
+
+void Ledger::add(const trace::Tally& tally) {
+  tally_.blocks += tally.blocks;
+  tally_.events_dropped += tally.events_dropped;
+  for (const Finding& finding : tally.findings) add(finding);
+  for (const trace::Gap gap : tally.gaps) add(gap);
+  for (const trace::LineCounters& more : tally.lines) {
+    trace::LineCounters& sum = counters(more.line);
+    sum.shared_requests += more.shared_requests;
+    sum.shared_passes += more.shared_passes;
+    sum.global_requests += more.global_requests;
+    sum.global_sectors += more.global_sectors;
+    sum.branches += more.branches;
+    sum.divergent_branches += more.divergent_branches;
+  }
+}
+
+void Ledger::count_block(std::uint64_t events_dropped) {
+  ++tally_.blocks;
+  tally_.events_dropped += events_dropped;
+}
+
+void Ledger::find_counters(trace::Line line) {
+  const auto place = std::ranges::lower_bound(tally_.lines, line, {}, &trace::LineCounters::line);
+  recent_ = place - tally_.lines.begin();
+  if (place == tally_.lines.end() || place->line != line) tally_.lines.insert(place, {line});
+}
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,200 @@
+#include "analysis/checks/races.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpwatch::analysis {
+namespace {
+
+using trace::Cause;
+using trace::Lanes;
+
+/// A cell is as wide as the narrowest access, so that accesses share whole cells or nothing.
+int cell_shift(std::span<const PlacedRun> runs) {
+  std::uint64_t bits = 0;
+  for (const PlacedRun& placed : runs) bits |= placed.run->width | placed.run->first.offset();
+  return std::countr_zero(bits);
+}
+
+/// Calls `visit(lane, cell)` until it gives true.
+template <typename Visit>
+bool any_cell(const Run& run, int shift, Visit visit) {
+  const std::int64_t step = run.step >> shift;
+  const std::int64_t origin = (run.first.offset() >> shift) - trace::first_lane(run.lanes) * step;
+  const int cells = run.width >> shift;
+  for (const int lane : Lanes{run.lanes}) {
+    for (int part = 0; part < cells; ++part) {
+      if (visit(lane, origin + lane * step + part)) return true;
+    }
+  }
+  return false;
+}
+
+bool same_thread(const LaneAccess& a, const LaneAccess& b) {
+  return a.block == b.block && a.run->warp == b.run->warp && a.lane == b.lane;
+}
+
+Cause distance_between(const LaneAccess& a, const LaneAccess& b) {
+  if (a.block != b.block) return Cause::kBetweenBlocks;
+  return a.run->warp == b.run->warp ? Cause::kWithinWarp : Cause::kBetweenWarps;
+}
+
+}  // namespace
+
+std::vector<trace::Witness> race_witnesses(trace::Witness earlier, trace::Witness later) {
+  if (earlier.action == trace::Action::kRead) {
+    // Which came first tells a read that is too early from a write that is.
+    return {std::move(earlier), std::move(later)};
+  }
+  return {std::move(later), std::move(earlier)};
+}
+
+bool RaceFinder::may_race(std::span<const PlacedRun> runs) {
+  const int shift = cell_shift(runs);
+  cells_.clear();
+  for (const bool loads : {false, true}) {
+    for (const PlacedRun& placed : runs) {
+      const Run& run = *placed.run;
+      if (is_load(run.role) != loads) continue;
+      const bool shared = any_cell(run, shift, [&](int lane, std::int64_t cell) {
+        std::uint32_t& writer = cells_[cell];
+        const std::uint32_t self = run.thread(lane) + 1;
+        if (writer != 0) return writer != self;
+        if (!loads) writer = self;
+        return false;
+      });
+      if (shared) return true;
+    }
+  }
+  return false;
+}
+
+void RaceFinder::find(std::span<const PlacedRun> runs, trace::FindingKind kind,
+                      const OrderTest& order, Ledger& ledger) {
+  kind_ = kind;
+  order_ = &order;
+  ledger_ = &ledger;
+  cells_.clear();
+  groups_.assign(1, {});
+  entries_.assign(1, {});
+  const int shift = cell_shift(runs);
+  for (const PlacedRun& placed : runs) {
+    const Run& run = *placed.run;
+    any_cell(run, shift, [&](int lane, std::int64_t cell) {
+      const LaneAccess access{placed, lane};
+      if (cell << shift == run.offset(lane)) raced_with_.clear();
+      std::uint32_t& first = cells_[cell];
+      std::uint32_t own = 0;
+      for (std::uint32_t at = first; at != 0; at = groups_[at].next) {
+        if (groups_[at].line == run.line && groups_[at].role == run.role) own = at;
+        if (conflict(groups_[at].role, run.role, false)) compare(first, groups_[at], access);
+      }
+      if (own == 0) {
+        groups_.push_back({.line = run.line, .role = run.role, .next = first});
+        first = own = groups_.size() - 1;
+      }
+      remember(groups_[own], access);
+      return false;
+    });
+  }
+}
+
+Ordering RaceFinder::ordering(const LaneAccess& earlier, const LaneAccess& later) const {
+  return same_thread(earlier, later) ? Ordering::kOrdered : (*order_)(earlier, later);
+}
+
+void RaceFinder::compare(std::uint32_t cell, const Group& group, const LaneAccess& access) {
+  const bool both_store = is_store(group.role) && is_store(access.run->role);
+  const bool only_across_blocks = !conflict(group.role, access.run->role, true);
+  bool noted = false;
+  for (std::uint32_t at = group.first; at != 0; at = entries_[at].next) {
+    const Entry& entry = entries_[at];
+    if (only_across_blocks && entry.placed.block == access.block) continue;
+    for (const int lane : Lanes{entry.lanes}) {
+      const LaneAccess earlier{entry.placed, lane};
+      const bool same_value = both_store && !entry.overwrote &&
+                              earlier.run->width == access.run->width &&
+                              earlier.value() == access.value();
+      if (same_value && noted) continue;
+      const Ordering order = ordering(earlier, access);
+      if (order == Ordering::kOrdered) continue;
+      report(cell, earlier, access, order, same_value);
+      if (!same_value || group.one_value) return;
+      noted = true;
+    }
+  }
+}
+
+bool RaceFinder::has_read(std::uint32_t cell, const LaneAccess& access) const {
+  for (std::uint32_t group = cell; group != 0; group = groups_[group].next) {
+    if (!is_load(groups_[group].role)) continue;
+    // A read that feeds this store is recent.
+    int tries = kMostWarps;
+    for (auto at = groups_[group].first; at != 0 && tries-- > 0; at = entries_[at].next) {
+      const Entry& entry = entries_[at];
+      if (trace::has_lane(entry.lanes, access.lane) &&
+          same_thread({entry.placed, access.lane}, access)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+void RaceFinder::report(std::uint32_t cell, const LaneAccess& earlier, const LaneAccess& later,
+                        Ordering order, bool same_value) {
+  if (order == Ordering::kUnknown) {
+    ledger_->add(trace::Gap{trace::GapKind::kUnknownOrder, later.run->line});
+    return;
+  }
+  const bool is_update = is_store(earlier.run->role) && is_store(later.run->role) &&
+                         earlier.run->line == later.run->line && has_read(cell, later);
+  Topic topic{kind_, distance_between(earlier, later), earlier.run->line, later.run->line};
+  if (order == Ordering::kLacksFence) {
+    topic.cause = Cause::kMissingFence;
+  } else if (is_update) {
+    topic.cause = Cause::kLostUpdate;
+  }
+  if (same_value && !is_update) topic.kind = trace::FindingKind::kSameValueRace;
+
+  const bool counted = std::ranges::count(raced_with_, earlier.run->line) > 0;
+  if (!counted && topic.kind == kind_) raced_with_.push_back(earlier.run->line);
+  ledger_->add(topic, {counted ? 0U : 1U}, [&](trace::Finding& finding) {
+    finding.witnesses = race_witnesses(witness_of(earlier.block->name, *earlier.run, earlier.lane),
+                                       witness_of(later.block->name, *later.run, later.lane));
+  });
+}
+
+void RaceFinder::remember(Group& group, const LaneAccess& access) {
+  const bool stores = is_store(group.role);
+  if (stores) {
+    group.one_value &= group.first == 0 || group.value == access.value();
+    group.value = access.value();
+  }
+  if (entries_[group.first].placed.run == access.run) {
+    entries_[group.first].lanes |= trace::lane_bit(access.lane);
+    return;
+  }
+  Entry entry{access, trace::lane_bit(access.lane)};
+  std::uint32_t place = 0;
+  while (group.first != 0) {
+    Entry& old = entries_[group.first];
+    for (const int lane : Lanes{old.lanes}) {
+      const LaneAccess earlier{old.placed, lane};
+      if (ordering(earlier, access) != Ordering::kOrdered) break;
+      old.lanes &= ~trace::lane_bit(lane);
+      entry.overwrote |= stores && same_thread(earlier, access) &&
+                         (old.overwrote || earlier.value() != access.value());
+    }
+    if (old.lanes != 0) break;
+    place = std::exchange(group.first, old.next);
+  }
+  if (place == 0) {
+    place = entries_.size();
+    entries_.emplace_back();
+  }
+  entry.next = std::exchange(group.first, place);
+  entries_[place] = entry;
+}
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,117 @@
+// Accesses as the checks keep them: lanes of one event whose addresses lie evenly apart.
+#pragma once
+
+#include <cstdint>
+
+#include "trace/trace.hpp"
+
+namespace warpwatch::analysis {
+
+/// What an access is for. `volatile` alone orders nothing, but a flag is told from data by its use.
+enum class Role : std::uint8_t {
+  kRead,
+  kPeek,  ///< The plain read before a compare-and-swap, which checks it.
+  kVolatileRead,
+  kPoll,  ///< An atomic load, or a volatile one that a loop spins on.
+  kWrite,
+  kVolatileWrite,
+  kSignal,  ///< An atomic store, or a store straight after a fence.
+  kAtomic,
+  kBlockAtomic,
+};
+inline constexpr int kRoles = 9;
+
+constexpr bool is_load(Role role) { return role <= Role::kPoll; }
+constexpr bool is_atomic(Role role) { return role >= Role::kAtomic; }
+constexpr bool is_store(Role role) { return !is_load(role) && !is_atomic(role); }
+constexpr bool synchronises(Role role) { return role == Role::kPoll || role >= Role::kSignal; }
+
+/// Whether two threads race if they touch one byte like this and nothing orders them.
+constexpr bool conflict(Role a, Role b, bool same_block) {
+  if (a > b) return conflict(b, a, same_block);
+  if (is_load(b)) return false;
+  if (b == Role::kBlockAtomic && !same_block) return true;
+  if (a == Role::kPeek) return !is_atomic(b);
+  if (a == Role::kPoll && b == Role::kVolatileWrite) return false;
+  return !synchronises(b) || !(synchronises(a) || a == Role::kVolatileRead);
+}
+
+struct Stride {
+  /// The address of the lowest lane.
+  trace::Address first;
+  /// Bytes from a lane to the next, active or not.
+  std::int32_t step = 0;
+  trace::LaneMask lanes = 0;
+
+  std::int64_t offset(int lane) const {
+    return first.offset() + std::int64_t{lane - trace::first_lane(lanes)} * step;
+  }
+  trace::Address address(int lane) const { return {first.region(), offset(lane)}; }
+};
+
+struct Run : Stride {
+  trace::EventIndex event = 0;
+  trace::Line line = 0;
+  /// A store: where its lanes' values start in the block's list of them.
+  std::uint32_t values = 0;
+  trace::WarpIndex warp = 0;
+  std::uint8_t width = 0;
+  Role role = Role::kRead;
+
+  std::uint32_t thread(int lane) const { return warp * trace::kWarpSize + lane; }
+  std::uint32_t value_index(int lane) const {
+    return values + trace::lane_count(lanes & (trace::lane_bit(lane) - 1));
+  }
+};
+
+/// Calls `visit(lane, count)` for groups of lanes that cover adjacent bytes. Of lanes that share
+/// one address it visits only the first.
+template <typename Visit>
+void for_each_stretch(const Stride& stride, std::uint32_t width, Visit visit) {
+  const int first = trace::first_lane(stride.lanes);
+  const trace::LaneMask shifted = stride.lanes >> first;
+  if (stride.step == 0) {
+    visit(first, 1);
+  } else if (stride.step == static_cast<std::int32_t>(width) && (shifted & (shifted + 1)) == 0) {
+    visit(first, std::countr_one(shifted));
+  } else {
+    for (const int lane : trace::Lanes{stride.lanes}) visit(lane, 1);
+  }
+}
+
+struct BlockName {
+  trace::LaunchId launch = 0;
+  trace::BlockIndex block = 0;
+};
+
+constexpr trace::Action action_of(Role role) {
+  using enum trace::Action;
+  return is_load(role) ? kRead : is_store(role) ? kWrite : kAtomic;
+}
+
+inline trace::Witness witness_of(BlockName block, const Run& run, int lane) {
+  return {.action = action_of(run.role),
+          .line = run.line,
+          .launch = block.launch,
+          .block = block.block,
+          .thread = run.thread(lane),
+          .event = run.event,
+          .address = run.address(lane),
+          .width = run.width};
+}
+
+/// Some lanes of an event, led by the lowest.
+inline trace::Witness witness_of(BlockName block, const trace::WarpEvent& event,
+                                 trace::EventIndex index, trace::LaneMask lanes,
+                                 trace::Action action) {
+  return {.action = action,
+          .line = event.line,
+          .launch = block.launch,
+          .block = block.block,
+          .thread =
+              static_cast<std::uint32_t>(event.warp * trace::kWarpSize + trace::first_lane(lanes)),
+          .lanes = lanes,
+          .event = index};
+}
+
+}  // namespace warpwatch::analysis

@@ -1,0 +1,99 @@
+#include "app/audit.hpp"
+
+#include <algorithm>
+
+namespace warpwatch::app {
+namespace {
+
+struct Run {
+  trace::Trace trace;
+  analysis::Analysis analysis;
+};
+
+Run run_quietly(const Input& input, const RunSettings& settings,
+                const capture::Observer& observer) {
+  trace::Trace trace =
+      obtain_trace(input, settings, {.progress = observer.progress, .stop = observer.stop});
+  if (observer.stop.stop_requested()) throw capture::Cancelled();
+  analysis::Analysis analysis = analysis::analyse(trace);
+  return {std::move(trace), std::move(analysis)};
+}
+
+bool is_known(const analysis::Analysis& before, const trace::Finding& finding) {
+  return std::ranges::any_of(before.findings, [&](const trace::Finding& known) {
+    return known.kind == finding.kind && analysis::lines_of(known) == analysis::lines_of(finding);
+  });
+}
+
+/// Only a trace that holds every block can tell that a call in a kernel never ran.
+bool is_never_reached(const Run& run, const trace::Switch& control) {
+  if (!control.on_device) {
+    return run.trace.left_out.host_calls == 0 &&
+           std::ranges::count(run.trace.calls, control.line, &trace::HostCall::line) == 0;
+  }
+  return run.trace.checked.blocks == 0 && run.analysis.coverage.complete() &&
+         std::ranges::none_of(run.trace.blocks, [&](const trace::BlockLog& block) {
+           return std::ranges::count(block.events, control.line, &trace::WarpEvent::line) > 0;
+         });
+}
+
+Need compare(const Run& on, const Run& off, const viz::Catalog& text, SwitchAudit& entry) {
+  for (const trace::Finding& finding : off.analysis.findings) {
+    if (!finding.is_error() || is_known(on.analysis, finding)) continue;
+    entry.errors.emplace_back(finding, viz::describe(text, off.trace, finding));
+  }
+  if (!entry.errors.empty()) return Need::kNeeded;
+  // Another order of warps changes a faulty program's output, and a real clock changes any.
+  const trace::Outcome &before = on.trace.outcome, &after = off.trace.outcome;
+  if (!on.analysis.has_error() &&
+      (before.exit_code != after.exit_code || before.standard_output != after.standard_output)) {
+    return Need::kChangesOutput;
+  }
+  return off.analysis.coverage.complete() ? Need::kNotNeeded : Need::kNotChecked;
+}
+
+}  // namespace
+
+Audit audit_switches(const Input& input, const RunSettings& given, const viz::Catalog& text,
+                     const capture::Observer& observer) {
+  RunSettings settings = given;
+  // "Not needed" is a claim about every block and about the host, which only the emulator sees.
+  if (settings.device == DeviceChoice::kLive ||
+      (settings.device == DeviceChoice::kAuto && !input.lesson)) {
+    settings.device = DeviceChoice::kEmulator;
+  }
+  const Run on = run_quietly(input, settings, observer);
+  const std::vector<trace::Line> offered = offered_switches(input);
+
+  Audit audit{.has_error_as_it_is = on.analysis.has_error()};
+  for (const trace::Switch& control : on.trace.source.switches) {
+    if (!control.on || std::ranges::count(offered, control.line) == 0 ||
+        std::ranges::count(audit.switches, control.line, &SwitchAudit::line) > 0) {
+      continue;
+    }
+    SwitchAudit entry{control.line, on.trace.source.text.substr(control.offset, control.length)};
+    RunSettings without = settings;
+    without.edits.off.insert(control.line);
+    std::string reason;
+    try {
+      entry.need = is_never_reached(on, control)
+                       ? Need::kNotReached
+                       : compare(on, run_quietly(input, without, observer), text, entry);
+    } catch (const Error& error) {
+      if (observer.stop.stop_requested()) throw;
+      entry.need = Need::kFailed;
+      reason = error.what();
+    }
+    entry.sentence = text("audit." + std::string(need_name(entry.need)),
+                          {{"call", entry.call}, {"reason", reason}});
+    audit.switches.push_back(std::move(entry));
+  }
+  if (audit.switches.empty()) audit.caveats.push_back(text("audit.no_switches"));
+  if (audit.has_error_as_it_is) audit.caveats.push_back(text("audit.already_faulty"));
+  if (std::ranges::count(audit.switches, Need::kNotNeeded, &SwitchAudit::need) > 0) {
+    audit.caveats.push_back(text("audit.one_at_a_time"));
+  }
+  return audit;
+}
+
+}  // namespace warpwatch::app

@@ -1,0 +1,289 @@
+#include "viz/text/findings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "analysis/banks.hpp"
+#include "analysis/names.hpp"
+#include "analysis/race_repair.hpp"
+#include "viz/text/witnesses.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using trace::Action;
+using trace::Cause;
+using trace::FindingKind;
+using trace::Witness;
+
+/// Keys under "findings.".
+struct Keys {
+  std::string message, fix;
+};
+
+Keys keys_of(const std::string& table, const std::string& fix = "fix") {
+  return {table + ".message", table + "." + fix};
+}
+
+template <typename Number>
+std::string printed(const char* format, Number number) {
+  char text[32];
+  std::snprintf(text, sizeof text, format, number);
+  return text;
+}
+
+class Describer {
+ public:
+  Describer(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding)
+      : text_(text),
+        trace_(trace),
+        finding_(finding),
+        subject_(finding.witnesses[0]),
+        other_(finding.witnesses[finding.witnesses.size() > 1 ? 1 : 0]) {}
+
+  FindingText describe() && {
+    add_witness(subject_, "who", "");
+    add_witness(other_, "other", "other_");
+    fields_.insert(fields_.end(), {{"count", finding_.count},
+                                   {"actual", finding_.actual},
+                                   {"best", finding_.best},
+                                   {"width", subject_.width}});
+    const Keys keys = choose();
+    FindingText result{word("title." + std::string(analysis::kind_name(finding_.kind))),
+                       word(keys.message), word(keys.fix), remarks()};
+    if (finding_.kind == FindingKind::kLaunchError) {
+      result.fix = text_("findings.launch.unchecked", {{"fix", result.fix}});
+    }
+    if (finding_.as_written) {
+      result.message = text_("findings.rerun.found_as_written", {{"message", result.message}});
+    }
+    return result;
+  }
+
+ private:
+  std::string word(const std::string& key) const { return text_("findings." + key, fields_); }
+  void add(const char* name, const auto& value) { fields_.emplace_back(name, value); }
+  std::string name(const Witness& witness) const {
+    return name_witness(text_, trace_, finding_, witness);
+  }
+
+  void add_witness(const Witness& witness, const char* who, const std::string& prefix) {
+    const bool accesses = witness.action >= Action::kRead && witness.action <= Action::kAtomic;
+    fields_.insert(
+        fields_.end(),
+        {{who, name(witness)},
+         {prefix + "line", witness.line},
+         {prefix + "cell", witness.cell},
+         {prefix + "lanes", name_lanes(text_, witness.lanes)},
+         {prefix + "does", word("does." + verb_key(witness.action))},
+         {prefix + "do", word("do." + verb_key(accesses ? witness.action : Action::kRead))}});
+  }
+
+  /// One for each other line.
+  std::vector<Remark> remarks() const {
+    std::vector<Remark> remarks;
+    for (const Witness& witness : finding_.witnesses) {
+      if (witness.line == 0 || witness.line == subject_.line ||
+          std::ranges::count(remarks, witness.line, &Remark::line) > 0) {
+        continue;
+      }
+      const char* form = witness.width > 0 ? "access" : witness.is_thread() ? "action" : "call";
+      remarks.push_back({witness.line, text_(std::string("findings.remark.") + form,
+                                             {{"who", name(witness)},
+                                              {"does", word("does." + verb_key(witness.action))},
+                                              {"cell", witness.cell}})});
+    }
+    return remarks;
+  }
+
+  Keys choose() {
+    switch (finding_.kind) {
+      case FindingKind::kSharedRace:
+      case FindingKind::kGlobalRace:
+        return race();
+      case FindingKind::kUninitializedRead:
+        if (finding_.cause == Cause::kWriterExited) return keys_of("writer_exited");
+        return keys_of("unwritten",
+                       region().space == trace::Space::kShared ? "fix_shared" : "fix_global");
+      case FindingKind::kOutOfBounds:
+        return out_of_bounds();
+      case FindingKind::kMisaligned:
+        return keys_of("misaligned");
+      case FindingKind::kBarrierDivergence:
+        return keys_of("barriers");
+      case FindingKind::kBadWarpMask:
+        return bad_mask();
+      case FindingKind::kLaunchError:
+        return launch_error();
+      case FindingKind::kAsyncHazard:
+        return finding_.cause == Cause::kBetweenStreams ? race() : keys_of("async");
+      case FindingKind::kHang:
+      case FindingKind::kCrash:
+        return bad_ending();
+      case FindingKind::kSameValueRace:
+        return keys_of("same_value");
+      default:
+        return cost();
+    }
+  }
+
+  const trace::Region& region() const { return trace_.region(subject_.address); }
+  analysis::Array array() const {
+    return analysis::array_at(trace_, subject_.launch, subject_.address, subject_.width);
+  }
+
+  Keys race() {
+    if (finding_.cause == Cause::kLostUpdate) return {"race.lost_update", "race.fix.lost_update"};
+    if (finding_.cause == Cause::kMissingFence) {
+      return {"race.missing_fence", "race.fix.missing_fence"};
+    }
+    const analysis::RaceRepair repair = analysis::find_repair(trace_, finding_);
+    add("first", repair.first);
+    add("last", repair.last);
+    add("switch", repair.switch_line);
+    add("barrier", finding_.cause == Cause::kWithinWarp ? "__syncwarp()" : "__syncthreads()");
+    const bool reads = subject_.action == Action::kRead, one_line = repair.first == repair.last;
+    const bool across_streams = finding_.cause == Cause::kBetweenStreams;
+
+    Keys keys{repair.subject_waits ? "race.read_too_early" : "race.write_too_early",
+              repair.round_the_loop ? "race.fix.round_the_loop" : "race.fix.between"};
+    if (!reads || across_streams) keys.message = "race.either_first";
+    if (one_line) keys = {"race.one_line", "race.fix.one_line"};
+    if (finding_.cause == Cause::kBetweenBlocks) keys.fix = "race.fix.blocks";
+    if (one_line && !reads) keys.fix = "race.fix.one_cell";
+    if (across_streams) keys.fix = "race.fix.streams";
+    if (repair.switch_line != 0) keys.fix = "race.fix.switch";
+    return keys;
+  }
+
+  Keys out_of_bounds() {
+    if (finding_.cause == Cause::kNotDeviceMemory) return keys_of("not_device_memory");
+    if (finding_.cause == Cause::kFreed) return keys_of("freed");
+    if (region().kind == trace::RegionKind::kUnmapped) return keys_of("outside_all");
+    // The cells that there are, such as "tile[0..31][0..31]".
+    const analysis::Array cells = array();
+    std::string extent = cells.name;
+    for (const std::uint64_t size : cells.shape) {
+      extent += size == 0 ? "[]" : "[0.." + std::to_string(size - 1) + "]";
+    }
+    add("array", extent);
+    return keys_of("outside",
+                   region().kind == trace::RegionKind::kDynamicShared ? "fix_dynamic" : "fix");
+  }
+
+  Keys bad_mask() {
+    add("mask", printed("0x%08x", finding_.detail));
+    add("other_lane", trace::first_lane(other_.lanes));
+    if (finding_.cause == Cause::kCallerNotNamed) return keys_of("caller_not_named");
+    return keys_of(finding_.cause == Cause::kNamedLaneAbsent ? "named_lane_absent"
+                                                             : "source_lane_absent");
+  }
+
+  Keys launch_error() {
+    add("axis", word("axes").substr(finding_.detail % 3, 1));
+    add("error", subject_.call == trace::kNone ? "" : trace_.calls[subject_.call].error);
+    static constexpr std::array kLimits = {"threads_per_block", "block_extent", "grid_extent",
+                                           "empty_launch",      "shared_bytes", "registers"};
+    const auto limit = static_cast<std::size_t>(finding_.cause) -
+                       static_cast<std::size_t>(Cause::kThreadsPerBlock);
+    return keys_of(limit < kLimits.size() ? kLimits[limit] : "refused");
+  }
+
+  Keys bad_ending() {
+    constexpr int kShellOffset = 128;
+    add("signal", trace_.outcome.exit_code - kShellOffset);
+    add("error", trace_.outcome.device_fault);
+    if (finding_.cause == Cause::kDeadlock) return keys_of("deadlock");
+    if (finding_.cause == Cause::kEndlessLoop) return keys_of("endless_loop");
+    if (finding_.cause == Cause::kSignal) return keys_of("signal");
+    Keys keys = keys_of("time_limit");
+    if (finding_.kind == FindingKind::kCrash) {
+      keys = keys_of("device_fault", is_emulated() ? "fix_emulated" : "fix");
+    }
+    if (subject_.line == 0) keys.message += "_host";
+    return keys;
+  }
+
+  bool is_emulated() const { return trace_.device.kind == trace::DeviceKind::kEmulator; }
+
+  Keys cost() {
+    add("requests", word("requests"));
+    add("splits", word("splits"));
+    if (finding_.kind == FindingKind::kUncoalesced) return keys_of("sectors");
+    if (finding_.kind == FindingKind::kBankConflict) {
+      add("bank", analysis::bank_of(trace_.absolute(subject_.address)));
+      add("array", region().name);
+      return keys_of("banks", region().shape.size() > 1 ? "fix_tile" : "fix");
+    }
+    if (finding_.kind == FindingKind::kDivergence) {
+      return keys_of(finding_.cause == Cause::kTwoPaths ? "two_paths" : "idle_lanes");
+    }
+    const auto microseconds = [](std::uint64_t time) {
+      return printed("%.1f", static_cast<double>(time) / 1000);
+    };
+    add("times",
+        text_(is_emulated() ? "findings.times.modelled" : "findings.times.measured",
+              {{"actual", microseconds(finding_.actual)}, {"best", microseconds(finding_.best)}}));
+    if (finding_.cause == Cause::kPageableMemory) return keys_of("pageable");
+    return keys_of(finding_.cause == Cause::kDefaultStreamWork ? "default_stream"
+                                                               : "synchronising_call");
+  }
+
+  const Catalog& text_;
+  const trace::Trace& trace_;
+  const trace::Finding& finding_;
+  const Witness &subject_, &other_;
+  Fields fields_;
+};
+
+std::string blocks_checked(const Catalog& text, const analysis::Coverage& coverage) {
+  const char* key = coverage.blocks_total == 0     ? "findings.coverage.none"
+                    : coverage.blocks_checked == 0 ? "findings.coverage.unlogged"
+                    : coverage.sampled()           ? "findings.coverage.sampled"
+                                                   : "findings.coverage.all";
+  return text(key, {{"checked", coverage.blocks_checked},
+                    {"total", coverage.blocks_total},
+                    {"count", coverage.blocks_total}});
+}
+
+}  // namespace
+
+FindingText describe(const Catalog& text, const trace::Trace& trace,
+                     const trace::Finding& finding) {
+  return Describer(text, trace, finding).describe();
+}
+
+std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
+                                           const analysis::Coverage& coverage) {
+  static constexpr std::array kGaps = {"unlogged_writer", "unknown_order", "too_large",
+                                       "host_accesses"};
+  static constexpr std::array kReruns = {"as_written",     "as_written_failed",  "after_gpu_fault",
+                                         "after_gpu_hang", "fault_not_repeated", "host_accesses"};
+  std::vector<std::string> sentences = {blocks_checked(text, coverage)};
+  if (coverage.events_dropped > 0) {
+    sentences.push_back(text("findings.coverage.dropped", {{"count", coverage.events_dropped}}));
+  }
+  if (trace.left_out.host_calls > 0 && trace.checked.blocks == 0) {
+    sentences.push_back(text("findings.coverage.calls", {{"count", trace.left_out.host_calls}}));
+  }
+  if (trace.outcome.ending == trace::Ending::kCancelled) {
+    sentences.push_back(text("findings.coverage.cancelled"));
+  }
+  for (const trace::Gap gap : coverage.gaps) {
+    sentences.push_back(
+        text(std::string("findings.gap.") + kGaps[static_cast<std::size_t>(gap.kind)],
+             {{"line", gap.line}}));
+  }
+  for (const trace::Rerun rerun : trace.reruns) {
+    sentences.push_back(
+        text(std::string("findings.rerun.") + kReruns[static_cast<std::size_t>(rerun)]));
+  }
+  return sentences;
+}
+
+std::string verdict_title(const Catalog& text, analysis::Verdict verdict) {
+  return text("findings.verdict." + std::string(analysis::verdict_name(verdict)));
+}
+
+}  // namespace warpwatch::viz
