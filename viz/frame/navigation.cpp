@@ -7,7 +7,7 @@ namespace {
 
 constexpr float kTabPadding = 12;
 
-void draw_tabs(const Canvas& canvas, Rect& strip, const std::string& current) {
+void draw_tabs(const Canvas& canvas, Rect& strip, std::string_view current) {
   strip.cut_left(4);
   for (const std::string& name : view_names()) {
     const std::string label = canvas.words()("view.name." + name);
@@ -31,7 +31,7 @@ void draw_picker(const Canvas& canvas, Rect& strip, const std::string& label, Bu
 }  // namespace
 
 void draw_navigation(const Canvas& canvas, Rect strip, const Frame& frame) {
-  draw_tabs(canvas, strip, frame.view_name);
+  draw_tabs(canvas, strip, tab_of(frame.view_name));
   const Catalog& words = canvas.words();
   const Selection& shown = frame.view->story().shown;
   if (!shown.launch) return;

@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "trace/trace.hpp"
@@ -75,6 +78,10 @@ struct Subject {
   Selection selection;
   /// A run to set beside this one, if the user is comparing.
   const trace::Trace* earlier = nullptr;
+  /// Those of `analysis::analyse`, the worst first.
+  std::span<const trace::Finding> findings;
+  /// The name that the view was asked for by, with its aspect if it has one. `make_view` sets it.
+  std::string_view view_name;
 };
 
 /// What a view settled on when it was made.
@@ -95,6 +102,9 @@ struct Story {
   std::string cost_name;
   /// Set by a view that has nothing to show.
   bool empty = false;
+  /// The pictures that the view has for this run, such as "grid/limits", and the one that this is.
+  std::vector<std::string> aspects;
+  std::string aspect;
 };
 
 class View {
@@ -103,6 +113,10 @@ class View {
 
   const Story& story() const { return story_; }
   std::size_t steps() const { return story_.steps; }
+  void offer_aspects(std::vector<std::string> aspects, std::string own) {
+    story_.aspects = std::move(aspects);
+    story_.aspect = std::move(own);
+  }
 
   /// The stage is a painted panel of at least 1100x680, with no padding taken off. The work must
   /// follow its pixels, not the trace's events.

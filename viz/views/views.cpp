@@ -12,6 +12,7 @@ namespace {
 struct Entry {
   std::string_view name;
   std::unique_ptr<View> (*make)(const Subject&);
+  std::vector<std::string_view> aspects;
 };
 
 const std::vector<Entry> kViews = {
@@ -31,10 +32,17 @@ std::vector<std::string> view_names() {
 }
 
 std::unique_ptr<View> make_view(std::string_view name, const Subject& subject) {
+  Subject named = subject;
+  named.view_name = name;
   std::string known;
   for (const Entry& entry : kViews) {
-    if (entry.name == name) return entry.make(subject);
+    if (entry.name == name) return entry.make(named);
     known.append(known.empty() ? "" : ", ").append(entry.name);
+    for (const std::string_view aspect : entry.aspects) {
+      const std::string full = std::string(entry.name).append("/").append(aspect);
+      if (full == name) return entry.make(named);
+      if (tab_of(name) == entry.name) known.append(", ").append(full);
+    }
   }
   throw Error("there is no view '" + std::string(name) + "'; the views are " + known);
 }
