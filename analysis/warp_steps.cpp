@@ -1,6 +1,9 @@
 #include "analysis/warp_steps.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "analysis/source_tokens.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -11,7 +14,8 @@ using trace::SiteKind;
 
 class Walker {
  public:
-  explicit Walker(const trace::Trace& trace) : trace_(trace) {}
+  Walker(const trace::Trace& trace, trace::Line kernel_line)
+      : trace_(trace), tokens_(tokenise(trace.source.text)), prologue_{kernel_line} {}
 
   void visit(const trace::WarpEvent& event, trace::EventIndex index) {
     const trace::Site& site = trace_.site(event);
@@ -25,7 +29,9 @@ class Walker {
         return;
       case SiteKind::kStep:
         block_start_ = result.steps.size();
-        for (const trace::Line line : site.lines) add_step(line, event.mask, index);
+        for (const trace::Line line : lines_of(site)) add_step(line, event.mask, index);
+        if (block_start_ == 0 && prologue_.size() == 1)
+          prologue_.insert(prologue_.end(), site.lines.begin(), site.lines.end());
         return;
       default:
         act(event, index);
@@ -39,6 +45,43 @@ class Walker {
     std::uint32_t split;
     trace::SiteId site;
   };
+
+  /// Whether a token of the lines from `first` to `last` passes the test.
+  bool any_token(trace::Line first, trace::Line last, const auto& test) const {
+    return std::any_of(std::ranges::lower_bound(tokens_, first, {}, &Token::line),
+                       std::ranges::upper_bound(tokens_, std::max(first, last), {}, &Token::line),
+                       test);
+  }
+
+  /// Leaves out closing braces, and the scraps of the kernel's first lines (such as the address of
+  /// a parameter) that the compiler moves down to where they are used.
+  std::vector<trace::Line> lines_of(const trace::Site& step) const {
+    std::vector<trace::Line> lines = step.lines;
+    std::erase_if(lines, [&](trace::Line line) { return std::ranges::count(prologue_, line) > 0; });
+    if (lines.empty()) lines = step.lines;
+    std::erase_if(lines, [&](trace::Line line) {
+      return any_token(line, line, [](const Token& token) { return token.text == "}"; }) &&
+             !any_token(line, line,
+                        [](const Token& token) { return token.kind == TokenKind::kWord; });
+    });
+    return lines;
+  }
+
+  trace::Line line_entered(trace::SiteId step) const {
+    if (step == kNone) return 0;
+    const std::vector<trace::Line> lines = lines_of(trace_.sites[step]);
+    return lines.empty() ? trace_.sites[step].line : lines.front();
+  }
+
+  bool is_if_else(const trace::Site& branch, const Split& split) const {
+    const auto has = [&](std::string_view word, trace::Line first, trace::Line last) {
+      return any_token(first, last, [&](const Token& token) { return token.text == word; });
+    };
+    return branch.line < split.first.line && split.first.line < split.second.line &&
+           branch.rejoin != branch.taken && branch.rejoin != branch.not_taken &&
+           has("if", branch.line, branch.line) && !has("else", branch.line + 1, split.first.line) &&
+           has("else", split.first.line + 1, split.second.line);
+  }
 
   /// Ends the splits whose live lanes are all in `mask`. Returns the outermost that rejoined.
   std::uint32_t close_splits(LaneMask mask) {
@@ -93,11 +136,11 @@ class Walker {
       step.kind = site.kind;
     if (!is_split) return;
 
-    const auto entered = [&](trace::SiteId id) { return id == kNone ? 0 : trace_.sites[id].line; };
     Split split{.step = static_cast<std::uint32_t>(result.steps.size() - 1),
-                .first = {event.mask & ~event.detail, entered(site.not_taken)},
-                .second = {event.mask & event.detail, entered(site.taken)}};
+                .first = {event.mask & ~event.detail, line_entered(site.not_taken)},
+                .second = {event.mask & event.detail, line_entered(site.taken)}};
     if (split.second.line < split.first.line) std::swap(split.first, split.second);
+    split.if_else = is_if_else(site, split);
     step.splits = result.splits.size();
     result.splits.push_back(split);
     // Lanes that leave a loop one trip after another make one bracket, not a nest of them.
@@ -106,6 +149,9 @@ class Walker {
   }
 
   const trace::Trace& trace_;
+  std::vector<Token> tokens_;
+  /// The kernel's heading, and the lines of its first basic block.
+  std::vector<trace::Line> prologue_;
   std::vector<OpenSplit> open_;
   LaneMask exited_ = 0;
   /// The first step of the basic block in progress.
@@ -121,7 +167,7 @@ bool diverges(const trace::Trace& trace, const trace::WarpEvent& event) {
 
 WarpSteps trace_warp(const trace::Trace& trace, const trace::BlockLog& block,
                      trace::WarpIndex warp) {
-  Walker walker(trace);
+  Walker walker(trace, trace.kernels[trace.launches[block.launch].kernel].line);
   for (trace::EventIndex index = 0; index < block.events.size(); ++index) {
     if (block.events[index].warp == warp) walker.visit(block.events[index], index);
   }

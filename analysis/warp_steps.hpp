@@ -34,6 +34,8 @@ struct Split {
   std::uint32_t rejoin = trace::kNone;
   /// The first path enters the earlier line.
   WarpPath first, second;
+  /// Whether the source proves that they are the two arms of an `if`.
+  bool if_else = false;
 };
 
 struct WarpSteps {

@@ -56,16 +56,14 @@ bool fits_beside(const Canvas& canvas, const Control& control, float label_width
 
 void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame) {
   if (frame.controls.empty()) return;
-  float label_width = 0;
-  for (const Control& control : frame.controls) {
-    label_width = std::max(label_width, canvas.width(control.label, kStrongLabel) + kGap);
-  }
+
   pane.cut_bottom(kMargin - 8);
   for (auto control = frame.controls.rbegin(); control != frame.controls.rend(); ++control) {
     pane.cut_bottom(8);
     Rect strip = pane.cut_bottom(kChoicesHeight).inset(kMargin, 0);
     const bool charted = has_costs(*control);
     if (charted) draw_costs(canvas, pane.cut_bottom(kChartHeight).inset(kMargin, 0), *control);
+    const float label_width = std::max(160.F, canvas.width(control->label, kStrongLabel) + kGap);
     const bool beside = !charted && frame.controls.size() > 1 &&
                         fits_beside(canvas, *control, label_width, strip.w);
     Rect label =

@@ -37,7 +37,7 @@ class DivergenceView : public View {
  public:
   DivergenceView(const Subject& subject, WarpChoice choice, analysis::WarpSteps way)
       : trace_(subject.trace), words_(subject.words), block_(*choice.block), way_(std::move(way)) {
-    story_.steps = way_.steps.size();
+    story_.steps = rows() + 1;  // The last sums up.
     story_.shown = {block_.launch, block_.block, choice.warp};
     story_.footnote = words_("divergence.footnote");
     for (const WarpStep& step : way_.steps) {
@@ -49,7 +49,7 @@ class DivergenceView : public View {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     const Rect foot = stage.cut_bottom(kFootHeight);
     draw_divider(canvas, foot, foot.y);
-    draw_efficiency(canvas, foot.inset(kPadding, 12), cursor.done());
+    draw_efficiency(canvas, foot.inset(kPadding, 12), std::min(cursor.done(), rows()));
 
     Rect area = stage.inset(kPadding, 0);
     draw_heading(canvas, area.cut_top(kHeadingHeight - 8),
@@ -57,7 +57,7 @@ class DivergenceView : public View {
                  words_("divergence.axes"));
     draw_column_labels(canvas, area.cut_top(30));
     area.cut_bottom(12);
-    const int count = static_cast<int>(steps());
+    const int count = static_cast<int>(rows());
     const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
     const int natural =
         std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
@@ -68,7 +68,7 @@ class DivergenceView : public View {
   }
 
   SourceMarks marks(std::size_t step) const override {
-    if (step == 0) return {};
+    if (step == 0 || step == steps()) return {};
     const trace::Line line = way_.steps[step - 1].line;
     return {{{line, std::to_string(*story_.shown.warp)}}, line};
   }
@@ -79,11 +79,13 @@ class DivergenceView : public View {
   }
 
   std::string progress(std::size_t step) const override {
-    return words_("divergence.step", {{"now", decimal(step)}, {"all", decimal(steps())}});
+    return words_("divergence.step",
+                  {{"now", decimal(std::min(step, rows()))}, {"all", decimal(rows())}});
   }
 
   std::optional<Instant> instant(std::size_t step) const override {
-    return instant_of(trace_, block_, way_.steps[std::max<std::size_t>(step, 1) - 1].event);
+    return instant_of(trace_, block_,
+                      way_.steps[std::clamp<std::size_t>(step, 1, rows()) - 1].event);
   }
 
   std::optional<std::size_t> step_at(const Instant& instant) const override {
@@ -93,6 +95,8 @@ class DivergenceView : public View {
   }
 
  private:
+  std::size_t rows() const { return way_.steps.size(); }
+
   static Rect lanes_of_row(Rect row) {
     row.cut_left(kLineColumn + kLabelColumn);
     row.cut_right(kCountColumn);
@@ -139,10 +143,9 @@ class DivergenceView : public View {
       for (const int lane : trace::Lanes{step.mask}) ++own[lane];
     }
     const std::size_t most = std::ranges::max(own);
-    return rich(words_, most < steps() ? "divergence.caption.end" : "divergence.caption.end_idle",
-                {{"steps", decimal(steps())},
-                 {"most", decimal(most)},
-                 {"percent", 100 - percent(steps())}});
+    return rich(
+        words_, most < rows() ? "divergence.caption.end" : "divergence.caption.end_idle",
+        {{"steps", decimal(rows())}, {"most", decimal(most)}, {"percent", 100 - percent(rows())}});
   }
 
   /// Tells the first split at each of the first few lines, and at the selected one.
@@ -161,7 +164,7 @@ class DivergenceView : public View {
       const WarpStep& rejoin = way_.steps[split.rejoin];
       add_moment(split.rejoin + 1, words_("divergence.moment.rejoin", {{"line", rejoin.line}}),
                  caption_of(rejoin));
-      if (steps() > 14 && !story_.key_step) story_.key_step = split.rejoin + 1;
+      if (rows() > 12 && !story_.key_step) story_.key_step = split.rejoin + 1;
     }
     add_moment(steps(), words_("view.end"), ending());
   }
@@ -180,15 +183,24 @@ class DivergenceView : public View {
     return row.x + kLineColumn + kIndent * std::min(depth, kDeepestIndent);
   }
 
+  std::string label_of(const WarpStep& step) const {
+    if (step.splits != kNone) return words_("divergence.split");
+    if (step.rejoins != kNone) return words_("divergence.rejoin");
+    if (step.inside != kNone && way_.splits[step.inside].if_else) {
+      return words_((second_path(step) & step.mask) != 0 ? "divergence.else" : "divergence.then");
+    }
+    const std::string action = action_name(words_, step.kind);
+    return action.empty() ? words_("divergence.compute") : action;
+  }
+
   void draw_label(const Canvas& canvas, Rect row, const WarpStep& step) const {
     const float y = row.centre().y, x = indent(row, step.depth) + 26;
     const bool turns = step.splits != kNone || step.rejoins != kNone;
-    const std::string label = step.splits != kNone    ? words_("divergence.split")
-                              : step.rejoins != kNone ? words_("divergence.rejoin")
-                                                      : action_name(words_, step.kind);
+
     canvas.text({row.x + kLineColumn - 14, y}, std::to_string(step.line),
                 kNote.with(Face::kMono).right());
-    canvas.text({x, y}, label, (turns ? kStrongLabel : kLabel).within(lanes_of_row(row).x - x - 2));
+    canvas.text({x, y}, label_of(step),
+                (turns ? kStrongLabel : kLabel).within(lanes_of_row(row).x - x - 2));
     canvas.text({row.right() - 8, y}, std::to_string(trace::lane_count(step.mask)),
                 kHeading.right());
   }

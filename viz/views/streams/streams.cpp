@@ -239,6 +239,7 @@ class StreamsView : public View {
     if (!canvas.text_if_fits(above, saved, kHeadline)) canvas.text_if_fits(above, saved, kTitle);
     canvas.text_if_fits({above.x, centre.y + 20, above.w, 34},
                         words_(baseline_.is_real ? "streams.sooner" : "streams.saved"), kHeading);
+    canvas.text_if_fits({above.x, centre.y + 54, above.w, 30}, words_("streams.against"), kNote);
   }
 
   const trace::Trace& trace_;

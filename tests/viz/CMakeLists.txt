@@ -1,0 +1,15 @@
+if(NOT TARGET warpwatch_viz)
+  return()
+endif()
+
+warpwatch_library(warpwatch_scene_checks
+  SOURCES extreme_traces.cpp scene_checks.cpp
+  PUBLIC warpwatch_test_support warpwatch_viz)
+
+warpwatch_tests(viz_tests
+  SOURCES
+    layout_test.cpp
+    listing_test.cpp
+    scene_test.cpp
+    views_test.cpp
+  LIBRARIES warpwatch_scene_checks)

@@ -1,0 +1,16 @@
+if(NOT TARGET warpwatch-window)
+  return()
+endif()
+
+warpwatch_tests(window_tests
+  SOURCES
+    desktop.cpp
+    export_test.cpp
+    session_test.cpp
+    window_test.cpp
+  LIBRARIES warpwatch_scene_checks warpwatch_session warpwatch_render)
+# Both environments hold a libEGL, and the one that the product was built with must come first.
+if(WARPWATCH_TEST_TOOLS)
+  set_target_properties(window_tests PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${CMAKE_BUILD_RPATH};${WARPWATCH_TEST_TOOLS}/lib")
+endif()

@@ -1,0 +1,95 @@
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "tests/support/command.hpp"
+#include "tests/viz/scene_checks.hpp"
+#include "tests/window/desktop.hpp"
+#include "trace/files.hpp"
+#include "viz/render/headless_context.hpp"
+#include "viz/render/renderer.hpp"
+#include "viz/scene/icons.hpp"
+
+namespace warpwatch::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using viz::Role;
+
+trace::Outcome run_export(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "export");
+  return run_warpwatch(std::move(arguments), headless_environment());
+}
+
+TEST(Export, WritesAPngOfAnySizeWithNoDisplay) {
+  const ScratchFolder folder;
+  const auto outcome =
+      run_export({"streams", "--size", "1001x777", "--theme", "light", "-o", folder / "a.png"});
+  ASSERT_TRUE(outcome.succeeded()) << outcome.standard_error;
+  const std::string png = read_file(folder / "a.png");
+  EXPECT_EQ(png.substr(1, 3), "PNG");
+  EXPECT_EQ(png.substr(16, 8), std::string("\0\0\x03\xe9\0\0\x03\x09", 8));
+}
+
+TEST(Export, NumbersOneFileForEachMoment) {
+  const ScratchFolder folder;
+  ASSERT_TRUE(run_export({"banks", "--size", "640x360", "--moment", "all", "-o", folder / "m.png"})
+                  .succeeded());
+  ASSERT_TRUE(run_export({"banks", "--size", "640x360", "--moment", "2", "-o", folder / "two.png"})
+                  .succeeded());
+  EXPECT_TRUE(read_file(folder / "m-2.png") == read_file(folder / "two.png"));
+  EXPECT_FALSE(read_file(folder / "m-2.png") == read_file(folder / "m-3.png"));
+}
+
+TEST(Export, NamesWhatIsWrong) {
+  const ScratchFolder folder;
+  const std::string png = folder / "a.png";
+  const std::map<std::string, std::vector<std::string>> mistakes = {
+      {"no moment 99", {"banks", "--moment", "99", "-o", png}},
+      {"pie", {"banks", "--view", "pie", "-o", png}},
+      {".png", {"banks", "-o", folder / "a.bmp"}},
+      {"cannot write", {"banks", "-o", folder / "nowhere/a.png"}}};
+  for (const auto& [message, arguments] : mistakes) {
+    const trace::Outcome outcome = run_export(arguments);
+    EXPECT_EQ(outcome.exit_code, 2) << message;
+    EXPECT_THAT(outcome.standard_error, HasSubstr(message));
+  }
+  EXPECT_FALSE(std::filesystem::exists(png));
+}
+
+TEST(Export, SaysWhatToInstallWhereThereIsNoDriver) {
+  const ScratchFolder folder;
+  const auto outcome = run_warpwatch({"export", "banks", "-o", folder / "a.png"},
+                                     {{"__EGL_VENDOR_LIBRARY_DIRS", folder.path()}});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.standard_error, HasSubstr("libegl-mesa0"));
+}
+
+TEST(Renderer, PaintsEachPrimitiveWhereTheSceneHasIt) {
+  for (const auto& [name, value] : headless_environment()) setenv(name.c_str(), value.c_str(), 1);
+  const viz::HeadlessContext context;
+  const viz::Look look = default_look();
+  viz::Scene scene{200, 100, look.theme[Role::kPanel]};
+  const viz::Canvas canvas(scene, look);
+  canvas.clipped({0, 0, 30, 50}).circle({20, 20}, 18, Role::kWaiting);
+  viz::draw_icon(canvas, viz::Icon::kPlay, viz::Rect{50, 0, 40, 40}, Role::kRunning);
+  canvas.line({100, 10}, {190, 10}, {Role::kWrong, 4, 20});
+  canvas.text({10, 70}, "I", viz::kHeadline.with(viz::Face::kMonoBold));
+
+  const viz::Image image = viz::Renderer(look.fonts).capture(scene, 400, 200);
+  const auto shows = [&](int x, int y, Role role) {
+    const std::uint8_t* rgb = &image.rgb[3 * (2 * y * image.width + 2 * x)];
+    return viz::Color{rgb[0], rgb[1], rgb[2], 255} == look.theme[role];
+  };
+  EXPECT_TRUE(shows(20, 20, Role::kWaiting));
+  EXPECT_TRUE(shows(4, 4, Role::kPanel)) << "outside the circle";
+  EXPECT_TRUE(shows(33, 20, Role::kPanel)) << "clipped";
+  EXPECT_TRUE(shows(80, 20, Role::kRunning));
+  EXPECT_TRUE(shows(80, 4, Role::kPanel)) << "outside the triangle";
+  EXPECT_TRUE(shows(150, 10, Role::kWrong));
+  EXPECT_TRUE(shows(130, 10, Role::kPanel)) << "between dashes";
+  EXPECT_TRUE(shows(29, 70, Role::kText));
+}
+
+}  // namespace
+}  // namespace warpwatch::testing

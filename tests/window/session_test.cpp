@@ -1,0 +1,120 @@
+#include "app/window/session.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/viz/scene_checks.hpp"
+#include "viz/views/views.hpp"
+
+namespace warpwatch::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using viz::Button;
+
+struct Opened : app::Session {
+  explicit Opened(const std::string& input, const app::RunSettings& settings = {}) : Session({}) {
+    open(app::open_input(input), settings);
+    wait();
+    if (!view()) throw Error(error());
+  }
+
+  viz::Scene picture() const { return scene(1920, 1080); }
+  std::string texts() const { return texts_of(picture()); }
+  std::string moment() { return viz::moment_at(view()->story(), playback().position()).label; }
+
+  /// Applies it and lets the run or the transition end.
+  void settle(const viz::Action& action) {
+    apply(action);
+    wait();
+    while (playback().moving()) playback().advance(0.05);
+  }
+};
+
+TEST(Session, EveryMomentOfEveryRecordingIsLegible) {
+  for (const app::Lesson& lesson : app::load_lessons()) {
+    for (const capture::Edits& edits : app::offered_settings(lesson)) {
+      Opened session(lesson.id, {.device = app::DeviceChoice::kRecorded, .edits = edits});
+      for (const viz::Moment& moment : session.view()->story().moments) {
+        session.playback().seek(static_cast<double>(moment.step));
+        EXPECT_THAT(layout_faults(session.picture()), IsEmpty())
+            << lesson.id << " at " << moment.label;
+      }
+    }
+  }
+}
+
+TEST(Session, SeekingGivesTheSceneThatPlayingDoes) {
+  for (const char* lesson : {"barrier", "divergence", "banks", "streams"}) {
+    Opened played(lesson), sought(lesson);
+    for (const std::string& view : viz::view_names()) {
+      played.settle(viz::ShowView{view});
+      sought.settle(viz::ShowView{view});
+      played.apply(Button::kRewind);
+      played.apply(Button::kPlay);
+      while (played.playback().playing()) {
+        played.playback().advance(0.7);
+        viz::Frame frame = played.frame();
+        frame.playing = false;
+        frame.caption_opacity = 1;
+        sought.apply(Button::kEnd);
+        sought.apply(viz::Seek{played.playback().position()});
+        const viz::Scene scene = viz::compose(frame, played.look(), 1920, 1080);
+        ASSERT_TRUE(scene == sought.picture())
+            << lesson << " " << view << " " << frame.cursor.position;
+        ASSERT_THAT(layout_faults(scene), IsEmpty())
+            << lesson << " " << view << " " << frame.cursor.position;
+      }
+      EXPECT_EQ(played.playback().position(), played.view()->steps());
+    }
+  }
+}
+
+TEST(Session, OpensPausedAndAKeyFinishesATransition) {
+  Opened session("barrier");
+  EXPECT_FALSE(session.playback().moving());
+  const auto& moments = session.view()->story().moments;
+  session.apply(Button::kNextMoment);
+  session.playback().advance(0.01);
+  session.settle(Button::kNextMoment);
+  EXPECT_EQ(session.playback().position(), moments.at(2).step);
+  session.settle(Button::kPreviousStep);
+  EXPECT_EQ(session.playback().position(), moments[2].step - 1);
+  session.settle(Button::kPreviousMoment);
+  EXPECT_EQ(session.playback().position(), moments[1].step);
+}
+
+TEST(Session, KeepsThePictureUntilTheNewRunIsReady) {
+  Opened session("barrier");
+  session.settle(Button::kEnd);
+  session.apply(viz::FlipSwitch{session.frame().switches.at(0).line});
+  EXPECT_TRUE(session.frame().trace->outcome.succeeded());
+  EXPECT_THAT(session.texts(), HasSubstr("\nCancel\n"));
+  session.wait();
+  EXPECT_FALSE(session.frame().trace->outcome.succeeded());
+  EXPECT_EQ(session.moment(), "end");
+  EXPECT_THAT(session.texts(), HasSubstr("reads came too early"));
+}
+
+TEST(Session, AFailedRunSaysWhyAndLeavesTheLastOne) {
+  Opened session("banks");
+  const viz::Scene before = session.picture();
+  session.settle(viz::SetKnob{"NO_SUCH_KNOB", "1"});
+  EXPECT_THAT(session.texts(), HasSubstr("NO_SUCH_KNOB"));
+  session.apply(Button::kDismiss);
+  EXPECT_TRUE(session.picture() == before);
+}
+
+TEST(Session, AKnobShowsWhatEachValueCosts) {
+  const Opened session("banks");
+  std::map<std::string, int> passes;
+  const viz::Frame frame = session.frame();
+  for (const viz::Choice& choice : frame.controls.at(0).choices)
+    passes[choice.label] = choice.cost.value();
+  EXPECT_EQ(passes.at("0"), 1);
+  EXPECT_EQ(passes.at("32"), 32);
+  EXPECT_EQ(passes.at("33"), 1);
+}
+
+}  // namespace
+}  // namespace warpwatch::testing
