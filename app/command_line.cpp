@@ -195,10 +195,12 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_run_options(picture, invocation.run);
   add_picture_options(picture, invocation.picture);
 
-  add_json(command(Command::kLessons, "lessons", "List the lessons"));
+  CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
+  add_input(lessons, "FOLDER", "A folder of your own lessons");
+  add_json(lessons);
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
   add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
-            "LESSON", "Only this one");
+            "LESSONS", "One lesson, or a folder of your own");
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ Input open_input(const std::string& argument) {
     auto trace = std::make_shared<const trace::Trace>(trace::read_trace(path));
     return {.path = path, .name = trace->source.name, .text = trace->source.text, .trace = trace};
   }
+  if (path.extension() == ".toml") return lesson_input(load_lesson(path));
   if (!path.has_extension() && !path.has_parent_path()) {
     for (Lesson& lesson : load_lessons()) {
       if (lesson.id == argument) return lesson_input(std::move(lesson));
@@ -29,6 +30,7 @@ Input open_input(const std::string& argument) {
                   "' is no lesson and no file; `warpwatch lessons` lists the lessons");
     }
   }
+  if (std::filesystem::is_directory(path)) return lesson_input(load_course(path).front());
   return {.path = path, .name = path.filename(), .text = capture::decode_source(read_file(path))};
 }
 

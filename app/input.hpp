@@ -21,7 +21,8 @@ struct Input {
   std::shared_ptr<const trace::Trace> trace;
 };
 
-/// Takes a lesson's id, FILE.cu or TRACE.wwt. Throws Error for anything else.
+/// Takes a lesson's id or .toml, a folder of lessons (its first), FILE.cu or TRACE.wwt.
+/// Throws Error for anything else.
 Input open_input(const std::string& argument);
 
 Input lesson_input(Lesson lesson);

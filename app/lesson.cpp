@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 
 #include "capture/source/constants.hpp"
 #include "capture/source/decode.hpp"
@@ -98,14 +99,94 @@ trace::Probes read_probes(const toml::node* node) {
   throw mistake(node->source(), "'probes' is all, blocks or none");
 }
 
+StepKind read_step_kind(const toml::node& node) {
+  constexpr std::array<std::string_view, 5> kNames = {"predict", "reveal", "change", "compare",
+                                                      "remember"};
+  const auto name = std::ranges::find(kNames, text_of(node));
+  if (name != kNames.end()) return static_cast<StepKind>(name - kNames.begin());
+  throw mistake(node.source(), "a step's kind is predict, reveal, change, compare or remember");
+}
+
+/// A step may set only what the lesson offers, since only that has a recording.
+void read_setting(const toml::table& table, const Lesson& lesson, capture::Edits& edits) {
+  if (table.contains("off")) edits.off.clear();
+  for (const toml::node& node : list_of(table, "off")) {
+    const auto line = node.value_or<trace::Line>(0);
+    if (std::ranges::count(lesson.switches, line) == 0) {
+      throw mistake(node.source(), "line " + text_of(node) + " is not among the lesson's switches");
+    }
+    edits.off.insert(line);
+  }
+  const toml::node* set = table.get("set");
+  if (!set) return;
+  if (!set->is_table()) throw mistake(set->source(), "'set' is written { NAME = \"value\" }");
+  for (const auto& [name, node] : *set->as_table()) {
+    const auto knob = std::ranges::find(lesson.knobs, name.str(), &Knob::name);
+    if (knob == lesson.knobs.end() || std::ranges::count(knob->values, text_of(node)) == 0) {
+      throw mistake(node.source(),
+                    "no knob offers " + std::string(name.str()) + " = " + text_of(node));
+    }
+    edits.knobs[knob->name] = text_of(node);
+  }
+}
+
+std::string read_view(const toml::node& node) {
+  constexpr std::array<std::string_view, 8> kViews = {"barrier", "divergence", "banks", "streams",
+                                                      "memory",  "sectors",    "grid",  "thread"};
+  std::string view = text_of(node);
+  if (std::ranges::count(kViews, view) == 0)
+    throw mistake(node.source(), "'" + view + "' is no view");
+  return view;
+}
+
+Step read_step(const toml::node& node, const Lesson& lesson) {
+  const toml::table* table = node.as_table();
+  if (!table) throw mistake(node.source(), "a step is a [[steps]] table");
+  refuse_other_keys(*table, {"kind", "say", "choices", "answer", "set", "off", "view"});
+  Step step{.kind = read_step_kind(required(*table, "kind")),
+            .choices = texts_of(*table, "choices"),
+            .view = table->contains("view") ? read_view(*table->get("view")) : lesson.view};
+  const bool may_be_silent = step.kind == StepKind::kReveal || step.kind == StepKind::kCompare;
+  if (!may_be_silent || table->contains("say")) step.say = text_of(required(*table, "say"));
+  if (step.kind == StepKind::kPredict) {
+    step.answer = required(*table, "answer").value_or(0);
+    if (step.answer < 1 || step.answer > std::ssize(step.choices)) {
+      throw mistake(table->get("answer")->source(),
+                    "'answer' is the number of one of the choices, from 1");
+    }
+  }
+  if (!lesson.steps.empty()) step.edits = lesson.steps.back().edits;
+  read_setting(*table, lesson, step.edits);
+  return step;
+}
+
+std::vector<std::string> lesson_ids(const fs::path& folder) {
+  const fs::path order = folder / "course.toml";
+  if (fs::exists(order)) {
+    const toml::table table = parse_toml(order);
+    refuse_other_keys(table, {"lessons"});
+    for (const toml::node& id : list_of(table, "lessons")) {
+      if (fs::exists(folder / (text_of(id) + ".toml"))) continue;
+      throw mistake(id.source(), "the folder has no " + text_of(id) + ".toml");
+    }
+    return texts_of(table, "lessons");
+  }
+  std::vector<std::string> ids;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == ".toml") ids.push_back(file.path().stem());
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
 }  // namespace
 
 Lesson load_lesson(const fs::path& toml_path) {
   const toml::table table = parse_toml(toml_path);
-  refuse_other_keys(table, {"title", "view", "switches", "knobs", "probes", "as_written"});
+  refuse_other_keys(table, {"title", "view", "switches", "knobs", "probes", "as_written", "steps"});
   Lesson lesson{.id = toml_path.stem(),
                 .title = text_of(required(table, "title")),
-                .view = text_of(required(table, "view")),
+                .view = read_view(required(table, "view")),
                 .source_path = fs::path(toml_path).replace_extension(".cu"),
                 .probes = read_probes(table.get("probes")),
                 .as_written = table["as_written"].value_or(false)};
@@ -116,18 +197,23 @@ Lesson load_lesson(const fs::path& toml_path) {
   for (const toml::node& node : list_of(table, "knobs")) {
     lesson.knobs.push_back(read_knob(node, lesson.text));
   }
+  for (const toml::node& node : list_of(table, "steps")) {
+    lesson.steps.push_back(read_step(node, lesson));
+  }
   return lesson;
 }
 
-std::vector<Lesson> load_lessons() {
-  const fs::path folder = resource_path("kernels");
+std::vector<Lesson> load_course(const fs::path& folder) {
   std::vector<Lesson> lessons;
-  for (const std::string& id : texts_of(parse_toml(folder / "course.toml"), "lessons")) {
+  for (const std::string& id : lesson_ids(folder)) {
     lessons.push_back(load_lesson(folder / (id + ".toml")));
     lessons.back().number = static_cast<int>(lessons.size());
   }
+  if (lessons.empty()) throw Error("'" + folder.string() + "' holds no lesson's .toml file");
   return lessons;
 }
+
+std::vector<Lesson> load_lessons() { return load_course(resource_path("kernels")); }
 
 std::vector<capture::Edits> offered_settings(const Lesson& lesson) {
   std::vector<capture::Edits> settings(1);

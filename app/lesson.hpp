@@ -21,6 +21,25 @@ struct Knob {
   std::string initial;
 };
 
+enum class StepKind : std::uint8_t {
+  kPredict,   ///< The class votes, with the outcome hidden.
+  kReveal,    ///< The run is walked, moment by moment.
+  kChange,    ///< One control changes, and the new run is walked.
+  kCompare,   ///< The run stands beside the one before the last change.
+  kRemember,  ///< The point of the lesson.
+};
+
+struct Step {
+  StepKind kind = StepKind::kReveal;
+  std::string say;
+  std::vector<std::string> choices;
+  /// The right choice, from 1.
+  int answer = 0;
+  /// The whole setting of the controls: a step keeps what the steps before it set.
+  capture::Edits edits;
+  std::string view;
+};
+
 struct Lesson {
   std::string id;
   /// Its place in the course, from 1.
@@ -35,12 +54,16 @@ struct Lesson {
   std::vector<Knob> knobs;
   trace::Probes probes = trace::Probes::kAll;
   bool as_written = false;
+  std::vector<Step> steps;
 };
 
 /// Throws Error, with the line, for a mistake in the file.
 Lesson load_lesson(const std::filesystem::path& toml_path);
 
-/// The shipped lessons, in the order of the course.
+/// The lessons of a folder, in the order of its course.toml, or else of their names.
+std::vector<Lesson> load_course(const std::filesystem::path& folder);
+
+/// The shipped course.
 std::vector<Lesson> load_lessons();
 
 /// Every combination of the lesson's switches and knobs.

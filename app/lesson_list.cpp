@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "app/lesson.hpp"
 #include "trace/files.hpp"
 
 namespace warpwatch::app {
@@ -37,8 +36,7 @@ std::string to_json(const std::vector<Lesson>& lessons) {
 
 }  // namespace
 
-void list_lessons(const std::filesystem::path& json) {
-  const std::vector<Lesson> lessons = load_lessons();
+void list_lessons(const std::vector<Lesson>& lessons, const std::filesystem::path& json) {
   if (!json.empty()) return write_file(json, to_json(lessons));
   for (const Lesson& lesson : lessons) {
     std::printf("%-18s %s\n%17s%s\n", lesson.id.c_str(), lesson.title.c_str(), "",

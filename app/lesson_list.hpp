@@ -1,10 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
+
+#include "app/lesson.hpp"
 
 namespace warpwatch::app {
 
 /// Prints the lessons with their switches and knobs, or writes them as JSON if a path is given.
-void list_lessons(const std::filesystem::path& json);
+void list_lessons(const std::vector<Lesson>& lessons, const std::filesystem::path& json);
 
 }  // namespace warpwatch::app

@@ -40,12 +40,12 @@ int audit(const Invocation& invocation) {
   return report(result, input.name, invocation.json);
 }
 
-void record_lessons(const std::string& only) {
-  std::vector<Lesson> lessons = load_lessons();
-  if (!only.empty())
-    std::erase_if(lessons, [&](const Lesson& lesson) { return lesson.id != only; });
-  if (lessons.empty()) throw Error("'" + only + "' is no lesson; `warpwatch lessons` lists them");
-  record(lessons, Console().observer());
+/// All shipped lessons, those of a folder, or just one.
+std::vector<Lesson> lessons_named(const std::string& argument) {
+  if (argument.empty()) return load_lessons();
+  if (std::filesystem::is_directory(argument)) return load_course(argument);
+  if (const auto lesson = open_input(argument).lesson) return {*lesson};
+  throw Error("'" + argument + "' is no lesson; a lesson has a .toml file beside its source");
 }
 
 int perform(const Invocation& invocation, char** argv) {
@@ -57,13 +57,13 @@ int perform(const Invocation& invocation, char** argv) {
     case Command::kAudit:
       return audit(invocation);
     case Command::kLessons:
-      list_lessons(invocation.json);
+      list_lessons(lessons_named(invocation.input), invocation.json);
       break;
     case Command::kDoctor:
       print_diagnosis();
       break;
     case Command::kRecord:
-      record_lessons(invocation.input);
+      record(lessons_named(invocation.input), Console().observer());
       break;
     case Command::kWindow:
     case Command::kExport:

@@ -18,7 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path recordings_folder() { return resource_path("assets/recordings"); }
+/// A teacher's own lessons keep their recordings beside them.
+fs::path recordings_folder(const fs::path& source_folder) {
+  std::error_code absent;
+  const bool is_shipped = fs::equivalent(source_folder, resource_path("kernels"), absent);
+  return is_shipped ? resource_path("assets/recordings") : source_folder / "recordings";
+}
+
+fs::path folder_of(const Lesson& lesson) {
+  return recordings_folder(fs::absolute(lesson.source_path).parent_path()) / lesson.id;
+}
 
 std::string file_name(const capture::Request& request) {
   const trace::Options& options = request.options;
@@ -63,18 +72,19 @@ std::string describe(const Take& take) {
 }  // namespace
 
 fs::path recording_path(const Lesson& lesson, const capture::Request& request) {
-  return recordings_folder() / lesson.id / file_name(request);
+  return folder_of(lesson) / file_name(request);
 }
 
 std::optional<trace::Trace> find_recording(const capture::Request& request) {
   const std::string name = file_name(request);
-  std::error_code no_recordings;
-  for (const fs::directory_entry& folder :
-       fs::directory_iterator(recordings_folder(), no_recordings)) {
-    if (!fs::exists(folder.path() / name)) continue;
-    trace::Trace trace = trace::read_trace(folder.path() / name);
-    trace.source = request.source;
-    return trace;
+  for (const fs::path& course : {request.include_folders.front(), resource_path("kernels")}) {
+    std::error_code no_recordings;
+    for (const auto& folder : fs::directory_iterator(recordings_folder(course), no_recordings)) {
+      if (!fs::exists(folder.path() / name)) continue;
+      trace::Trace trace = trace::read_trace(folder.path() / name);
+      trace.source = request.source;
+      return trace;
+    }
   }
   return std::nullopt;
 }
@@ -104,8 +114,7 @@ void record(const std::vector<Lesson>& lessons, const capture::Observer& observe
     observer.note(describe(take) + ": " + output.substr(0, output.find('\n')));
   }
   for (const Lesson& lesson : lessons) {
-    for (const fs::directory_entry& file :
-         fs::directory_iterator(recordings_folder() / lesson.id)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(folder_of(lesson))) {
       if (file.path().extension() == ".wwt" && !written.contains(file)) fs::remove(file);
     }
   }

@@ -14,7 +14,8 @@ namespace warpwatch::app {
 /// recordings go missing rather than lie.
 std::filesystem::path recording_path(const Lesson& lesson, const capture::Request& request);
 
-/// The recording of this very text and these options, whichever lesson has it.
+/// The recording of this very text and these options, from beside the source or from any
+/// shipped lesson.
 std::optional<trace::Trace> find_recording(const capture::Request& request);
 
 /// Runs every offered setting of each lesson on the GPU and replaces its recordings.

@@ -6,7 +6,7 @@
 #define PINNED 1
 #define DEFAULT_CALL 0
 
-const int count = 1 << 21;
+const int count = 1 << 22;
 const size_t n = count * sizeof(int);
 const cudaMemcpyKind toGpu = cudaMemcpyHostToDevice;
 const cudaMemcpyKind toHost = cudaMemcpyDeviceToHost;
@@ -22,7 +22,7 @@ void pipeline(int** h, int** d, cudaStream_t* st, int* flag) {
     auto s = st[i % STREAMS];
     cudaMemcpyAsync(
         d[i], h[i], n, toGpu, s);
-    work<<<16, 256, 0, s>>>(d[i]);
+    work<<<8, 256, 0, s>>>(d[i]);
     cudaMemcpyAsync(
         h[i], d[i], n, toHost, s);
 #if DEFAULT_CALL

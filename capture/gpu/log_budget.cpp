@@ -66,6 +66,7 @@ std::vector<std::uint32_t> TraceBudget::keep(trace::KernelId kernel,
     const std::uint64_t both_ends = slot_bytes.front() + slot_bytes.back();
     allowance = std::max(allowance, both_ends <= remaining_ / 2 ? both_ends : slot_bytes.front());
   }
+  if (slot_bytes.front() <= remaining_ / 8) allowance = std::max(allowance, slot_bytes.front());
   if (were_named) allowance = remaining_;
   std::vector<std::uint32_t> kept = slots_to_keep(slot_bytes, std::min(allowance, remaining_));
   for (const std::uint32_t slot : kept) remaining_ -= slot_bytes[slot];

@@ -31,7 +31,6 @@ std::string scratch(std::uint32_t bytes, int index) {
 
 /// `filled` is how many of the record's words hold something.
 void write_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {
-  // Straight after a barrier, a clock read does not wait for the release, but activemask does.
   emit("activemask.b32 ", word(kMaskWord));
   emit("mov.u32 ", word(kClockWord), ", %clock");
   emit("setp.gt.s32 %ww_p, %ww_room, 0");
@@ -259,6 +258,10 @@ class InstructionProber {
     if (probed_.release == trace::kNone) return;
     after_("selp.u32 ", word(kTagWord), ", ", probed_.release, ", ",
            probed_.release | kTagGuardFalse, ", %ww_guard");
+    // A warp runs on past a barrier until its next memory access, so the clock would be read too
+    // early without one. An activemask would stop it too, but ptxas hoists that over the barrier.
+    after_("setp.gt.s32 %ww_p, %ww_room, 0");
+    after_("@%ww_p st.volatile.global.b32 [%ww_cursor], ", word(kTagWord));
     write_record(after_, probed_.sites[probed_.release], kPayloadWord + 1);
   }
 

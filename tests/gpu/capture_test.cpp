@@ -34,10 +34,11 @@ class Gpu : public ::testing::Test {
     return trace;
   }
 
-  static std::string output_of_plain_build(const std::string& program) {
+  static std::string output_of_plain_build(const std::string& program,
+                                           const std::string& argument = "") {
     const testing::ScratchFolder folder;
     capture::find_toolkit().run("nvcc", {testing::checkout_path(program)}, folder.path(), {});
-    return capture::run_child({.arguments = {folder / "a.out"}}).outcome.standard_output;
+    return capture::run_child({.arguments = {folder / "a.out", argument}}).outcome.standard_output;
   }
 };
 
@@ -95,7 +96,6 @@ INSTANTIATE_TEST_SUITE_P(
                       Case{"tests/programs/cases/early-return-before-load.cu", false},
                       Case{"tests/programs/cases/missing-barrier-mirror.cu", false},
                       Case{"tests/programs/cases/read-before-async-copy-ends.cu", false},
-                      Case{"tests/programs/cases/reduce-non-power-of-two.cu", false},
                       Case{"tests/programs/cases/shuffle-mask-omits-callers.cu", false}),
     [](const auto& named) {
       std::string name = std::filesystem::path(named.param.program).stem();
@@ -162,7 +162,7 @@ TEST_F(Gpu, SamplesALargeGridFromEndToEndOrAsAsked) {
   const Trace chosen = run("bench/dot.cu", {.blocks = {7, 300, 9999}});
   ASSERT_EQ(chosen.blocks.size(), 2U);
   EXPECT_EQ(chosen.blocks[1].block, 300U);
-  const auto result = events_at(chosen, chosen.blocks[1], SiteKind::kStore, 18).at(0);
+  const auto result = events_at(chosen, chosen.blocks[1], SiteKind::kStore, 19).at(0);
   EXPECT_EQ(chosen.blocks[1].address(result, 0).offset(), 1200);
 
   const Trace spans = run("bench/dot.cu", {.probes = trace::Probes::kBlocks});
@@ -187,10 +187,22 @@ TEST_F(Gpu, KeepsTheLogsThroughACrashAResetAndAFault) {
   EXPECT_EQ(run(program, {.arguments = {"fault"}}).outcome.device_fault, "cudaErrorIllegalAddress");
 }
 
+TEST_F(Gpu, FaultsOnlyWhereThePlainProgramDoes) {
+  const std::string program = "tests/programs/cases/reduce-non-power-of-two.cu";
+  EXPECT_EQ(run(program).outcome.standard_output, output_of_plain_build(program));
+}
+
+TEST_F(Gpu, AKernelThatNobodyWaitsForPrintsAsItWouldUnprobed) {
+  const std::string program = "tests/programs/capture/endings.cu";
+  const Trace trace = run(program, {.arguments = {"unwaited"}});
+  EXPECT_EQ(trace.outcome.standard_output, output_of_plain_build(program, "unwaited"));
+  EXPECT_EQ(trace.blocks.size(), 1U);
+}
+
 TEST_F(Gpu, RefusesAGraphByNameAndLine) {
   EXPECT_THAT([] { run("tests/programs/capture/endings.cu", {.arguments = {"graph"}}); },
               ::testing::ThrowsMessage<Error>(::testing::AllOf(
-                  HasSubstr("endings.cu:33"), HasSubstr("cudaStreamBeginCapture"))));
+                  HasSubstr("endings.cu:34"), HasSubstr("cudaStreamBeginCapture"))));
 }
 
 TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {

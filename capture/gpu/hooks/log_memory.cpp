@@ -1,7 +1,6 @@
 #include "capture/gpu/hooks/log_memory.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace warpwatch::gpu {
 namespace {
@@ -24,7 +23,8 @@ LogMemory::LogMemory(bool wants_logs) {
   if (cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking) == cudaSuccess &&
       cudaMallocHost(&staging, kStagingBytes) == cudaSuccess &&
       cudaMalloc(&memory, span_bytes + log_bytes) == cudaSuccess &&
-      cudaMemsetAsync(memory, 0, span_bytes, stream_) == cudaSuccess && wait()) {
+      cudaMemsetAsync(memory, 0, span_bytes, stream_) == cudaSuccess &&
+      cudaStreamSynchronize(stream_) == cudaSuccess) {
     base_ = reinterpret_cast<std::uint64_t>(memory);
     span_bytes_ = span_bytes;
     log_bytes_ = log_bytes;
@@ -34,16 +34,10 @@ LogMemory::LogMemory(bool wants_logs) {
   if (!had_error) cudaGetLastError();
 }
 
-bool LogMemory::wait() const {
-  cudaError_t status = cudaErrorNotReady;
-  while ((status = cudaStreamQuery(stream_)) == cudaErrorNotReady) std::this_thread::yield();
-  return status == cudaSuccess;
-}
-
 bool LogMemory::read_into(const std::vector<Piece>& pieces, std::span<std::byte> into) const {
   std::uint64_t staged = 0;
   const auto deliver = [&] {
-    if (!wait()) return false;
+    if (cudaStreamSynchronize(stream_) != cudaSuccess) return false;
     std::copy_n(staging_, staged, into.begin());
     into = into.subspan(staged);
     staged = 0;

@@ -10,8 +10,7 @@
 namespace warpwatch::gpu {
 
 /// The GPU memory that probes write to, and a way to read it that never makes the program's
-/// streams wait: a non-blocking stream of our own, which is polled. Synchronising with it instead
-/// would also flush the device's printf buffer, and so reorder the program's output.
+/// streams wait: a non-blocking stream of our own.
 class LogMemory {
  public:
   /// With no room on the GPU, its sizes are 0 and nothing is logged.
@@ -40,7 +39,6 @@ class LogMemory {
 
  private:
   bool read_into(const std::vector<Piece>& pieces, std::span<std::byte> into) const;
-  bool wait() const;
 
   std::uint64_t base_ = 0, span_bytes_ = 0, log_bytes_ = 0;
   int device_ = 0;

@@ -1,5 +1,6 @@
 #include "capture/gpu/hooks/session.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,6 +19,27 @@ using namespace std::chrono_literals;
 
 /// How long to wait, at exit or a reset, for kernels that the program itself did not wait for.
 constexpr std::chrono::milliseconds kPatience = 3s;
+
+/// A kernel that nobody waits for prints nothing, and our own waiting must not change that.
+class MutedOutput {
+ public:
+  MutedOutput() {
+    std::fflush(stdout);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
+  }
+  MutedOutput(const MutedOutput&) = delete;
+  MutedOutput& operator=(const MutedOutput&) = delete;
+  ~MutedOutput() {
+    std::fflush(stdout);
+    dup2(output_, STDOUT_FILENO);
+    close(output_);
+  }
+
+ private:
+  int output_ = dup(STDOUT_FILENO);
+};
 
 trace::Dim3 shape_of(dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
@@ -59,8 +81,11 @@ void Session::collect_in_background() {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  // Asking whether a kernel has finished delivers what it printed, ahead of the host's own output.
+  // So the logs of a program that prints on the device wait for its end.
+  const bool collects_early = setup_.ptx.find("vprintf") == std::string::npos;
   while (!is_dying_ && !has_exited_) {
-    collector_.collect_finished();
+    if (collects_early) collector_.collect_finished();
     std::this_thread::sleep_for(1ms);
   }
   if (!has_exited_) save_finished_work(0ms);
@@ -81,6 +106,7 @@ void Session::save_work_at_exit() {
   static const pid_t owner = getpid();
   [[maybe_unused]] static const int registered = std::atexit([] {
     if (getpid() != owner) return;
+    const MutedOutput muted;
     get().save_finished_work(kPatience);
     get().has_exited_ = true;
     get().collector_.forget_device();

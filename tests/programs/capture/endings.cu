@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
   for (volatile int spin = 0; spin < 20000000; spin = spin + 1) {
   }
   std::printf("host\n");
+  if (ending == "unwaited") return 0;
   int first = 0;
   cudaMemcpy(&first, values, sizeof first, cudaMemcpyDeviceToHost);
   std::printf("%d\n", first);
