@@ -1,11 +1,56 @@
 #include "app/input.hpp"
 
+#include <strings.h>
+
+#include <algorithm>
+
+#include "capture/compile/headers.hpp"
 #include "capture/source/decode.hpp"
+#include "capture/source/generated_main.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 #include "trace/trace_file.hpp"
 
 namespace warpwatch::app {
+namespace {
+
+void add_main_if_missing(Input& input) {
+  if (capture::has_main(input.text)) return;
+  const std::vector<capture::LaunchForm> launches = capture::guess_launches(input.text);
+  const auto headers = capture::find_local_headers(input.text, {input.path.parent_path()});
+  if (launches.empty() ||
+      std::ranges::any_of(headers, capture::has_main, &capture::LocalHeader::text)) {
+    return;
+  }
+  std::string note =
+      input.name + ": note: there is no main, so one was generated after line " +
+      std::to_string(std::ranges::count(input.text, '\n') + (input.text.ends_with('\n') ? 0 : 1)) +
+      ", with default sizes and data that are guesses. It launches";
+  for (const capture::LaunchForm& launch : launches) {
+    note += "\n  " + launch.kernel + " with grid (" + launch.grid + ") and block (" + launch.block +
+            ")";
+  }
+  input.notes.push_back(std::move(note));
+  input.text = capture::with_main(input.text, launches);
+}
+
+}  // namespace
+
+Input source_input(const std::filesystem::path& path, std::string_view bytes) {
+  Input input{.path = path, .name = path.filename()};
+  capture::DecodedSource decoded;
+  try {
+    decoded = capture::decode_source(bytes);
+  } catch (const Error& error) {
+    throw Error("cannot open '" + path.string() + "': " + error.what());
+  }
+  input.text = std::move(decoded.text);
+  for (const std::string& note : decoded.notes) {
+    input.notes.push_back(input.name + ": note: " + note);
+  }
+  add_main_if_missing(input);
+  return input;
+}
 
 Input lesson_input(Lesson lesson) {
   return {.path = lesson.source_path,
@@ -16,7 +61,7 @@ Input lesson_input(Lesson lesson) {
 
 Input open_input(const std::string& argument) {
   const std::filesystem::path path = argument;
-  if (path.extension() == ".wwt") {
+  if (strcasecmp(path.extension().c_str(), ".wwt") == 0) {
     auto trace = std::make_shared<const trace::Trace>(trace::read_trace(path));
     return {.path = path, .name = trace->source.name, .text = trace->source.text, .trace = trace};
   }
@@ -31,7 +76,7 @@ Input open_input(const std::string& argument) {
     }
   }
   if (std::filesystem::is_directory(path)) return lesson_input(load_course(path).front());
-  return {.path = path, .name = path.filename(), .text = capture::decode_source(read_file(path))};
+  return source_input(path, read_file(path, capture::kLargestSource));
 }
 
 }  // namespace warpwatch::app

@@ -5,6 +5,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "app/lesson.hpp"
 #include "trace/trace.hpp"
@@ -19,11 +21,16 @@ struct Input {
   std::optional<Lesson> lesson;
   /// Set for a trace file. Opening one runs nothing.
   std::shared_ptr<const trace::Trace> trace;
+  /// For the user, about how the text differs from the file.
+  std::vector<std::string> notes;
 };
 
 /// Takes a lesson's id or .toml, a folder of lessons (its first), FILE.cu or TRACE.wwt.
 /// Throws Error for anything else.
 Input open_input(const std::string& argument);
+
+/// A source from the bytes of a file or of the clipboard. Kernels with no `main` get one.
+Input source_input(const std::filesystem::path& path, std::string_view bytes);
 
 Input lesson_input(Lesson lesson);
 

@@ -190,7 +190,7 @@ Lesson load_lesson(const fs::path& toml_path) {
                 .source_path = fs::path(toml_path).replace_extension(".cu"),
                 .probes = read_probes(table.get("probes")),
                 .as_written = table["as_written"].value_or(false)};
-  lesson.text = capture::decode_source(read_file(lesson.source_path));
+  lesson.text = capture::decode_source(read_file(lesson.source_path)).text;
   for (const toml::node& node : list_of(table, "switches")) {
     lesson.switches.push_back(read_switch(node, lesson.text));
   }

@@ -46,7 +46,8 @@ capture::Request make_request(const Input& input, const RunSettings& settings) {
   capture::Request request{.source = capture::apply_edits(input.name, input.text, edits),
                            .include_folders = {std::filesystem::absolute(input.path).parent_path()},
                            .timeout = settings.timeout,
-                           .inherit_input = settings.inherit_input};
+                           .inherit_input = settings.inherit_input,
+                           .input = settings.input};
   std::ranges::copy(settings.include_folders, std::back_inserter(request.include_folders));
 
   trace::Options& options = request.options;
@@ -68,6 +69,7 @@ capture::Request make_request(const Input& input, const RunSettings& settings) {
 trace::Trace obtain_trace(const Input& input, const RunSettings& settings,
                           const capture::Observer& observer) {
   if (input.trace && !asks_for_a_run(settings)) return replay(*input.trace, observer);
+  for (const std::string& note : input.notes) observer.note(note);
   const DeviceChoice choice = settings.device;
   const bool emulated = asks_for_emulator(settings);
   if (emulated && (choice == DeviceChoice::kGpu || choice == DeviceChoice::kRecorded)) {

@@ -36,6 +36,7 @@ struct RunSettings {
   std::vector<std::string> defines;
   std::vector<std::string> arguments;
   bool inherit_input = false;
+  std::string input;
 };
 
 /// The lines that have a switch to show: those that a lesson offers, or all of a user's file.

@@ -14,6 +14,7 @@
 #include "capture/journal/reader.hpp"
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
+#include "capture/process/limits.hpp"
 #include "capture/ptx/parser.hpp"
 #include "trace/files.hpp"
 #include "trace/validate.hpp"
@@ -22,9 +23,6 @@ namespace warpwatch::capture {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The emulator models an H100.
-constexpr std::uint32_t kEmulatedArchitecture = 90;
 
 fs::path runtime_library(trace::DeviceKind device) {
   const bool is_gpu = device == trace::DeviceKind::kGpu;
@@ -68,24 +66,47 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
           {"CUDA_MODULE_LOADING", "EAGER"}};
 }
 
+/// Which limit the program has passed; empty if none.
+std::string limit_passed(Usage usage, std::uint64_t most_memory, const JournalReader& journal) {
+  if (usage.output_bytes > kMostOutput) return "it printed more than " + in_mebibytes(kMostOutput);
+  if (usage.memory_bytes > most_memory) {
+    return "it took more than " + in_mebibytes(most_memory) +
+           " of memory; make it smaller, or raise WARPWATCH_MEMORY_MB";
+  }
+  if (journal.bytes_read() > kLargestJournal) {
+    return "its trace passed " + in_mebibytes(kLargestJournal) + "; try --blocks or --probes";
+  }
+  return "";
+}
+
 void execute(const Request& request, const Program& program,
              std::map<std::string, std::string> environment, JournalReader& journal,
              trace::Trace& trace, const Observer& observer) {
+  const std::uint64_t most_memory = memory_limit();
+  std::string passed;
   ChildProcess child{.arguments = request.options.arguments,
                      .name = "./" + fs::path(request.source.name).stem().string(),
                      .environment = std::move(environment),
                      .inherit_input = request.inherit_input,
+                     .input = request.input,
                      .timeout = request.timeout,
                      .stop = observer.stop,
                      .on_output = observer.standard_output,
                      .on_error = observer.standard_error,
-                     .on_tick = [&] {
+                     .on_tick = [&](Usage usage) {
                        journal.catch_up();
                        observer.progress({Stage::kRunning, journal.progress()});
+                       if (passed.empty()) passed = limit_passed(usage, most_memory, journal);
+                       return passed.empty();
                      }};
   child.arguments.insert(child.arguments.begin(), program.executable);
   observer.progress({Stage::kRunning});
   ChildResult result = run_child(child);
+  if (!passed.empty()) {
+    const std::string message = request.source.name + ": error: stopped, because " + passed + "\n";
+    observer.standard_error(message);
+    result.outcome.standard_error += message;
+  }
 
   observer.progress({Stage::kReading});
   journal.finish();
@@ -101,10 +122,13 @@ trace::Trace run(const Request& request, const Observer& observer) {
   const fs::path library = runtime_library(request.device);
   const Toolkit toolkit = find_toolkit();
   // The driver takes about as long to wake as nvcc takes to compile.
-  auto gpu_device = std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
+  const std::shared_future<trace::Device> gpu_device =
+      std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
   if (on_gpu && !gpu::has_driver()) gpu_device.get();
   observer.progress({Stage::kCompiling});
-  const Program program = compile(toolkit, request, observer);
+  const Program program = compile(toolkit, request, observer, [&] {
+    return on_gpu ? gpu_device.get().architecture : kEmulatedArchitecture;
+  });
 
   observer.progress({Stage::kProbing});
   const trace::Device device =

@@ -19,8 +19,9 @@ struct Request {
   trace::Options options;
   trace::DeviceKind device = trace::DeviceKind::kGpu;
   std::chrono::duration<double> timeout = kDefaultTimeout;
-  /// Whether the program reads our standard input, rather than an empty one.
+  /// Whether the program reads our standard input, rather than `input`.
   bool inherit_input = false;
+  std::string input;
 };
 
 /// Throws Error when the program cannot be compiled or run. One that runs and fails has a trace.

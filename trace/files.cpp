@@ -29,13 +29,19 @@ bool write_all(const fs::path& path, std::string_view bytes) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
   const File file(std::fopen(path.c_str(), "rbe"));
   if (!file) throw failure("read", path, errno);
+  const auto check = [&](std::uint64_t size) {
+    if (size <= most_bytes) return;
+    throw Error("cannot read '" + path.string() + "': it is larger than the limit of " +
+                std::to_string(most_bytes >> 20) + " MiB");
+  };
+  if (std::error_code no_size; fs::is_regular_file(path, no_size)) check(fs::file_size(path));
   std::string bytes;
   std::array<char, 1 << 16> buffer;
   while (const auto count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    bytes.append(buffer.data(), count);
+    check(bytes.append(buffer.data(), count).size());
   }
   if (std::ferror(file.get()) != 0) throw failure("read", path, errno);
   return bytes;

@@ -1,13 +1,15 @@
 // Whole files, read and written with errors that a user can act on.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace warpwatch {
 
-std::string read_file(const std::filesystem::path& path);
+/// Refuses a file, or an endless stream, as soon as it is known to be larger than `most_bytes`.
+std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes = UINT64_MAX);
 
 /// Replaces the file in one step, so that a failure leaves the old one whole.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -42,6 +42,8 @@ std::string decompress(std::string_view frame) {
     throw Error("it is cut short or has stray bytes");
   }
   if (size > kLargestContent) throw Error("it unpacks to more than 2 GiB");
+  // At best, four bytes unpack to one block. Believing more would cost the memory first.
+  if (size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX) throw Error("it lies about its size");
   std::string content(size, '\0');
   if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != size) {
     throw Error("its checksum does not match");
@@ -103,7 +105,7 @@ void write_trace(const std::filesystem::path& path, const Trace& trace, Compress
 }
 
 Trace read_trace(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_file(path, kLargestContent);
   try {
     return deserialise(bytes);
   } catch (const Error& error) {

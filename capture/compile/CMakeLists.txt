@@ -5,7 +5,8 @@ find_library(LIBDW_LIBRARY dw REQUIRED)
 
 warpwatch_library(warpwatch_compile
   SOURCES
-    assembler.cpp digest.cpp host_lines.cpp nvcc.cpp program.cpp source_names.cpp toolkit.cpp
+    assembler.cpp cache.cpp diagnostics.cpp digest.cpp headers.cpp host_lines.cpp nvcc.cpp
+    program.cpp source_names.cpp toolkit.cpp unit.cpp
   PUBLIC warpwatch_process warpwatch_ptx warpwatch_source
   PRIVATE PkgConfig::xxhash ${LIBDW_LIBRARY} Threads::Threads)
 target_include_directories(warpwatch_compile SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})

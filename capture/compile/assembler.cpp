@@ -2,8 +2,8 @@
 
 #include <charconv>
 
+#include "capture/compile/diagnostics.hpp"
 #include "capture/compile/digest.hpp"
-#include "capture/compile/nvcc.hpp"
 #include "capture/process/folders.hpp"
 #include "trace/files.hpp"
 
@@ -40,7 +40,7 @@ Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t
   const std::string sm = std::to_string(architecture);
   const std::string name = digest({ptx, sm});
   const fs::path fatbin = folder / (name + ".fatbin"), log = folder / (name + ".log");
-  const FolderLock lock(folder);
+  const FolderLock lock(folder, stop);
   if (!fs::exists(log)) {
     const TemporaryFolder work;
     const auto run = [&](const std::string& program, std::vector<std::string> arguments) {

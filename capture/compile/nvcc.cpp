@@ -4,7 +4,6 @@
 #include <future>
 
 #include "capture/ptx/parser.hpp"
-#include "capture/source/edits.hpp"
 #include "trace/files.hpp"
 
 namespace warpwatch::capture {
@@ -12,20 +11,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kDefinesFile = "warpwatch-defines.h";
+constexpr const char* kPreludeFile = "warpwatch-prelude.h";
+/// Searched last, it holds empty stand-ins for headers that Windows projects include by habit.
+constexpr const char* kFallbackFolder = "warpwatch-fallback";
 
 std::string include_link(std::size_t number) {
   return "warpwatch-include" + std::to_string(number);
-}
-
-std::string defines_header(const std::vector<std::string>& defines) {
-  std::string header;
-  for (const std::string& define : defines) {
-    const std::size_t equals = define.find('=');
-    const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
-    header += "#define " + define.substr(0, equals) + " " + value + "\n";
-  }
-  return header;
 }
 
 void replace_all(std::string& text, const std::string& from, const std::string& to) {
@@ -51,17 +42,23 @@ std::vector<std::string> words_of_rule(std::string_view rule) {
 
 }  // namespace
 
-Nvcc::Nvcc(const Toolkit& toolkit, const Request& request, const fs::path& folder,
-           const Observer& observer)
+Nvcc::Nvcc(const Toolkit& toolkit, const Request& request, const Unit& unit, const fs::path& folder,
+           std::stop_token stop)
     : toolkit_(toolkit),
       request_(request),
-      observer_(observer),
+      stop_(std::move(stop)),
       work_(folder / "work"),
-      file_(ptx::compiled_name(request.source.name)) {
+      file_(ptx::compiled_name(request.source.name)),
+      guard_(Guard::removing(work_)) {
   fs::remove_all(work_);
   fs::create_directories(work_ / "kept");
-  write_file(work_ / file_, text_to_compile(request.source));
-  write_file(work_ / kDefinesFile, defines_header(request.options.defines));
+  fs::create_directories(work_ / kFallbackFolder);
+  for (const char* header : {"conio.h", "stdafx.h", "pch.h"}) {
+    write_file(work_ / kFallbackFolder / header, "");
+  }
+  copy_headers(unit);
+  write_file(work_ / file_, unit.text);
+  write_file(work_ / kPreludeFile, unit.prelude);
   for (std::size_t number = 0; number < request.include_folders.size(); ++number) {
     fs::create_directory_symlink(fs::absolute(request.include_folders[number]),
                                  work_ / include_link(number));
@@ -73,20 +70,46 @@ Nvcc::~Nvcc() {
   fs::remove_all(work_, ignored);
 }
 
-trace::Outcome Nvcc::run(std::vector<std::string> arguments, bool debug) const {
-  arguments.insert(arguments.end(), {"-arch=compute_75", debug ? "-G" : "-lineinfo",
-                                     "--extended-lambda", "-include", kDefinesFile, file_});
+/// The compiler cannot read every encoding, so it finds decoded copies first. They are made only
+/// where all lie under the source's folder, lest `#pragma once` meet a header and its copy.
+void Nvcc::copy_headers(const Unit& unit) const {
+  const auto place_of = [&](const LocalHeader& header) {
+    return header.path.lexically_relative(
+        fs::absolute(request_.include_folders.front()).lexically_normal());
+  };
+  const auto is_outside = [&](const LocalHeader& header) {
+    return *place_of(header).begin() == "..";
+  };
+  const auto is_plain = [](const LocalHeader& header) {
+    return read_file(header.path) == header.text;
+  };
+  if (std::ranges::any_of(unit.headers, is_outside) ||
+      std::ranges::all_of(unit.headers, is_plain)) {
+    return;
+  }
+  for (const LocalHeader& header : unit.headers) {
+    fs::create_directories((work_ / place_of(header)).parent_path());
+    write_file(work_ / place_of(header), header.text);
+  }
+}
+
+trace::Outcome Nvcc::run(std::vector<std::string> arguments, std::uint32_t target,
+                         bool debug) const {
+  arguments.insert(arguments.end(),
+                   {"-arch=compute_" + std::to_string(target), debug ? "-G" : "-lineinfo",
+                    "--extended-lambda", "-include", kPreludeFile, file_});
   for (std::size_t number = 0; number < request_.include_folders.size(); ++number) {
     arguments.push_back("-I" + include_link(number));
   }
+  arguments.push_back(std::string("-I") + kFallbackFolder);
   if (request_.source.text.find("omp.h") != std::string::npos) {
     arguments.emplace_back("-Xcompiler=-fopenmp");
   }
-  return toolkit_.run("nvcc", std::move(arguments), work_, observer_.stop);
+  return toolkit_.run("nvcc", std::move(arguments), work_, stop_);
 }
 
-std::string Nvcc::run_checked(std::vector<std::string> arguments) const {
-  const trace::Outcome outcome = run(std::move(arguments), request_.options.as_written);
+std::string Nvcc::run_checked(std::vector<std::string> arguments, std::uint32_t target) const {
+  const trace::Outcome outcome = run(std::move(arguments), target, request_.options.as_written);
   std::string messages = outcome.standard_output + outcome.standard_error;
   replace_all(messages, work_.string() + "/", "");
   replace_all(messages, file_, request_.source.name);
@@ -95,15 +118,15 @@ std::string Nvcc::run_checked(std::vector<std::string> arguments) const {
   }
   messages.erase(messages.find_last_not_of('\n') + 1);
   if (outcome.succeeded()) return messages;
-  throw CompileError(request_.source.name + " does not compile:\n" + messages);
+  throw explain_failure(request_.source, messages);
 }
 
-void Nvcc::build_debug_cubin() const {
+void Nvcc::build_debug_cubin(std::uint32_t target) const {
   const fs::path cubin = work_.parent_path() / kDebugCubinFile;
   fs::remove(cubin);
-  if (!run({"-ptx", "-o", "kept/debug.out"}, true).succeeded()) return;
-  toolkit_.run("ptxas", {"-g", "-arch=sm_75", "kept/debug.out", "-o", cubin}, work_,
-               observer_.stop);
+  if (!run({"-ptx", "-o", "kept/debug.out"}, target, true).succeeded()) return;
+  toolkit_.run("ptxas", {"-g", "-arch=sm_" + std::to_string(target), "kept/debug.out", "-o", cubin},
+               work_, stop_);
 }
 
 std::vector<fs::path> Nvcc::headers_read() const {
@@ -118,8 +141,8 @@ std::vector<fs::path> Nvcc::headers_read() const {
   return headers;
 }
 
-Nvcc::Built Nvcc::build_program() const {
-  auto debug_build = std::async(std::launch::async, [this] { build_debug_cubin(); });
+Nvcc::Built Nvcc::build_program(std::uint32_t target) const {
+  auto debug_build = std::async(std::launch::async, [&] { build_debug_cubin(target); });
   std::vector<std::string> arguments = {"-cudart=shared",
                                         "-nodlink",
                                         "-Xcompiler=-g1,-fno-optimize-sibling-calls",
@@ -131,7 +154,7 @@ Nvcc::Built Nvcc::build_program() const {
                                         "kept/program"};
   for (const fs::path& folder : toolkit_.library_folders)
     arguments.push_back("-L" + folder.string());
-  Built built{.warnings = run_checked(std::move(arguments))};
+  Built built{.warnings = run_checked(std::move(arguments), target)};
   built.ptx = read_file(work_ / "kept" / fs::path(file_).replace_extension(".ptx"));
   built.headers = headers_read();
   fs::rename(work_ / "kept/program", work_.parent_path() / kExecutableFile);
@@ -139,8 +162,8 @@ Nvcc::Built Nvcc::build_program() const {
   return built;
 }
 
-std::string Nvcc::build_ptx() const {
-  run_checked({"-ptx", "-o", "kept/device.out"});
+std::string Nvcc::build_ptx(std::uint32_t target) const {
+  run_checked({"-ptx", "-o", "kept/device.out"}, target);
   return read_file(work_ / "kept/device.out");
 }
 

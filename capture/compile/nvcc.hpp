@@ -5,19 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "capture/compile/diagnostics.hpp"
 #include "capture/compile/toolkit.hpp"
-#include "capture/run.hpp"
+#include "capture/compile/unit.hpp"
+#include "capture/process/guard.hpp"
 
 namespace warpwatch::capture {
 
 inline constexpr const char* kExecutableFile = "program";
 inline constexpr const char* kDebugCubinFile = "debug.cubin";
 
-/// The source did not compile. The message is the compiler's, in the user's file names.
-class CompileError : public Error {
- public:
-  using Error::Error;
-};
+/// CUDA 13 compiles for nothing older than sm_75.
+inline constexpr std::uint32_t kOldestTarget = 75;
 
 /// nvcc hands paths and definitions to a shell, so it is given none of the user's: it gets links
 /// to the include folders and a header with the definitions.
@@ -25,8 +24,8 @@ class Nvcc {
  public:
   /// Lays out the request's source in `folder`/work. All variants of a program must use one
   /// folder, since the names in an anonymous namespace hash the source's path.
-  Nvcc(const Toolkit& toolkit, const Request& request, const std::filesystem::path& folder,
-       const Observer& observer);
+  Nvcc(const Toolkit& toolkit, const Request& request, const Unit& unit,
+       const std::filesystem::path& folder, std::stop_token stop);
   Nvcc(const Nvcc&) = delete;
   Nvcc& operator=(const Nvcc&) = delete;
   ~Nvcc();
@@ -39,22 +38,24 @@ class Nvcc {
   };
 
   /// Makes kExecutableFile, and beside it kDebugCubinFile if the source allows.
-  Built build_program() const;
+  Built build_program(std::uint32_t target) const;
 
   /// The device code alone, in a quarter of the time.
-  std::string build_ptx() const;
+  std::string build_ptx(std::uint32_t target) const;
 
  private:
-  trace::Outcome run(std::vector<std::string> arguments, bool debug) const;
-  std::string run_checked(std::vector<std::string> arguments) const;
-  void build_debug_cubin() const;
+  void copy_headers(const Unit& unit) const;
+  trace::Outcome run(std::vector<std::string> arguments, std::uint32_t target, bool debug) const;
+  std::string run_checked(std::vector<std::string> arguments, std::uint32_t target) const;
+  void build_debug_cubin(std::uint32_t target) const;
   std::vector<std::filesystem::path> headers_read() const;
 
   const Toolkit& toolkit_;
   const Request& request_;
-  const Observer& observer_;
+  std::stop_token stop_;
   std::filesystem::path work_;
   std::string file_;
+  Guard guard_;
 };
 
 }  // namespace warpwatch::capture

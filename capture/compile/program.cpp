@@ -1,8 +1,8 @@
 #include "capture/compile/program.hpp"
 
+#include "capture/compile/cache.hpp"
 #include "capture/compile/digest.hpp"
 #include "capture/compile/nvcc.hpp"
-#include "capture/process/folders.hpp"
 #include "capture/source/edits.hpp"
 #include "trace/codec.hpp"
 #include "trace/files.hpp"
@@ -13,18 +13,25 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Change this with the commands in nvcc.cpp, or with the layout of an entry.
-constexpr const char* kCacheVersion = "1";
+constexpr const char* kCacheVersion = "2";
 /// Written last, so that it also marks a finished entry.
-constexpr const char* kHeadersFile = "headers";
+constexpr const char* kManifestFile = "manifest";
 
-std::string host_key(const Toolkit& toolkit, const Request& request) {
+struct Manifest {
+  std::uint32_t target = kOldestTarget;
+  std::string warnings;
+};
+
+std::string host_key(const Toolkit& toolkit, const Request& request, const Unit& unit) {
   trace::Source source = request.source;
   for (trace::Switch& control : source.switches) control.on = control.on || control.on_device;
-  std::vector<std::string> parts = {kCacheVersion, toolkit.identity(), source.name,
-                                    text_to_compile(source),
-                                    request.options.as_written ? "as written" : "optimised"};
-  for (const std::string& define : request.options.defines) parts.push_back("-D" + define);
+  std::vector<std::string> parts = {kCacheVersion, toolkit.identity(),
+                                    source.name,   text_to_compile(source),
+                                    unit.prelude,  request.options.as_written ? "-G" : "-O"};
   for (const fs::path& folder : request.include_folders) parts.push_back(fs::absolute(folder));
+  for (const LocalHeader& header : unit.headers) {
+    parts.insert(parts.end(), {header.path, header.text});
+  }
   return digest(parts);
 }
 
@@ -32,41 +39,80 @@ std::string header_digest(const fs::path& header) {
   return fs::is_regular_file(header) ? digest({read_file(header)}) : "";
 }
 
-void write_headers(const fs::path& folder, const std::vector<fs::path>& headers) {
+/// The compiler's own list of headers also has those that `<>` or a macro names.
+void write_manifest(const fs::path& folder, const Manifest& manifest,
+                    const std::vector<fs::path>& headers) {
   trace::ByteWriter writer;
+  writer.put(manifest.target);
+  writer.put_text(manifest.warnings);
   for (const fs::path& header : headers) {
     writer.put_text(header.string());
     writer.put_text(header_digest(header));
   }
-  write_file(folder / kHeadersFile, writer.bytes());
+  write_file(folder / kManifestFile, writer.bytes());
 }
 
-bool is_current(const fs::path& folder) {
-  if (!fs::exists(folder / kHeadersFile) || !fs::exists(folder / kExecutableFile)) return false;
-  const std::string bytes = read_file(folder / kHeadersFile);
-  for (trace::ByteReader reader(bytes); reader.remaining() > 0;) {
+/// Nothing if the entry is unfinished, damaged or out of date.
+std::optional<Manifest> read_manifest(const fs::path& folder) try {
+  if (!fs::exists(folder / kExecutableFile)) return std::nullopt;
+  const std::string bytes = read_file(folder / kManifestFile);
+  trace::ByteReader reader(bytes);
+  Manifest manifest{reader.get<std::uint32_t>(), std::string(reader.get_text())};
+  while (reader.remaining() > 0) {
     const fs::path header = reader.get_text();
-    if (reader.get_text() != header_digest(header)) return false;
+    if (reader.get_text() != header_digest(header)) return std::nullopt;
   }
-  return true;
+  return manifest;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+/// A newer target declares more functions and types and allows more instructions, but has the
+/// same grammar and finds the same files.
+bool might_compile_for_newer(std::string_view messages) {
+  for (const char* sign : {"is undefined", "sm_", "incomplete type", "no instance of", "#error",
+                           "has no member", "namespace name", "architecture", "static assert"}) {
+    if (messages.find(sign) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+Nvcc::Built build(const Nvcc& nvcc, Manifest& manifest,
+                  const std::function<std::uint32_t()>& architecture) {
+  try {
+    return nvcc.build_program(manifest.target);
+  } catch (const CompileError& error) {
+    if (!might_compile_for_newer(error.what()) || architecture() == manifest.target) throw;
+  }
+  manifest.target = architecture();
+  return nvcc.build_program(manifest.target);
 }
 
 }  // namespace
 
-Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer) {
-  const fs::path folder = cache_folder() / "programs" / host_key(toolkit, request);
-  const fs::path ptx_file = folder / (digest({text_to_compile(request.source)}) + ".ptx");
-  const FolderLock lock(folder);
-  if (!is_current(folder)) {
+Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer,
+                const std::function<std::uint32_t()>& architecture) {
+  const Unit unit = make_unit(request);
+  for (const std::string& note : unit.notes) observer.note(note);
+  const auto [folder, lease] = lease_cache_entry(host_key(toolkit, request, unit), observer.stop);
+  const fs::path ptx_file = folder / (digest({unit.text}) + ".ptx");
+  const FolderLock lock(folder, observer.stop);
+
+  std::optional<Manifest> manifest = read_manifest(folder);
+  if (!manifest || (manifest->target != kOldestTarget && manifest->target != architecture())) {
     for (const fs::directory_entry& stale : fs::directory_iterator(folder)) fs::remove_all(stale);
-    const Nvcc::Built built = Nvcc(toolkit, request, folder, observer).build_program();
-    if (!built.warnings.empty()) observer.note(built.warnings);
+    const Nvcc::Built built = build(Nvcc(toolkit, request, unit, folder, observer.stop),
+                                    manifest.emplace(), architecture);
+    manifest->warnings = built.warnings;
     write_file(ptx_file, built.ptx);
-    write_headers(folder, built.headers);
+    write_manifest(folder, *manifest, built.headers);
+    trim_cache();
   } else if (!fs::exists(ptx_file)) {
-    write_file(ptx_file, Nvcc(toolkit, request, folder, observer).build_ptx());
+    write_file(ptx_file,
+               Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->target));
   }
-  return {folder, folder / kExecutableFile, folder / kDebugCubinFile, read_file(ptx_file)};
+  if (!manifest->warnings.empty()) observer.note(manifest->warnings);
+  return {folder, folder / kExecutableFile, folder / kDebugCubinFile, read_file(ptx_file), lease};
 }
 
 }  // namespace warpwatch::capture

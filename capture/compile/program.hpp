@@ -1,13 +1,20 @@
 // Compiles a request's source, or finds it in the cache.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
 
 #include "capture/compile/toolkit.hpp"
+#include "capture/process/folders.hpp"
 #include "capture/run.hpp"
 
 namespace warpwatch::capture {
+
+/// The emulator models an H100.
+inline constexpr std::uint32_t kEmulatedArchitecture = 90;
 
 struct Program {
   /// Its entry in the cache, shared by all settings of its device switches.
@@ -16,9 +23,14 @@ struct Program {
   std::filesystem::path debug_cubin;
   /// For this setting of the switches. The PTX inside the executable may be another setting's.
   std::string ptx;
+  /// Keeps the folder in the cache.
+  std::shared_ptr<const FolderLock> lease;
 };
 
-/// Throws CompileError.
-Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer);
+/// Compiles for the oldest architecture, so that one result serves every device. Only a source
+/// that needs more is compiled for the one that `architecture` gives. Throws CompileError.
+Program compile(
+    const Toolkit& toolkit, const Request& request, const Observer& observer,
+    const std::function<std::uint32_t()>& architecture = [] { return kEmulatedArchitecture; });
 
 }  // namespace warpwatch::capture

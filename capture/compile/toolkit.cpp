@@ -4,6 +4,7 @@
 
 #include "capture/observer.hpp"
 #include "capture/process/child.hpp"
+#include "capture/process/limits.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
@@ -55,9 +56,15 @@ trace::Outcome Toolkit::run(const std::string& program, std::vector<std::string>
   trace::Outcome outcome = run_child({.arguments = std::move(arguments),
                                       .folder = folder,
                                       .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
+                                      .timeout = kLongestCompile,
+                                      .most_address_space = kMostCompilerMemory,
                                       .stop = stop})
                                .outcome;
   if (outcome.ending == trace::Ending::kCancelled) throw Cancelled();
+  if (outcome.ending == trace::Ending::kTimedOut) {
+    throw Error(program + " was stopped after " + std::to_string(kLongestCompile.count()) +
+                " minutes");
+  }
   return outcome;
 }
 

@@ -24,6 +24,7 @@ class JournalReader {
   /// Takes in the rest once the child has ended. Throws Error if it refused the program.
   void finish();
 
+  std::uint64_t bytes_read() const { return position_; }
   std::optional<double> progress() const { return progress_; }
   /// The raw logs of a GPU's blocks, for the probe decoder.
   const std::vector<std::string>& probe_logs() const { return probe_logs_; }

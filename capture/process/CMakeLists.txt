@@ -1,1 +1,3 @@
-warpwatch_library(warpwatch_process SOURCES child.cpp folders.cpp PUBLIC warpwatch_trace)
+warpwatch_library(warpwatch_process
+  SOURCES child.cpp folders.cpp guard.cpp limits.cpp
+  PUBLIC warpwatch_trace)

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,9 +13,12 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <utility>
 
+#include "capture/process/guard.hpp"
+#include "capture/process/limits.hpp"
 #include "trace/error.hpp"
 
 namespace warpwatch::capture {
@@ -22,7 +26,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t kMostOutput = 16 << 20;
 constexpr int kTickMilliseconds = 20;
 constexpr std::chrono::seconds kGracePeriod{2};
 
@@ -50,6 +53,41 @@ class Pipe {
 
   std::array<int, 2> ends_{};
 };
+
+/// A file in memory, which unlike a pipe takes any amount before the child reads.
+class InputFile {
+ public:
+  explicit InputFile(std::string_view text) : descriptor_(memfd_create("input", MFD_CLOEXEC)) {
+    if (pwrite(descriptor_, text.data(), text.size(), 0) == std::ssize(text)) return;
+    close(descriptor_);
+    throw Error(std::string("cannot hold a child process's input: ") + std::strerror(errno));
+  }
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile() { close(descriptor_); }
+
+  int descriptor() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+std::uint64_t resident_bytes(pid_t process) {
+  std::FILE* file = std::fopen(("/proc/" + std::to_string(process) + "/statm").c_str(), "re");
+  if (!file) return 0;
+  std::array<char, 128> line{};
+  line[std::fread(line.data(), 1, line.size() - 1, file)] = 0;
+  std::fclose(file);
+  const char* second = std::strchr(line.data(), ' ');
+  return second ? std::strtoull(second, nullptr, 10) * sysconf(_SC_PAGESIZE) : 0;
+}
+
+/// Should the machine run out of memory, the kernel takes this process rather than the window.
+void volunteer_for_the_oom_killer() {
+  const int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+  [[maybe_unused]] const ssize_t written = write(file, "1000", 4);
+  close(file);
+}
 
 std::vector<std::string> environment_for(const ChildProcess& child) {
   std::vector<std::string> entries;
@@ -86,9 +124,9 @@ class Running {
     trace::Outcome& outcome = result_.outcome;
     while (!has_ended()) {
       read_output(kTickMilliseconds);
-      if (child_.on_tick) child_.on_tick();
+      const bool may_go_on = !child_.on_tick || child_.on_tick({resident_bytes(pid_), printed_});
       const bool timed_out = child_.timeout && Clock::now() - start > *child_.timeout;
-      if (!kill_time && (timed_out || child_.stop.stop_requested())) {
+      if (!kill_time && (timed_out || !may_go_on || child_.stop.stop_requested())) {
         outcome.ending = timed_out ? trace::Ending::kTimedOut : trace::Ending::kCancelled;
         kill_time = Clock::now() + kGracePeriod;
         send(SIGTERM);
@@ -96,7 +134,8 @@ class Running {
       if (kill_time && Clock::now() > *kill_time) send(SIGKILL);
     }
     const int status = reap();
-    while (read_output(0)) {
+    // A process that left the group could write for ever.
+    for (int reads = 0; reads < 64 && read_output(0); ++reads) {
     }
     outcome.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     if (!kill_time && WIFSIGNALED(status)) outcome.ending = trace::Ending::kSignalled;
@@ -108,10 +147,11 @@ class Running {
     std::vector<std::string> arguments = child_.arguments, environment = environment_for(child_);
     if (!child_.name.empty()) arguments[0] = child_.name;
     const std::vector<char*> argv = pointers_to(arguments), envp = pointers_to(environment);
+    const InputFile input(child_.input);
     Pipe failure;
     pid_ = fork();
     if (pid_ == 0) {
-      become_child(argv.data(), envp.data());
+      become_child(argv.data(), envp.data(), input);
       const int code = errno;
       _exit(write(failure.writer(), &code, sizeof code) < 0 ? 126 : 127);
     }
@@ -121,10 +161,12 @@ class Running {
       if (pid_ > 0) reap();
       throw Error("cannot start '" + child_.arguments[0] + "': " + std::strerror(code));
     }
+    // The signal on our death reaches only the child itself, not those that it starts.
+    if (has_group_) guard_.emplace(Guard::killing_group(pid_));
   }
 
   /// Returns only on failure. Other threads' locks stay held after a fork: no allocation here.
-  void become_child(char* const* argv, char* const* envp) const {
+  void become_child(char* const* argv, char* const* envp, const InputFile& input) const {
     if (has_group_) setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigset_t none;
@@ -132,10 +174,12 @@ class Running {
     sigprocmask(SIG_SETMASK, &none, nullptr);
     const rlimit no_core_file{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_file);
-    if (!child_.inherit_input) {
-      const int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
-      if (empty < 0 || dup2(empty, STDIN_FILENO) < 0) return;
+    if (const auto most = child_.most_address_space) {
+      const rlimit address_space{*most, *most};
+      setrlimit(RLIMIT_AS, &address_space);
     }
+    volunteer_for_the_oom_killer();
+    if (!child_.inherit_input) dup2(input.descriptor(), STDIN_FILENO);
     dup2(output_.writer(), STDOUT_FILENO);
     dup2(error_.writer(), STDERR_FILENO);
     if (!child_.folder.empty() && chdir(child_.folder.c_str()) != 0) return;
@@ -152,6 +196,7 @@ class Running {
 
   int reap() {
     send(SIGKILL);
+    guard_.reset();
     int status = 0;
     while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
     }
@@ -174,8 +219,9 @@ class Running {
     const ssize_t count = read(pipe.reader(), buffer.data(), buffer.size());
     if (count <= 0) return pipe.close_reader();
     const std::string_view text(buffer.data(), count);
-    const std::string_view fitting = text.substr(0, kMostOutput - kept.size());
+    const std::string_view fitting = text.substr(0, kOutputKept - kept.size());
     kept += fitting;
+    printed_ += text.size();
     result_.bytes_left_out += text.size() - fitting.size();
     if (listener) listener(text);
   }
@@ -184,6 +230,8 @@ class Running {
   bool has_group_;
   Pipe output_, error_;
   pid_t pid_ = 0;
+  std::optional<Guard> guard_;
+  std::uint64_t printed_ = 0;
   ChildResult result_;
 };
 

@@ -15,6 +15,12 @@
 
 namespace warpwatch::capture {
 
+struct Usage {
+  /// Resident, and not counting its own children.
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t output_bytes = 0;
+};
+
 struct ChildProcess {
   /// The path of the program, then its arguments.
   std::vector<std::string> arguments;
@@ -24,12 +30,16 @@ struct ChildProcess {
   std::filesystem::path folder;
   /// Set on top of ours.
   std::map<std::string, std::string> environment;
+  /// Its standard input is ours, or else `input`.
   bool inherit_input = false;
+  std::string input;
   std::optional<std::chrono::duration<double>> timeout;
+  /// Its allocations fail beyond this, and so do its children's.
+  std::optional<std::uint64_t> most_address_space;
   std::stop_token stop;
   std::function<void(std::string_view)> on_output, on_error;
-  /// Called many times a second while it runs.
-  std::function<void()> on_tick;
+  /// Called many times a second while it runs. Stops it by returning false.
+  std::function<bool(Usage)> on_tick;
 };
 
 struct ChildResult {

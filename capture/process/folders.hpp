@@ -1,13 +1,42 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <stop_token>
+
+#include "capture/process/guard.hpp"
 
 namespace warpwatch::capture {
 
-/// Ours under XDG_CACHE_HOME.
+/// Ours under XDG_CACHE_HOME, for what can be made again.
 std::filesystem::path cache_folder();
 
-/// A fresh, private folder that goes with this object.
+/// Ours under XDG_STATE_HOME, for unsaved text and recent files.
+std::filesystem::path state_folder();
+
+/// A lock among threads and processes, which ends with its holder however that ends.
+class FolderLock {
+ public:
+  enum class Kind : std::uint8_t { kExclusive, kShared };
+
+  /// Makes the folder and waits for it. Throws Cancelled on a stop.
+  explicit FolderLock(const std::filesystem::path& folder, const std::stop_token& stop = {},
+                      Kind kind = Kind::kExclusive);
+  FolderLock(FolderLock&& other) noexcept;
+  FolderLock& operator=(FolderLock&&) = delete;
+  ~FolderLock();
+
+  /// Nothing if the folder is missing or anyone holds a lock on it.
+  static std::optional<FolderLock> if_free(const std::filesystem::path& folder);
+
+ private:
+  explicit FolderLock(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_ = -1;
+};
+
+/// A fresh, private folder that goes with this object, or with Warpwatch if that is killed. Any
+/// that outlived both, as in a power cut, are swept away when the next one is made.
 class TemporaryFolder {
  public:
   TemporaryFolder();
@@ -19,18 +48,8 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
-};
-
-/// Makes the folder, and keeps other threads and processes that lock it waiting.
-class FolderLock {
- public:
-  explicit FolderLock(const std::filesystem::path& folder);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
- private:
-  int descriptor_ = -1;
+  FolderLock in_use_;
+  Guard guard_;
 };
 
 }  // namespace warpwatch::capture

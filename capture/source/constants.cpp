@@ -1,5 +1,8 @@
 #include "capture/source/constants.hpp"
 
+#include <cstdlib>
+#include <set>
+
 #include "capture/source/code.hpp"
 
 namespace warpwatch::capture {
@@ -62,7 +65,113 @@ class ConstantFinder {
   std::vector<Constant> found_;
 };
 
+class Evaluator {
+ public:
+  Evaluator(std::string_view expression, const Integers& known)
+      : code_(expression), known_(known) {}
+
+  std::optional<std::int64_t> evaluate() && {
+    constexpr Position kLongest = 64;
+    if (code_.size() > kLongest) return std::nullopt;
+    const std::int64_t value = shifted();
+    return failed_ || at_ != code_.size() ? std::nullopt : std::optional(value);
+  }
+
+ private:
+  bool accept(std::string_view token) {
+    const bool found = code_.is(at_, token);
+    at_ += found ? 1 : 0;
+    return found;
+  }
+
+  std::int64_t fail() {
+    failed_ = true;
+    return 1;
+  }
+
+  /// Keeps every operand so small that no operation overflows.
+  std::int64_t checked(std::int64_t value) {
+    return value < 0 || value > INT32_MAX ? fail() : value;
+  }
+
+  std::int64_t shifted() {
+    const std::int64_t value = sum();
+    if (!accept("<")) return value;
+    const std::int64_t bits = accept("<") ? sum() : fail();
+    return bits < 32 ? checked(value << bits) : fail();
+  }
+
+  std::int64_t sum() {
+    std::int64_t value = product();
+    while (code_.is_any(at_, {"+", "-"})) {
+      const int sign = code_.is(at_++, "+") ? 1 : -1;
+      value = checked(value + sign * product());
+    }
+    return value;
+  }
+
+  std::int64_t product() {
+    std::int64_t value = operand();
+    while (code_.is_any(at_, {"*", "/"})) {
+      const bool multiplies = code_.is(at_++, "*");
+      const std::int64_t other = operand();
+      value = multiplies ? checked(value * other) : other == 0 ? fail() : value / other;
+    }
+    return value;
+  }
+
+  std::int64_t operand() {
+    if (accept("(")) {
+      const std::int64_t value = shifted();
+      return accept(")") ? value : fail();
+    }
+    const std::string token(code_[at_++].text);
+    if (const auto name = known_.find(token); name != known_.end()) return name->second;
+    char* end = nullptr;
+    const std::int64_t value = std::strtoll(token.c_str(), &end, 0);
+    const bool is_integer = end != token.c_str() &&
+                            std::string_view(end).find_first_not_of("uUlL") == std::string::npos;
+    return is_integer ? checked(value) : fail();
+  }
+
+  Code code_;
+  const Integers& known_;
+  Position at_ = 0;
+  bool failed_ = false;
+};
+
 }  // namespace
+
+std::optional<std::int64_t> evaluate(std::string_view expression, const Integers& known) {
+  return Evaluator(expression, known).evaluate();
+}
+
+Integers find_integers(std::string_view text) {
+  Integers integers;
+  for (const Constant& constant : find_constants(text)) {
+    if (const auto value = evaluate(constant.value, integers))
+      integers.emplace(constant.name, *value);
+  }
+  return integers;
+}
+
+std::vector<std::string> suggest_values(const Constant& constant) {
+  if (constant.value == "true" || constant.value == "false") return {"false", "true"};
+  const std::optional<std::int64_t> own = evaluate(constant.value, {});
+  if (!own) {
+    const Code code(constant.value);
+    const bool is_number = code.size() == 1 && code[0].kind == analysis::TokenKind::kNumber;
+    return is_number ? std::vector{constant.value} : std::vector<std::string>{};
+  }
+  std::set<std::int64_t> numbers = {*own / 4, *own / 2, *own, *own * 2};
+  if (*own < 4) numbers = {*own, 1, 2, 4};
+  std::vector<std::string> values;
+  values.reserve(numbers.size());
+  for (const std::int64_t number : numbers) {
+    values.push_back(number == *own ? constant.value : std::to_string(number));
+  }
+  return values;
+}
 
 std::vector<Constant> find_constants(std::string_view text) { return ConstantFinder(text).find(); }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +20,17 @@ struct Constant {
 };
 
 std::vector<Constant> find_constants(std::string_view text);
+
+using Integers = std::map<std::string, std::int64_t, std::less<>>;
+
+/// The value of an integer expression with `+ - * / <<`, brackets and these names.
+std::optional<std::int64_t> evaluate(std::string_view expression, const Integers& known);
+
+/// The constants whose values `evaluate` can work out.
+Integers find_integers(std::string_view text);
+
+/// Values to offer when the constant becomes a knob, its own among them. Empty unless it is a
+/// number or a truth value that depends on nothing else.
+std::vector<std::string> suggest_values(const Constant& constant);
 
 }  // namespace warpwatch::capture

@@ -1,1 +1,4 @@
 warpwatch_tests(capture_tests SOURCES probe_pass_test.cpp LIBRARIES warpwatch_capture)
+warpwatch_tests(source_tests
+  SOURCES compile_test.cpp decode_test.cpp generated_main_test.cpp process_test.cpp source_test.cpp
+  LIBRARIES warpwatch_capture)

@@ -1,0 +1,107 @@
+#include "capture/compile/diagnostics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include "capture/source/old_apis.hpp"
+#include "capture/source/slips.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+constexpr std::array<std::string_view, 3> kGravities = {"note", "warning", "error"};
+
+struct Advice {
+  std::string_view symptom, remedy;
+};
+
+constexpr std::array<Advice, 9> kAdvice = {{
+    {"nvToolsExt.h: No such", "nvToolsExt.h is gone from CUDA 13; use <nvtx3/nvToolsExt.h>"},
+    {"cutil", "cutil.h is gone; check each call's cudaError_t and time with cudaEventRecord"},
+    {"indows.h: No such", "windows.h does not exist on Linux; for timers, use <chrono>"},
+    {"helper_cuda.h: No such", "it is in the Common folder of NVIDIA's samples; name that with -I"},
+    {"No such file or directory", "put the header beside the source, or name its folder with -I"},
+    {"undefined reference to `main'", "there is no main, and no kernel that one could be made for"},
+    {"undefined reference to", "Warpwatch builds one file, so #include the one that defines this"},
+    {"separate compilation mode", "Warpwatch cannot trace a launch from device code"},
+    {"No space left on device", "the disk that holds the cache is full"},
+}};
+
+std::optional<Diagnostic> read_diagnostic(std::string_view text, std::string_view file_name) {
+  if (!text.starts_with(file_name) || text.size() <= file_name.size()) return std::nullopt;
+  text.remove_prefix(file_name.size() + 1);
+  Diagnostic diagnostic;
+  if (std::from_chars(text.begin(), text.end(), diagnostic.line).ec != std::errc()) {
+    return std::nullopt;
+  }
+  // What lies between the place and the message: " fatal error", " warning #177-D".
+  const std::size_t label = text.find(": "), message = text.find(": ", label + 1);
+  if (label == std::string_view::npos || message == std::string_view::npos) return std::nullopt;
+  const auto* gravity = std::ranges::find_if(kGravities, [&](std::string_view word) {
+    return text.substr(label, message - label).find(word) != std::string_view::npos;
+  });
+  if (gravity == kGravities.end()) return std::nullopt;
+  diagnostic.gravity = static_cast<Gravity>(gravity - kGravities.begin());
+  diagnostic.message = text.substr(message + 2);
+  return diagnostic;
+}
+
+/// Empty unless the compiler stumbled at one, since they may lie in code that `#if` hides.
+std::string describe_slips(const trace::Source& source, const std::vector<Diagnostic>& errors) {
+  const std::vector<Slip> slips = find_slips(source.text);
+  const bool are_to_blame = std::ranges::any_of(slips, [&](const Slip& slip) {
+    return std::ranges::any_of(errors, [&](const Diagnostic& error) {
+      return error.gravity == Gravity::kError && error.line >= slip.line &&
+             error.line <= slip.line + 2;
+    });
+  });
+  std::string text;
+  for (const Slip& slip : are_to_blame ? slips : std::vector<Slip>{}) {
+    text += "\n" + source.name + ":" + std::to_string(slip.line) + ":" +
+            std::to_string(slip.column) + ": error: " + slip.message;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> read_diagnostics(std::string_view messages, std::string_view file_name) {
+  std::vector<Diagnostic> diagnostics;
+  while (!messages.empty()) {
+    const std::string_view line = messages.substr(0, messages.find('\n'));
+    messages.remove_prefix(std::min(messages.size(), line.size() + 1));
+    const std::optional<Diagnostic> diagnostic = read_diagnostic(line, file_name);
+    if (diagnostic && std::ranges::count(diagnostics, *diagnostic) == 0) {
+      diagnostics.push_back(*diagnostic);
+    }
+  }
+  return diagnostics;
+}
+
+std::string format_diagnostic(std::string_view file_name, const Diagnostic& diagnostic) {
+  return std::string(file_name) +
+         (diagnostic.line != 0 ? ":" + std::to_string(diagnostic.line) : "") + ": " +
+         std::string(kGravities[static_cast<int>(diagnostic.gravity)]) + ": " + diagnostic.message;
+}
+
+CompileError explain_failure(const trace::Source& source, const std::string& messages) {
+  std::string text = source.name + " does not compile:";
+  const std::string slips = describe_slips(source, read_diagnostics(messages, source.name));
+  if (!slips.empty()) return CompileError(text + slips);
+  for (const OldApi& api : find_old_apis(source.text)) {
+    if (!api.stand_in.empty()) continue;
+    text += "\n" + format_diagnostic(source.name, {api.line, Gravity::kError, api.message});
+  }
+  text += "\n" + messages;
+  const auto* advice = std::ranges::find_if(kAdvice, [&](const Advice& candidate) {
+    return messages.find(candidate.symptom) != std::string::npos;
+  });
+  if (advice != kAdvice.end()) {
+    text += "\n" + format_diagnostic(source.name, {0, Gravity::kNote, std::string(advice->remedy)});
+  }
+  return CompileError(text);
+}
+
+}  // namespace warpwatch::capture

@@ -1,0 +1,32 @@
+// Reads the heads of the kernels that a source defines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capture/source/code.hpp"
+
+namespace warpwatch::capture {
+
+struct Declaration {
+  std::string name;
+  /// With no qualifier, pointer or reference; "typename" for a template's type.
+  std::string type;
+  int pointers = 0;
+  /// What follows the first extent of an array of arrays, such as "[N]".
+  std::string row_extents;
+  std::string default_value;
+};
+
+struct KernelHead {
+  /// With its namespaces.
+  std::string name;
+  std::vector<Declaration> template_parameters, parameters;
+  /// The first argument of `__launch_bounds__`.
+  std::string most_threads;
+  Code::Range body;
+};
+
+std::vector<KernelHead> find_kernels(const Code& code);
+
+}  // namespace warpwatch::capture

@@ -1,0 +1,55 @@
+#include "capture/source/generated_main.hpp"
+
+#include <gmock/gmock.h>
+
+namespace warpwatch::capture {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+TEST(GeneratedMain, IsNeededOnlyWhereNoneIsDefined) {
+  EXPECT_TRUE(has_main("int main(int argc, char** argv) {}"));
+  EXPECT_TRUE(has_main("auto main() -> int {}"));
+  EXPECT_FALSE(has_main("// int main() {}\nvoid domain() { puts(\"int main() {\"); }"));
+}
+
+TEST(GeneratedMain, TakesTheBlockFromTheKernelsTile) {
+  const LaunchForm form = guess_launches(R"(
+      #define W 8
+      __global__ void k(float* out, int n) {
+        __shared__ float tile[W][W + 1];
+        out[(blockIdx.y * W + threadIdx.y) * n + threadIdx.x] = tile[0][0];
+      })")
+                              .at(0);
+  EXPECT_EQ(form.block, "W, W");
+  EXPECT_EQ(form.grid, "2, 2");
+  EXPECT_TRUE(form.arguments[0].is_output);
+  EXPECT_EQ(form.arguments[0].fill, Fill::kZeros);
+}
+
+TEST(GeneratedMain, GivesOneBlockToAKernelThatIgnoresItsBlock) {
+  EXPECT_EQ(guess_launches("__global__ void k(int* a) { a[threadIdx.x] = 1; }").at(0).grid, "1");
+}
+
+TEST(GeneratedMain, LeavesOutWhatItCannotLaunch) {
+  EXPECT_THAT(guess_launches("__global__ void a(int);\n__global__ void b(float** rows) {}"),
+              IsEmpty());
+}
+
+TEST(GeneratedMain, FollowsTheTextAndReplacesItself) {
+  const std::string text = "__global__ void k(int n) {}\n";
+  std::vector<LaunchForm> launches = guess_launches(text);
+  const std::string first = with_main(text, launches);
+  launches[0].grid = "77";
+  const std::string second = with_main(first, launches);
+  EXPECT_THAT(second, StartsWith(text));
+  EXPECT_THAT(second, HasSubstr("grid(77)"));
+  EXPECT_THAT(second, Not(HasSubstr("grid(1)")));
+  EXPECT_EQ(without_generated_main(second), text);
+}
+
+}  // namespace
+}  // namespace warpwatch::capture

@@ -1,0 +1,38 @@
+// Any bytes pass every search of capture/source, and no edit moves a line.
+#include <algorithm>
+#include <cstdlib>
+
+#include "capture/source/constants.hpp"
+#include "capture/source/decode.hpp"
+#include "capture/source/edits.hpp"
+#include "capture/source/generated_main.hpp"
+#include "capture/source/old_apis.hpp"
+#include "capture/source/pauses.hpp"
+#include "capture/source/slips.hpp"
+#include "capture/source/switches.hpp"
+#include "trace/error.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
+  using namespace warpwatch::capture;
+  const std::string text = decode_source({data, size}).text;
+  const auto require_same_lines = [&](const std::string& edited) {
+    if (std::ranges::count(edited, '\n') != std::ranges::count(text, '\n')) std::abort();
+  };
+  find_slips(text);
+  require_same_lines(mend_slips(text));
+  require_same_lines(remove_final_pauses(text).text);
+  old_api_header(find_old_apis(text));
+  has_main(with_main(text, guess_launches(text)));
+
+  Edits edits;
+  for (const auto& control : find_switches(text)) edits.off.insert(control.line);
+  require_same_lines(text_to_compile(apply_edits("a.cu", text, edits)));
+  for (const Constant& constant : find_constants(text)) {
+    if (!suggest_values(constant).empty() && edits.knobs.size() < 3)
+      edits.knobs[constant.name] = "2";
+  }
+  require_same_lines(text_to_compile(apply_edits("a.cu", text, edits)));
+  return 0;
+} catch (const warpwatch::Error&) {
+  return 0;
+}
