@@ -1,4 +1,4 @@
-// Reverses an array through shared memory.
+// Sums each column down to a thread's own row of 32, then reverses the sums through shared memory.
 #include <cstdio>
 
 #define N 256
@@ -7,7 +7,9 @@ __global__ void reverse(
     int* in, int* out) {
   __shared__ int s[N];
   int t = threadIdx.x;
-  int v = in[t];
+  int v = 0;
+  for (int i = t; i >= 0; i -= 32)
+    v += in[i];
   s[t] = v;
   __syncthreads();
   out[t] = s[N - 1 - t];
@@ -15,7 +17,7 @@ __global__ void reverse(
 
 int main() {
   int values[N], *in, *out;
-  for (int t = 0; t < N; t++) values[t] = 100 + t;
+  for (int t = 0; t < N; t++) values[t] = 100 + t % 32;
 
   cudaMalloc(&in, sizeof values);
   cudaMalloc(&out, sizeof values);
@@ -26,7 +28,7 @@ int main() {
   cudaFree(out);
 
   int wrong = 0;
-  for (int t = 0; t < N; t++) wrong += values[t] != 100 + (N - 1 - t);
+  for (int t = 0; t < N; t++) wrong += values[N - 1 - t] != (t / 32 + 1) * (100 + t % 32);
   if (wrong > 0) {
     printf("%d of %d outputs are wrong.\n", wrong, N);
     return 1;

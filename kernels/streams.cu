@@ -22,7 +22,7 @@ void pipeline(int** h, int** d, cudaStream_t* st, int* flag) {
     auto s = st[i % STREAMS];
     cudaMemcpyAsync(
         d[i], h[i], n, toGpu, s);
-    work<<<8, 256, 0, s>>>(d[i]);
+    work<<<16, 256, 0, s>>>(d[i]);
     cudaMemcpyAsync(
         h[i], d[i], n, toHost, s);
 #if DEFAULT_CALL

@@ -18,6 +18,8 @@ using ptx::StateSpace;
 using ptx::Type;
 using trace::SiteKind;
 
+constexpr std::uint32_t kValueWord = kPayloadWord + kAddressWords;
+
 std::string word(std::uint32_t index) { return join("%ww_w", index); }
 
 std::string_view text_of(const Operand& operand, std::string_view ptx) {
@@ -29,10 +31,13 @@ std::string scratch(std::uint32_t bytes, int index) {
   return join(bytes <= 2 ? "%ww_h" : bytes == 4 ? "%ww_r" : "%ww_d", index);
 }
 
-/// `filled` is how many of the record's words hold something.
-void write_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {
+void stamp_record(PtxText& emit) {
   emit("activemask.b32 ", word(kMaskWord));
   emit("mov.u32 ", word(kClockWord), ", %clock");
+}
+
+/// `filled` is how many of the record's words hold something.
+void store_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {
   emit("setp.gt.s32 %ww_p, %ww_room, 0");
   const std::uint32_t rows = record_rows(site);
   for (std::uint32_t row = 0; row < rows; ++row) {
@@ -45,6 +50,11 @@ void write_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) 
   emit("@%ww_p add.u64 %ww_cursor, %ww_cursor, ", rows * sizeof(Row));
   emit("@%ww_p sub.s32 %ww_room, %ww_room, ", rows);
   emit("@!%ww_p add.u32 %ww_dropped, %ww_dropped, 1");
+}
+
+void write_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {
+  stamp_record(emit);
+  store_record(emit, site, filled);
 }
 
 class InstructionProber {
@@ -68,7 +78,7 @@ class InstructionProber {
     } else {
       write_record(site_.kind == SiteKind::kFence ? after_ : before_, site_, kPayloadWord);
     }
-    return {before_.text, after_.text, replacement_};
+    return {before_.text, after_.text, replacement_, later_.text};
   }
 
  private:
@@ -164,11 +174,21 @@ class InstructionProber {
     pack(before_, 8, 0, 8, kPayloadWord * 4);
   }
 
+  void probe_load() {
+    stamp_record(after_);
+    for (std::uint32_t at = 0; at < kValueWord; ++at) {
+      const std::string held = join("%ww_held", probed_.loads_held * kValueWord + at);
+      after_("mov.b32 ", held, ", ", word(at));
+      later_("mov.b32 ", word(at), ", ", held);
+    }
+    capture_value(later_, operands_[0], kValueWord);
+    store_record(later_, site_, kValueWord + site_.plane_count());
+  }
+
   void probe_access() {
-    constexpr std::uint32_t kValueWord = kPayloadWord + kAddressWords;
     const auto address = std::ranges::find(operands_, OperandKind::kAddress, &Operand::kind);
     capture_address(*address);
-    if (site_.kind == SiteKind::kLoad) capture_value(after_, operands_[0], kValueWord);
+    if (site_.kind == SiteKind::kLoad) return probe_load();
     if (site_.kind == SiteKind::kStore) capture_value(before_, operands_[1], kValueWord);
     if (site_.kind == SiteKind::kAtomic) probe_atomic(address - operands_.begin(), kValueWord);
     write_record(after_, site_, kValueWord + site_.plane_count());
@@ -269,7 +289,7 @@ class InstructionProber {
   const ptx::Instruction& instruction_;
   const std::vector<Operand>& operands_;
   const trace::Site& site_;
-  PtxText before_, after_{"\n\t"};
+  PtxText before_, after_{"\n\t"}, later_;
   std::string replacement_;
 };
 

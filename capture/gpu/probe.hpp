@@ -19,6 +19,8 @@ struct Probe {
   std::string before, after;
   /// Takes the instruction's place unless it is empty.
   std::string replacement;
+  /// Stores a load's record. That waits for the value, so it may be held back past other loads.
+  std::string later;
 };
 
 struct ProbedInstruction {
@@ -28,6 +30,8 @@ struct ProbedInstruction {
   const ptx::Instruction& instruction;
   const std::vector<trace::Site>& sites;
   trace::SiteId own, release;
+  /// How many earlier loads still hold their records back; less than kMostLoadsHeld.
+  std::uint32_t loads_held = 0;
 };
 
 /// Records the instruction's own site, and a barrier's release.

@@ -136,6 +136,7 @@ std::string probe_registers() {
   PtxText emit{"\n\t"};
   emit(".reg .b64 %ww_cursor, %ww_summary, %ww_span, %ww_state, %ww_block, %ww_d<4>");
   emit(".reg .b32 %ww_room, %ww_dropped, %ww_thread, %ww_warps, %ww_w<16>, %ww_r<4>");
+  emit(".reg .b32 %ww_held<", kMostLoadsHeld * (kPayloadWord + kAddressWords), ">");
   emit(".reg .b16 %ww_h<4>");
   emit(".reg .pred %ww_p, %ww_guard");
   return emit.text;

@@ -19,6 +19,8 @@ std::string function_parameter(std::string_view name);
 inline constexpr std::string_view kStateParameter = "warpwatch_state";
 inline constexpr std::string_view kStateArgument = "warpwatch_state_argument";
 
+inline constexpr std::uint32_t kMostLoadsHeld = 4;
+
 /// The registers that all probes use.
 std::string probe_registers();
 

@@ -1,6 +1,8 @@
 #include "capture/gpu/probe_pass.hpp"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "capture/gpu/probe.hpp"
 #include "capture/gpu/probe_frame.hpp"
@@ -42,6 +44,12 @@ class ProbePass {
   }
 
  private:
+  struct HeldLoads {
+    std::uint32_t count = 0;
+    std::set<ptx::Index> values;
+    std::string stores;
+  };
+
   struct Edit {
     ptx::TextRange range;
     std::string text;
@@ -135,16 +143,53 @@ class ProbePass {
     insert(function.code_begin, probe_registers() + opening);
     add_parameter(function.call_prototypes, function_parameter("_"));
     for (ptx::Index at = 0; at < function.instructions.size(); ++at) {
-      probe(function, function.instructions[at], parsed_.sites.functions[index].instructions[at]);
+      probe(function, parsed_.sites.functions[index], at);
     }
   }
 
-  void probe(const ptx::Function& function, const ptx::Instruction& instruction,
-             const ptx::InstructionSites& sites) {
+  /// Whether another load follows in the same block and scope, before anything touches the values
+  /// of the held loads. Their records then wait, so that the loads overlap as they do unprobed.
+  bool another_load_follows(const ptx::Function& function, const ptx::FunctionSites& sites,
+                            ptx::Index at) const {
+    while (++at < function.instructions.size()) {
+      const ptx::Instruction& next = function.instructions[at];
+      const std::size_t gap = function.instructions[at - 1].text.end;
+      const auto& [step, own, release] = sites.instructions[at];
+      const bool changes_flow =
+          next.opcode == ptx::Opcode::kBra || next.opcode == ptx::Opcode::kBrx ||
+          next.opcode == ptx::Opcode::kRet || next.opcode == ptx::Opcode::kCall;
+      if (step != trace::kNone || changes_flow ||
+          parsed_.text.substr(gap, next.text.begin - gap).find_first_of("{}") !=
+              std::string::npos) {
+        return false;
+      }
+      std::set<ptx::Index> touched;
+      for (const ptx::Operand& operand : next.operands) {
+        ptx::collect(operand, ptx::OperandKind::kRegister, touched);
+      }
+      if (std::ranges::any_of(touched,
+                              [&](ptx::Index reg) { return held_.values.contains(reg); })) {
+        return false;
+      }
+      if (own != trace::kNone) return parsed_.sites.sites[own].kind == SiteKind::kLoad;
+    }
+    return false;
+  }
+
+  void probe(const ptx::Function& function, const ptx::FunctionSites& all_sites, ptx::Index at) {
+    const ptx::Instruction& instruction = function.instructions[at];
+    const ptx::InstructionSites& sites = all_sites.instructions[at];
     Probe probe;
     if (logs_events_ && sites.own != trace::kNone) {
       probe = probe_instruction({parsed_.text, parsed_.module, function, instruction,
-                                 parsed_.sites.sites, sites.own, sites.release});
+                                 parsed_.sites.sites, sites.own, sites.release, held_.count});
+    }
+    if (!probe.later.empty()) {
+      held_.stores += probe.later;
+      ptx::collect(instruction.operands[0], ptx::OperandKind::kRegister, held_.values);
+      if (++held_.count == kMostLoadsHeld || !another_load_follows(function, all_sites, at)) {
+        probe.after += std::exchange(held_, {}).stores;
+      }
     }
     const auto is = [&](SiteKind kind) {
       return sites.own != trace::kNone && parsed_.sites.sites[sites.own].kind == kind;
@@ -177,6 +222,7 @@ class ProbePass {
   const ProbeOptions& options_;
   bool logs_events_;
   std::vector<Edit> edits_;
+  HeldLoads held_;
 };
 
 }  // namespace

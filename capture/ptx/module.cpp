@@ -6,11 +6,6 @@
 namespace warpwatch::ptx {
 namespace {
 
-void collect(const Operand& operand, OperandKind kind, std::set<Index>& found) {
-  if (operand.kind == kind) found.insert(operand.index);
-  for (const Operand& element : operand.elements) collect(element, kind, found);
-}
-
 std::set<Index> functions_with_address_taken(const Module& module) {
   std::set<Index> found;
   for (const Variable& variable : module.variables) {
@@ -30,6 +25,11 @@ std::set<Index> functions_with_address_taken(const Module& module) {
 }
 
 }  // namespace
+
+void collect(const Operand& operand, OperandKind kind, std::set<Index>& found) {
+  if (operand.kind == kind) found.insert(operand.index);
+  for (const Operand& element : operand.elements) collect(element, kind, found);
+}
 
 bool Instruction::has(std::string_view modifier) const {
   return std::ranges::find(modifiers, modifier) != modifiers.end();

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +47,9 @@ struct Operand {
   std::vector<Operand> elements;
   TextRange text;
 };
+
+/// Adds the `index` of each operand of this kind, nested ones too.
+void collect(const Operand& operand, OperandKind kind, std::set<Index>& found);
 
 /// Where an instruction comes from in the input file; see trace::Site.
 struct SourcePlace {

@@ -131,6 +131,12 @@ std::optional<Site> own_site(const Module& module, const Function& function,
   }
 }
 
+/// The compiler fetches a parameter where it is first used, but gives that the kernel's first line.
+bool is_plumbing(const Instruction& instruction) {
+  return instruction.opcode == Opcode::kCvta ||
+         (instruction.opcode == Opcode::kLd && instruction.space == StateSpace::kParam);
+}
+
 class FunctionSiteFinder {
  public:
   FunctionSiteFinder(const Module& module, const Function& function, std::vector<Site>& sites)
@@ -169,7 +175,9 @@ class FunctionSiteFinder {
     SourcePlace place{function_.line};
     for (Index at = block.first; at < block.end; ++at) {
       const SourcePlace source = function_.instructions[at].source;
-      if (source.line == 0 || std::ranges::count(step.lines, source.line) > 0) continue;
+      if (source.line == 0 || is_plumbing(function_.instructions[at]) ||
+          std::ranges::count(step.lines, source.line) > 0)
+        continue;
       if (step.lines.empty()) place = source;
       step.lines.push_back(source.line);
     }

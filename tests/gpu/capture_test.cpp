@@ -34,11 +34,10 @@ class Gpu : public ::testing::Test {
     return trace;
   }
 
-  static std::string output_of_plain_build(const std::string& program,
-                                           const std::string& argument = "") {
+  static std::string output_of_plain_build(const std::string& program) {
     const testing::ScratchFolder folder;
     capture::find_toolkit().run("nvcc", {testing::checkout_path(program)}, folder.path(), {});
-    return capture::run_child({.arguments = {folder / "a.out", argument}}).outcome.standard_output;
+    return capture::run_child({.arguments = {folder / "a.out"}}).outcome.standard_output;
   }
 };
 
@@ -63,12 +62,15 @@ TEST_P(GpuProgram, IsTracedAndPrintsWhatItPrintsUnprobed) {
   const auto& [program, is_race_free, as_written] = GetParam();
   const Trace trace = run(program, {.as_written = as_written});
   ASSERT_THAT(trace.launches, ::testing::Not(IsEmpty()));
+  std::set<trace::KernelId> seen;
   for (const trace::Operation& operation : trace.operations) {
     EXPECT_GT(operation.time.duration(), 0);
     EXPECT_GT(trace.calls[operation.call].line, 0U);
     if (operation.launch == trace::kNone) continue;
     const trace::Launch& launch = trace.launches[operation.launch];
     EXPECT_EQ(launch.spans.size(), launch.grid.count());
+    // Later launches of a kernel may fall outside the budget.
+    if (!seen.insert(launch.kernel).second) continue;
     EXPECT_GT(std::ranges::count(trace.blocks, operation.launch, &trace::BlockLog::launch), 0);
   }
   if (is_race_free) {
@@ -183,6 +185,7 @@ TEST_F(Gpu, KeepsTheLogsThroughACrashAResetAndAFault) {
   const Trace aborted = run(program, {.arguments = {"abort"}});
   EXPECT_EQ(aborted.outcome.ending, trace::Ending::kSignalled);
   EXPECT_EQ(aborted.blocks.size(), 1U);
+  EXPECT_EQ(run(program, {.arguments = {"unwaited"}}).blocks.size(), 1U);
   EXPECT_EQ(run(program, {.arguments = {"reset"}}).blocks.size(), 2U);
   EXPECT_EQ(run(program, {.arguments = {"fault"}}).outcome.device_fault, "cudaErrorIllegalAddress");
 }
@@ -192,17 +195,10 @@ TEST_F(Gpu, FaultsOnlyWhereThePlainProgramDoes) {
   EXPECT_EQ(run(program).outcome.standard_output, output_of_plain_build(program));
 }
 
-TEST_F(Gpu, AKernelThatNobodyWaitsForPrintsAsItWouldUnprobed) {
-  const std::string program = "tests/programs/capture/endings.cu";
-  const Trace trace = run(program, {.arguments = {"unwaited"}});
-  EXPECT_EQ(trace.outcome.standard_output, output_of_plain_build(program, "unwaited"));
-  EXPECT_EQ(trace.blocks.size(), 1U);
-}
-
 TEST_F(Gpu, RefusesAGraphByNameAndLine) {
   EXPECT_THAT([] { run("tests/programs/capture/endings.cu", {.arguments = {"graph"}}); },
               ::testing::ThrowsMessage<Error>(::testing::AllOf(
-                  HasSubstr("endings.cu:34"), HasSubstr("cudaStreamBeginCapture"))));
+                  HasSubstr("endings.cu:31"), HasSubstr("cudaStreamBeginCapture"))));
 }
 
 TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {

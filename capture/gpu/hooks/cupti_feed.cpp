@@ -2,6 +2,7 @@
 
 #include <cupti.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <memory>
 
@@ -130,6 +131,18 @@ void start_cupti_feed(const FeedTargets& targets) {
                                         CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET}) {
     require(cuptiActivityEnable(kind));
   }
+}
+
+void warm_cupti_feed(const void* device_memory) {
+  static std::atomic_flag is_warm;
+  if (OwnCalls::active() || is_warm.test_and_set()) return;
+  const OwnCalls own;
+  cudaStream_t stream = nullptr;
+  if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) return;
+  char byte = 0;
+  cudaMemcpyAsync(&byte, device_memory, 1, cudaMemcpyDeviceToHost, stream);
+  cudaStreamSynchronize(stream);
+  cudaStreamDestroy(stream);
 }
 
 void flush_cupti_feed() { cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "capture/gpu/hooks/cupti_feed.hpp"
 #include "capture/gpu/hooks/session.hpp"
 
 #define WARPWATCH_HOOK extern "C" __attribute__((visibility("default")))
@@ -158,6 +159,14 @@ WARPWATCH_HOOK cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, 
 WARPWATCH_HOOK cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config,
                                                     const void* kernel, void** arguments) {
   return launch_configured(*config, per_thread(config->stream), kernel, arguments);
+}
+
+WARPWATCH_HOOK cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  static const auto real =
+      reinterpret_cast<cudaError_t (*)(void**, size_t)>(dlsym(RTLD_NEXT, "cudaMalloc"));
+  const cudaError_t status = real(pointer, bytes);
+  if (status == cudaSuccess && bytes > 0) warpwatch::gpu::warm_cupti_feed(*pointer);
+  return status;
 }
 
 /// A program that prints its kernel's registers should print those of the kernel that it wrote.

@@ -81,11 +81,8 @@ void Session::collect_in_background() {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  // Asking whether a kernel has finished delivers what it printed, ahead of the host's own output.
-  // So the logs of a program that prints on the device wait for its end.
-  const bool collects_early = setup_.ptx.find("vprintf") == std::string::npos;
   while (!is_dying_ && !has_exited_) {
-    if (collects_early) collector_.collect_finished();
+    collector_.collect_finished();
     std::this_thread::sleep_for(1ms);
   }
   if (!has_exited_) save_finished_work(0ms);

@@ -16,9 +16,6 @@ int main(int argc, char** argv) {
   cudaMalloc(&values, 64 * sizeof(int));
   cudaMemset(values, 0, 64 * sizeof(int));
   add<<<1, 64>>>(values, ending == "flood" ? 100000 : 1);
-  for (volatile int spin = 0; spin < 20000000; spin = spin + 1) {
-  }
-  std::printf("host\n");
   if (ending == "unwaited") return 0;
   int first = 0;
   cudaMemcpy(&first, values, sizeof first, cudaMemcpyDeviceToHost);
