@@ -24,14 +24,21 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/warp_masks.cpp
     checks/written_bytes.cpp
     barrier_rounds.cpp
+    block_schedule.cpp
     bursts.cpp
+    handoffs.cpp
+    memory_replay.cpp
+    merge_tree.cpp
     names.cpp
     race_repair.cpp
     removed_accesses.cpp
+    occupancy.cpp
     sectors.cpp
     shared_history.cpp
+    shuffle_tree.cpp
     source_outline.cpp
     source_tokens.cpp
+    update_queue.cpp
     verdict.cpp
     warp_steps.cpp
   PUBLIC warpwatch_trace)

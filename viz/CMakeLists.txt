@@ -32,6 +32,7 @@ warpwatch_library(warpwatch_viz
     scene/icons.cpp
     scene/rich_text.cpp
     scene/theme.cpp
+    views/aspects.cpp
     views/banks.cpp
     views/barrier/barrier.cpp
     views/barrier/charts.cpp
@@ -39,10 +40,27 @@ warpwatch_library(warpwatch_viz
     views/barrier/model.cpp
     views/cell_grid.cpp
     views/divergence.cpp
+    views/grid/grid.cpp
+    views/grid/limits.cpp
+    views/grid/occupancy_panel.cpp
+    views/grid/sms.cpp
+    views/grid/warps.cpp
+    views/lanes.cpp
+    views/memory/array_panel.cpp
+    views/memory/cells.cpp
+    views/memory/handoff_strip.cpp
+    views/memory/memory.cpp
+    views/memory/queue.cpp
+    views/memory/tile.cpp
+    views/memory/tree.cpp
     views/parts.cpp
+    views/sectors/constant.cpp
+    views/sectors/global.cpp
+    views/sectors/sectors.cpp
     views/streams/streams.cpp
     views/streams/track.cpp
     views/streams/tracks.cpp
+    views/thread.cpp
     views/view.cpp
     views/views.cpp
     views/wording.cpp

@@ -4,7 +4,11 @@
 #include "viz/views/banks.hpp"
 #include "viz/views/barrier/barrier.hpp"
 #include "viz/views/divergence.hpp"
+#include "viz/views/grid/grid.hpp"
+#include "viz/views/memory/memory.hpp"
+#include "viz/views/sectors/sectors.hpp"
 #include "viz/views/streams/streams.hpp"
+#include "viz/views/thread.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -20,6 +24,10 @@ const std::vector<Entry> kViews = {
     {"divergence", make_divergence_view},
     {"banks", make_banks_view},
     {"streams", make_streams_view},
+    {"memory", make_memory_view, {"cells", "queue", "shuffles", "tile", "tree"}},
+    {"sectors", make_sectors_view, {"constant", "global"}},
+    {"grid", make_grid_view, {"limits", "sms", "warps"}},
+    {"thread", make_thread_view},
 };
 
 }  // namespace

@@ -1,0 +1,92 @@
+#include "analysis/handoffs.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/analysis.hpp"
+
+namespace warpwatch::analysis {
+namespace {
+
+using trace::FindingKind;
+
+constexpr std::size_t kMostEvents = 20'000;
+
+std::optional<LaneEvent> lane_event(const trace::Trace& trace, const trace::Witness& witness) {
+  const auto place = witness.is_thread() ? locate(trace, witness) : std::nullopt;
+  if (!place) return {};
+  return LaneEvent{&trace.blocks[place->block], place->event, witness.lane()};
+}
+
+/// Visits the lanes of a block's global loads or stores, for as long as the budget lasts.
+void for_each_global(const trace::Trace& trace, const trace::BlockLog& block, trace::SiteKind kind,
+                     std::size_t& budget, const auto& visit) {
+  for (trace::EventIndex index = 0; index < block.events.size() && budget > 0; ++index, --budget) {
+    if (trace.site(block.events[index]).kind != kind) continue;
+    for (const int lane : trace::Lanes{block.events[index].mask}) {
+      const LaneEvent access{&block, index, lane};
+      if (trace.region(access.address()).space == trace::Space::kGlobal) visit(access);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Handoff> handoff_of(const trace::Trace& trace, const trace::Finding& finding) {
+  Handoff handoff;
+  switch (finding.kind) {
+    case FindingKind::kSharedRace:
+    case FindingKind::kGlobalRace:
+      handoff.delivery = Delivery::kUnordered;
+      break;
+    case FindingKind::kUninitializedRead:
+      handoff.delivery = Delivery::kUnwritten;
+      break;
+    case FindingKind::kOutOfBounds:
+      handoff.delivery = Delivery::kOutside;
+      break;
+    default:
+      return {};
+  }
+  if (finding.as_written || finding.witnesses.empty()) return {};
+  const auto access = lane_event(trace, finding.witnesses[0]);
+  if (!access || !trace.site(access->event()).is_access()) return {};
+  handoff.access = *access;
+  if (finding.witnesses.size() > 1) handoff.other = lane_event(trace, finding.witnesses[1]);
+  return handoff;
+}
+
+std::optional<Handoff> find_handoff_between_launches(
+    const trace::Trace& trace, std::span<const trace::BlockLog* const> readers) {
+  const auto first = std::ranges::find_if(readers, &trace::BlockLog::launch);
+  if (first == readers.end()) return {};
+  const trace::LaunchId launch = (*first)->launch;
+
+  std::unordered_map<std::uint64_t, LaneEvent> writes;
+  std::size_t budget = kMostEvents;
+  for (const trace::BlockLog& block : trace.blocks) {
+    if (block.launch + 1 != launch) continue;
+    for_each_global(trace, block, trace::SiteKind::kStore, budget, [&](const LaneEvent& write) {
+      writes[trace.absolute(write.address())] = write;
+    });
+  }
+
+  std::optional<Handoff> best;
+  const auto crosses = [](const Handoff& handoff) {
+    return handoff.access.block->block != handoff.other->block->block;
+  };
+  budget = kMostEvents;
+  for (const trace::BlockLog* block : readers) {
+    if (block->launch != launch) continue;
+    for_each_global(trace, *block, trace::SiteKind::kLoad, budget, [&](const LaneEvent& read) {
+      const auto write = writes.find(trace.absolute(read.address()));
+      if (write == writes.end()) return;
+      if (value_after(trace, write->second) != value_after(trace, read)) return;
+      const Handoff handoff{Delivery::kInOrder, read, write->second};
+      if (!best || (crosses(handoff) && !crosses(*best))) best = handoff;
+    });
+  }
+  return best;
+}
+
+}  // namespace warpwatch::analysis

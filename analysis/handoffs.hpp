@@ -1,0 +1,20 @@
+// The read and the write that best show how data passes from one thread to another, or fails to.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "analysis/memory_replay.hpp"
+
+namespace warpwatch::analysis {
+
+/// The accesses of a race, of a read of nothing or of an access out of bounds, if the trace holds
+/// the first of them.
+std::optional<Handoff> handoff_of(const trace::Trace& trace, const trace::Finding& finding);
+
+/// A read by one of `readers` of what the launch before its own wrote, for choice from a block of
+/// another number. Only the first few launches and blocks are searched.
+std::optional<Handoff> find_handoff_between_launches(
+    const trace::Trace& trace, std::span<const trace::BlockLog* const> readers);
+
+}  // namespace warpwatch::analysis

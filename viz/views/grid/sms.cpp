@@ -1,0 +1,327 @@
+// Blocks on SM rows over time: every SM as a thin row of waves, and one SM block by block.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/block_schedule.hpp"
+#include "viz/views/aspects.hpp"
+#include "viz/views/grid/occupancy_panel.hpp"
+#include "viz/views/grid/pictures.hpp"
+#include "viz/views/lanes.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::PlacedBlock;
+using analysis::Wave;
+
+constexpr int kSlices = 60;
+constexpr float kSideWidth = 262, kLabelColumn = 84, kAxisHeight = 36, kTitleHeight = 38;
+/// Bars are no narrower than this: what lies under one is merged into it.
+constexpr float kNarrowestBar = 24;
+/// With more in use, the idle SMs get their rows too.
+constexpr std::size_t kFewSms = 12;
+constexpr std::array kLaunchRoles = {Role::kRunning, Role::kOtherPath, Role::kWritten};
+
+/// Visits the items of a row that have begun by `now`, but at most one in each kNarrowestBar.
+template <typename Item>
+void for_each_bar(const std::vector<Item>& items, const Axis& axis, Rect row, double now,
+                  const auto& visit) {
+  const auto end_of = [](const Item& item) { return static_cast<double>(item.time.end); };
+  const auto start_of = [](const Item& item) { return static_cast<double>(item.time.start); };
+  const auto stop = std::ranges::upper_bound(items, std::min(now, axis.to), {}, start_of);
+  for (auto item = std::ranges::upper_bound(items, axis.from, {}, end_of); item < stop;) {
+    const double reach = axis.value(axis.x(std::max(start_of(*item), axis.from)) + kNarrowestBar);
+    const auto next = std::ranges::upper_bound(item + 1, stop, reach, {}, end_of);
+    Rect bar = axis.bar(row, start_of(*item), std::min(now, end_of(*(next - 1))));
+    bar.w = std::max(bar.w, 2.F);
+    visit(*item, bar, next - item == 1);
+    item = next;
+  }
+}
+
+class SmsView : public View {
+ public:
+  SmsView(const Subject& subject, std::vector<trace::LaunchId> launches, trace::LaunchId main)
+      : trace_(subject.trace),
+        words_(subject.words),
+        launches_(std::move(launches)),
+        main_(main),
+        schedule_(trace_, launches_),
+        occupancy_(analysis::find_occupancy(trace_, trace_.launches[main])),
+        span_(schedule_.all.span()) {
+    const auto& spans = trace_.launches[main].spans;
+    const auto block = subject.selection.block;
+    close_up_ = spans[block && *block < spans.size() ? *block : spans.size() - 1].sm;
+    for (const auto& [sm, own] : schedule_.sms) rows_.push_back(sm);
+    if (rows_.size() > kFewSms && rows_.back() < trace_.device.sm_count) {
+      rows_.resize(trace_.device.sm_count);
+      for (std::uint32_t sm = 0; sm < rows_.size(); ++sm) rows_[sm] = sm;
+    }
+    story_.shown = {main};
+    story_.lines = {trace_.calls[trace_.launches[main].call].line};
+    story_.footnote = words_(spans.size() < trace_.launches[main].grid.count() ? "grid.sms.cut"
+                             : trace_.device.kind != trace::DeviceKind::kGpu   ? "grid.sms.modelled"
+                             : trace_.options.probes == trace::Probes::kAll ? "grid.sms.stretched"
+                                                                            : "grid.sms.footnote");
+    add_moments();
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    draw_stage_heading(canvas, stage, story_, launch_text(trace_, main_),
+                       words_("grid.sms.remark", {{"count", launches_.size()},
+                                                  {"used", schedule_.sms.size()},
+                                                  {"all", trace_.device.sm_count}}));
+    const std::size_t step = std::min(cursor.done(), steps());
+    const double now = std::lerp(static_cast<double>(times_[step]),
+                                 static_cast<double>(times_[std::min(step + 1, steps())]),
+                                 cursor.position - static_cast<double>(step));
+    Rect area = stage.inset(kPadding, 0);
+    draw_side(canvas, area.cut_right(kSideWidth), times_[step]);
+    area.cut_right(kPadding + 4);
+    area.cut_bottom(6);
+    const Rect scale = area.cut_bottom(kAxisHeight);
+    const Axis axis = Axis{static_cast<double>(span_.start), static_cast<double>(span_.end),
+                           area.x + kLabelColumn, area.right()}
+                          .zoomed(cursor.zoom);
+    canvas.hotspot(area, Timeline{});
+    const auto slots = static_cast<float>(schedule_.sms.at(close_up_).slots.size());
+    const Rect close_up = area.cut_bottom(kTitleHeight + std::min(34 * slots, 176.F));
+    draw_overview(canvas, area, axis, now);
+    draw_close_up(canvas, close_up, axis, now);
+    if (axis.shows(now)) draw_playhead(canvas, axis.x(now), area.y, area.bottom());
+    if (axis.shows(now))
+      draw_playhead(canvas, axis.x(now), close_up.y + kTitleHeight, close_up.bottom());
+    const auto origin = static_cast<double>(span_.start);
+    const TimeUnit unit = time_unit(words_, axis.to - origin);
+    draw_axis_labels(canvas, {axis.from - origin, axis.to - origin, axis.left, axis.right},
+                     scale.centre().y, now - origin, unit.nanoseconds, unit.name);
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    if (std::ranges::binary_search(story_.moments, step, {}, &Moment::step)) return {};
+    return rich(words_, "grid.sms.caption.counts", counts(times_[step]));
+  }
+
+  SourceMarks marks(std::size_t /*step*/) const override { return {.line = story_.lines[0]}; }
+
+  std::string progress(std::size_t step) const override {
+    return duration_text(
+        words_, static_cast<double>(std::max<std::int64_t>(times_[step] - span_.start, 0)));
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override { return Instant{times_[step]}; }
+
+  std::optional<std::size_t> step_at(const Instant& instant) const override {
+    if (instant.time < span_.start || instant.time > span_.end) return {};
+    return step_of(instant.time);
+  }
+
+ private:
+  std::size_t step_of(std::int64_t time) const {
+    return std::ranges::lower_bound(times_, time) - times_.begin();
+  }
+
+  Role role_of(trace::LaunchId launch) const {
+    return kLaunchRoles[(std::ranges::find(launches_, launch) - launches_.begin()) %
+                        kLaunchRoles.size()];
+  }
+
+  std::size_t grids_running(std::int64_t time) const {
+    return std::ranges::count_if(schedule_.each,
+                                 [&](const auto& each) { return each.running(time) > 0; });
+  }
+
+  Fields counts(std::int64_t time) const {
+    const analysis::Progress& all = schedule_.all;
+    const auto number = [](std::size_t value) { return decimal(static_cast<double>(value)); };
+    std::size_t waves = 0;
+    for (const auto& [sm, own] : schedule_.sms) {
+      if (own.waves.contains(main_)) waves = std::max(waves, own.waves.at(main_).size());
+    }
+    return {{"blocks", number(all.size())},
+            {"running", number(all.running(time))},
+            {"waiting", number(all.size() - all.started(time))},
+            {"ended", number(all.ended(time))},
+            {"grids", launches_.size()},
+            {"at_once", grids_running(time)},
+            {"sms", trace_.device.sm_count},
+            {"used", schedule_.sms.size()},
+            {"each", occupancy_.blocks},
+            {"resource", resource_name(words_, occupancy_.limiter)},
+            {"count", waves},
+            {"time", duration_text(words_, static_cast<double>(span_.duration()))}};
+  }
+
+  /// The middle of the longest time for which two launches both had blocks running; none if they
+  /// never did. `share` is that time over the shorter launch's.
+  std::optional<std::int64_t> overlap(double& share) const {
+    std::optional<std::int64_t> best;
+    for (std::size_t i = 1; i < schedule_.each.size(); ++i) {
+      const trace::TimeSpan a = schedule_.each[i - 1].span(), b = schedule_.each[i].span();
+      const trace::TimeSpan both{std::max(a.start, b.start), std::min(a.end, b.end)};
+      const double own = static_cast<double>(both.duration()) /
+                         static_cast<double>(std::min(a.duration(), b.duration()));
+      if (own <= share || grids_running(both.start + both.duration() / 2) < 2) continue;
+      share = own;
+      best = both.start + both.duration() / 2;
+    }
+    return best;
+  }
+
+  void add_moments() {
+    const analysis::Progress& all = schedule_.all;
+    const analysis::Progress& own =
+        schedule_.each[std::ranges::find(launches_, main_) - launches_.begin()];
+    const bool several = launches_.size() > 1;
+    const bool queues =
+        own.size() > occupancy_.blocks * trace_.device.sm_count && occupancy_.blocks > 0;
+    std::map<std::int64_t, std::string> told;
+    const std::int64_t peak = own.peak();
+    // A little after the peak, where the first wave has a width to see, if it still holds then.
+    const std::int64_t later = peak + (own.first_end() - peak) / 2;
+    told[std::max(peak, later)] = queues ? "full"
+                                  : own.running(std::max(peak, later)) == own.size() && !several
+                                      ? "all"
+                                      : "counts";
+    if (queues && !several) told[all.last_start() + (span_.end - all.last_start()) / 2] = "tail";
+    double share = 0;
+    if (const auto time = overlap(share)) told[*time] = share > 0.5 ? "together" : "handover";
+    told[span_.start - 1] = several ? "start_several" : "start";
+    told[span_.end] = !several      ? "end"
+                      : share > 0.5 ? "end_together"
+                      : share > 0   ? "end_queued"
+                                    : "end_serial";
+
+    std::set<std::int64_t> times;
+    for (int i = 1; i < kSlices; ++i) times.insert(span_.start + span_.duration() * i / kSlices);
+    for (const auto& [time, key] : told) times.insert(time);
+    times_.assign(times.begin(), times.end());
+    story_.steps = times_.size() - 1;
+    for (const auto& [time, key] : told) {
+      add_moment(step_of(time), words_("grid.sms.moment." + key),
+                 rich(words_, "grid.sms.caption." + key, counts(time)));
+    }
+  }
+
+  /// Launches that were on the SM at one time split its row.
+  static int count_lanes(const analysis::SmSchedule& sm) {
+    std::int64_t busy_until = 0;
+    for (const auto& [launch, waves] : sm.waves) {
+      if (std::exchange(busy_until, waves.back().time.end) > waves.front().time.start) return 2;
+    }
+    return 1;
+  }
+
+  void draw_overview(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
+    const int count = static_cast<int>(rows_.size());
+    area.h = std::min(area.h - 4, 48.F * static_cast<float>(count));
+    const int interval =
+        label_interval(area.h / static_cast<float>(count) / (count > 32 ? 2.F : 1.F));
+    for (int i = 0; i < count; ++i) {
+      const Rect whole = area.row(i, count);
+      const Rect row = whole.inset(0, whole.h < 6 ? 0 : whole.h * 0.1F);
+      if (i % interval == 0) {
+        canvas.text({axis.left - 10, row.centre().y}, words_("grid.sms.sm", {{"sm", rows_[i]}}),
+                    kNote.right());
+      }
+      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.6F});
+      const auto sm = schedule_.sms.find(rows_[i]);
+      if (sm == schedule_.sms.end()) continue;
+      const int lanes = count_lanes(sm->second);
+      int lane = 0;
+      for (const auto& [launch, waves] : sm->second.waves) {
+        const Role role = role_of(launch);
+        for_each_bar(waves, axis, row.row(lane++ % lanes, lanes), now,
+                     [&](const Wave& wave, Rect bar, bool alone) {
+                       canvas.box(bar,
+                                  {role, !alone                 ? 0.8F
+                                         : wave.number % 2 == 0 ? 1
+                                                                : 0.6F},
+                                  whole.h < 6 ? 0 : 4);
+                     });
+      }
+      const PlacedBlock& first = sm->second.slots[0][0];
+      canvas.hotspot({area.x, whole.y, kLabelColumn, whole.h},
+                     Select{{first.launch, first.block}, "grid/sms"});
+    }
+  }
+
+  void draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
+    const auto& slots = schedule_.sms.at(close_up_).slots;
+    draw_heading(canvas, area.cut_top(kTitleHeight), words_("grid.sms.sm", {{"sm", close_up_}}),
+                 words_("grid.sms.close_up"));
+    const int count = static_cast<int>(slots.size());
+    for (int i = 0; i < count; ++i) {
+      const Rect row =
+          area.row(i, count).inset(0, std::min(1.F, area.h / static_cast<float>(count) / 8));
+      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.6F}, 4);
+      for_each_bar(slots[i], axis, row, now, [&](const PlacedBlock& block, Rect bar, bool alone) {
+        const bool runs = static_cast<double>(block.time.end) > now;
+        const Role role = role_of(block.launch);
+        bar.w = std::max(bar.w - 2, 2.F);
+        canvas.box(bar, {role, runs ? 1 : 0.4F}, 4);
+        if (!alone) return;
+        const Role ink = !runs                    ? Role::kText
+                         : role == Role::kRunning ? Role::kOnRunning
+                                                  : Role::kInk;
+        const std::string label = words_("memory.block", {{"block", block.block}});
+        if (!canvas.text_if_fits(bar.inset(4, -0.1F), label, kNote.in(ink))) {
+          canvas.text_if_fits(bar.inset(2, -0.1F), std::to_string(block.block), kNote.in(ink));
+        }
+        canvas.hotspot(bar, Select{{block.launch, block.block}, "grid/sms"});
+      });
+    }
+  }
+
+  void draw_side(const Canvas& canvas, Rect side, std::int64_t time) const {
+    const analysis::Progress& all = schedule_.all;
+    const bool over = time >= span_.end;
+    draw_figure(
+        canvas, side.cut_top(124),
+        over ? duration_text(words_, static_cast<double>(span_.duration()))
+             : decimal(static_cast<double>(all.running(time))),
+        words_(over ? "grid.sms.in_all" : "grid.sms.running", {{"count", all.running(time)}}),
+        over ? Role::kText : Role::kRunning);
+    const auto line = [&](const std::string& label, const std::string& figure, Role role) {
+      const Rect row = side.cut_top(32);
+      const float taken = canvas.text(row.right_middle(), figure, kStrongNote.in(role).right()).w;
+      canvas.text(row.left_middle(), label, kNote.in(role).within(row.w - taken - 12));
+    };
+    line(words_("grid.sms.waiting"), decimal(static_cast<double>(all.size() - all.started(time))),
+         Role::kWaitingText);
+    line(words_("grid.sms.ended"), decimal(static_cast<double>(all.ended(time))), Role::kSecondary);
+    for (std::size_t i = 0;
+         launches_.size() > 1 && i < std::min(launches_.size(), kLaunchRoles.size()); ++i) {
+      const trace::Launch& launch = trace_.launches[launches_[i]];
+      const trace::StreamId stream = trace_.calls[launch.call].stream;
+      line(trace_.kernels[launch.kernel].name,
+           words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}}),
+           text_role(kLaunchRoles[i]));
+    }
+    side.cut_top(20);
+    draw_occupancy(canvas, side, occupancy_);
+  }
+
+  const trace::Trace& trace_;
+  const Catalog& words_;
+  std::vector<trace::LaunchId> launches_;
+  trace::LaunchId main_;
+  analysis::BlockSchedule schedule_;
+  analysis::Occupancy occupancy_;
+  trace::TimeSpan span_;
+  std::vector<std::uint32_t> rows_;
+  std::uint32_t close_up_ = 0;
+  /// For each step.
+  std::vector<std::int64_t> times_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_sms_view(const Subject& subject, std::vector<trace::LaunchId> launches,
+                                    trace::LaunchId main) {
+  return std::make_unique<SmsView>(subject, std::move(launches), main);
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,57 @@
+#include "viz/views/lanes.hpp"
+
+#include <cmath>
+
+namespace warpwatch::viz {
+
+void draw_tag(const Canvas& canvas, Rect rect, Role role, std::string_view label) {
+  canvas.box(rect, role, role == Role::kWaiting ? rect.h : std::min(5.F, rect.w / 4));
+  Role ink = Role::kInk;
+  if (role == Role::kRunning) ink = Role::kOnRunning;
+  if (role == Role::kRaised) ink = Role::kSecondary;
+  if (role == Role::kText) ink = Role::kPanel;
+  canvas.text_if_fits(rect, label, kStrongNote.in(ink));
+}
+
+void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
+                   const std::function<Role(int lane)>& role) {
+  for (int lane = 0; lane < trace::kWarpSize; ++lane) {
+    const Rect cell = row.column(lane, trace::kWarpSize).inset(1.5F, 0);
+    if (trace::has_lane(active, lane)) {
+      const bool fits = canvas.width("30", kStrongNote) <= cell.w;
+      draw_tag(canvas, cell, role(lane), fits ? std::to_string(lane) : "");
+    } else {
+      canvas.circle(cell.centre(), 3.5F, Role::kMasked);
+    }
+  }
+}
+
+Point draw_wire(const Canvas& canvas, Point from, Point to, Pen pen, float share) {
+  const int pieces = std::abs(to.x - from.x) < 1 ? 1 : 16;
+  std::vector<Point> points;
+  for (int i = 0; i <= pieces; ++i) {
+    const float t = share * static_cast<float>(i) / static_cast<float>(pieces);
+    const float across = t * t * (3 - 2 * t), down = t * (1.5F + t * (t - 1.5F));
+    points.push_back({std::lerp(from.x, to.x, across), std::lerp(from.y, to.y, down)});
+  }
+  const Point end = points.back();
+  if (share > 0) canvas.path(std::move(points), pen);
+  return end;
+}
+
+void draw_figure(const Canvas& canvas, Rect area, std::string_view figure, std::string_view label,
+                 Role role) {
+  constexpr float kLineHeight = 28;
+  const TextStyle quiet = kLabel.in(Role::kSecondary).centred().within(area.w);
+  const std::vector<RichText> lines = canvas.wrap({{std::string(label)}}, quiet);
+  Point at{area.centre().x, area.centre().y - kLineHeight * static_cast<float>(lines.size()) / 2};
+  const TextStyle large = canvas.width(figure, kHeadline) <= area.w ? kHeadline : kTitle;
+  canvas.text(at, figure, large.in(text_role(role)).centred().within(area.w));
+  at.y += 20;
+  for (const RichText& line : lines) {
+    at.y += kLineHeight;
+    canvas.text(at, line, quiet);
+  }
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,400 @@
+// A block's arrays, above and below the warp that is accessing them. One step is one access.
+#include <algorithm>
+
+#include "viz/views/aspects.hpp"
+#include "viz/views/lanes.hpp"
+#include "viz/views/memory/array_panel.hpp"
+#include "viz/views/memory/handoff_strip.hpp"
+#include "viz/views/memory/pictures.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::Delivery;
+using analysis::Handoff;
+using analysis::LaneEvent;
+using trace::SiteKind;
+
+constexpr float kFootHeight = 128, kTitleHeight = 34, kLaneHeight = 32, kWireRoom = 34;
+constexpr std::size_t kMostInBand = 3;
+
+std::vector<const trace::BlockLog*> blocks_of(const trace::BlockLog& block,
+                                              const std::optional<Handoff>& focus) {
+  if (focus && focus->other && focus->other->block != &block) return {&block, focus->other->block};
+  return {&block};
+}
+
+class CellsView : public View {
+ public:
+  CellsView(const Subject& subject, const trace::BlockLog& block,
+            const std::optional<Handoff>& hint)
+      : trace_(subject.trace),
+        words_(subject.words),
+        block_(block),
+        blocks_(blocks_of(block, hint)),
+        replay_(trace_, blocks_),
+        selection_(subject.selection),
+        focus_(choose_focus(hint)) {
+    if (focus_) strip_.emplace(trace_, words_, replay_, *focus_);
+    arrange_arrays();
+    story_.steps = replay_.size();
+    story_.shown = {block.launch, block.block};
+    if (blocks_.size() > 1 && focus_->other) {
+      story_.lines = {focus_->other->event().line, focus_->access.event().line};
+    }
+    story_.footnote =
+        words_(trace_.device.kind == trace::DeviceKind::kGpu ? "memory.cells.footnote"
+                                                             : "memory.cells.footnote_emulated");
+    add_moments();
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    draw_stage_heading(canvas, stage, story_, title(), kernel_names());
+    draw_foot(canvas, stage.cut_bottom(kFootHeight), cursor);
+
+    Rect area = stage.inset(kPadding, 0);
+    area.cut_bottom(6);
+    const float room = area.h - kLaneHeight - 2 * kWireRoom - 2 * kTitleHeight;
+    const float upper = wanted_height(bands_[0]), lower = wanted_height(bands_[1]);
+    const float scale = std::min(1.F, room / (upper + lower));
+    const float spare = (room - scale * (upper + lower)) / 2;
+    const Rect top = area.cut_top(kTitleHeight + upper * scale);
+    const Rect bottom = area.cut_bottom(kTitleHeight + lower * scale + std::max(0.F, spare - 60));
+    Placed placed;
+    draw_band(canvas, top, 0, cursor, placed);
+    draw_band(canvas, {bottom.x, bottom.y, bottom.w, kTitleHeight + lower * scale}, 1, cursor,
+              placed);
+    draw_warp(canvas, Rect::around(area.centre(), area.w, kLaneHeight), placed, cursor);
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    if (step == 0 || std::ranges::binary_search(story_.moments, step, {}, &Moment::step)) return {};
+    return access_caption(step - 1);
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    if (step == 0) return {};
+    const trace::WarpEvent& event = replay_.at(step - 1).event();
+    const Role role = is_bad(step - 1, lead(step - 1).lane) ? Role::kWrong : Role::kRunning;
+    return {{{event.line, std::to_string(event.warp), role}}, event.line, role};
+  }
+
+  std::string progress(std::size_t step) const override {
+    return words_("memory.cells.progress", {{"now", step}, {"all", steps()}});
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override {
+    if (step == 0) return {};
+    return instant_of(trace_, *replay_.at(step - 1).block, replay_.at(step - 1).index);
+  }
+
+  std::optional<std::size_t> step_at(const Instant& instant) const override {
+    const auto event = event_at(trace_, block_, instant);
+    return event ? std::optional(replay_.steps_before(block_, *event + 1)) : std::nullopt;
+  }
+
+ private:
+  using Placed = std::vector<std::pair<const ArrayPanel*, ArrayPanel::Place>>;
+
+  /// A read that went wrong in this run tells more than one that only could have.
+  std::optional<Handoff> choose_focus(const std::optional<Handoff>& hint) const {
+    const auto& bad = replay_.bad_reads();
+    if (hint && hint->delivery == Delivery::kOutside) return hint;
+    if (bad.empty()) return hint ? hint : replay_.first_handoff();
+    return hint && hint->delivery == Delivery::kUnwritten && !bad[0].other ? hint : bad[0];
+  }
+
+  /// Above the warp: the array in focus, with the shared ones or else the inputs. Below: the rest.
+  void arrange_arrays() {
+    const auto* main = focus_ ? replay_.array_of(focus_->access.address()) : nullptr;
+    const auto& arrays = replay_.arrays();
+    const bool any_shared = std::ranges::any_of(arrays, [](auto& each) { return each.is_shared; });
+    for (const auto& state : arrays) {
+      const bool above = main && !main->is_shared ? &state == main
+                         : any_shared             ? state.is_shared
+                                                  : !state.is_written;
+      bands_[above ? 0 : 1].emplace_back(trace_, replay_, state);
+    }
+    if (bands_[0].empty()) std::swap(bands_[0], bands_[1]);
+  }
+
+  static float wanted_height(const std::vector<ArrayPanel>& band) {
+    std::size_t rows = 0;
+    for (const ArrayPanel& panel : band) rows = std::max(rows, panel.row_count());
+    return static_cast<float>(std::min<std::size_t>(rows, 32)) * (band.size() > 1 ? 22.F : 44.F) +
+           (band.empty() ? 0.F : 1.F) + 0.01F;
+  }
+
+  std::string title() const {
+    if (blocks_.size() == 1) return words_("view.block_title", {{"block", block_.block}});
+    return words_("memory.cells.two_blocks",
+                  {{"first", blocks_[1]->block}, {"second", block_.block}});
+  }
+
+  std::string kernel_names() const {
+    const auto name = [&](const trace::BlockLog* block) {
+      return trace_.kernels[trace_.launches[block->launch].kernel].name;
+    };
+    if (blocks_.back()->launch == block_.launch) {
+      return words_("memory.cells.of_kernel", {{"kernel", name(&block_)}});
+    }
+    return words_("memory.cells.of_kernels",
+                  {{"first", name(blocks_[1])}, {"second", name(&block_)}});
+  }
+
+  bool is_focus(const LaneEvent& access, std::size_t step) const {
+    const LaneEvent now = replay_.at(step);
+    return access.block == now.block && access.index == now.index;
+  }
+
+  bool is_bad(std::size_t step, int lane) const {
+    return trace::has_lane(replay_.bad_lanes(step), lane) ||
+           (focus_ && focus_->delivery != Delivery::kInOrder &&
+            focus_->access == replay_.at(step, lane));
+  }
+
+  /// The lane of a step whose access is spelled out.
+  LaneEvent lead(std::size_t step) const {
+    if (focus_ && is_focus(focus_->access, step)) return focus_->access;
+    if (focus_ && focus_->other && is_focus(*focus_->other, step)) return *focus_->other;
+    const LaneEvent first = replay_.at(step);
+    if (selection_.lane && trace::has_lane(first.event().mask, *selection_.lane)) {
+      return replay_.at(step, *selection_.lane);
+    }
+    const trace::LaneMask bad = replay_.bad_lanes(step);
+    return bad != 0 ? replay_.at(step, trace::first_lane(bad)) : first;
+  }
+
+  /// What is wrong with the lead lane's access, if anything.
+  std::optional<Handoff> verdict(std::size_t step) const {
+    const LaneEvent access = lead(step);
+    if (focus_ && focus_->access == access) return focus_;
+    if (!is_bad(step, access.lane)) return {};
+    const auto& bad = replay_.bad_reads();
+    const auto found =
+        std::ranges::lower_bound(bad, std::pair(step, access.lane), {}, [&](const Handoff& each) {
+          return std::pair(replay_.steps_before(*each.access.block, each.access.index),
+                           each.access.lane);
+        });
+    return found != bad.end() && found->access == access ? *found
+                                                         : Handoff{Delivery::kOutside, access};
+  }
+
+  std::string actor(const LaneEvent& access) const {
+    return words_(blocks_.size() > 1 ? "memory.cells.actor_in_block" : "memory.cells.actor",
+                  {{"warp", access.event().warp}, {"block", access.block->block}});
+  }
+
+  RichText access_caption(std::size_t step) const {
+    const LaneEvent access = lead(step);
+    const SiteKind kind = trace_.site(access.event()).kind;
+    const int bad = trace::lane_count(replay_.bad_lanes(step));
+    const std::string key = bad > 0                    ? "amiss"
+                            : kind == SiteKind::kLoad  ? "load"
+                            : kind == SiteKind::kStore ? "store"
+                                                       : "atomic";
+    return rich(words_, "memory.cells.caption." + key,
+                {{"who", actor(access)},
+                 {"array", analysis::array_at(trace_, access.block->launch, access.address()).name},
+                 {"count", bad > 0 ? bad : trace::lane_count(access.event().mask)},
+                 {"line", access.event().line}});
+  }
+
+  void add_focus_moments() {
+    const Handoff& focus = *focus_;
+    const bool wrote = focus.other && trace_.site(focus.other->event()).is_access();
+    Fields fields = {{"thread", focus.access.thread()},
+                     {"reader", strip_->reader()},
+                     {"writer", strip_->writer()},
+                     {"cell", cell_text(trace_, focus.access)},
+                     {"value", value_text(trace_, focus.access)},
+                     {"written", wrote ? value_text(trace_, *focus.other) : ""}};
+    const auto tell = [&](std::size_t step, const std::string& key) {
+      add_moment(step, words_("memory.cells.moment." + key),
+                 rich(words_, "memory.cells.caption." + key, fields));
+    };
+    const bool reads = trace_.site(focus.access.event()).kind == SiteKind::kLoad;
+    const auto gate = strip_->gate_done();
+    if (wrote && trace_.site(focus.other->event()).kind != SiteKind::kLoad) {
+      tell(strip_->other_done(), focus.delivery == Delivery::kEarly         ? "late_write"
+                                 : focus.delivery == Delivery::kOverwritten ? "overwrite"
+                                                                            : "write");
+    } else if (focus.other && !wrote) {
+      tell(strip_->other_done(), "exit");
+    }
+    if (gate && focus.delivery == Delivery::kInOrder && *gate > strip_->other_done()) {
+      tell(*gate, strip_->between_launches() ? "launch_end" : "barrier");
+    }
+    story_.key_step = strip_->access_done();
+    switch (focus.delivery) {
+      case Delivery::kInOrder:
+        return tell(*story_.key_step, strip_->between_launches() ? "next_launch"
+                                      : gate                     ? "safe"
+                                                                 : "handoff");
+      case Delivery::kUnordered:
+        return tell(*story_.key_step, !focus.other ? "raced" : reads ? "unordered" : "two_writes");
+      case Delivery::kEarly:
+        return tell(*story_.key_step,
+                    focus.other->block == focus.access.block ? "early" : "early_block");
+      case Delivery::kOverwritten:
+        return tell(*story_.key_step, "overwritten");
+      case Delivery::kUnwritten:
+        return tell(*story_.key_step, focus.other ? "hole" : "unwritten");
+      case Delivery::kOutside:
+        return tell(*story_.key_step, "outside");
+    }
+  }
+
+  void add_moments() {
+    const bool shared = !bands_[0].empty() && bands_[0][0].state().is_shared;
+    add_moment(
+        0, words_("view.start"),
+        rich(words_, shared ? "memory.cells.caption.start_shared" : "memory.cells.caption.start"));
+    for (const auto& state : replay_.arrays()) {
+      if (focus_ || story_.moments.size() > 2 * kMostInBand) break;
+      add_moment(state.steps[0] + 1, state.array.name, access_caption(state.steps[0]));
+      story_.key_step = state.steps[0] + 1;
+    }
+    const bool cut = std::ranges::any_of(blocks_, &trace::BlockLog::dropped);
+    const std::size_t bad = replay_.bad_reads().size();
+    const bool lucky = focus_ && focus_->delivery == Delivery::kUnordered;
+    if (story_.moments.back().step < steps()) {
+      add_moment(steps(), words_("view.end"),
+                 rich(words_,
+                      cut       ? "view.log_full"
+                      : bad > 0 ? "memory.cells.caption.end_bad"
+                      : lucky   ? "memory.cells.caption.end_unordered"
+                                : "memory.cells.caption.end",
+                      {{"count", bad > 0 ? bad : steps()}}));
+    }
+    if (focus_) add_focus_moments();
+  }
+
+  /// Of many arrays, the page that holds the latest one accessed.
+  std::span<const ArrayPanel> page(const std::vector<ArrayPanel>& band, std::size_t done) const {
+    const auto latest = std::ranges::max_element(band, {}, [&](const ArrayPanel& panel) {
+      const auto& steps = panel.state().steps;
+      const auto next = std::ranges::lower_bound(steps, done);
+      return next == steps.begin() ? 0 : *(next - 1) + 1;
+    });
+    const std::size_t count = std::min(band.size(), kMostInBand);
+    const std::size_t first = (latest - band.begin()) / kMostInBand * kMostInBand;
+    return std::span(band).subspan(std::min(first, band.size() - count), count);
+  }
+
+  void draw_band(const Canvas& canvas, Rect area, int band, const Cursor& cursor,
+                 Placed& placed) const {
+    if (bands_[band].empty()) return;
+    const std::size_t done = cursor.done();
+    const auto panels = page(bands_[band], done);
+    for (std::size_t i = 0; i < panels.size(); ++i) {
+      Rect room = area.inset(-10, 0)
+                      .column(static_cast<int>(i), static_cast<int>(panels.size()))
+                      .inset(10, 0);
+      const Rect strip = band == 0 ? room.cut_top(kTitleHeight) : room.cut_bottom(kTitleHeight);
+      std::optional<trace::Address> now;
+      if (done > 0 && lead(done - 1).address().region() == panels[i].state().region) {
+        now = lead(done - 1).address();
+      }
+      const ArrayPanel::Place place = panels[i].place(canvas, room, done, cursor.scroll, now);
+      panels[i].draw_title(
+          canvas, band == 0 ? strip : Rect{strip.x, place.cells.bottom() + 4, strip.w, strip.h - 4},
+          place, done);
+      panels[i].draw_cells(canvas, place, done);
+      placed.emplace_back(&panels[i], place);
+    }
+  }
+
+  void draw_wires(const Canvas& canvas, Rect row, const Placed& placed, std::size_t step,
+                  float share) const {
+    const LaneEvent first = lead(step);
+    const bool is_load = trace_.site(first.event()).kind == SiteKind::kLoad;
+    const auto wire = [&](int lane) {
+      for (const auto& [panel, place] : placed) {
+        const auto cell = panel->cell_at(place, replay_.at(step, lane).address());
+        if (!cell) continue;
+        const bool above = cell->y < row.y, leads = lane == first.lane, bad = is_bad(step, lane);
+        const Role role = bad ? Role::kWrong : is_load ? Role::kRunning : Role::kWritten;
+        Point from{row.column(lane, trace::kWarpSize).centre().x, above ? row.y : row.bottom()};
+        // Only the lead's wire crosses the cells; the others stop at the array's edge.
+        const Rect end = leads ? *cell : place.cells;
+        Point to{cell->centre().x, above ? end.bottom() + 2 : end.y - 2};
+        if (is_load) std::swap(from, to);
+        const Pen pen = leads ? Pen{text_role(role), 4, bad ? 8.F : 0.F} : Pen{{role, 0.5F}};
+        const float back = !leads ? 0.F : to.y > from.y ? -14.F : 14.F;
+        const Point tip = draw_wire(canvas, from, {to.x, to.y + back}, pen, share);
+        if (leads) draw_arrow_head(canvas, tip, {tip.x, tip.y - back}, pen);
+        if (share < 1) continue;
+        if (leads) draw_focus(canvas, cell->inset(-3, -3), 6);
+        if (!leads)
+          canvas.outline(cell->inset(-1, -1), {Role::kText, std::min(2.F, cell->h / 4)}, 4);
+      }
+    };
+    for (const int lane : trace::Lanes{first.event().mask & ~trace::lane_bit(first.lane)})
+      wire(lane);
+    wire(first.lane);
+  }
+
+  void draw_warp(const Canvas& canvas, Rect row, const Placed& placed, const Cursor& cursor) const {
+    const bool moving = cursor.motion() > 0 && cursor.done() < steps();
+    const Rect label = row.cut_left(58);
+    if (cursor.done() == 0 && !moving) {
+      canvas.text(label.left_middle(), words_("view.lane"), kNote);
+      return draw_lane_row(canvas, row, trace::kAllLanes, [](int) { return Role::kRaised; });
+    }
+    const std::size_t step = cursor.done() - (moving ? 0 : 1);
+    const trace::WarpEvent& event = replay_.at(step).event();
+    draw_wires(canvas, row, placed, step, moving ? cursor.motion() : 1);
+    canvas.text({label.x - 2, label.y + 4}, words_("memory.cells.warp"), kNote);
+    canvas.text({label.x - 2, label.y + 27}, std::to_string(event.warp), kStrongLabel);
+    draw_lane_row(canvas, row, event.mask,
+                  [&](int lane) { return is_bad(step, lane) ? Role::kWrong : Role::kRunning; });
+    for (const int lane : trace::Lanes{event.mask}) {
+      const trace::BlockLog& block = *replay_.at(step).block;
+      canvas.hotspot(row.column(lane, trace::kWarpSize),
+                     Select{{block.launch, block.block, event.warp, lane}, "thread"});
+    }
+  }
+
+  void draw_legend(const Canvas& canvas, Point at) const {
+    const auto swatch = [&] { return Rect::around(at, 18, 18); };
+    canvas.box(swatch(), Role::kWritten, 4);
+    at = draw_legend_label(canvas, at, words_("memory.cells.legend.written"));
+    canvas.box(swatch(), {Role::kRunning, 0.35F}, 4);
+    at = draw_legend_label(canvas, at, words_("memory.cells.legend.read"));
+    canvas.box(swatch(), Role::kRaised, 4);
+    draw_legend_label(canvas, at, words_("memory.cells.legend.untouched"));
+  }
+
+  void draw_foot(const Canvas& canvas, Rect foot, const Cursor& cursor) const {
+    draw_divider(canvas, foot, foot.y);
+    foot = foot.inset(kPadding, 0);
+    const Rect card = foot.cut_right(560);
+    foot.cut_right(kPadding);
+    if (strip_) strip_->draw(canvas, foot, cursor.position);
+    if (!strip_) draw_legend(canvas, {foot.x + 9, foot.centre().y});
+    if (cursor.done() == 0) return;
+    const auto handoff = verdict(cursor.done() - 1);
+    draw_access_card(canvas, card, trace_, lead(cursor.done() - 1), handoff ? &*handoff : nullptr);
+  }
+
+  const trace::Trace& trace_;
+  const Catalog& words_;
+  const trace::BlockLog& block_;
+  std::vector<const trace::BlockLog*> blocks_;
+  analysis::MemoryReplay replay_;
+  Selection selection_;
+  std::optional<Handoff> focus_;
+  std::optional<HandoffStrip> strip_;
+  std::array<std::vector<ArrayPanel>, 2> bands_;
+};
+
+}  // namespace
+
+std::unique_ptr<View> make_cells_view(const Subject& subject, const trace::BlockLog& block,
+                                      const std::optional<analysis::Handoff>& focus) {
+  return std::make_unique<CellsView>(subject, block, focus);
+}
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,175 @@
+// Chooses the block, and the picture that its events and the run's findings call for.
+#include "viz/views/memory/memory.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/analysis.hpp"
+#include "analysis/handoffs.hpp"
+#include "viz/views/aspects.hpp"
+#include "viz/views/memory/pictures.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using Blocks = std::vector<const trace::BlockLog*>;
+using trace::FindingKind;
+
+constexpr std::size_t kMostKernels = 8;
+
+/// What one block offers.
+struct Material {
+  const trace::BlockLog* block = nullptr;
+  const trace::Finding* finding = nullptr;
+  std::optional<analysis::Handoff> focus;
+  std::optional<analysis::MergeTree> tree, shuffles;
+  std::vector<analysis::UpdateQueue> queues;
+  std::optional<TileAccesses> tile;
+
+  int interest() const { return tree || shuffles || tile || !queues.empty() ? 1 : 0; }
+};
+
+const trace::WarpEvent* first_event(const trace::Trace& trace, const trace::BlockLog& block,
+                                    const auto& wanted) {
+  const auto found = std::ranges::find_if(
+      block.events, [&](const trace::WarpEvent& event) { return wanted(trace.site(event)); });
+  return found == block.events.end() ? nullptr : &*found;
+}
+
+Material survey(const Subject& subject, const trace::BlockLog& block) {
+  const trace::Trace& trace = subject.trace;
+  Material material{.block = &block,
+                    .tree = analysis::find_merge_tree(trace, block),
+                    .tile = find_tile_accesses(subject, block)};
+  const auto* shuffle = first_event(
+      trace, block, [](const trace::Site& site) { return site.kind == trace::SiteKind::kShuffle; });
+  if (shuffle) {
+    material.shuffles =
+        analysis::find_shuffle_tree(trace, block, subject.selection.warp.value_or(0));
+    if (!material.shuffles) {
+      material.shuffles = analysis::find_shuffle_tree(trace, block, shuffle->warp);
+    }
+  }
+
+  Blocks launch = {&block};
+  for (const trace::BlockLog& other : trace.blocks) {
+    if (other.launch == block.launch && &other != &block) launch.push_back(&other);
+  }
+  material.queues = analysis::find_update_queues(trace, launch);
+  // Threads that take turns at a cell between barriers, as in a reduction, form no queue.
+  std::erase_if(material.queues, [](const analysis::UpdateQueue& queue) {
+    return !queue.atomic && queue.collisions() == 0;
+  });
+  return material;
+}
+
+/// The block of the worst finding that this view can show.
+std::optional<Material> at_finding(const Subject& subject, const Blocks& blocks) {
+  for (const trace::Finding& finding : subject.findings) {
+    if (finding.witnesses.empty() || !finding.witnesses[0].is_thread()) continue;
+    const auto place = analysis::locate(subject.trace, finding.witnesses[0]);
+    const trace::BlockLog* block = place ? &subject.trace.blocks[place->block] : nullptr;
+    if (std::ranges::find(blocks, block) == blocks.end()) continue;
+    const auto focus = analysis::handoff_of(subject.trace, finding);
+    if (!focus && finding.kind != FindingKind::kBadWarpMask &&
+        finding.kind != FindingKind::kBankConflict) {
+      continue;
+    }
+    Material material = survey(subject, *block);
+    material.finding = &finding;
+    material.focus = focus;
+    if (finding.kind == FindingKind::kBadWarpMask) {
+      material.shuffles = analysis::find_shuffle_tree(subject.trace, *block,
+                                                      finding.witnesses[0].warp(), place->event);
+    }
+    return material;
+  }
+  return {};
+}
+
+/// The last logged block of a small grid is the one that may be short. Otherwise the first of each
+/// kernel is tried.
+std::optional<Material> most_telling(const Subject& subject, const Blocks& blocks) {
+  if (auto material = at_finding(subject, blocks)) return material;
+  std::optional<Material> best;
+  std::set<trace::KernelId> tried;
+  for (const trace::BlockLog* block : blocks) {
+    if (tried.size() == kMostKernels) break;
+    if (!first_event(subject.trace, *block, std::mem_fn(&trace::Site::is_access)) ||
+        !tried.insert(subject.trace.launches[block->launch].kernel).second) {
+      continue;
+    }
+    Material material = survey(subject, *block);
+    if (!best || material.interest() > best->interest()) best = std::move(material);
+  }
+  if (best && best->interest() == 0 &&
+      subject.trace.kernels[subject.trace.launches[best->block->launch].kernel].shared.empty()) {
+    if (const auto handoff = analysis::find_handoff_between_launches(subject.trace, blocks)) {
+      return Material{.block = handoff->access.block, .focus = handoff};
+    }
+  }
+  return best;
+}
+
+/// The aspect that shows an error; empty if there is none.
+std::string aspect_of_error(const Material& material) {
+  if (!material.finding || !material.finding->is_error()) return {};
+  if (material.finding->kind == FindingKind::kBadWarpMask) return "memory/shuffles";
+  const trace::RegionId region = material.focus->access.address().region();
+  if (material.tree && material.tree->region == region) return "memory/tree";
+  if (!material.queues.empty() && !material.queues[0].atomic &&
+      material.queues[0].address.region() == region) {
+    return "memory/queue";
+  }
+  return "memory/cells";
+}
+
+}  // namespace
+
+std::string cell_text(const trace::Trace& trace, const analysis::LaneEvent& access) {
+  return analysis::cell_name(trace, access.block->launch, access.address(),
+                             trace.site(access.event()).width);
+}
+
+std::string value_text(const trace::Trace& trace, const analysis::LaneEvent& access) {
+  return analysis::format_value(trace, *access.block, access.event(), access.lane);
+}
+
+std::string array_title(const trace::Trace& trace, trace::RegionId region,
+                        const analysis::Array& array) {
+  if (trace.regions[region].kind != trace::RegionKind::kVariable) return array.name + "[ ]";
+  std::string title = array.name;
+  for (const std::uint64_t extent : array.shape) title += "[" + std::to_string(extent) + "]";
+  return title;
+}
+
+std::unique_ptr<View> make_memory_view(const Subject& subject) {
+  const Blocks blocks = selected_blocks(subject);
+  if (blocks.empty()) return no_events_view(subject);
+  const std::optional<Material> found = most_telling(subject, blocks);
+  if (!found) {
+    return empty_view(rich(subject.words, "memory.none"), subject.words("memory.none_reason"));
+  }
+  const Material& material = *found;
+  std::vector<Aspect> aspects;
+  if (material.tree) {
+    aspects.push_back({"memory/tree", [&] { return make_tree_view(subject, *material.tree); }});
+  }
+  if (material.shuffles) {
+    aspects.push_back(
+        {"memory/shuffles", [&] { return make_tree_view(subject, *material.shuffles); }});
+  }
+  if (!material.queues.empty()) {
+    aspects.push_back({"memory/queue", [&] { return make_queue_view(subject, material.queues); }});
+  }
+  if (material.tile) {
+    aspects.push_back({"memory/tile", [&] { return make_tile_view(subject, *material.tile); }});
+  }
+  aspects.push_back(
+      {"memory/cells", [&] { return make_cells_view(subject, *material.block, material.focus); }});
+  const auto at_error = std::ranges::find(aspects, aspect_of_error(material), &Aspect::name);
+  if (at_error != aspects.end()) std::iter_swap(aspects.begin(), at_error);
+  return make_aspect(subject, aspects);
+}
+
+}  // namespace warpwatch::viz

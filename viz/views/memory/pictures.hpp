@@ -1,0 +1,39 @@
+// The aspects of the memory view.
+#pragma once
+
+#include "analysis/merge_tree.hpp"
+#include "analysis/update_queue.hpp"
+#include "viz/views/view.hpp"
+
+namespace warpwatch::viz {
+
+/// A block's arrays filling, access by access. `focus` is what a finding or an earlier launch
+/// points at; without one, the view looks for its own.
+std::unique_ptr<View> make_cells_view(const Subject& subject, const trace::BlockLog& block,
+                                      const std::optional<analysis::Handoff>& focus);
+
+std::unique_ptr<View> make_tree_view(const Subject& subject, analysis::MergeTree tree);
+
+/// Shows the first queue, and mentions the second.
+std::unique_ptr<View> make_queue_view(const Subject& subject,
+                                      std::vector<analysis::UpdateQueue> queues);
+
+/// A warp's access that crosses the rows of a 2D shared array, and its most unlike other one.
+struct TileAccesses {
+  analysis::LaneEvent across;
+  std::optional<analysis::LaneEvent> other;
+};
+std::optional<TileAccesses> find_tile_accesses(const Subject& subject,
+                                               const trace::BlockLog& block);
+std::unique_ptr<View> make_tile_view(const Subject& subject, const TileAccesses& accesses);
+
+/// Such as `tile[3][7]`.
+std::string cell_text(const trace::Trace& trace, const analysis::LaneEvent& access);
+/// What a lane loaded or stored, or what its atomic found.
+std::string value_text(const trace::Trace& trace, const analysis::LaneEvent& access);
+
+/// Such as `tile[32][33]`, as it was declared, or `in[ ]` for an allocation.
+std::string array_title(const trace::Trace& trace, trace::RegionId region,
+                        const analysis::Array& array);
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,261 @@
+// A 2D shared array with each cell's bank on it, and a warp going along a row or down a column.
+#include <algorithm>
+#include <set>
+
+#include "analysis/banks.hpp"
+#include "viz/views/aspects.hpp"
+#include "viz/views/lanes.hpp"
+#include "viz/views/memory/pictures.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::kBanks;
+using analysis::LaneEvent;
+
+constexpr std::size_t kMostEvents = 20'000;
+/// An access that touches this many rows goes down the tile rather than along it.
+constexpr std::size_t kColumnRows = 8;
+constexpr float kRowHeight = 21, kCellWidth = 28, kRowLabel = 44, kSideWidth = 232;
+
+/// One access of a warp to a tile.
+struct Sweep {
+  Sweep(const trace::Trace& trace, const LaneEvent& of)
+      : first(of),
+        array(analysis::array_at(trace, of.block->launch, of.address(),
+                                 trace.site(of.event()).width)),
+        access(analysis::warp_access(trace, *of.block, of.event(), trace::Space::kShared)),
+        passes(analysis::count_passes(access)) {
+    for (const int lane : trace::Lanes{access.mask}) {
+      const std::int64_t element =
+          of.block->address(of.event(), lane).offset() / array.element.bytes;
+      const auto width = static_cast<std::int64_t>(array.shape.back());
+      cells.emplace(element / width, element % width);
+      rows.insert(element / width);
+      words[analysis::bank_of(access.addresses[lane])].insert(access.addresses[lane] /
+                                                              analysis::kBankBytes);
+    }
+  }
+
+  bool conflicts() const { return passes.actual > passes.best; }
+
+  LaneEvent first;
+  analysis::Array array;
+  analysis::WarpAccess access;
+  analysis::PassCount passes;
+  /// As row and column.
+  std::set<std::pair<std::int64_t, std::int64_t>> cells;
+  std::set<std::int64_t> rows;
+  /// The different words wanted from each bank.
+  std::array<std::set<std::uint64_t>, kBanks> words;
+};
+
+class TileView : public View {
+ public:
+  TileView(const Subject& subject, const TileAccesses& accesses)
+      : trace_(subject.trace), words_(subject.words) {
+    sweeps_.emplace_back(trace_, accesses.across);
+    if (accesses.other) {
+      const bool before = accesses.other->index < accesses.across.index;
+      sweeps_.emplace(before ? sweeps_.begin() : sweeps_.end(), trace_, *accesses.other);
+    }
+    const trace::BlockLog& block = *accesses.across.block;
+    region_ = accesses.across.address().region();
+    columns_ = static_cast<int>(array().shape.back());
+    rows_ = static_cast<int>(trace_.regions[region_].bytes / array().element.bytes) / columns_;
+    story_.steps = sweeps_.size();
+    story_.shown = {block.launch, block.block, accesses.across.event().warp};
+    story_.footnote = words_("banks.footnote");
+    story_.cost_name = words_("banks.cost");
+    const int shift = (bank(1, 0) - bank(0, 0) + kBanks) % kBanks;
+    add_moment(
+        0, words_("memory.aspect.tile"),
+        rich(words_, shift == 0 ? "memory.tile.caption.aligned" : "memory.tile.caption.shifted",
+             {{"columns", columns_}, {"count", shift}}));
+    for (std::size_t i = 0; i < sweeps_.size(); ++i) {
+      const Sweep& sweep = sweeps_[i];
+      add_moment(i + 1, verb(sweep), caption(sweep));
+      if (sweep.first != accesses.across) continue;
+      story_.key_step = i + 1;
+      story_.cost = sweep.passes.actual;
+    }
+  }
+
+  void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
+    draw_stage_heading(canvas, stage, story_, array_title(trace_, region_, array()),
+                       words_("memory.tile.remark"));
+    const Sweep* sweep = cursor.done() > 0 ? &sweeps_[cursor.done() - 1] : nullptr;
+    Rect area = stage.inset(kPadding - 12, 0);
+    area.cut_bottom(10);
+    draw_side(canvas, area.cut_right(kSideWidth), sweep);
+    area.cut_right(8);
+    draw_tile(canvas, area, sweep, cursor.scroll);
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    if (step == 0) return {};
+    const trace::WarpEvent& event = sweeps_[step - 1].first.event();
+    return {{{event.line, std::to_string(event.warp)}}, event.line};
+  }
+
+  std::string progress(std::size_t step) const override {
+    return words_("memory.cells.progress", {{"now", step}, {"all", steps()}});
+  }
+
+  std::optional<Instant> instant(std::size_t step) const override {
+    const LaneEvent& first = sweeps_[std::max<std::size_t>(step, 1) - 1].first;
+    return instant_of(trace_, *first.block, first.index);
+  }
+
+ private:
+  const analysis::Array& array() const { return sweeps_[0].array; }
+
+  int bank(std::int64_t row, std::int64_t column) const {
+    return analysis::bank_of(
+        trace_.absolute({region_, (row * columns_ + column) * array().element.bytes}));
+  }
+
+  std::string verb(const Sweep& sweep) const {
+    return words_(sweep.access.is_load ? "banks.read" : "banks.write");
+  }
+
+  static std::size_t busy_banks(const Sweep& sweep) {
+    return kBanks - std::ranges::count_if(sweep.words, [](const auto& set) { return set.empty(); });
+  }
+
+  RichText caption(const Sweep& sweep) const {
+    const char* shape = sweep.rows.size() == 1                    ? "row"
+                        : sweep.rows.size() == sweep.cells.size() ? "column"
+                                                                  : "patch";
+    return rich(
+        words_, sweep.conflicts() ? "memory.tile.caption.conflict" : "memory.tile.caption.free",
+        {{"warp", sweep.first.event().warp},
+         {"does", words_(sweep.access.is_load ? "memory.order.in_order" : "memory.order.writes")},
+         {"shape", words_(std::string("memory.tile.") + shape, {{"rows", sweep.rows.size()}})},
+         {"banks", words_("memory.tile.banks", {{"count", busy_banks(sweep)}})},
+         {"count", sweep.passes.actual}});
+  }
+
+  void draw_cell(const Canvas& canvas, Rect cell, int row, int column, const Sweep* sweep) const {
+    const int number = bank(row, column);
+    const bool wanted = sweep && sweep->cells.contains({row, column});
+    const bool queues = wanted && sweep->conflicts() && sweep->words[number].size() > 1;
+    // The shade repeats every eight banks, which makes straight and slanting columns stand out.
+    const Paint shade{Role::kSecondary, 0.03F + 0.035F * static_cast<float>(number % 8)};
+    const Role role = queues ? Role::kWaiting : Role::kRunning;
+    canvas.box(cell.inset(0.5F, 0.5F), wanted ? Paint(role) : shade, queues ? 10 : 3);
+    const TextStyle style = !wanted ? kNote.in(sweep ? Role::kSecondary : Role::kText)
+                                    : kStrongNote.in(queues ? Role::kInk : Role::kOnRunning);
+    canvas.text(cell.centre(), std::to_string(number), style.centred());
+  }
+
+  void draw_tile(const Canvas& canvas, Rect area, const Sweep* sweep, int scroll) const {
+    const int rows = std::min(rows_, static_cast<int>(area.h / kRowHeight) - 1);
+    const int columns = std::min(columns_, static_cast<int>((area.w - kRowLabel) / kCellWidth));
+    const auto [top, left] = *(sweep ? *sweep : sweeps_[0]).cells.begin();
+    const int natural = std::clamp(static_cast<int>(top), 0, rows_ - rows);
+    const int first_row = std::clamp(natural + scroll, 0, rows_ - rows);
+    const int first_column = std::clamp(static_cast<int>(left), 0, columns_ - columns);
+    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, rows_ - rows - natural});
+    const Rect note = area.cut_bottom(kRowHeight + 4);
+    area.cut_left(kRowLabel);
+    area.h = std::min(area.h, 44.F * static_cast<float>(rows));
+    area.w = std::min(area.w, 56.F * static_cast<float>(columns));
+    for (int row = 0; row < rows; ++row) {
+      const Rect line = area.row(row, rows);
+      canvas.text({line.x - 8, line.centre().y}, std::to_string(first_row + row),
+                  kNote.with(Face::kMono).right());
+      for (int column = 0; column < columns; ++column) {
+        draw_cell(canvas, line.column(column, columns), first_row + row, first_column + column,
+                  sweep);
+      }
+    }
+    if (rows == rows_ && columns == columns_) return;
+    canvas.text({area.x, note.centre().y + 3},
+                words_("memory.tile.window", {{"first", first_row},
+                                              {"last", first_row + rows - 1},
+                                              {"all", rows_},
+                                              {"left", first_column},
+                                              {"right", first_column + columns - 1}}),
+                kNote.within(area.w));
+  }
+
+  /// The cost, and under it a bar for each bank, as long as its queue.
+  void draw_side(const Canvas& canvas, Rect side, const Sweep* sweep) const {
+    const Rect figure = side.cut_top(140);
+    if (sweep) {
+      draw_figure(
+          canvas, figure, std::to_string(sweep->passes.actual),
+          words_("memory.tile.passes", {{"count", sweep->passes.actual}, {"access", verb(*sweep)}}),
+          sweep->conflicts() ? Role::kWaiting : Role::kWritten);
+    }
+    canvas.text(side.cut_top(44).centre(), words_("memory.tile.load"),
+                kNote.centred().within(side.w));
+    side = side.inset(12, 8);
+    side.cut_left(36);
+    for (int number = 0; number < kBanks; ++number) {
+      const Rect row = side.row(number, kBanks).inset(0, 1.5F);
+      if (number % 4 == 0) {
+        canvas.text({row.x - 10, row.centre().y}, std::to_string(number),
+                    kNote.with(Face::kMono).right());
+      }
+      canvas.box(row, Role::kRaised, 3);
+      const std::size_t wanted = sweep ? sweep->words[number].size() : 0;
+      if (wanted == 0) continue;
+      canvas.box(
+          {row.x, row.y, 8 + (row.w - 8) * static_cast<float>(wanted - 1) / (kBanks - 1), row.h},
+          wanted > 1 && sweep->conflicts() ? Role::kWaiting : Role::kRunning, 3);
+    }
+  }
+
+  const trace::Trace& trace_;
+  const Catalog& words_;
+  std::vector<Sweep> sweeps_;
+  trace::RegionId region_ = 0;
+  int rows_ = 0, columns_ = 0;
+};
+
+bool is_tile_access(const trace::Trace& trace, const LaneEvent& access) {
+  const trace::Site& site = trace.site(access.event());
+  if (site.kind != trace::SiteKind::kLoad && site.kind != trace::SiteKind::kStore) return false;
+  const trace::Region& region = trace.region(access.address());
+  return region.space == trace::Space::kShared && region.shape.size() == 2 &&
+         region.shape[0] >= kColumnRows && region.shape[1] >= kColumnRows &&
+         region.element.bytes >= analysis::kBankBytes && region.element.members.empty() &&
+         region.bytes >= std::uint64_t{region.element.bytes} * region.shape[0] * region.shape[1];
+}
+
+}  // namespace
+
+std::optional<TileAccesses> find_tile_accesses(const Subject& subject,
+                                               const trace::BlockLog& block) {
+  // The lowest warp stands for all, so that a change of the source keeps the picture's layout.
+  std::vector<Sweep> sweeps;
+  std::set<std::pair<trace::SiteId, trace::WarpIndex>> seen;
+  for (trace::EventIndex index = 0; index < std::min(block.events.size(), kMostEvents); ++index) {
+    const trace::WarpEvent& event = block.events[index];
+    const LaneEvent access{&block, index, trace::first_lane(event.mask)};
+    if (event.warp == subject.selection.warp.value_or(0) && is_tile_access(subject.trace, access) &&
+        seen.emplace(event.site, event.warp).second) {
+      sweeps.emplace_back(subject.trace, access);
+    }
+  }
+  const auto across = std::ranges::max_element(sweeps, {}, [](const Sweep& sweep) {
+    return std::pair(sweep.passes.actual - sweep.passes.best, sweep.rows.size());
+  });
+  if (across == sweeps.end() || (!across->conflicts() && across->rows.size() < kColumnRows))
+    return {};
+  TileAccesses accesses{across->first};
+  const auto other = std::ranges::find_if(sweeps, [&](const Sweep& sweep) {
+    return sweep.access.is_load != across->access.is_load &&
+           sweep.first.address().region() == across->first.address().region();
+  });
+  if (other != sweeps.end()) accesses.other = other->first;
+  return accesses;
+}
+
+std::unique_ptr<View> make_tile_view(const Subject& subject, const TileAccesses& accesses) {
+  return std::make_unique<TileView>(subject, accesses);
+}
+
+}  // namespace warpwatch::viz
