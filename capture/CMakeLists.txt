@@ -11,3 +11,4 @@ add_subdirectory(gpu)
 warpwatch_library(warpwatch_capture
   SOURCES run.cpp
   PUBLIC warpwatch_compile warpwatch_gpu warpwatch_journal)
+add_subdirectory(emulator)

@@ -128,6 +128,17 @@ void Journal::write(const trace::BlockLog& block) const {
   write_record(RecordKind::kBlock, 0, writer.bytes());
 }
 
+void Journal::write(const trace::Tally& checked) const {
+  write_record(RecordKind::kTally, 0, trace::encode(checked));
+}
+
+void Journal::write(const trace::Finding& finding, const CallStack& stack) const {
+  trace::ByteWriter writer;
+  writer.put_array(stack);
+  writer.put_text(trace::encode(finding));
+  write_record(RecordKind::kObserved, 0, writer.bytes());
+}
+
 void Journal::write_calls_left_out(std::uint64_t count) const {
   write_record(RecordKind::kCallsLeftOut, 0, bytes_of(count));
 }

@@ -31,6 +31,8 @@ enum class RecordKind : std::uint32_t {
   kDeviceFault,
   kRefusal,
   kProgress,
+  kTally,
+  kObserved,
 };
 
 struct RecordHeader {
@@ -61,6 +63,9 @@ class Journal {
   void write(std::uint32_t id, const trace::Operation& operation) const;
   void write(trace::LaunchId id, const trace::Launch& launch) const;
   void write(const trace::BlockLog& block) const;
+  void write(const trace::Tally& checked) const;
+  /// Adds to `Trace::observed`. A stack gives the line of its first witness.
+  void write(const trace::Finding& finding, const CallStack& stack = {}) const;
   void write_calls_left_out(std::uint64_t count) const;
   void write_device_fault(std::string_view error_name) const;
   void write_progress(double fraction) const;

@@ -107,6 +107,16 @@ void JournalReader::take(const RecordHeader& header, std::string_view payload) {
                  std::string(reader.get_text());
       break;
     }
+    case RecordKind::kTally:
+      trace_.checked = trace::decode<trace::Tally>(payload);
+      break;
+    case RecordKind::kObserved: {
+      const CallStack stack = reader.get_array<std::uint64_t>();
+      auto& finding =
+          trace_.observed.emplace_back(trace::decode<trace::Finding>(reader.get_text()));
+      if (!stack.empty()) finding.witnesses.at(0).line = find_line_(stack);
+      break;
+    }
     case RecordKind::kProgress:
       progress_ = std::bit_cast<double>(reader.get<std::uint64_t>());
       break;
@@ -117,6 +127,12 @@ void JournalReader::finish() {
   catch_up();
   if (!refusal_.empty()) throw Error(refusal_);
   mend_loose_ends(trace_);
+  // The emulator learns a block's SM only after it has written the block's log.
+  for (trace::BlockLog& block : trace_.blocks) {
+    if (block.launch >= trace_.launches.size()) continue;
+    const std::vector<trace::BlockSpan>& spans = trace_.launches[block.launch].spans;
+    if (block.block < spans.size()) block.sm = spans[block.block].sm;
+  }
   std::ranges::stable_sort(trace_.operations, {}, &trace::Operation::call);
 }
 

@@ -1,0 +1,44 @@
+warpwatch_library(warpwatch_interpreter OPTIMISED
+  SOURCES
+    decode/decode.cpp decode/decoder.cpp decode/rejoins.cpp decode/slots.cpp
+    instructions/accesses.cpp instructions/atomics.cpp instructions/built_ins.cpp
+    instructions/common_forms.cpp instructions/comparisons.cpp instructions/control.cpp
+    instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp
+    instructions/footprint.cpp instructions/instructions.cpp instructions/integer.cpp
+    instructions/lane_memory.cpp instructions/moves.cpp instructions/special_registers.cpp
+    instructions/warp_functions.cpp
+    grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
+    grid/workers.cpp
+    machine/block.cpp machine/heap.cpp machine/memory.cpp machine/pending_writes.cpp
+    machine/stagger.cpp machine/warp.cpp machine/warp_flow.cpp
+  PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
+# Results must not depend on whether the CPU can fuse; the rest lets loops over lanes vectorise.
+target_compile_options(warpwatch_interpreter PRIVATE
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic)
+set_source_files_properties(
+  instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp
+  PROPERTIES COMPILE_OPTIONS -frounding-math)
+
+if(NOT TARGET CUDA::cudart)
+  return()
+endif()
+
+include(api/stubs.cmake)
+warpwatch_write_stubs("${CMAKE_CURRENT_BINARY_DIR}/stubs.inc")
+
+warpwatch_preloaded_library(warpwatch_emulator
+  SOURCES
+    api/allocation.cpp api/call.cpp api/copies.cpp api/device.cpp api/kernels.cpp
+    api/properties.cpp api/streams.cpp api/stubs.cpp
+    runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
+    runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
+    runtime/work_queue.cpp
+  PRIVATE warpwatch_interpreter warpwatch_journal CUDA::toolkit)
+target_include_directories(warpwatch_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+# It takes the real runtime's name and symbol version, so that the real one is never loaded.
+target_link_options(warpwatch_emulator PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+set_target_properties(warpwatch_emulator PROPERTIES
+  OUTPUT_NAME cudart
+  SUFFIX .so.13
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/emulator")

@@ -1,0 +1,107 @@
+#include "capture/emulator/api/call.hpp"
+
+#include "capture/emulator/runtime/errors.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+/// A program may poll in a loop; beyond this many calls, queries and the like are only counted.
+constexpr trace::CallId kMostIdleCalls = 50'000;
+
+thread_local bool default_stream_is_per_thread = false;
+
+/// The host's time for a call, apart from any wait.
+Nanoseconds cost_of(CallKind kind) {
+  // clang-format off
+  switch (kind) {
+    case CallKind::kOther: return 200;
+    case CallKind::kLaunch: case CallKind::kCopy: case CallKind::kMemset: return 3000;
+    case CallKind::kAllocate: case CallKind::kFree: case CallKind::kCreateStream: return 5000;
+    default: return 1000;
+  }
+  // clang-format on
+}
+
+std::uint32_t thread_number() {
+  static std::uint32_t threads = 0;
+  static thread_local const std::uint32_t number = threads++;
+  return number;
+}
+
+}  // namespace
+
+cudaError_t& last_error() {
+  static thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+void refuse_function(const char* name) {
+  Runtime::get().recorder.journal().refuse("cannot emulate '" + std::string(name) +
+                                           "'; run it with --device gpu");
+}
+
+void use_per_thread_default_stream(bool on) { default_stream_is_per_thread = on; }
+
+Call::Call(const char* name, CallKind kind)
+    : runtime(Runtime::get()),
+      lock_(runtime.mutex),
+      id_(runtime.recorder.trace().calls.size()),
+      obstacle_(runtime.sticky_error),
+      outer_writer_(std::exchange(runtime.write_open_call, [this] { write(); })) {
+  const Nanoseconds now = runtime.queue.now();
+  runtime.recorder.trace().calls.push_back({.kind = kind,
+                                            .name = name,
+                                            .thread = thread_number(),
+                                            .time = {now, now},
+                                            .async = std::string_view(name).ends_with("Async")});
+  runtime.queue.spend(cost_of(kind));
+  ++runtime.calls_made;
+}
+
+Call::~Call() {
+  runtime.write_open_call = std::move(outer_writer_);
+  const CallKind kind = record().kind;
+  const bool is_idle = kind == CallKind::kOther || record().error == error_name(cudaErrorNotReady);
+  std::vector<trace::HostCall>& calls = runtime.recorder.trace().calls;
+  if (is_idle && id_ >= kMostIdleCalls && id_ + 1 == calls.size()) {
+    calls.pop_back();
+    ++runtime.calls_left_out;
+  } else {
+    write();
+  }
+}
+
+void Call::write() {
+  record().time.end = runtime.queue.now();
+  runtime.recorder.journal().write(id_, record(), stack_ ? *stack_ : capture::current_call_stack());
+}
+
+cudaError_t Call::returns(cudaError_t result) {
+  if (result == cudaSuccess) return result;
+  record().error = error_name(result);
+  if (result != cudaErrorNotReady) last_error() = result;
+  return result;
+}
+
+trace::StreamId Call::use_stream(cudaStream_t handle) {
+  trace::StreamId stream = trace::kDefaultStream;
+  if (handle == cudaStreamPerThread || (!handle && default_stream_is_per_thread)) {
+    static thread_local const trace::StreamId own = runtime.recorder.add_stream({});
+    stream = own;
+  } else if (const auto found = runtime.streams.find(handle); found != runtime.streams.end()) {
+    stream = found->second;
+  } else if (handle && handle != cudaStreamLegacy) {
+    if (obstacle_ == cudaSuccess) obstacle_ = cudaErrorInvalidResourceHandle;
+    return kNone;
+  }
+  return record().stream = stream;
+}
+
+Event* Call::use_event(cudaEvent_t handle) {
+  const auto found = runtime.events.find(handle);
+  if (found == runtime.events.end()) return nullptr;
+  record().event = found->second.id;
+  return &found->second;
+}
+
+}  // namespace warpwatch::emulator

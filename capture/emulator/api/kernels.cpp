@@ -1,0 +1,259 @@
+// Registering, launching and asking about kernels.
+#include <algorithm>
+#include <cstring>
+
+#include "capture/emulator/api/call.hpp"
+#include "capture/emulator/runtime/kernel_work.hpp"
+#include "capture/emulator/runtime/occupancy.hpp"
+
+using namespace warpwatch;
+using namespace warpwatch::emulator;
+
+namespace {
+
+using hardware::kLimits;
+
+struct Configuration {
+  dim3 grid, block;
+  std::size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  bool cooperative = false;
+  capture::CallStack stack;
+};
+
+// Never destroyed, since a destructor of the program's may still launch. The arguments of one
+// `<<<>>>` may hold another.
+thread_local auto& configurations = *new std::vector<Configuration>;
+thread_local auto& popped_stack = *new capture::CallStack;
+
+bool is_within(trace::Dim3 shape, trace::Dim3 limit) {
+  return shape.count() > 0 && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z;
+}
+
+std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
+  const auto raised = runtime.settings.dynamic_shared_limits.find(kernel);
+  if (raised != runtime.settings.dynamic_shared_limits.end()) return raised->second;
+  return kLimits.shared_bytes_per_block -
+         runtime.recorder.trace().kernels[kernel].static_shared_bytes;
+}
+
+cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
+  const trace::Kernel& kernel = runtime.recorder.trace().kernels[launch.kernel];
+  const std::uint64_t threads = launch.block.count();
+  const std::uint32_t bound = runtime.module.launch_bound(launch.kernel);
+  if (!is_within(launch.grid, kLimits.grid) || !is_within(launch.block, kLimits.block) ||
+      threads > kLimits.threads_per_block || (bound != 0 && threads > bound) ||
+      launch.dynamic_shared_bytes > dynamic_shared_limit(runtime, launch.kernel)) {
+    return cudaErrorInvalidValue;
+  }
+  const std::uint64_t resident =
+      blocks_per_sm(kernel, threads, launch.dynamic_shared_bytes) * hardware::kSmCount;
+  if (resident == 0) return cudaErrorLaunchOutOfResources;
+  return launch.cooperative && launch.grid.count() > resident ? cudaErrorCooperativeLaunchTooLarge
+                                                              : cudaSuccess;
+}
+
+std::vector<trace::Argument> read_arguments(Runtime& runtime, trace::KernelId kernel,
+                                            void** values) {
+  std::vector<trace::Argument> arguments;
+  for (const StackRange& range : runtime.module.program(kernel).arguments) {
+    const auto* bytes = static_cast<const std::uint8_t*>(values[arguments.size()]);
+    trace::Argument& argument = arguments.emplace_back();
+    argument.bytes.assign(bytes, bytes + range.bytes);
+    if (std::uint64_t pointer = 0; range.bytes == sizeof pointer) {
+      std::memcpy(&pointer, bytes, sizeof pointer);
+      argument.target = runtime.name_of(pointer);
+    }
+  }
+  return arguments;
+}
+
+cudaError_t launch(const char* name, const void* function, void** arguments, Configuration how) {
+  Call call(name, CallKind::kLaunch);
+  if (!how.stack.empty()) call.set_stack(std::move(how.stack));
+  const trace::StreamId stream = call.use_stream(how.stream);
+  if (call.obstacle() != cudaSuccess) return call.returns(call.obstacle());
+  Runtime& runtime = call.runtime;
+  const auto kernel = runtime.kernels.find(function);
+  if (kernel == runtime.kernels.end()) return call.returns(cudaErrorInvalidDeviceFunction);
+  if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
+    return call.returns(cudaErrorInvalidValue);
+  }
+  const trace::Launch described{.kernel = kernel->second,
+                                .call = call.id(),
+                                .grid = {how.grid.x, how.grid.y, how.grid.z},
+                                .block = {how.block.x, how.block.y, how.block.z},
+                                .dynamic_shared_bytes = how.shared_bytes,
+                                .cooperative = how.cooperative,
+                                .arguments = read_arguments(runtime, kernel->second, arguments)};
+  const trace::LaunchId id = runtime.recorder.add_launch(described);
+  const cudaError_t error = check_limits(runtime, described);
+  if (error == cudaSuccess) enqueue_kernel(runtime, id, stream);
+  return call.returns(error);
+}
+
+/// A call about one kernel: `body(runtime, kernel)`.
+template <typename Body>
+cudaError_t serve_kernel(const char* name, const void* function, Body body) {
+  return serve(name, [&](Runtime& runtime) {
+    const auto kernel = runtime.kernels.find(function);
+    if (kernel == runtime.kernels.end()) return cudaErrorInvalidDeviceFunction;
+    return body(runtime, kernel->second);
+  });
+}
+
+cudaError_t count_resident_blocks(const char* name, int* blocks, const void* function, int threads,
+                                  std::size_t shared_bytes) {
+  return serve_kernel(name, function, [&](Runtime& runtime, trace::KernelId kernel) {
+    if (threads <= 0) return cudaErrorInvalidValue;
+    if (shared_bytes > dynamic_shared_limit(runtime, kernel)) return answer(blocks, 0);
+    return answer(blocks,
+                  blocks_per_sm(runtime.recorder.trace().kernels[kernel], threads, shared_bytes));
+  });
+}
+
+}  // namespace
+
+// The calls that nvcc writes. The PTX comes with the trace, so the fatbin is not needed.
+
+WARPWATCH_EXPORT void** __cudaRegisterFatBinary(void*) {
+  static void* handle = &Runtime::get();
+  return &handle;
+}
+WARPWATCH_EXPORT void __cudaRegisterFatBinaryEnd(void**) {}
+WARPWATCH_EXPORT void __cudaUnregisterFatBinary(void**) {}
+WARPWATCH_EXPORT char __cudaInitModule(void**) { return 1; }
+
+WARPWATCH_EXPORT void __cudaRegisterFunction(void**, const char* function, char*,
+                                             const char* name) {
+  Runtime& runtime = Runtime::get();
+  const trace::KernelId kernel = runtime.module.kernel_named(name);
+  if (kernel != kNone) runtime.kernels[function] = kernel;
+}
+
+WARPWATCH_EXPORT void __cudaRegisterVar(void**, char* shadow, char*, const char* name) {
+  Runtime& runtime = Runtime::get();
+  if (const std::uint64_t address = runtime.module.variable_named(name)) {
+    runtime.symbols[shadow] = address;
+  }
+}
+
+WARPWATCH_EXPORT void __cudaRegisterManagedVar(void**, void** pointer, char*, const char* name) {
+  Runtime& runtime = Runtime::get();
+  const std::uint64_t address = runtime.module.variable_named(name);
+  *pointer = reinterpret_cast<void*>(address);
+  if (address != 0) runtime.symbols[*pointer] = address;
+}
+
+WARPWATCH_EXPORT unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
+                                                      std::size_t shared_bytes,
+                                                      cudaStream_t stream) {
+  configurations.push_back(
+      {grid, block, shared_bytes, stream, false, capture::current_call_stack()});
+  return 0;
+}
+
+WARPWATCH_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
+                                                        std::size_t* shared_bytes,
+                                                        cudaStream_t* stream) {
+  if (configurations.empty()) return last_error() = cudaErrorMissingConfiguration;
+  Configuration& how = configurations.back();
+  *grid = how.grid;
+  *block = how.block;
+  *shared_bytes = how.shared_bytes;
+  *stream = how.stream;
+  popped_stack = std::move(how.stack);
+  configurations.pop_back();
+  return cudaSuccess;
+}
+
+WARPWATCH_EXPORT cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  return answer(kernel, static_cast<cudaKernel_t>(const_cast<void*>(function)));
+}
+
+WARPWATCH_EXPORT cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block,
+                                                void** arguments, std::size_t shared_bytes,
+                                                cudaStream_t stream) {
+  return launch("cudaLaunchKernel", kernel, arguments,
+                {grid, block, shared_bytes, stream, false, std::exchange(popped_stack, {})});
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  return __cudaGetKernel(kernel, function);
+}
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes, cudaStream_t stream) {
+  return launch(__func__, function, arguments, {grid, block, shared_bytes, stream});
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
+                                        void** arguments, std::size_t shared_bytes,
+                                        cudaStream_t stream) {
+  return launch(__func__, function, arguments, {grid, block, shared_bytes, stream, true});
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
+                                void** arguments) {
+  if (!config) return serve(__func__, [](Runtime&) { return cudaErrorInvalidValue; });
+  Configuration how{config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
+  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    const cudaLaunchAttributeID id = attribute.id;
+    const bool is_hint = id == cudaLaunchAttributeIgnore || id == cudaLaunchAttributePriority ||
+                         id == cudaLaunchAttributeAccessPolicyWindow;
+    if (id == cudaLaunchAttributeCooperative) {
+      how.cooperative = attribute.val.cooperative != 0;
+    } else if (!is_hint) {
+      refuse_function(("launch attribute " + std::to_string(id)).c_str());
+    }
+  }
+  return launch(__func__, function, arguments, how);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  return serve_kernel(__func__, function, [&](Runtime& runtime, trace::KernelId id) {
+    const trace::Kernel& kernel = runtime.recorder.trace().kernels[id];
+    const std::uint32_t bound = runtime.module.launch_bound(id);
+    cudaFuncAttributes found{};
+    found.sharedSizeBytes = kernel.static_shared_bytes;
+    found.maxThreadsPerBlock = std::min(most_threads(kernel), bound != 0 ? bound : ~0U);
+    found.numRegs = kernel.registers;
+    found.ptxVersion = runtime.module.target();
+    found.binaryVersion = hardware::kArchitecture;
+    found.maxDynamicSharedSizeBytes = dynamic_shared_limit(runtime, id);
+    found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    return answer(attributes, found);
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  return serve_kernel(__func__, function, [&](Runtime& runtime, trace::KernelId kernel) {
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
+    const std::uint32_t room =
+        hardware::kOptInSharedBytes - runtime.recorder.trace().kernels[kernel].static_shared_bytes;
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize ||
+        static_cast<std::uint32_t>(value) > room) {
+      return cudaErrorInvalidValue;
+    }
+    runtime.settings.dynamic_shared_limits[kernel] = value;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache) {
+  return serve_kernel(__func__, function, [](Runtime&, trace::KernelId) { return cudaSuccess; });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig) {
+  return serve_kernel(__func__, function, [](Runtime&, trace::KernelId) { return cudaSuccess; });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
+                                                          int threads, std::size_t shared_bytes) {
+  return count_resident_blocks(__func__, blocks, function, threads, shared_bytes);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int threads, std::size_t shared_bytes, unsigned) {
+  return count_resident_blocks(__func__, blocks, function, threads, shared_bytes);
+}

@@ -1,0 +1,116 @@
+// What the device says of itself. Features that the emulator lacks, such as textures, are 0.
+#include <cstring>
+
+#include "capture/emulator/api/call.hpp"
+
+using namespace warpwatch;
+using namespace warpwatch::emulator;
+
+namespace {
+
+using hardware::kLimits;
+
+int attribute(cudaDeviceAttr which) {
+  switch (which) {
+      // clang-format off
+    case cudaDevAttrMaxThreadsPerBlock: return kLimits.threads_per_block;
+    case cudaDevAttrMaxBlockDimX: return kLimits.block.x;
+    case cudaDevAttrMaxBlockDimY: return kLimits.block.y;
+    case cudaDevAttrMaxBlockDimZ: return kLimits.block.z;
+    case cudaDevAttrMaxGridDimX: return kLimits.grid.x;
+    case cudaDevAttrMaxGridDimY: return kLimits.grid.y;
+    case cudaDevAttrMaxGridDimZ: return kLimits.grid.z;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return kLimits.shared_bytes_per_block;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return hardware::kOptInSharedBytes;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return kLimits.shared_bytes_per_sm;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return kLimits.reserved_shared_bytes;
+    case cudaDevAttrMaxRegistersPerBlock:
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return kLimits.registers_per_sm;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return kLimits.threads_per_sm;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return kLimits.blocks_per_sm;
+    case cudaDevAttrMultiProcessorCount: return hardware::kSmCount;
+    case cudaDevAttrComputeCapabilityMajor: return hardware::kArchitecture / 10;
+    case cudaDevAttrComputeCapabilityMinor: return hardware::kArchitecture % 10;
+    case cudaDevAttrWarpSize: return kWarpSize;
+    case cudaDevAttrTotalConstantMemory: return 65536;
+    case cudaDevAttrMaxPitch: return 0x7fffffff;
+    case cudaDevAttrTextureAlignment: return 512;
+    case cudaDevAttrTexturePitchAlignment: return 32;
+    case cudaDevAttrClockRate: return hardware::kClockKhz;
+    case cudaDevAttrMemoryClockRate: return 2'619'000;
+    case cudaDevAttrGlobalMemoryBusWidth: return 5120;
+    case cudaDevAttrL2CacheSize: return hardware::kL2Bytes;
+    case cudaDevAttrMaxPersistingL2CacheSize: return 32'768'000;
+    case cudaDevAttrMaxAccessPolicyWindowSize: return 134'217'728;
+    case cudaDevAttrAsyncEngineCount: return hardware::kCopyEngines;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 2;
+    // clang-format on
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrStreamPrioritiesSupported:
+    case cudaDevAttrGlobalL1CacheSupported:
+    case cudaDevAttrLocalL1CacheSupported:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrConcurrentManagedAccess:
+    case cudaDevAttrComputePreemptionSupported:
+    case cudaDevAttrCanUseHostPointerForRegisteredMem:
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrHostRegisterSupported:
+    case cudaDevAttrMemoryPoolsSupported:
+      return 1;
+    default:
+      return 0;
+  }
+}
+
+cudaDeviceProp properties() {
+  cudaDeviceProp p{};
+  std::strncpy(p.name, hardware::kName, sizeof p.name - 1);
+  p.totalGlobalMem = hardware::kMemoryBytes;
+  for (int axis = 0; axis < 3; ++axis) {
+    p.maxThreadsDim[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
+    p.maxGridSize[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
+  }
+  p.sharedMemPerBlock = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
+  p.sharedMemPerBlockOptin = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  p.sharedMemPerMultiprocessor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  p.reservedSharedMemPerBlock = attribute(cudaDevAttrReservedSharedMemoryPerBlock);
+  p.regsPerBlock = p.regsPerMultiprocessor = attribute(cudaDevAttrMaxRegistersPerBlock);
+  p.warpSize = attribute(cudaDevAttrWarpSize);
+  p.memPitch = attribute(cudaDevAttrMaxPitch);
+  p.maxThreadsPerBlock = attribute(cudaDevAttrMaxThreadsPerBlock);
+  p.maxThreadsPerMultiProcessor = attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+  p.maxBlocksPerMultiProcessor = attribute(cudaDevAttrMaxBlocksPerMultiprocessor);
+  p.totalConstMem = attribute(cudaDevAttrTotalConstantMemory);
+  p.major = attribute(cudaDevAttrComputeCapabilityMajor);
+  p.minor = attribute(cudaDevAttrComputeCapabilityMinor);
+  p.textureAlignment = attribute(cudaDevAttrTextureAlignment);
+  p.texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment);
+  p.multiProcessorCount = attribute(cudaDevAttrMultiProcessorCount);
+  p.asyncEngineCount = attribute(cudaDevAttrAsyncEngineCount);
+  p.memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth);
+  p.l2CacheSize = attribute(cudaDevAttrL2CacheSize);
+  p.persistingL2CacheMaxSize = attribute(cudaDevAttrMaxPersistingL2CacheSize);
+  p.accessPolicyMaxWindowSize = attribute(cudaDevAttrMaxAccessPolicyWindowSize);
+  p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.streamPrioritiesSupported = 1;
+  p.globalL1CacheSupported = p.localL1CacheSupported = p.computePreemptionSupported = 1;
+  p.managedMemory = p.concurrentManagedAccess = p.canUseHostPointerForRegisteredMem = 1;
+  p.cooperativeLaunch = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
+  return p;
+}
+
+}  // namespace
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
+  return Call(__func__).returns(device == 0 ? answer(result, properties())
+                                            : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device) {
+  Call call(__func__);
+  if (device != 0) return call.returns(cudaErrorInvalidDevice);
+  const bool is_known = which >= cudaDevAttrMaxThreadsPerBlock && which < cudaDevAttrMax;
+  return call.returns(is_known ? answer(value, attribute(which)) : cudaErrorInvalidValue);
+}

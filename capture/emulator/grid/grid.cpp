@@ -1,0 +1,144 @@
+#include "capture/emulator/grid/grid.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "capture/emulator/grid/runner.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+constexpr Cycles kSlice = 4096;
+/// A block holds its seat a little longer than its threads live.
+constexpr Cycles kBlockOverhead = 200;
+constexpr std::uint64_t kMostSpansPerLaunch = 1 << 18;
+constexpr std::size_t kMostWitnesses = 64;
+
+void complete(Launch& launch) {
+  const std::uint64_t wanted = (launch.grid.count() - 1) / hardware::kSmCount + 1;
+  const std::uint32_t warps = trace::warps_in(launch.block);
+  launch.blocks_per_sm = std::min<std::uint64_t>(launch.occupancy, wanted);
+  launch.issue_interval = (launch.blocks_per_sm * warps - 1) / hardware::kSchedulersPerSm + 1;
+  launch.thread_indices.assign(warps, {});
+  for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread) {
+    const trace::Dim3 index = launch.block.coordinates(thread);
+    auto& [x, y, z] = launch.thread_indices[thread / kWarpSize];
+    x[thread % kWarpSize] = index.x;
+    y[thread % kWarpSize] = index.y;
+    z[thread % kWarpSize] = index.z;
+  }
+}
+
+}  // namespace
+
+Grid::Grid(const trace::Trace& trace, analysis::Checker& checker, Sample& sample)
+    : trace_(trace), checker_(checker), sample_(sample) {}
+
+Grid::~Grid() = default;
+
+GridResult Grid::run(Launch& launch, Nanoseconds earliest, const GridObserver& observer) {
+  complete(launch);
+  launch_ = &launch;
+  observer_ = &observer;
+  earliest_ = hardware::to_cycles(earliest) + 2;
+  result_ = {.time = {std::numeric_limits<Nanoseconds>::max(), earliest}};
+  if (trace_.options.probes != trace::Probes::kOff) {
+    result_.spans.resize(std::min({launch.grid.count(), kMostSpansPerLaunch, spans_left_}));
+    spans_left_ -= result_.spans.size();
+  }
+  sample_.begin_launch(trace_.launches[launch.id].kernel, launch.grid.count());
+  sms_.open(launch, earliest_);
+  launch.program->blocks_interact ? run_interleaved() : run_in_batches();
+  sms_.close();
+
+  result_.time.start = std::min(result_.time.start, result_.time.end);
+  std::vector<trace::BlockSpan>& spans = result_.spans;
+  spans.erase(std::ranges::find(spans, trace::TimeSpan{}, &trace::BlockSpan::time), spans.end());
+  return std::move(result_);
+}
+
+Grid::Runner& Grid::runner(std::size_t nth) {
+  while (runners_.size() <= nth) runners_.push_back(std::make_unique<Runner>(*this));
+  return *runners_[nth];
+}
+
+/// The reversed schedule turns each wave round. Later waves stay later, as some algorithms need.
+trace::BlockIndex Grid::block_of_turn(std::uint64_t turn) const {
+  if (launch_->schedule != trace::Schedule::kReversed) return turn;
+  const std::uint64_t wave = launch_->blocks_per_sm * hardware::kSmCount;
+  const std::uint64_t first = turn / wave * wave;
+  return std::min(first + wave, launch_->grid.count()) - 1 - (turn - first);
+}
+
+void Grid::note_span(trace::BlockIndex block, const Seat& seat, Cycles cycles) {
+  const Cycles end = seat.free + cycles + kBlockOverhead;
+  const trace::TimeSpan time{hardware::to_nanoseconds(seat.free), hardware::to_nanoseconds(end)};
+  if (block < result_.spans.size()) result_.spans[block] = {time, seat.sm};
+  result_.time = {std::min(result_.time.start, time.start), std::max(result_.time.end, time.end)};
+  sms_.give_back(seat, end);
+}
+
+void Grid::note_hang(Block::State state, const std::vector<trace::Witness>& whereabouts) {
+  if (!result_.hang) {
+    result_.hang = {.kind = trace::FindingKind::kHang,
+                    .cause = state == Block::State::kDeadlocked ? trace::Cause::kDeadlock
+                             : state == Block::State::kCircling ? trace::Cause::kEndlessLoop
+                                                                : trace::Cause::kTimeLimit};
+  }
+  std::vector<trace::Witness>& witnesses = result_.hang->witnesses;
+  if (witnesses.size() + whereabouts.size() > kMostWitnesses && !witnesses.empty()) return;
+  witnesses.insert(witnesses.end(), whereabouts.begin(), whereabouts.end());
+}
+
+bool Grid::must_end() const {
+  return result_.hang || result_.aftermath.ends_launch() || *launch_->stop;
+}
+
+void Grid::run_in_batches() {
+  const std::uint64_t blocks = launch_->grid.count();
+  batch_.resize(hardware::kSmCount * std::min(launch_->occupancy, 2U));
+  runner(workers_.count() - 1);
+  for (std::uint64_t first = 0; first < blocks && !must_end(); first += batch_.size()) {
+    const std::uint64_t count = std::min<std::uint64_t>(batch_.size(), blocks - first);
+    std::atomic<std::uint64_t> next = 0;
+    const auto work = [&](std::uint32_t worker) {
+      for (std::uint64_t at = 0; !*launch_->stop && (at = next++) < count;) {
+        run_batch_entry(*runners_[worker], batch_[at], first + at);
+        if (worker == 0) observer_->progress(static_cast<double>(first + at) / blocks);
+      }
+    };
+    count > 1 ? workers_.run(work) : work(0);
+    settle_batch(std::span(batch_).first(std::min(next.load(), count)), first);
+  }
+}
+
+void Grid::run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn) {
+  runner.start({.index = block_of_turn(turn), .start = earliest_}, &entry.writes, nullptr, 1);
+  do {
+    runner.run(kSlice);
+    entry.state = runner.block.state();
+  } while (entry.state == Block::State::kRunning && !*launch_->stop);
+  entry.cycles = runner.block.elapsed();
+  entry.whereabouts = runner.block.whereabouts();
+  entry.aftermath = std::move(runner.block.aftermath());
+  runner.submit(turn);
+}
+
+/// Gives the blocks their seats, and applies their writes in the order that they end.
+void Grid::settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn) {
+  std::vector<std::pair<Cycles, std::size_t>> endings;
+  for (std::size_t at = 0; at < batch.size(); ++at) {
+    const Seat seat = sms_.take();
+    note_span(block_of_turn(first_turn + at), seat, batch[at].cycles);
+    endings.emplace_back(seat.free + batch[at].cycles, at);
+    if (batch[at].state != Block::State::kFinished)
+      note_hang(batch[at].state, batch[at].whereabouts);
+  }
+  if (launch_->schedule == trace::Schedule::kMixed) std::ranges::sort(endings);
+  for (const auto& [end, at] : endings) {
+    batch[at].writes.apply();
+    result_.aftermath.absorb(batch[at].aftermath);
+  }
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,74 @@
+// Runs the blocks of a launch and passes each through the checker.
+//
+// The outcome must depend on the seed alone. So blocks that cannot signal to each other run on all
+// cores, in batches that see none of each other's writes; those that can run on one core, in turns
+// that follow modelled time.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "analysis/checker.hpp"
+#include "capture/emulator/grid/sample.hpp"
+#include "capture/emulator/grid/sm_pool.hpp"
+#include "capture/emulator/grid/workers.hpp"
+#include "capture/emulator/machine/block.hpp"
+
+namespace warpwatch::emulator {
+
+struct GridResult {
+  Aftermath aftermath;
+  trace::TimeSpan time;
+  std::vector<trace::BlockSpan> spans;
+  /// Why and where it stopped, if it cannot end or was told to stop.
+  std::optional<trace::Finding> hang;
+};
+
+struct GridObserver {
+  /// Sees every piece of every log, on any thread.
+  std::function<void(const trace::BlockLog&)> inspect;
+  std::function<void(double)> progress;
+};
+
+class Grid {
+ public:
+  Grid(const trace::Trace& trace, analysis::Checker& checker, Sample& sample);
+  ~Grid();
+
+  /// Completes `launch` with what follows from its shape.
+  GridResult run(Launch& launch, Nanoseconds earliest, const GridObserver& observer);
+
+ private:
+  class Runner;
+  struct BatchEntry;
+  class Residents;
+
+  void run_in_batches();
+  void run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn);
+  void settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn);
+  void run_interleaved();
+
+  trace::BlockIndex block_of_turn(std::uint64_t turn) const;
+  Runner& runner(std::size_t nth);
+  void note_span(trace::BlockIndex block, const Seat& seat, Cycles cycles);
+  void note_hang(Block::State state, const std::vector<trace::Witness>& whereabouts);
+  bool must_end() const;
+
+  const trace::Trace& trace_;
+  analysis::Checker& checker_;
+  Sample& sample_;
+  SmPool sms_;
+  Workers workers_;
+  std::vector<std::unique_ptr<Runner>> runners_;
+  std::vector<BatchEntry> batch_;
+  std::uint64_t spans_left_ = 1 << 21;
+
+  // The launch in progress.
+  const Launch* launch_ = nullptr;
+  const GridObserver* observer_ = nullptr;
+  Cycles earliest_ = 0;
+  GridResult result_;
+};
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,47 @@
+#include "capture/emulator/grid/runner.hpp"
+
+#include <algorithm>
+
+namespace warpwatch::emulator {
+namespace {
+
+constexpr std::size_t kLongestFirstPiece = 1 << 16, kHeldEvents = 1 << 19, kLaterPiece = 1 << 12;
+
+}  // namespace
+
+void Grid::Runner::start(Placement placement, PendingWrites* held, Tickers* tickers,
+                         std::size_t neighbours) {
+  block.start(*grid_.launch_, placement, held, tickers);
+  has_first_piece_ = false;
+  piece_events_ = std::min(kLongestFirstPiece, kHeldEvents / neighbours);
+}
+
+void Grid::Runner::run(Cycles cycles) {
+  block.run(cycles);
+  if (block.log().events.size() >= piece_events_) check_piece();
+}
+
+void Grid::Runner::check_piece() {
+  trace::BlockLog& log = block.log();
+  checker_.read(log);
+  if (grid_.observer_->inspect) grid_.observer_->inspect(log);
+  if (std::exchange(has_first_piece_, true)) {
+    for (const trace::WarpEvent& event : log.events) {
+      first_piece_.dropped += trace::lane_count(event.mask);
+    }
+  } else {
+    std::swap(log, first_piece_);
+  }
+  block.restart_log();
+  piece_events_ = std::min(piece_events_, kLaterPiece);
+}
+
+void Grid::Runner::submit(std::uint64_t turn) {
+  check_piece();
+  if (turn == 0) grid_.sample_.size_up(first_piece_);
+  grid_.checker_.submit(turn, checker_, first_piece_, grid_.sample_.wants(first_piece_.block));
+  // The next block reuses the buffers that are warm in the cache.
+  std::swap(block.log(), first_piece_);
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,153 @@
+// The arithmetic that nearly every kernel is made of. integer.cpp and floating.cpp have the rest.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "capture/emulator/instructions/bits.hpp"
+#include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/instructions/lanewise.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+using enum ptx::Opcode;
+using ptx::Type;
+
+Handler logic_handler(Logic logic) {
+  if (logic == Logic::kAnd) return lanewise([](U32 a, U32 b) { return a & b; });
+  if (logic == Logic::kOr) return lanewise([](U32 a, U32 b) { return a | b; });
+  return lanewise([](U32 a, U32 b) { return a ^ b; });
+}
+
+/// Those whose low bits depend only on low bits, so that they serve 16-bit types too.
+Handler low_bits_handler(const Decoder& decoder) {
+  const bool is_low = decoder.has("lo");
+  // clang-format off
+  switch (decoder.opcode()) {
+    case kAdd: return lanewise([](U32 a, U32 b) { return a + b; });
+    case kSub: return lanewise([](U32 a, U32 b) { return a - b; });
+    case kNeg: return lanewise([](U32 a) { return 0 - a; });
+    case kMul: return is_low ? lanewise([](U32 a, U32 b) { return a * b; }) : nullptr;
+    case kMad: return is_low ? lanewise([](U32 a, U32 b, U32 c) { return a * b + c; }) : nullptr;
+    case kAnd: return logic_handler(Logic::kAnd);
+    case kOr: return logic_handler(Logic::kOr);
+    case kXor: return logic_handler(Logic::kXor);
+    case kNot: return lanewise([](U32 a) { return ~a; });
+    case kShl: return lanewise([](U32 a, U32 b) { return b < 32 ? a << b : 0; });
+    default: return nullptr;
+  }
+  // clang-format on
+}
+
+/// A double holds a 32-bit quotient exactly enough, and unlike an integer it divides in vectors.
+template <typename T>
+U32 quotient(T a, T b) {
+  const double whole = std::trunc(static_cast<double>(a) / static_cast<double>(b));
+  constexpr double kMovesIntegerToLowBits = 0x1.8p52;
+  return static_cast<U32>(std::bit_cast<U64>(whole + kMovesIntegerToLowBits));
+}
+
+template <typename T, typename Wide>
+Handler word_handler(const Decoder& decoder) {
+  // clang-format off
+  switch (decoder.opcode()) {
+    case kMin: return lanewise([](T a, T b) { return a < b ? a : b; });
+    case kMax: return lanewise([](T a, T b) { return a < b ? b : a; });
+    case kDiv: return lanewise([](T a, T b) { return quotient(a, b) | (b == 0 ? kTrue : 0); });
+    case kRem:
+      return lanewise([](T a, T b) { return (a - quotient(a, b) * b) | (b == 0 ? kTrue : 0); });
+    case kShr:
+      return lanewise([](T a, U32 b) { return a >> std::min(b, 31U) >> (b > 31 ? 1 : 0); });
+    case kMul:
+      if (decoder.has("wide")) return lanewise([](T a, T b) { return Wide{a} * b; });
+      return lanewise([](T a, T b) { return static_cast<U32>(Wide{a} * b >> 32); });
+    default: return nullptr;
+  }
+  // clang-format on
+}
+
+Handler long_handler(const Decoder& decoder) {
+  // clang-format off
+  switch (decoder.opcode()) {
+    case kAdd: return lanewise([](U64 a, U64 b) { return a + b; });
+    case kSub: return lanewise([](U64 a, U64 b) { return a - b; });
+    case kMul: return decoder.has("lo") ? lanewise([](U64 a, U64 b) { return a * b; }) : nullptr;
+    case kAnd: return lanewise([](U64 a, U64 b) { return a & b; });
+    case kOr: return lanewise([](U64 a, U64 b) { return a | b; });
+    case kXor: return lanewise([](U64 a, U64 b) { return a ^ b; });
+    case kShl: return lanewise([](U64 a, U32 b) { return b < 64 ? a << b : 0; });
+    case kShr:
+      if (ptx::is_signed(decoder.type())) return nullptr;
+      return lanewise([](U64 a, U32 b) { return b < 64 ? a >> b : 0; });
+    default: return nullptr;
+  }
+  // clang-format on
+}
+
+double canonical(double value) { return value; }
+using emulator::canonical;
+
+template <typename T>
+Handler float_handler(const Decoder& decoder) {
+  // clang-format off
+  switch (decoder.opcode()) {
+    case kAdd: return lanewise([](T a, T b) { return canonical(a + b); });
+    case kSub: return lanewise([](T a, T b) { return canonical(a - b); });
+    case kMul: return lanewise([](T a, T b) { return canonical(a * b); });
+    case kFma: return lanewise([](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
+    case kDiv: return lanewise([](T a, T b) { return canonical(a / b); });
+    case kSqrt: return lanewise([](T a) { return canonical(std::sqrt(a)); });
+    default: return nullptr;
+  }
+  // clang-format on
+}
+
+Handler find_handler(const Decoder& decoder) {
+  const Form form = decoder.form();
+  if (form.flush || form.saturate || form.rounding != Rounding::kNearest || decoder.has("cc") ||
+      decoder.has("approx")) {
+    return nullptr;
+  }
+  if (form.type == Type::kF32) return float_handler<float>(decoder);
+  if (form.type == Type::kF64) return float_handler<double>(decoder);
+  if (ptx::is_float(form.type)) return nullptr;
+  if (bits_in(form.type) == 64) return long_handler(decoder);
+  if (const Handler handler = low_bits_handler(decoder)) return handler;
+  if (bits_in(form.type) != 32) return nullptr;
+  return ptx::is_signed(form.type) ? word_handler<S32, S64>(decoder)
+                                   : word_handler<U32, U64>(decoder);
+}
+
+}  // namespace
+
+bool use_wide_vectors() {
+  static const bool wide = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                           __builtin_cpu_supports("bmi2") && !std::getenv("WARPWATCH_NO_AVX2");
+  return wide;
+}
+
+bool decode_common_form(Decoder& decoder) {
+  const Handler handler = find_handler(decoder);
+  if (!handler) return false;
+  const ptx::Opcode opcode = decoder.opcode();
+  const auto input = [&](std::size_t nth) {
+    if (nth >= decoder.operand_count()) return kSinkSlot;
+    const bool is_shift_count = nth == 2 && (opcode == kShl || opcode == kShr);
+    return decoder.source(nth, is_shift_count ? Type::kU32 : decoder.type());
+  };
+  const bool is_slow = opcode == kDiv || opcode == kRem || opcode == kSqrt;
+  decoder.emit(handler, decoder.destination(), {input(1), input(2), input(3)},
+               is_slow ? 2 * hardware::kSpecialFunctionLatency : hardware::kArithmeticLatency);
+  return true;
+}
+
+Slot emit_logic(Decoder& decoder, Logic logic, Slot out, Slot a, Slot b) {
+  decoder.emit(logic_handler(logic), out, {a, b}, 0);
+  return out;
+}
+
+Slot emit_not(Decoder& decoder, Slot out, Slot in) {
+  return emit_logic(decoder, Logic::kXor, out, in, decoder.constant(kTrue));
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,118 @@
+// cvt.
+#include <algorithm>
+#include <cmath>
+
+#include "capture/emulator/instructions/bits.hpp"
+#include "capture/emulator/instructions/floats.hpp"
+#include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/instructions/lanewise.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+using ptx::Type;
+
+/// `form.type` is the type converted to; `form.result` is that of the register, which may be wider.
+double source_value(const Form& form, U64 bits) {
+  return to_real(bits, form.inputs[0], form.flush && form.inputs[0] == Type::kF32);
+}
+
+double round_to_whole(double value, Rounding rounding) {
+  if (rounding == Rounding::kNearest) return std::nearbyint(value);
+  if (rounding == Rounding::kToZero) return std::trunc(value);
+  return rounding == Rounding::kDown ? std::floor(value) : std::ceil(value);
+}
+
+U64 clamp_integer(const Form& form, const Inputs& in) {
+  return saturate(number(in.a, form.inputs[0]), form.type);
+}
+
+U64 float_to_integer(const Form& form, const Inputs& in) {
+  const double value = source_value(form, in.a);
+  if (std::isnan(value)) {
+    const bool gives_top_bit = form.inputs[0] == Type::kF64 || bits_in(form.type) == 64;
+    return gives_top_bit ? extend(U64{1} << (bits_in(form.type) - 1), form.type) : 0;
+  }
+  const double whole = std::clamp(round_to_whole(value, form.rounding), -0x1p65, 0x1p65);
+  return saturate(static_cast<Int128>(whole), form.type);
+}
+
+U64 integer_to_float(const Form& form, const Inputs& in) {
+  // A long double holds any 64-bit integer, so this rounds once.
+  const volatile long double exact = ptx::is_signed(form.inputs[0])
+                                         ? static_cast<long double>(static_cast<S64>(in.a))
+                                         : static_cast<long double>(in.a);
+  volatile double rounded = 0;
+  {
+    const RoundingScope scope(form.rounding);
+    rounded = form.type == Type::kF32 ? static_cast<float>(exact) : static_cast<double>(exact);
+  }
+  return from_real(rounded, form);
+}
+
+U64 float_to_float(const Form& form, const Inputs& in) {
+  const double value = source_value(form, in.a);
+  Form result = form;
+  result.flush &= form.type == Type::kF32;
+  // Between singles and doubles, a NaN keeps its sign and the top of its payload.
+  if (std::isnan(value) && !form.saturate && form.inputs[0] == Type::kF64 &&
+      form.type == Type::kF32) {
+    return std::bit_cast<U32>(static_cast<float>(value));
+  }
+  return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);
+}
+
+Handler vectorised_conversion(const Form& form) {
+  const auto converts = [&](Type to, Type from, Rounding rounding = Rounding::kNearest) {
+    return form.result == to && form.inputs[0] == from && form.rounding == rounding;
+  };
+  if (form.flush || form.saturate) return nullptr;
+  if (converts(Type::kF32, Type::kS32))
+    return lanewise([](S32 a) { return static_cast<float>(a); });
+  if (converts(Type::kF32, Type::kU32))
+    return lanewise([](U32 a) { return static_cast<float>(a); });
+  if (converts(Type::kF64, Type::kS32)) return lanewise([](S32 a) -> double { return a; });
+  if (converts(Type::kF64, Type::kF32)) return lanewise([](float a) -> double { return a; });
+  if (converts(Type::kF32, Type::kF64)) {
+    return lanewise([](double a) { return static_cast<float>(a); });
+  }
+  return nullptr;
+}
+
+/// `cvt.pack.sat`: two clamped values side by side, below what fits of a third.
+U64 clamp_and_pack(const Form& form, const Inputs& in) {
+  const std::uint32_t bits = bits_in(form.type);
+  const auto part = [&](U64 value) {
+    return saturate(number(value, Type::kS32), form.type) & low_bits(bits);
+  };
+  return (in.c << bits | part(in.a)) << bits | part(in.b);
+}
+
+}  // namespace
+
+void decode_conversion(Decoder& decoder) {
+  const Type to = decoder.type(0), from = decoder.type(1);
+  if (to == Type::kF16x2 || from == Type::kF16x2) throw Unsupported{};
+  const bool is_wide = decoder.is_wide_register(decoder.operand(0));
+  Form form = decoder.form();
+  form.inputs.fill(from);
+  form.mode = decoder.choice({"rni", "rzi", "rmi", "rpi"}) < 4;
+  if (!ptx::is_float(to) && is_wide) form.result = Type::kB64;
+
+  if (decoder.has("pack")) return emit_rule(decoder, clamp_and_pack, form);
+  if (const Handler handler = vectorised_conversion(form)) {
+    decoder.emit(handler, decoder.destination(), {decoder.source(1, from)});
+  } else if (ptx::is_float(from)) {
+    emit_rule(decoder, ptx::is_float(to) ? float_to_float : float_to_integer, form);
+  } else if (ptx::is_float(to) || form.saturate) {
+    emit_rule(decoder, ptx::is_float(to) ? integer_to_float : clamp_integer, form);
+  } else if (bits_in(to) <= bits_in(from)) {
+    emit_extract(decoder, decoder.destination(), is_wide, decoder.source(1, from), 0, to);
+  } else {
+    const Slot out = decoder.destination();
+    emit_extract(decoder, out, is_wide, decoder.source(1, from), 0, from);
+    if (bits_in(to) < (is_wide ? 64 : 32)) emit_extract(decoder, out, is_wide, out, 0, to);
+  }
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,84 @@
+#include "capture/emulator/instructions/floats.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cfenv>
+#include <cmath>
+#include <limits>
+
+namespace warpwatch::emulator {
+namespace {
+
+using ptx::Type;
+
+constexpr int kHalfFractionBits = 10, kHalfLeastExponent = -14;
+constexpr std::uint16_t kHalfSign = 0x8000, kHalfInfinity = 0x7c00, kHalfNan = 0x7fff;
+constexpr std::uint32_t kFloatNan = 0x7fffffff;
+
+double half_to_real(std::uint16_t bits) {
+  const int biased = (bits & ~kHalfSign) >> kHalfFractionBits, fraction = bits & 0x3ff;
+  double magnitude = std::ldexp(biased == 0 ? fraction : fraction + 0x400,
+                                std::max(biased, 1) - 1 + kHalfLeastExponent - kHalfFractionBits);
+  if (biased == 31) magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
+  return (bits & kHalfSign) != 0 ? -magnitude : magnitude;
+}
+
+std::uint16_t real_to_half(double value, Rounding rounding) {
+  if (std::isnan(value)) return kHalfNan;
+  const std::uint16_t sign = std::signbit(value) ? kHalfSign : 0;
+  if (std::isinf(value)) return sign | kHalfInfinity;
+  const int exponent = std::max(std::ilogb(value), kHalfLeastExponent);
+  const RoundingScope scope(rounding);
+  const double steps = std::abs(std::nearbyint(std::ldexp(value, kHalfFractionBits - exponent)));
+  // A carry out of the fraction lands in the exponent, as it should.
+  const int bits = ((exponent - kHalfLeastExponent) << kHalfFractionBits) + static_cast<int>(steps);
+  const bool may_overflow =
+      rounding == Rounding::kNearest || rounding == (sign != 0 ? Rounding::kDown : Rounding::kUp);
+  return sign | std::min(bits, may_overflow ? int{kHalfInfinity} : kHalfInfinity - 1);
+}
+
+std::uint32_t real_to_float(double value, Rounding rounding) {
+  if (std::isnan(value)) return kFloatNan;
+  const RoundingScope scope(rounding);
+  const volatile auto rounded = static_cast<float>(value);
+  return std::bit_cast<std::uint32_t>(float{rounded});
+}
+
+std::uint64_t flushed(std::uint64_t bits, Type type) {
+  if (type == Type::kF16) return (bits & kHalfInfinity) == 0 ? bits & kHalfSign : bits;
+  if (type == Type::kF32) return (bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits;
+  return (bits >> 52 & 0x7ff) == 0 ? bits >> 63 << 63 : bits;
+}
+
+}  // namespace
+
+double to_real(std::uint64_t bits, Type type, bool flush) {
+  if (flush) bits = flushed(bits, type);
+  if (type == Type::kF32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return type == Type::kF64 ? std::bit_cast<double>(bits) : half_to_real(bits);
+}
+
+std::uint64_t from_real(double value, const Form& form) {
+  if (form.saturate) value = value > 0 ? std::min(value, 1.0) : 0;
+  auto bits = std::bit_cast<std::uint64_t>(value);
+  if (form.result == Type::kF32) bits = real_to_float(value, form.rounding);
+  if (form.result == Type::kF16) bits = real_to_half(value, form.rounding);
+  return form.flush ? flushed(bits, form.result) : bits;
+}
+
+RoundingScope::RoundingScope(Rounding rounding) : changed_(rounding != Rounding::kNearest) {
+  constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  if (changed_) std::fesetround(kModes[static_cast<int>(rounding)]);
+}
+
+RoundingScope::~RoundingScope() {
+  if (changed_) std::fesetround(FE_TONEAREST);
+}
+
+Form half_form(Form form) {
+  form.type = form.result = Type::kF16;
+  form.inputs.fill(Type::kF16);
+  return form;
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,42 @@
+// Half, single and double precision values as a GPU reads and writes them.
+#pragma once
+
+#include <cstdint>
+
+#include "capture/emulator/machine/program.hpp"
+
+namespace warpwatch::emulator {
+
+/// The value of a half, float or double. With `flush`, a subnormal one is a zero of its sign.
+double to_real(std::uint64_t bits, ptx::Type type, bool flush);
+
+/// Rounds to `form.result`, then flushes and saturates as the form says.
+std::uint64_t from_real(double value, const Form& form);
+
+/// Makes the CPU round this way for a while.
+class RoundingScope {
+ public:
+  explicit RoundingScope(Rounding rounding);
+  RoundingScope(const RoundingScope&) = delete;
+  RoundingScope& operator=(const RoundingScope&) = delete;
+  ~RoundingScope();
+
+ private:
+  bool changed_;
+};
+
+/// The form of one half of an `f16x2` instruction.
+Form half_form(Form form);
+
+/// Applies a rule for one value to both halves of an `f16x2`, and to any other type as it is.
+template <Rule kRule>
+std::uint64_t each_half(const Form& form, const Inputs& in) {
+  if (form.type != ptx::Type::kF16x2) return kRule(form, in);
+  const auto half = [&](int shift) {
+    const auto part = [&](std::uint64_t pair) { return pair >> shift & 0xffff; };
+    return (kRule(half_form(form), {part(in.a), part(in.b), part(in.c)}) & 0xffff) << shift;
+  };
+  return half(0) | half(16);
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,132 @@
+// Shuffles, votes, matches and `__syncwarp`. Each first meets the lanes of its mask.
+#include "capture/emulator/instructions/bits.hpp"
+#include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/machine/block.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+using ptx::Type;
+
+// in: the member mask, the value, and a shuffle's lane and bounds. out: the result and a predicate.
+const Op* meet(Warp& warp, const Op& op) {
+  return warp.meet(op, op.in[0], op.in[1], op.width == 8);
+}
+
+void record(Warp& warp, const Op& op, std::initializer_list<const Plane*> planes) {
+  std::vector<Plane>& log = warp.block().log().planes;
+  warp.block().record(warp, op).planes = log.size();
+  log.push_back(warp.in(op.in[0]));
+  for (const Plane* plane : planes) log.push_back(*plane);
+}
+
+void finish_sync(Warp& warp, const Op& op, LaneMask) { record(warp, op, {}); }
+
+/// The lane that a shuffle reads, or -1 if that is out of bounds.
+int source_lane(trace::ShuffleMode mode, int lane, std::uint32_t operand, std::uint32_t bounds) {
+  const int amount = static_cast<int>(operand % kWarpSize);
+  const int segment = static_cast<int>(bounds >> 8) % kWarpSize;
+  const int limit = (lane & segment) | (static_cast<int>(bounds % kWarpSize) & ~segment);
+  if (mode == trace::ShuffleMode::kUp) return lane - amount >= limit ? lane - amount : -1;
+  int source = (lane & segment) | (amount & ~segment);
+  if (mode == trace::ShuffleMode::kDown) source = lane + amount;
+  if (mode == trace::ShuffleMode::kButterfly) source = lane ^ amount;
+  return source <= limit ? source : -1;
+}
+
+void finish_shuffle(Warp& warp, const Op& op, LaneMask present) {
+  Plane result{}, sources{}, in_bounds{};
+  for (const int lane : Lanes{warp.mask()}) {
+    const int source = source_lane(static_cast<trace::ShuffleMode>(op.form.mode), lane,
+                                   warp.in(op.in[2])[lane], warp.in(op.in[3])[lane]);
+    sources[lane] = source < 0 ? lane : source;
+    in_bounds[lane] = source < 0 ? 0 : kTrue;
+    // What an absent lane gives is undefined; an H100 gives 0.
+    if (trace::has_lane(present, static_cast<int>(sources[lane]))) {
+      result[lane] = warp.offered_words()[sources[lane]];
+    }
+  }
+  record(warp, op, {&warp.offered_words(), &result, &sources});
+  warp.write(op.out[0], result);
+  warp.write(op.out[1], in_bounds);
+  warp.loads_arrive = std::max(warp.loads_arrive, warp.clock + hardware::kShuffleLatency);
+}
+
+enum VoteMode : std::uint8_t { kAll, kAny, kUniform, kBallot };
+
+void finish_vote(Warp& warp, const Op& op, LaneMask present) {
+  LaneMask yes = 0;
+  Plane votes{}, result{}, logged{};
+  for (const int lane : Lanes{present}) {
+    votes[lane] = warp.offered_words()[lane] & 1;
+    yes |= votes[lane] << lane;
+  }
+  for (const int lane : Lanes{warp.mask()}) {
+    const LaneMask voters = warp.in(op.in[0])[lane] & present, ballot = yes & voters;
+    const bool answers[] = {ballot == voters, ballot != 0, ballot == voters || ballot == 0};
+    logged[lane] = op.form.mode == kBallot ? ballot : answers[op.form.mode];
+    result[lane] = op.form.mode == kBallot ? ballot : 0 - logged[lane];
+  }
+  record(warp, op, {&votes, &logged});
+  warp.write(op.out[0], result);
+}
+
+void finish_match(Warp& warp, const Op& op, LaneMask present) {
+  Plane result{}, all_match{};
+  for (const int lane : Lanes{warp.mask()}) {
+    const LaneMask members = warp.in(op.in[0])[lane] & present;
+    for (const int other : Lanes{members}) {
+      if (warp.offered(other) == warp.offered(lane)) result[lane] |= trace::lane_bit(other);
+    }
+    all_match[lane] = result[lane] == members ? kTrue : 0;
+    if (op.form.mode == kAll) result[lane] &= all_match[lane];
+  }
+  record(warp, op, {&warp.offered_words(), &result});
+  warp.write(op.out[0], result);
+  warp.write(op.out[1], all_match);
+}
+
+const Op* read_active_mask(Warp& warp, const Op& op) {
+  Plane mask;
+  mask.fill(warp.mask());
+  warp.write(op.out[0], mask);
+  return &op + 1;
+}
+
+/// Emits `result[|predicate], value, ..., members`.
+Op& emit_meeting(Decoder& decoder, Slot lane = kSinkSlot, Slot bounds = kSinkSlot) {
+  if (!decoder.has("sync")) throw Unsupported{};
+  const ptx::Operand& result = decoder.operand(0);
+  const bool is_pair = result.kind == ptx::OperandKind::kPair;
+  const Type type = decoder.opcode() == ptx::Opcode::kVote ? Type::kPred : decoder.type();
+  const Slot members = decoder.source(decoder.operand_count() - 1, Type::kB32);
+  Op& op = decoder.emit_event(meet, decoder.destination(is_pair ? result.elements[0] : result),
+                              {members, decoder.source(1, type), lane, bounds});
+  op.out[1] = is_pair ? decoder.destination(result.elements[1]) : kSinkSlot;
+  op.width = bits_in(type) / 8;
+  return op;
+}
+
+}  // namespace
+
+void decode_warp_function(Decoder& decoder) {
+  const ptx::Opcode opcode = decoder.opcode();
+  if (opcode == ptx::Opcode::kActivemask) {
+    decoder.emit(read_active_mask, decoder.destination(), {});
+  } else if (opcode == ptx::Opcode::kShfl) {
+    const Slot lane = decoder.source(2), bounds = decoder.source(3);
+    Op& op = emit_meeting(decoder, lane, bounds);
+    op.finish = finish_shuffle;
+    op.form.mode = decoder.choice({"idx", "up", "down"});
+    decoder.note_load(op.out[0]);
+  } else if (opcode == ptx::Opcode::kVote || opcode == ptx::Opcode::kMatch) {
+    Op& op = emit_meeting(decoder);
+    op.finish = opcode == ptx::Opcode::kVote ? finish_vote : finish_match;
+    op.form.mode = decoder.choice({"all", "any", "uni"});
+  } else {
+    const Slot members = decoder.source(0, Type::kB32);
+    decoder.emit_event(meet, kSinkSlot, {members, members}).finish = finish_sync;
+  }
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,265 @@
+#include "capture/emulator/machine/block.hpp"
+
+#include <algorithm>
+
+#include "capture/emulator/machine/stagger.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+constexpr std::uint64_t kCannotRun = ~std::uint64_t{0};
+/// Instructions that a warp may issue in a row while an earlier warp is ready.
+constexpr Cycles kBurst = 8;
+
+}  // namespace
+
+void Aftermath::absorb(const Aftermath& later) {
+  if (fault == Fault::kNothing) fault = later.fault;
+  if (aborted.empty()) aborted = later.aborted;
+  if (!unsupported) {
+    unsupported = later.unsupported;
+    unsupported_line = later.unsupported_line;
+  }
+  standard_output += later.standard_output;
+  standard_error += later.standard_error;
+}
+
+void Block::start(const Launch& launch, Placement placement, PendingWrites* held,
+                  Tickers* tickers) {
+  launch_ = &launch;
+  placement_ = placement;
+  held_ = held;
+  own_tickers_ = {};
+  tickers_ = tickers ? tickers : &own_tickers_;
+  random_ = Random(mix(mix(launch.seed) + launch.id) + placement.index);
+  timing_ = MemoryTiming(launch.blocks_per_sm);
+  now_ = phase_ = runnable_ = turn_ = 0;
+  wakes_up_ = barriers_changed_ = turn_is_over_ = false;
+  for (const int id : Lanes{std::exchange(open_barriers_, 0)}) barriers_[id] = {};
+  aftermath_ = {};
+  recent_ = {};
+  arguments_ = {.base = kArgumentWindow,
+                .bytes = launch.arguments.size(),
+                .data = const_cast<std::uint8_t*>(launch.arguments.data()),
+                .region = kNone,
+                .space = trace::Space::kConstant};
+  lay_out_shared_memory();
+
+  warps_.resize(trace::warps_in(launch.block));
+  const auto delays = stagger(launch.schedule, warps_.size(), placement.index, phase_++, random_);
+  for (std::uint32_t index = 0; index < warps_.size(); ++index) {
+    warps_[index].start(*this, index);
+    warps_[index].clock = delays[index];
+    note_readiness(warps_[index]);
+  }
+  restart_log();
+}
+
+void Block::restart_log() {
+  log_.launch = launch_->id;
+  log_.block = placement_.index;
+  log_.sm = placement_.sm;
+  log_.dropped = 0;
+  log_.events.clear();
+  log_.addresses.clear();
+  log_.planes.clear();
+  for (Warp& warp : warps_) warp.forget_memos();
+}
+
+void Block::lay_out_shared_memory() {
+  shared_bytes_.assign(program().static_shared_bytes + launch_->dynamic_shared_bytes, kJunkByte);
+  shared_.clear();
+  for (const SharedArray& array : program().shared) {
+    shared_.push_back({.base = kSharedWindow + shared_address(shared_.size(), array.offset),
+                       .bytes = array.is_dynamic ? launch_->dynamic_shared_bytes : array.bytes,
+                       .data = shared_bytes_.data() + array.offset,
+                       .region = array.region,
+                       .space = trace::Space::kShared});
+  }
+}
+
+const Extent& Block::extent_at(std::uint64_t address) {
+  static constexpr Extent kNoGlobal;
+  static constexpr Extent kNoShared{.base = kSharedWindow,
+                                    .region = trace::unmapped_region(trace::Space::kShared),
+                                    .space = trace::Space::kShared};
+  if (is_in_window(address, kSharedWindow)) {
+    const std::uint64_t nth =
+        (address - kSharedWindow + kSharedArraySpacing / 2) / kSharedArraySpacing - 1;
+    return nth < shared_.size() ? shared_[nth] : kNoShared;
+  }
+  for (const Extent& extent : recent_) {
+    if (extent.holds(address, 1)) return extent;
+  }
+  if (is_in_window(address, kArgumentWindow)) return arguments_;
+  const Allocation* allocation = launch_->memory->nearest(address);
+  if (!allocation) return kNoGlobal;
+  allocation->prepare();
+  return recent_[oldest_recent_++ % recent_.size()] = allocation->extent;
+}
+
+void Block::note_readiness(const Warp& warp) {
+  const std::uint32_t bit = 1U << warp.index();
+  runnable_ = warp.can_run() ? runnable_ | bit : runnable_ & ~bit;
+  queue_[warp.index()] = warp.can_run() ? warp.clock * kWarpSize + warp.index() : kCannotRun;
+}
+
+void Block::run(Cycles cycles) {
+  const Cycles limit = now_ + cycles;
+  while (now_ <= limit && (runnable_ != 0 || abandon_meetings())) {
+    if (launch_->schedule == trace::Schedule::kMixed) {
+      run_earliest_warp(limit);
+    } else {
+      run_next_warp_in_turn(limit);
+    }
+    if (!std::exchange(barriers_changed_, false)) continue;
+    for (const int id : Lanes{open_barriers_}) {
+      if (is_complete(barriers_[id])) release(id);
+    }
+  }
+  if (runnable_ == 0 && !abandon_meetings()) now_ = std::max(now_, timing_.drained());
+}
+
+void Block::run_warp(std::uint32_t index, Cycles horizon) {
+  Warp& warp = warps_[index];
+  now_ = std::max(now_, warp.clock);
+  warp.run(std::max(horizon, warp.clock));
+  note_readiness(warp);
+}
+
+void Block::run_earliest_warp(Cycles limit) {
+  std::uint64_t first = kCannotRun, second = kCannotRun;
+  for (std::size_t index = 0, count = warps_.size(); index < count; ++index) {
+    second = std::min(second, std::max(first, queue_[index]));
+    first = std::min(first, queue_[index]);
+  }
+  run_warp(first % kWarpSize,
+           std::min(second / kWarpSize + kBurst * launch_->issue_interval, limit));
+}
+
+/// Each warp keeps the SM until it has to wait for another.
+void Block::run_next_warp_in_turn(Cycles limit) {
+  const auto warp_of_turn = [&] {
+    const std::uint32_t rank = turn_ % warps_.size();
+    return launch_->schedule == trace::Schedule::kInOrder ? rank : warps_.size() - 1 - rank;
+  };
+  if (std::exchange(turn_is_over_, false)) ++turn_;
+  while (!warps_[warp_of_turn()].can_run()) ++turn_;
+  Warp& warp = warps_[warp_of_turn()];
+  warp.clock = std::max(warp.clock, now_);
+  run_warp(warp.index(), limit);
+}
+
+void Block::arrive(const Warp& warp, std::uint32_t id, std::uint32_t threads, LaneMask voting_yes) {
+  Barrier& barrier = barriers_[id];
+  barrier.arrived[warp.index()] |= warp.mask();
+  barrier.threads = threads;
+  barrier.votes.yes += trace::lane_count(voting_yes);
+  barrier.votes.all += trace::lane_count(warp.mask());
+  open_barriers_ |= 1U << id;
+  wakes_up_ = barriers_changed_ = true;
+}
+
+/// A barrier counts whole warps, and a warp has arrived when all of its live lanes have.
+bool Block::is_complete(const Barrier& barrier) const {
+  std::uint32_t arrived = 0, missing = 0;
+  for (const Warp& warp : warps_) {
+    const LaneMask lanes = barrier.arrived[warp.index()];
+    if ((warp.alive() & ~lanes) != 0) {
+      ++missing;
+    } else if (lanes != 0) {
+      ++arrived;
+    }
+  }
+  return missing == 0 || (barrier.threads != 0 && arrived * kWarpSize >= barrier.threads);
+}
+
+void Block::release(std::uint32_t id) {
+  Barrier& barrier = barriers_[id];
+  released_votes_ = std::exchange(barrier.votes, {});
+  open_barriers_ &= ~(1U << id);
+  now_ += hardware::barrier_latency(warps_.size());
+  turn_ = 0;
+  const auto delays =
+      stagger(launch_->schedule, warps_.size(), placement_.index, phase_++, random_);
+  for (Warp& warp : warps_) {
+    LaneMask& arrived = barrier.arrived[warp.index()];
+    if ((warp.alive() & ~arrived) != 0) {
+      if (arrived != 0) open_barriers_ |= 1U << id;
+      continue;
+    }
+    arrived = 0;
+    if (warp.alive() == 0 || warp.can_run()) continue;
+    warp.clock = now_;
+    warp.release_barrier(id);
+    warp.clock += delays[warp.index()];
+    note_readiness(warp);
+  }
+}
+
+bool Block::abandon_meetings() {
+  for (Warp& warp : warps_) {
+    if (warp.alive() != 0 && warp.abandon_meetings()) note_readiness(warp);
+  }
+  return runnable_ != 0;
+}
+
+Block::State Block::state() const {
+  if (runnable_ == 0) {
+    const bool all_ended = std::ranges::all_of(warps_, [](const Warp& w) { return !w.alive(); });
+    return all_ended ? State::kFinished : State::kDeadlocked;
+  }
+  // A warp that waits counts as stuck only if it has waited all the while that others circled.
+  Cycles circling_since = 0, latest_wait = 0;
+  for (const Warp& warp : warps_) {
+    if (Cycles since = 0; warp.repeats_since(since)) {
+      circling_since = std::max(circling_since, since);
+    } else if (warp.can_run()) {
+      return State::kRunning;
+    } else if (warp.alive() != 0) {
+      latest_wait = std::max(latest_wait, warp.clock);
+    }
+  }
+  return latest_wait <= circling_since ? State::kCircling : State::kRunning;
+}
+
+bool Block::is_polling() const { return std::ranges::any_of(warps_, &Warp::is_polling); }
+
+trace::Witness Block::witness(const Warp& warp, LaneMask lanes, trace::Line line) const {
+  return {.line = line,
+          .launch = launch_->id,
+          .block = placement_.index,
+          .thread = static_cast<std::uint32_t>(warp.index() * kWarpSize + trace::first_lane(lanes)),
+          .lanes = lanes};
+}
+
+std::vector<trace::Witness> Block::whereabouts() const {
+  std::vector<trace::Witness> running, waiting;
+  for (const Warp& warp : warps_) {
+    for (const Path& path : warp.paths()) {
+      if (path.wait == Wait::kJoin) continue;
+      const trace::Line own = program().code[path.pc].line;
+      const trace::Line line = own != 0 || path.calls.empty() ? own : path.calls.back().line;
+      auto& group = path.wait == Wait::kNothing ? running : waiting;
+      group.push_back(witness(warp, path.mask, line));
+      if (path.wait == Wait::kBarrier) group.back().action = trace::Action::kWaitAtBarrier;
+      if (path.wait == Wait::kWarpFunction) group.back().action = trace::Action::kCallWarpFunction;
+    }
+  }
+  running.insert(running.end(), waiting.begin(), waiting.end());
+  return running;
+}
+
+void Block::note_fault(Fault fault) {
+  if (aftermath_.fault == Fault::kNothing) aftermath_.fault = fault;
+}
+
+const Op* Block::abort_lanes(Warp& warp, const Op& op, Fault fault) {
+  note_fault(fault);
+  if (aftermath_.aborted.empty()) {
+    aftermath_.aborted = {witness(warp, warp.mask(), warp.line_of(op))};
+  }
+  return warp.exit();
+}
+
+}  // namespace warpwatch::emulator

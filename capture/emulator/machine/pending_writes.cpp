@@ -1,0 +1,94 @@
+#include "capture/emulator/machine/pending_writes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace warpwatch::emulator {
+namespace {
+
+constexpr std::uint64_t kWholeLine = ~std::uint64_t{0};
+
+std::uint64_t byte_mask(std::uint32_t first, std::uint32_t count) {
+  return kWholeLine >> (64 - count) << first;
+}
+
+/// Copies the runs of bytes whose bits are set.
+void copy_marked(std::uint8_t* to, const std::uint8_t* from, std::uint64_t marks) {
+  while (marks != 0) {
+    const int first = std::countr_zero(marks), count = std::countr_one(marks >> first);
+    std::memcpy(to + first, from + first, count);
+    marks &= ~byte_mask(first, count);
+  }
+}
+
+}  // namespace
+
+std::uint32_t& PendingWrites::bucket_of(const std::uint8_t* home) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  for (std::size_t at = reinterpret_cast<std::uint64_t>(home) * kGoldenRatio >> 32;; ++at) {
+    std::uint32_t& bucket = buckets_[at & (buckets_.size() - 1)];
+    if (bucket == 0 || lines_[bucket - 1].home == home) return bucket;
+  }
+}
+
+PendingWrites::Line* PendingWrites::find(const std::uint8_t* home) {
+  if (latest_ == 0 || lines_[latest_ - 1].home != home) latest_ = bucket_of(home);
+  return latest_ == 0 ? nullptr : &lines_[latest_ - 1];
+}
+
+PendingWrites::Line& PendingWrites::add(std::uint8_t* home) {
+  if (2 * lines_.size() >= buckets_.size()) {
+    buckets_.assign(4 * buckets_.size(), 0);
+    for (std::uint32_t at = 0; at < lines_.size(); ++at) bucket_of(lines_[at].home) = at + 1;
+  }
+  lines_.push_back({.home = home});
+  latest_ = bucket_of(home) = lines_.size();
+  return lines_.back();
+}
+
+void PendingWrites::write(const Extent& extent, std::uint64_t offset, const void* from,
+                          std::uint32_t bytes) {
+  regions_ |= std::uint64_t{1} << extent.region % 64;
+  for (std::uint32_t done = 0; done < bytes;) {
+    const std::uint32_t first = (offset + done) % kLineBytes;
+    const std::uint32_t count = std::min(bytes - done, kLineBytes - first);
+    std::uint8_t* const home = extent.data + offset + done - first;
+    Line* line = find(home);
+    if (!line) line = &add(home);
+    std::memcpy(&line->bytes[first], static_cast<const std::uint8_t*>(from) + done, count);
+    line->written |= byte_mask(first, count);
+    done += count;
+  }
+}
+
+void PendingWrites::read(const Extent& extent, std::uint64_t offset, void* to,
+                         std::uint32_t bytes) {
+  std::memcpy(to, extent.data + offset, bytes);
+  for (std::uint32_t done = 0; done < bytes;) {
+    const std::uint32_t first = (offset + done) % kLineBytes;
+    const std::uint32_t count = std::min(bytes - done, kLineBytes - first);
+    if (const Line* line = find(extent.data + offset + done - first)) {
+      copy_marked(static_cast<std::uint8_t*>(to) + done, &line->bytes[first],
+                  line->written >> first & byte_mask(0, count));
+    }
+    done += count;
+  }
+}
+
+void PendingWrites::apply() {
+  if (lines_.empty()) return;
+  for (const Line& line : lines_) {
+    if (line.written == kWholeLine) {
+      std::memcpy(line.home, line.bytes.data(), kLineBytes);
+    } else {
+      copy_marked(line.home, line.bytes.data(), line.written);
+    }
+  }
+  lines_.clear();
+  std::ranges::fill(buckets_, 0);
+  latest_ = 0;
+  regions_ = 0;
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,47 @@
+// A block's writes to global memory, held back from the blocks that run beside it.
+//
+// Blocks on different cores must not see each other by luck of timing. So each sees memory as it
+// was when its batch began, plus its own writes, and the writes are applied later in a fixed order.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "capture/emulator/machine/memory.hpp"
+
+namespace warpwatch::emulator {
+
+class PendingWrites {
+ public:
+  /// False only if nothing was written to that extent.
+  bool may_cover(const Extent& extent) const { return (regions_ >> extent.region % 64 & 1) != 0; }
+
+  void write(const Extent& extent, std::uint64_t offset, const void* from, std::uint32_t bytes);
+  void read(const Extent& extent, std::uint64_t offset, void* to, std::uint32_t bytes);
+
+  /// Makes the writes visible and forgets them.
+  void apply();
+
+ private:
+  static constexpr std::uint32_t kLineBytes = 64;
+
+  struct Line {
+    std::uint8_t* home;
+    /// Bit n is set if byte n was written.
+    std::uint64_t written;
+    std::array<std::uint8_t, kLineBytes> bytes;
+  };
+
+  Line* find(const std::uint8_t* home);
+  Line& add(std::uint8_t* home);
+  std::uint32_t& bucket_of(const std::uint8_t* home);
+
+  std::vector<Line> lines_;
+  /// Open addressing; holds an index into `lines_` plus one.
+  std::vector<std::uint32_t> buckets_ = std::vector<std::uint32_t>(64);
+  std::uint32_t latest_ = 0;
+  std::uint64_t regions_ = 0;
+};
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,132 @@
+// A kernel as the interpreter runs it: decoded once into operations on whole warps.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "capture/ptx/opcode.hpp"
+#include "trace/block_log.hpp"
+
+namespace warpwatch::emulator {
+
+using trace::kNone;
+using trace::kWarpSize;
+using trace::LaneMask;
+using trace::Lanes;
+using trace::Plane;
+
+/// One 32-bit register of all lanes. A 64-bit value takes two neighbours, the low word first. A
+/// predicate is 0 or all ones, and the upper bits of a 16-bit value mean nothing.
+struct alignas(64) Register : Plane {};
+
+/// A register of the running function or, from kFirstConstant on, one of `Program::constants`.
+using Slot = std::uint32_t;
+inline constexpr Slot kFirstConstant = 0x80000000;
+/// Every frame starts with these: two for results that nobody wants, then the carry flag.
+inline constexpr Slot kSinkSlot = 0, kCarrySlot = 2;
+
+/// An index into `Program::code`.
+using Pc = std::uint32_t;
+
+class Warp;
+struct Op;
+
+/// Runs an operation for the active lanes. Gives the next one, or null if other lanes are next.
+using Handler = const Op* (*)(Warp&, const Op&);
+
+enum class Rounding : std::uint8_t { kNearest, kToZero, kDown, kUp };
+
+/// What the modifiers of an instruction say, for handlers that serve many forms.
+struct Form {
+  ptx::Type type = ptx::Type::kB32;
+  /// The type of each input, and of the result.
+  std::array<ptx::Type, 4> inputs{};
+  ptx::Type result = ptx::Type::kB32;
+  Rounding rounding = Rounding::kNearest;
+  bool flush = false;
+  bool saturate = false;
+  /// Picks a variant; each instruction gives it its own meaning.
+  std::uint8_t mode = 0;
+};
+
+/// One lane's inputs, each extended to 64 bits as its type says.
+struct Inputs {
+  std::uint64_t a, b, c, d;
+};
+
+/// What an instruction computes for one lane.
+using Rule = std::uint64_t (*)(const Form&, const Inputs&);
+
+struct Op {
+  Handler run = nullptr;
+  trace::SiteId site = kNone;
+  /// Cycles until the next operation can issue.
+  std::uint8_t cycles = 0;
+  /// Whether it needs the result of a load.
+  bool waits = false;
+  /// Bytes that each lane moves.
+  std::uint8_t width = 0;
+  std::array<Slot, 4> out{};
+  std::array<Slot, 6> in{};
+  /// The line that its events count at; 0 in a header's function, which counts at its call.
+  trace::Line line = 0;
+  std::int64_t immediate = 0;
+
+  /// Where a branch goes, and where its two paths meet again; kNone if only by returning.
+  Pc target = kNone, rejoin = kNone;
+  /// The rest of an operation that waits for other lanes, given all those that took part.
+  void (*finish)(Warp&, const Op&, LaneMask) = nullptr;
+  Rule rule = nullptr;
+  Form form;
+};
+
+/// Bytes of a thread's stack, counted from the start of a frame.
+struct StackRange {
+  std::uint32_t offset = 0, bytes = 0;
+};
+
+struct Routine {
+  /// kNone for a function that the kernel cannot reach.
+  Pc entry = kNone;
+  std::uint32_t slots = 0;
+  std::uint32_t stack_bytes = 0;
+  std::vector<StackRange> parameters, results;
+};
+
+/// Where a call's arguments and results lie in the caller's frame.
+struct CallSite {
+  std::vector<StackRange> arguments, results;
+};
+
+struct SharedArray {
+  trace::RegionId region = 0;
+  /// Its place in the block's shared memory. A dynamic array is last and takes the rest.
+  std::uint32_t offset = 0, bytes = 0;
+  bool is_dynamic = false;
+};
+
+struct Program {
+  std::vector<Op> code;
+  std::vector<Register> constants;
+  /// Parallel to ptx::Module::functions.
+  std::vector<Routine> routines;
+  std::uint32_t kernel = 0;
+
+  // Tables that an operation's `immediate` indexes.
+  std::vector<CallSite> calls;
+  std::vector<std::vector<Pc>> jump_tables;
+  std::vector<std::string> unsupported;
+
+  std::vector<SharedArray> shared;
+  std::uint32_t static_shared_bytes = 0;
+  /// Where each of the kernel's arguments lies among them all.
+  std::vector<StackRange> arguments;
+  std::uint32_t argument_bytes = 0;
+  /// Whether its blocks may wait for or signal to each other, or ask where and when they run.
+  bool blocks_interact = false;
+  bool uses_heap = false;
+};
+
+}  // namespace warpwatch::emulator

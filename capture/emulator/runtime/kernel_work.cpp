@@ -1,0 +1,203 @@
+#include "capture/emulator/runtime/kernel_work.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "capture/emulator/runtime/occupancy.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+/// What even an empty kernel takes after its last block.
+constexpr Nanoseconds kKernelTail = 1000;
+/// As `timeout` exits.
+constexpr int kHungExitCode = 124;
+
+/// Memory that the driver has for the device's own use.
+std::uint64_t driver_memory(Runtime& runtime, const char* name, std::uint64_t bytes) {
+  const Allocation* allocation =
+      runtime.allocate(bytes, {.kind = trace::RegionKind::kVariable, .name = name});
+  if (!allocation)
+    runtime.recorder.journal().refuse(std::string("the emulator has no room for the ") + name);
+  return allocation->extent.base;
+}
+
+void provide_driver_memory(Runtime& runtime, const trace::Launch& described, Launch& launch) {
+  Runtime::Settings& settings = runtime.settings;
+  if (launch.program->uses_heap && !settings.heap) {
+    const std::uint64_t bytes = settings.limits[cudaLimitMallocHeapSize];
+    settings.heap.emplace(driver_memory(runtime, "heap", bytes), bytes);
+  }
+  if (!described.cooperative) return;
+  constexpr std::uint64_t kWorkspaceBytes = 8;
+  if (settings.grid_workspace == 0) {
+    settings.grid_workspace = driver_memory(runtime, "grid barrier", kWorkspaceBytes);
+    const Allocation& workspace = *runtime.memory.find(settings.grid_workspace);
+    workspace.skip_junk();
+    std::memset(workspace.extent.data, 0, kWorkspaceBytes);
+  }
+  launch.grid_workspace = settings.grid_workspace;
+}
+
+void append_pointers(std::span<const std::uint8_t> bytes, std::vector<std::uint64_t>& pointers) {
+  for (std::size_t at = 0; at + sizeof(void*) <= bytes.size(); at += sizeof(void*)) {
+    std::memcpy(&pointers.emplace_back(), &bytes[at], sizeof(void*));
+  }
+}
+
+/// The pinned and managed memory that a kernel is given, directly or inside a small struct there.
+std::vector<Claim> find_claims(Runtime& runtime, trace::KernelId kernel, const Launch& launch) {
+  constexpr std::uint64_t kLargestStruct = 256;
+  constexpr std::size_t kMostClaims = 64;
+  std::vector<std::uint64_t> pointers = runtime.module.managed_variables(kernel);
+  append_pointers(launch.arguments, pointers);
+  std::vector<Claim> claims;
+  for (std::size_t at = 0; at < pointers.size() && claims.size() < kMostClaims; ++at) {
+    const Allocation* allocation = runtime.memory.find(pointers[at]);
+    if (!allocation || !allocation->is_host_visible()) continue;
+    if (std::ranges::count(claims, allocation, &Claim::allocation) > 0) continue;
+    const Extent& extent = allocation->extent;
+    claims.push_back({allocation, extent.base, extent.bytes, true});
+    if (extent.bytes <= kLargestStruct && !runtime.guard.is_claimed(*allocation)) {
+      append_pointers({extent.data, extent.bytes}, pointers);
+    }
+  }
+  return claims;
+}
+
+/// Sorts out the host's touches that clash with what the kernel really does.
+class ClashFinder {
+ public:
+  ClashFinder(const trace::Trace& trace, std::vector<Touch> touches)
+      : trace_(trace), touches_(std::move(touches)), uses_(touches_.size()) {
+    std::ranges::stable_sort(touches_, {}, place_of_touch);
+  }
+
+  bool has_touches() const { return !touches_.empty(); }
+
+  void inspect(const trace::BlockLog& log) {
+    for (const trace::WarpEvent& event : log.events) {
+      const trace::Site& site = trace_.site(event);
+      if (!site.is_access() || site.order != trace::Order::kWeak) continue;
+      for (const int lane : Lanes{event.mask}) {
+        const Place first = place_of(log.address(event, lane));
+        const Place end = {first.first, first.second + site.width};
+        for (auto touch = std::ranges::lower_bound(touches_, first, {}, place_of_touch);
+             touch != touches_.end() && place_of_touch(*touch) < end; ++touch) {
+          uses_[touch - touches_.begin()] |= site.kind == trace::SiteKind::kLoad ? kRead : kWritten;
+        }
+      }
+    }
+  }
+
+  std::vector<Touch> clashes() const {
+    std::vector<Touch> clashes;
+    for (std::size_t at = 0; at < touches_.size(); ++at) {
+      Touch touch = touches_[at];
+      touch.work_may_write = (uses_[at] & kWritten) != 0;
+      if (touch.work_may_write || (touch.is_write && uses_[at] != 0)) clashes.push_back(touch);
+    }
+    return clashes;
+  }
+
+ private:
+  static constexpr std::uint8_t kRead = 1, kWritten = 2;
+  using Place = std::pair<trace::RegionId, std::int64_t>;
+  static Place place_of(trace::Address address) { return {address.region(), address.offset()}; }
+  static Place place_of_touch(const Touch& touch) { return place_of(touch.name); }
+
+  const trace::Trace& trace_;
+  std::vector<Touch> touches_;
+  std::vector<std::atomic<std::uint8_t>> uses_;
+};
+
+cudaError_t error_of(Fault fault) {
+  constexpr cudaError_t kErrors[] = {cudaSuccess, cudaErrorIllegalAddress,
+                                     cudaErrorMisalignedAddress, cudaErrorLaunchFailure,
+                                     cudaErrorAssert};
+  return kErrors[static_cast<int>(fault)];
+}
+
+void report(Runtime& runtime, const Launch& launch, const GridResult& result) {
+  const Aftermath& aftermath = result.aftermath;
+  const capture::Journal& journal = runtime.recorder.journal();
+  // As on a GPU, what a kernel prints is lost if the program ends without waiting for it.
+  if (!runtime.is_exiting) {
+    std::fwrite(aftermath.standard_output.data(), 1, aftermath.standard_output.size(), stdout);
+    std::fwrite(aftermath.standard_error.data(), 1, aftermath.standard_error.size(), stderr);
+  }
+  if (aftermath.unsupported) {
+    journal.refuse("cannot emulate '" +
+                       launch.program->unsupported[aftermath.unsupported->immediate] +
+                       "'; run it with --device gpu",
+                   aftermath.unsupported_line);
+  }
+  if (aftermath.fault != Fault::kNothing) runtime.fail(error_of(aftermath.fault));
+  if (!aftermath.aborted.empty()) {
+    journal.write(trace::Finding{.kind = trace::FindingKind::kCrash,
+                                 .cause = trace::Cause::kDeviceFault,
+                                 .witnesses = aftermath.aborted});
+  } else if (result.hang) {
+    journal.write(*result.hang);
+    runtime.abandon(runtime.stop ? 128 + SIGTERM : kHungExitCode);
+  }
+  if (runtime.stop) runtime.abandon(128 + SIGTERM);
+}
+
+void run_kernel(Runtime& runtime, Launch& launch, std::uint32_t operation, Work& work) {
+  if (runtime.sticky_error != cudaSuccess) return;
+  Recorder& recorder = runtime.recorder;
+  ClashFinder clashes(recorder.trace(), runtime.guard.take_touches(work));
+  GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
+  if (clashes.has_touches()) observer.inspect = [&](const auto& log) { clashes.inspect(log); };
+  launch.heap = runtime.settings.heap ? &*runtime.settings.heap : nullptr;
+
+  recorder.begin_operation(operation);
+  GridResult result = runtime.grid.run(launch, work.time.start, observer);
+  work.time = {result.time.start, result.time.end + kKernelTail};
+  recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : work.time);
+  if (result.hang)
+    runtime.queue.spend(std::max<Nanoseconds>(work.time.end - runtime.queue.now(), 0));
+  recorder.put_spans(launch.id, std::move(result.spans));
+  recorder.report_touches(clashes.clashes(), recorder.trace().operations[operation].call);
+  report(runtime, launch, result);
+}
+
+}  // namespace
+
+void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream) {
+  const trace::Trace& trace = runtime.recorder.trace();
+  const trace::Launch& described = trace.launches[id];
+  Launch launch{.id = id,
+                .program = &runtime.module.program(described.kernel),
+                .grid = described.grid,
+                .block = described.block,
+                .dynamic_shared_bytes = static_cast<std::uint32_t>(described.dynamic_shared_bytes),
+                .memory = &runtime.memory,
+                .seed = trace.options.seed,
+                .schedule = trace.options.schedule,
+                .stop = &runtime.stop,
+                .occupancy = blocks_per_sm(trace.kernels[described.kernel], described.block.count(),
+                                           described.dynamic_shared_bytes)};
+  launch.arguments.resize(launch.program->argument_bytes);
+  for (std::size_t nth = 0; nth < described.arguments.size(); ++nth) {
+    std::ranges::copy(described.arguments[nth].bytes,
+                      launch.arguments.begin() + launch.program->arguments[nth].offset);
+  }
+  provide_driver_memory(runtime, described, launch);
+
+  const std::vector<Claim> claims = find_claims(runtime, described.kernel, launch);
+  const std::uint32_t operation =
+      runtime.recorder.add_operation({.call = described.call, .stream = stream, .launch = id});
+  runtime.enqueue(
+      {.engine = Engine::kSms,
+       .stream = stream,
+       .is_visible = !claims.empty(),
+       .perform = [&runtime, launch = std::move(launch), operation](
+                      Work& work) mutable { run_kernel(runtime, launch, operation, work); }},
+      claims);
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,165 @@
+#include "capture/emulator/runtime/runtime.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cfenv>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include "capture/emulator/runtime/errors.hpp"
+#include "trace/error.hpp"
+
+namespace warpwatch::emulator {
+namespace {
+
+/// A GPU's queue also makes the host wait when it is about this long.
+constexpr std::size_t kLongestQueue = 1024;
+constexpr Nanoseconds kWakeUpDelay = 2000;
+
+std::atomic<bool> work_is_running = false;
+
+void on_terminate(int signal) {
+  if (work_is_running) {
+    Runtime::get().stop = true;
+    return;
+  }
+  std::signal(signal, SIG_DFL);
+  raise(signal);
+}
+
+/// Work that nobody waited for still belongs in the trace.
+void on_exit() {
+  Runtime& runtime = Runtime::get();
+  const std::lock_guard lock(runtime.mutex);
+  if (work_is_running) return;
+  runtime.is_exiting = true;
+  runtime.finish_all();
+  if (runtime.calls_left_out > 0) {
+    runtime.recorder.journal().write_calls_left_out(runtime.calls_left_out);
+  }
+}
+
+/// The programs that this one starts are not emulated.
+[[gnu::constructor]] void leave_children_alone() { unsetenv("LD_PRELOAD"); }
+
+}  // namespace
+
+Runtime& Runtime::get() {
+  static Runtime* const runtime = [] {
+    try {
+      return new Runtime;
+    } catch (const Error& error) {
+      capture::Journal().refuse(error.what());
+    }
+  }();
+  return *runtime;
+}
+
+Runtime::Runtime() {
+  std::signal(SIGTERM, on_terminate);
+  std::atexit(on_exit);
+}
+
+WorkHandle Runtime::enqueue(Work work, const std::vector<Claim>& claims, trace::CallId copier) {
+  if (queue.pending().size() >= kLongestQueue)
+    finish(WorkHandle(queue.pending()[kLongestQueue / 2]));
+  if (work.engine == Engine::kHost && !std::exchange(is_watching_, true)) {
+    std::thread(&Runtime::watch_for_idle_host, this).detach();
+  }
+  const bool is_blocking = !recorder.trace().streams[work.stream].non_blocking;
+  WorkHandle added = queue.add(std::move(work), is_blocking);
+  guard.claim(added, claims, copier);
+  return added;
+}
+
+/// A host may wait for its callback by means that the runtime never hears of.
+void Runtime::watch_for_idle_host() {
+  constexpr std::chrono::milliseconds kIdleTime{250};
+  for (std::uint64_t calls_seen = 0;; std::this_thread::sleep_for(kIdleTime)) {
+    const std::lock_guard lock(mutex);
+    if (std::exchange(calls_seen, calls_made) != calls_made) continue;
+    const auto& pending = queue.pending();
+    const auto last = std::find_if(pending.rbegin(), pending.rend(),
+                                   [](auto& work) { return work->engine == Engine::kHost; });
+    if (last == pending.rend()) continue;
+    finish(WorkHandle(*last));
+    calls_seen = 0;
+  }
+}
+
+WorkHandle Runtime::end_of(trace::StreamId stream) const {
+  // Waiting for one stream does not wait for the default stream's later work.
+  return queue.end_of(stream, false);
+}
+
+void Runtime::run_work(const std::function<void()>& run) {
+  // The program may have set a rounding mode of its own.
+  std::fenv_t environment;
+  std::fegetenv(&environment);
+  std::fesetenv(FE_DFL_ENV);
+  work_is_running = true;
+  guard.lift();
+  for (const auto& [copier, touches] : guard.take_touches_of_copies()) {
+    recorder.report_touches(touches, copier);
+  }
+  run();
+  guard.restore();
+  recorder.write_tally();
+  work_is_running = false;
+  std::fesetenv(&environment);
+  if (stop) abandon(128 + SIGTERM);
+}
+
+cudaError_t Runtime::finish(const WorkHandle& work) {
+  if (queue.pending().empty()) return sticky_error;
+  const Nanoseconds before = queue.now();
+  run_work([&] { queue.finish(work); });
+  if (queue.now() > before) queue.spend(kWakeUpDelay);
+  return sticky_error;
+}
+
+cudaError_t Runtime::query(const WorkHandle& work) {
+  if (work->stage == Work::Stage::kQueued) run_work([&] { queue.schedule(work); });
+  if (work->time.end <= queue.now()) return finish(work);
+  // A loop that polls gets through a long wait in few rounds.
+  queue.spend((work->time.end - queue.now()) / 8);
+  return cudaErrorNotReady;
+}
+
+Allocation* Runtime::allocate(std::uint64_t bytes, trace::Region region) {
+  Allocation* const allocation = memory.allocate(bytes, region.kind, recorder.next_region());
+  if (!allocation) return nullptr;
+  region.base = allocation->extent.base;
+  region.bytes = bytes;
+  recorder.put_region(allocation->extent.region, region);
+  return allocation;
+}
+
+void Runtime::free(Allocation& allocation, trace::CallId call) {
+  trace::Region region = recorder.trace().regions[allocation.extent.region];
+  region.freed_by = call;
+  recorder.put_region(allocation.extent.region, region);
+  memory.free(allocation);
+}
+
+trace::Address Runtime::name_of(std::uint64_t address) const {
+  const Allocation* const allocation = memory.nearest(address);
+  return allocation ? allocation->extent.name(address) : trace::Address{};
+}
+
+void Runtime::fail(cudaError_t error) {
+  sticky_error = error;
+  recorder.journal().write_device_fault(error_name(error));
+}
+
+void Runtime::abandon(int exit_code) {
+  if (write_open_call) write_open_call();
+  recorder.write_tally();
+  std::fflush(stdout);
+  _exit(exit_code);
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,108 @@
+#include "capture/emulator/runtime/work_queue.hpp"
+
+#include <algorithm>
+
+namespace warpwatch::emulator {
+namespace {
+
+using Stage = Work::Stage;
+
+/// From the call, or from the end of what it follows, to the start of a kernel or copy.
+constexpr Nanoseconds kStartDelay = 1500;
+
+bool has_timed_inputs(const Work& work) {
+  return std::ranges::all_of(work.after, [](auto& other) { return other->stage >= Stage::kTimed; });
+}
+
+}  // namespace
+
+WorkHandle WorkQueue::end_of(trace::StreamId stream, bool stream_is_blocking) const {
+  const auto mark = std::make_shared<Work>();
+  for (const auto& [id, tail] : tails_) {
+    const bool follows = id == stream || (stream == trace::kDefaultStream && tail.is_blocking) ||
+                         (id == trace::kDefaultStream && stream_is_blocking);
+    if (follows) mark->after.push_back(tail.work);
+  }
+  return mark;
+}
+
+WorkHandle WorkQueue::end_of_all() const { return std::make_shared<Work>(Work{.after = pending_}); }
+
+WorkHandle WorkQueue::add(Work work, bool stream_is_blocking) {
+  const WorkHandle earlier = end_of(work.stream, stream_is_blocking);
+  work.after.insert(work.after.end(), earlier->after.begin(), earlier->after.end());
+  work.time = {now_, now_};
+  const auto added = std::make_shared<Work>(std::move(work));
+  tails_[added->stream] = {added, stream_is_blocking};
+  pending_.push_back(added);
+  return added;
+}
+
+void WorkQueue::mark_needed(const WorkHandle& target) {
+  for (const WorkHandle& work : pending_) work->is_needed = false;
+  const auto mark_inputs = [](const Work& work) {
+    for (const WorkHandle& other : work.after) other->is_needed = true;
+  };
+  target->is_needed = true;
+  mark_inputs(*target);
+  for (auto work = pending_.rbegin(); work != pending_.rend(); ++work) {
+    if ((*work)->is_needed) mark_inputs(**work);
+  }
+}
+
+Nanoseconds WorkQueue::earliest_start(const Work& work) const {
+  Nanoseconds ready = work.time.start;
+  for (const WorkHandle& other : work.after) ready = std::max(ready, other->time.end);
+  if (work.engine == Engine::kNothing) return ready;
+  return std::max(ready + kStartDelay, engine_free_[static_cast<int>(work.engine)]);
+}
+
+/// Work that nobody waits for still takes its turn, unless only running it would tell its length
+/// and the host could see that it ran.
+Work* WorkQueue::next_to_start() const {
+  Work* next = nullptr;
+  for (const WorkHandle& work : pending_) {
+    if (work->stage != Stage::kQueued || !has_timed_inputs(*work)) continue;
+    if (!work->is_needed && work->is_visible && work->engine == Engine::kSms) continue;
+    if (!next || earliest_start(*work) < earliest_start(*next)) next = work.get();
+  }
+  return next;
+}
+
+void WorkQueue::start(Work& work) {
+  work.time.start = earliest_start(work);
+  work.time.end = work.time.start + work.duration;
+  work.stage = Stage::kTimed;
+  if (work.engine == Engine::kSms || (work.perform && !work.is_visible)) perform(work);
+  if (work.engine < Engine::kSms) engine_free_[static_cast<int>(work.engine)] = work.time.end;
+}
+
+void WorkQueue::perform(Work& work) {
+  if (work.stage >= Stage::kPerformed) return;
+  work.stage = Stage::kPerformed;
+  for (const WorkHandle& other : work.after) perform(*other);
+  if (work.perform) work.perform(work);
+}
+
+void WorkQueue::schedule(const WorkHandle& target) {
+  mark_needed(target);
+  while (target->stage == Stage::kQueued) {
+    start(has_timed_inputs(*target) && !target->perform ? *target : *next_to_start());
+  }
+}
+
+void WorkQueue::finish(const WorkHandle& target) {
+  schedule(target);
+  for (const WorkHandle& work : pending_) {
+    if (!work->is_needed) continue;
+    perform(*work);
+    work->stage = Stage::kRetired;
+    work->after.clear();
+    work->perform = {};
+  }
+  std::erase_if(pending_, [](const WorkHandle& work) { return work->stage == Stage::kRetired; });
+  std::erase_if(tails_, [](auto& tail) { return tail.second.work->stage == Stage::kRetired; });
+  now_ = std::max(now_, target->time.end);
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,75 @@
+// The streams' work, and the modelled time at which it happens.
+//
+// Nothing runs until the host waits for it, so a result that is read too early is always stale.
+// Then work gets its times in the order that a GPU would start it.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "capture/emulator/hardware.hpp"
+#include "trace/host.hpp"
+
+namespace warpwatch::emulator {
+
+/// What serves one piece of work at a time. Kernels share the SMs by their own rules.
+enum class Engine : std::uint8_t { kCopyIn, kCopyOut, kCopyOnDevice, kHost, kSms, kNothing };
+
+struct Work {
+  Engine engine = Engine::kNothing;
+  trace::StreamId stream = trace::kDefaultStream;
+  Nanoseconds duration = 0;
+  /// Whether the host could see its effect, which then waits until the host asks for it.
+  bool is_visible = false;
+  /// Its effect. A kernel finds that it starts at `time.start` at the earliest, and sets `time`.
+  std::function<void(Work&)> perform;
+  std::vector<std::shared_ptr<Work>> after;
+
+  trace::TimeSpan time;
+  enum class Stage : std::uint8_t { kQueued, kTimed, kPerformed, kRetired } stage = Stage::kQueued;
+  bool is_needed = false;
+};
+
+using WorkHandle = std::shared_ptr<Work>;
+
+class WorkQueue {
+ public:
+  Nanoseconds now() const { return now_; }
+  void spend(Nanoseconds time) { now_ += time; }
+
+  /// Adds what `work` must follow by the rules of its stream and of the legacy default stream.
+  WorkHandle add(Work work, bool stream_is_blocking);
+  /// A mark that is reached when all of a stream's work so far is done. It holds nothing up.
+  WorkHandle end_of(trace::StreamId stream, bool stream_is_blocking) const;
+  WorkHandle end_of_all() const;
+
+  /// Gives `target` and all that it follows their times.
+  void schedule(const WorkHandle& target);
+  /// The host waits until `target` is done.
+  void finish(const WorkHandle& target);
+
+  const std::vector<WorkHandle>& pending() const { return pending_; }
+
+ private:
+  struct Tail {
+    WorkHandle work;
+    bool is_blocking = true;
+  };
+
+  void mark_needed(const WorkHandle& target);
+  Nanoseconds earliest_start(const Work& work) const;
+  Work* next_to_start() const;
+  void start(Work& work);
+  static void perform(Work& work);
+
+  Nanoseconds now_ = 0;
+  /// In the order queued.
+  std::vector<WorkHandle> pending_;
+  std::map<trace::StreamId, Tail> tails_;
+  std::array<Nanoseconds, static_cast<int>(Engine::kNothing) + 1> engine_free_{};
+};
+
+}  // namespace warpwatch::emulator
