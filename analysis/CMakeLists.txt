@@ -33,6 +33,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     race_repair.cpp
     removed_accesses.cpp
     occupancy.cpp
+    result_difference.cpp
     sectors.cpp
     shared_history.cpp
     shuffle_tree.cpp

@@ -7,7 +7,7 @@ namespace warpwatch::analysis {
 namespace {
 
 /// A shorter gap never ends a burst, however little work there is.
-constexpr std::int64_t kShortestBreak = 500'000;
+constexpr std::int64_t kShortestBreak = 3'000'000;
 
 void measure(Burst& burst) {
   std::ranges::sort(burst.operations);

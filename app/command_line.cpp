@@ -146,6 +146,8 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
   });
   add(command, "--lang", "LANGUAGE", "The language of the texts",
       [&picture](const std::string& name) { picture.language = name; });
+  command.add_flag("--compare", picture.compare,
+                   "Beside the run with no switch off and no knob set");
   command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
 }
 

@@ -35,6 +35,8 @@ struct PictureOptions {
   /// Empty where not given.
   std::string theme, language;
   bool stage_only = false;
+  /// Beside the run with every switch on and every knob at its default.
+  bool compare = false;
 };
 
 struct Invocation {

@@ -18,6 +18,10 @@ endforeach()
 # From a trace to a scene. Needs no OpenGL.
 warpwatch_library(warpwatch_viz
   SOURCES
+    compare/compare.cpp
+    compare/result_side.cpp
+    compare/results.cpp
+    compare/side_by_side.cpp
     frame/banner.cpp
     frame/controls.cpp
     frame/frame.cpp

@@ -58,7 +58,7 @@ void export_command(const Invocation& invocation) {
   const viz::HeadlessContext context;
   session.open(open_input(invocation.input), invocation.run);
   session.wait();
-  if (!session.view()) throw Error(session.error());
+  if (!session.error().empty()) throw Error(session.error());
 
   viz::Renderer renderer(session.look().fonts);
   const viz::Story& story = session.view()->story();

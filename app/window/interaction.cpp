@@ -28,6 +28,7 @@ constexpr auto kBindings = std::to_array<Binding>({
     {ImGuiKey_Home, Button::kRewind},
     {ImGuiKey_End, Button::kEnd},
     {ImGuiKey_Escape, Button::kDismiss},
+    {ImGuiKey_C, Button::kCompare},
     {ImGuiKey_S, Button::kSource},
     {ImGuiKey_T, Button::kTheme},
     {ImGuiKey_L, Button::kLessons},
@@ -96,8 +97,8 @@ void Interaction::drag(viz::Point pointer, Session& session) {
   if (is<viz::Timeline>(*held_)) {
     session.pan((last_pointer_.x - pointer.x) / held_->rect.w);
   } else if (session.view()) {
-    const auto steps = static_cast<double>(session.view()->steps());
-    session.apply(viz::Seek{std::round(along(held_->rect, pointer.x) * steps)});
+    session.apply(
+        viz::Seek{viz::position_on_track(session.view()->story(), along(held_->rect, pointer.x))});
   }
   last_pointer_ = pointer;
 }

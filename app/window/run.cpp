@@ -14,6 +14,19 @@ std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& setti
   return run;
 }
 
+RunSettings baseline_of(const Input& input, const Run& run) {
+  RunSettings settings = run.settings;
+  settings.edits = {};
+  if (run.trace.device.kind == trace::DeviceKind::kEmulator) {
+    settings.device = DeviceChoice::kEmulator;
+    settings.seed = run.trace.options.seed;
+    settings.schedule = run.trace.options.schedule;
+  } else if (input.trace && !run.settings.edits.off.empty()) {
+    settings.device = DeviceChoice::kLive;
+  }
+  return settings;
+}
+
 std::string best_view(const Run& run) {
   const trace::Trace& trace = run.trace;
   if (trace.blocks.empty() || trace.streams.size() > 2) return "streams";

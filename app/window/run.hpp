@@ -17,6 +17,9 @@ struct Run {
 std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& settings,
                                     const capture::Observer& observer = {});
 
+/// The same device and order of warps, with every switch on and every knob at its default.
+RunSettings baseline_of(const Input& input, const Run& run);
+
 /// The view that suits a run whose lesson names none.
 std::string best_view(const Run& run);
 

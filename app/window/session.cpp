@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/window/controls.hpp"
+#include "viz/compare/compare.hpp"
 #include "viz/frame/banner.hpp"
 #include "viz/views/views.hpp"
 
@@ -36,6 +37,14 @@ bool is_logged(const trace::Trace& trace, const viz::Selection& selection) {
   });
 }
 
+/// A knob may have taken away the launch, block or warp that was selected.
+bool can_show(const trace::Trace& trace, const viz::Selection& selection) {
+  if (!selection.launch) return !selection.block && !selection.warp;
+  return *selection.launch < trace.launches.size() &&
+         selection.warp.value_or(0) < trace::warps_in(trace.launches[*selection.launch].block) &&
+         (!selection.block || is_logged(trace, selection));
+}
+
 /// For a run that no recording can stand in for.
 void go_live(RunSettings& settings) {
   if (settings.device == DeviceChoice::kAuto || settings.device == DeviceChoice::kRecorded) {
@@ -50,6 +59,7 @@ Session::Session(const PictureOptions& options, std::function<void()> wake)
       theme_name_(options.theme.empty() ? "dark" : options.theme),
       theme_(theme_name_),
       wake_(std::move(wake)),
+      comparing_(options.compare),
       view_name_(options.view) {
   if (!view_name_.empty()) viz::make_view(view_name_, {trace::Trace{}, words_});
 }
@@ -70,12 +80,17 @@ void Session::start(Request request) {
   notice_.clear();
 }
 
+RunSettings Session::wanted_settings() const {
+  if (request_ && request_->purpose != Purpose::kBaseline &&
+      (!run_ || request_->purpose == Purpose::kRerun))
+    return request_->settings;
+  return run_ ? run_->settings : RunSettings{};
+}
+
 void Session::rerun(const std::function<void(RunSettings&)>& change) {
-  RunSettings settings = request_ && request_->rerun ? request_->settings
-                         : run_                      ? run_->settings
-                                                     : RunSettings{};
+  RunSettings settings = wanted_settings();
   change(settings);
-  start({input_, std::move(settings), run_ != nullptr, selection_});
+  start({input_, std::move(settings), run_ ? Purpose::kRerun : Purpose::kOpen, selection_});
 }
 
 void Session::poll() {
@@ -84,41 +99,60 @@ void Session::poll() {
 }
 
 void Session::wait() {
-  if (request_) finish_request();
+  while (request_) finish_request();
 }
 
 void Session::finish_request() {
   Request request = *std::exchange(request_, std::nullopt);
   BackgroundRun::Result result = request.job->take();
   error_ = std::move(result.error);
+  if (request.purpose == Purpose::kBaseline) {
+    earlier_ = std::move(result.run);
+    comparing_ = earlier_ != nullptr;
+    return update_comparison();
+  }
   if (!result.run) return;
-  if (!request.rerun) {
-    if (run_) view_name_.clear();
+  if (request.purpose == Purpose::kOpen) {
+    if (run_) {
+      view_name_.clear();
+      comparing_ = false;
+    }
     input_ = std::move(request.input);
     switches_ = offered_switches(input_);
   }
   selection_ = request.selection;
-  show_run(std::move(result.run), request.rerun);
+  show_run(std::move(result.run), request.purpose == Purpose::kRerun);
+  if (comparing_ && !earlier_) update_comparison();
 }
 
-void Session::show_run(std::shared_ptr<const Run> run, bool keep_moment) {
-  const viz::Story old_story = keep_moment ? view_->story() : viz::Story{};
-  const double old_position = keep_moment ? playback_.position() : 0;
+void Session::update_comparison() {
+  if (!run_) return;
+  if (comparing_ && !earlier_)
+    return start({input_, baseline_of(input_, *run_), Purpose::kBaseline});
+  prepare_view();
+  if (comparing_) playback_.seek(static_cast<double>(view_->story().key_step.value_or(0)));
+}
+
+void Session::show_run(std::shared_ptr<const Run> run, bool is_rerun) {
+  const viz::Story old_story = is_rerun ? view_->story() : viz::Story{};
+  const double old_position = is_rerun ? playback_.position() : 0;
   view_.reset();
+  // Logging another block changes nothing worth comparing.
+  if (!is_rerun || run->settings.blocks == run_->settings.blocks)
+    earlier_ = is_rerun ? run_ : nullptr;
   run_ = std::move(run);
   if (view_name_.empty() && input_.lesson) view_name_ = input_.lesson->view;
   if (view_name_.empty()) view_name_ = best_view(*run_);
-  if (selection_.launch >= run_->trace.launches.size() ||
-      (selection_.block && !is_logged(run_->trace, selection_))) {
-    selection_ = {};
-  }
+  if (!can_show(run_->trace, selection_)) selection_ = {};
   verdict_ = viz::make_banner(run_->trace, words_);
   prepare_view();
   playback_.seek(matching_position(old_story, old_position, view_->story()));
 }
 
 void Session::prepare_view() {
-  view_ = viz::make_view(view_name_, {run_->trace, words_, selection_});
+  const viz::Subject subject{run_->trace, words_, selection_};
+  view_ = comparing() ? viz::make_comparison(view_name_, subject, {earlier_->trace, words_})
+                      : viz::make_view(view_name_, subject);
   std::vector<std::string> knobs;
   if (input_.lesson) {
     for (const Knob& knob : input_.lesson->knobs) knobs.push_back(knob.name);
@@ -151,6 +185,9 @@ void Session::select(const viz::Select& select) {
     selection_ = select.selection;
   }
   show_view(select.view.empty() ? view_name_ : select.view);
+  if (playback_.position() == 0 && (selection_.lane || selection_.line)) {
+    playback_.seek(static_cast<double>(view_->story().key_step.value_or(0)));
+  }
 }
 
 void Session::apply(const viz::Action& action) {
@@ -210,6 +247,9 @@ void Session::press(viz::Button button) {
         std::erase_if(settings.edits.off,
                       [&](trace::Line line) { return std::ranges::count(switches_, line) == 0; });
       });
+    case kCompare:
+      comparing_ = !comparing_;
+      return update_comparison();
     case kCancel:
       if (request_) request_->job->cancel();
       return;
@@ -271,13 +311,14 @@ viz::Frame Session::frame() const {
                    .activity = activity(),
                    .error = error_,
                    .notice = notice_,
+                   .comparing = comparing(),
                    .show_source = show_source_};
   if (!run_) return frame;
   frame.trace = &run_->trace;
   frame.view = view_.get();
   frame.listing = &listing_;
   // A switch answers its click at once, while the code beside it stays that of the shown run.
-  const auto& off = (request_ && request_->rerun ? request_->settings : run_->settings).edits.off;
+  const auto off = wanted_settings().edits.off;
   for (const trace::Line line : switches_) frame.switches.push_back({line, !off.contains(line)});
   return frame;
 }

@@ -43,24 +43,33 @@ class Session {
   /// Both null until the first run ends.
   const Run* run() const { return run_.get(); }
   const viz::View* view() const { return view_.get(); }
+  bool comparing() const { return comparing_ && earlier_; }
   const viz::Selection& selection() const { return selection_; }
   const std::string& error() const { return error_; }
   Playback& playback() { return playback_; }
 
  private:
+  enum class Purpose : std::uint8_t {
+    kOpen,
+    kRerun,     ///< The shown input again, so the view and the moment are kept.
+    kBaseline,  ///< Only to compare the shown run with.
+  };
+
   struct Request {
     Input input;
     RunSettings settings;
-    /// Whether it is the shown input again, so that the view and the moment are kept.
-    bool rerun = false;
+    Purpose purpose = Purpose::kOpen;
     viz::Selection selection;
     std::unique_ptr<BackgroundRun> job;
   };
 
   void start(Request request);
   void rerun(const std::function<void(RunSettings&)>& change);
+  /// Those of the rerun in progress, or else of the shown run.
+  RunSettings wanted_settings() const;
   void finish_request();
-  void show_run(std::shared_ptr<const Run> run, bool keep_moment);
+  void update_comparison();
+  void show_run(std::shared_ptr<const Run> run, bool is_rerun);
   void show_view(const std::string& name);
   void prepare_view();
   void select(const viz::Select& select);
@@ -76,6 +85,9 @@ class Session {
   Input input_;
   std::vector<trace::Line> switches_;
   std::shared_ptr<const Run> run_;
+  /// The run before the latest change, which Compare sets beside it.
+  std::shared_ptr<const Run> earlier_;
+  bool comparing_;
   std::optional<Request> request_;
   /// Runs that a newer one overtook, kept until they have stopped so that nobody waits for them.
   std::vector<std::unique_ptr<BackgroundRun>> abandoned_;

@@ -149,7 +149,7 @@ TEST(StreamsView, MeasuresOverlapAndSkipsAWarmUp) {
   EXPECT_EQ(analysis::find_bursts(trace).size(), 2U);
   const Picture picture(trace, "streams");
   EXPECT_EQ(picture.caption("2 at once"),
-            "2 things at once: a copy to the GPU, a copy to the host.");
+            "Two things at once: a copy to the GPU, a copy to the host.");
   EXPECT_THAT(texts_of(picture.at(0)), HasSubstr("\n3.00 ms\nsaved by overlap\n"));
 }
 

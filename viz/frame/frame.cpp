@@ -13,9 +13,7 @@ constexpr float kBarHeight = 64, kCaptionHeight = 96, kTabsHeight = 48;
 constexpr float kVerdictHeight = 64, kTransportHeight = 96;
 
 void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
-  const RichText caption =
-      frame.view->live_caption(frame.cursor.done())
-          .value_or(moment_at(frame.view->story(), frame.cursor.position).caption);
+  const RichText caption = caption_at(*frame.view, frame.cursor.done());
   TextStyle style{40, Face::kSemibold, {Role::kText, frame.caption_opacity, Role::kBackground}};
   style.max_width = strip.w;
   if (canvas.width(plain(caption), style) > strip.w) style.size = 32;
@@ -42,7 +40,8 @@ void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame) {
 
 void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
   draw_caption(canvas, area.cut_top(kCaptionHeight).inset(8, 0), frame);
-  if (frame.show_source && !frame.stage_only) {
+  const bool has_room = area.w - source_pane_width(frame) - kGap >= frame.view->story().least_width;
+  if (frame.show_source && !frame.stage_only && has_room) {
     const Rect pane = area.cut_left(source_pane_width(frame));
     draw_source_pane(canvas.clipped(pane), pane, frame);
     area.cut_left(kGap);
@@ -56,14 +55,10 @@ void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
 
 }  // namespace
 
-const Moment& moment_at(const Story& story, double position) {
-  const auto next = std::ranges::upper_bound(story.moments, static_cast<std::size_t>(position), {},
-                                             &Moment::step);
-  return next == story.moments.begin() ? *next : *(next - 1);
-}
-
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) {
-  const float scale = std::min(pixel_width / kDesignWidth, pixel_height / kDesignHeight);
+  const float needed = frame.view ? frame.view->story().least_width + 2 * kMargin : 0;
+  const float scale =
+      std::min(pixel_width / std::max(kDesignWidth, needed), pixel_height / kDesignHeight);
   Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
   const Canvas canvas(scene, look);
   Rect area{0, 0, scene.width, scene.height};

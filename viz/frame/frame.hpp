@@ -69,6 +69,7 @@ struct Frame {
   /// Such as where an export went.
   std::string notice;
 
+  bool comparing = false;
   bool show_source = true;
   /// Only the caption, the stage and the origin.
   bool stage_only = false;
@@ -77,8 +78,8 @@ struct Frame {
 /// The scene is at least 1920x1080 design units, and grows one way to the shape of the pixels.
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height);
 
-/// The moment whose caption shows at a position.
-const Moment& moment_at(const Story& story, double position);
+/// The position that lies this far along the transport's track, on which close moments are spread.
+double position_on_track(const Story& story, double fraction);
 
 /// The longest row of a listing that the source pane can hold.
 inline constexpr int kMostSourceColumns = 46;

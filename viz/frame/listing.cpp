@@ -131,11 +131,14 @@ class Typesetter {
     }
     listing.rows.push_back({tokens.front().line, false, line.after_fold, {}, line.indent});
     hanging_indent_ = line.indent + 2 * kIndent;
-    while (!tokens.empty()) {
+    for (bool starts_clause = false; !tokens.empty();) {
+      // A row breaks after a comma or a semicolon if it can, and else at a space.
+      const int clause = starts_clause ? length(first_clause(tokens)) : 0;
       const Tokens word = take_word(tokens);
-      if (!row().pieces.empty()) ++row().end_column;
-      if (row().end_column + length(word) > columns_ && !row().pieces.empty()) break_row();
+      const int needed = std::max(length(word), hanging_indent_ + clause <= columns_ ? clause : 0);
+      if (!row().pieces.empty() && ++row().end_column + needed > columns_) break_row();
       for (const Token& token : word) place(token);
+      starts_clause = ends_clause(word.back());
     }
   }
 
@@ -143,6 +146,13 @@ class Typesetter {
 
  private:
   ListingRow& row() { return listing.rows.back(); }
+
+  static bool ends_clause(const Token& token) { return token.text == "," || token.text == ";"; }
+
+  static Tokens first_clause(Tokens tokens) {
+    const auto end = std::ranges::find_if(tokens, ends_clause);
+    return {tokens.begin(), end == tokens.end() ? end : end + 1};
+  }
 
   /// The tokens up to the next space.
   static Tokens take_word(Tokens& tokens) {
@@ -159,7 +169,11 @@ class Typesetter {
     return columns;
   }
 
-  void break_row() { listing.rows.push_back({row().line, true, false, {}, hanging_indent_}); }
+  void break_row() {
+    if (!row().pieces.empty())
+      row().end_column = row().pieces.back().column + columns_of(row().pieces.back().text);
+    listing.rows.push_back({row().line, true, false, {}, hanging_indent_});
+  }
 
   CodePiece style_of(const Token& token) const {
     const auto call = std::ranges::find_if(source_.switches, [&](const trace::Switch& each) {

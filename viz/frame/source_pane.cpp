@@ -9,7 +9,7 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr float kNarrowest = 552, kWidest = 756;
-constexpr float kLowestRow = 29, kHighestRow = 50;
+constexpr float kLowestRow = 29, kHighestRow = 46;
 constexpr float kSwitchColumn = 92, kMarkerColumn = 52, kMarkerHeight = 27;
 /// Of the monospace face, in ems.
 constexpr float kAdvance = 0.6F;

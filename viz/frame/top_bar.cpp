@@ -40,11 +40,11 @@ std::string coverage(const Catalog& words, const trace::Trace& trace) {
                {{"logged", logged}, {"total", decimal(total)}});
 }
 
-void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button) {
+void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button,
+                bool filled) {
   const std::string label = canvas.words()(key);
   const Rect rect = strip.cut_right(std::max(112.F, button_width(canvas, label)));
-  draw_button(canvas, Rect::around(rect.centre(), rect.w, kButtonHeight), label, button,
-              button == Button::kRun);
+  draw_button(canvas, Rect::around(rect.centre(), rect.w, kButtonHeight), label, button, filled);
   strip.cut_right(12);
 }
 
@@ -81,8 +81,9 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   canvas.box(bar, Role::kPanel);
   Rect rest = bar.inset(kMargin, 0);
   const float y = bar.centre().y;
-  cut_button(canvas, rest, "frame.export", Button::kExport);
-  cut_button(canvas, rest, "frame.run", Button::kRun);
+  cut_button(canvas, rest, "frame.export", Button::kExport, false);
+  cut_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
+  cut_button(canvas, rest, "frame.run", Button::kRun, true);
   rest.cut_right(12);
   if (frame.trace) draw_origin(canvas, rest, *frame.trace);
 

@@ -92,6 +92,7 @@ enum class Button : std::uint8_t {
   kEnd,
   kSpeed,
   kRun,
+  kCompare,
   kCancel,
   kDismiss,
   kExport,

@@ -57,6 +57,7 @@ class BanksView : public View {
     }
     story_.steps = passes_.size();
     story_.shown = {block_.launch, block_.block, event_.warp, {}, event_.line};
+    story_.least_width = 930;
     story_.footnote = words_("banks.footnote");
     story_.cost = static_cast<int>(passes_.size());
     story_.cost_name = words_("banks.cost");
@@ -105,9 +106,12 @@ class BanksView : public View {
   std::uint64_t word(int lane) const { return access_.addresses[lane] / analysis::kBankBytes; }
   int bank(int lane, int nth_word = 0) const { return (word(lane) + nth_word) % kBanks; }
 
+  /// A narrow stage does without the words on the right of each pass.
+  static bool is_narrow(Rect row) { return row.w < 1000; }
+
   static Rect columns(Rect row) {
-    row.cut_left(kLabelColumn);
-    row.cut_right(kStateColumn);
+    row.cut_left(is_narrow(row) ? kLabelColumn - 6 : kLabelColumn);
+    row.cut_right(is_narrow(row) ? 0 : kStateColumn);
     return row;
   }
 
@@ -230,6 +234,8 @@ class BanksView : public View {
                 cell.inset(std::min(0.F, (cell.w - canvas.width(label, kStrongNote)) / 2 - 1), 0),
                 label, turn);
     }
+    canvas.hotspot(row, Seek{static_cast<double>(pass + 1)});
+    if (is_narrow(row)) return;
     const Role role = turn == Turn::kNow    ? Role::kRunning
                       : turn == Turn::kDone ? Role::kSecondary
                                             : Role::kWaiting;
@@ -244,7 +250,6 @@ class BanksView : public View {
                        : turn == Turn::kDone ? "banks.done"
                                              : "banks.waits"),
                 kStrongNote.in(text_role(role)));
-    canvas.hotspot(row, Seek{static_cast<double>(pass + 1)});
   }
 
   void draw_passes(const Canvas& canvas, Rect area, int slots, const Cursor& cursor) const {

@@ -22,11 +22,16 @@ void draw_cell(const Canvas& canvas, Rect rect, CellState state) {
   }
 }
 
-CellGrid::CellGrid(Rect area, std::size_t elements) : rect_(area), elements_(elements) {
+CellGrid::CellGrid(Rect area, std::size_t elements,
+                   const std::function<std::int64_t(std::size_t)>& index_of)
+    : rect_(area), elements_(elements) {
   const auto rows = [&] { return (elements + kColumns * group_ - 1) / (kColumns * group_); };
   while (rows() > 1 && rows() * kLowestRow > area.h) group_ *= 2;
   rows_ = std::max(1, static_cast<int>(rows()));
-  rect_.cut_left(12.F * std::to_string((rows_ - 1) * kColumns * group_).size() + 12);
+  for (std::size_t first = 0; row_labels_.empty() || first < elements; first += kColumns * group_) {
+    row_labels_.push_back(index_of ? std::to_string(index_of(first)) : std::to_string(first));
+  }
+  rect_.cut_left(12.F * row_labels_.back().size() + 12);
   rect_.h = std::min(rect_.h, kHighestRow * rows_);
 }
 
@@ -39,8 +44,8 @@ Rect CellGrid::cell_of(std::size_t element) const {
 void CellGrid::draw(const Canvas& canvas,
                     const std::function<CellState(std::size_t element)>& state) const {
   for (int row = 0; row < rows_; row += label_interval(rect_.h / rows_)) {
-    canvas.text({rect_.x - 10, rect_.row(row, rows_).centre().y},
-                std::to_string(row * kColumns * group_), kNote.with(Face::kMono).right());
+    canvas.text({rect_.x - 10, rect_.row(row, rows_).centre().y}, row_labels_[row],
+                kNote.with(Face::kMono).right());
   }
   for (std::size_t first = 0; first < elements_; first += group_) {
     CellState least = CellState::kWrong, most = CellState::kEmpty;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "viz/scene/canvas.hpp"
 
@@ -15,7 +17,9 @@ void draw_cell(const Canvas& canvas, Rect rect, CellState state);
 class CellGrid {
  public:
   /// Lies at the top of the area, with the rows' first indices on its left.
-  CellGrid(Rect area, std::size_t elements);
+  /// `index_of` gives those where the elements are not numbered 0, 1, 2...
+  CellGrid(Rect area, std::size_t elements,
+           const std::function<std::int64_t(std::size_t)>& index_of = {});
 
   /// Elements in each cell.
   std::size_t group() const { return group_; }
@@ -29,6 +33,7 @@ class CellGrid {
   Rect rect_;
   std::size_t elements_, group_ = 1;
   int rows_ = 1;
+  std::vector<std::string> row_labels_;
 };
 
 }  // namespace warpwatch::viz

@@ -39,6 +39,7 @@ class DivergenceView : public View {
       : trace_(subject.trace), words_(subject.words), block_(*choice.block), way_(std::move(way)) {
     story_.steps = rows() + 1;  // The last sums up.
     story_.shown = {block_.launch, block_.block, choice.warp};
+    story_.least_width = 920;
     story_.footnote = words_("divergence.footnote");
     for (const WarpStep& step : way_.steps) {
       work_.push_back(work_.back() + trace::lane_count(step.mask));
@@ -115,7 +116,7 @@ class DivergenceView : public View {
 
   RichText caption_of(const WarpStep& step) const {
     const int active = trace::lane_count(step.mask);
-    Fields fields = {{"count", active}, {"line", step.line}};
+    Fields fields = {{"count", active}, {"number", spelled(words_, active)}, {"line", step.line}};
     if (step.splits != kNone) {
       const Split& split = way_.splits[step.splits];
       const bool named = split.first.line != split.second.line && split.first.line != 0;

@@ -13,6 +13,7 @@ class EmptyView : public View {
   EmptyView(RichText caption, std::string reason, std::optional<Button> remedy)
       : reason_(std::move(reason)), remedy_(remedy) {
     story_.empty = true;
+    story_.least_width = 600;
     add_moment(0, "", std::move(caption));
   }
 
@@ -52,6 +53,17 @@ void View::add_moment(std::size_t step, std::string label, RichText caption) {
   auto place = std::ranges::lower_bound(moments, step, {}, &Moment::step);
   if (place == moments.end() || place->step != step) place = moments.emplace(place);
   *place = {step, std::move(label), std::move(caption)};
+}
+
+const Moment& moment_at(const Story& story, double position) {
+  const auto next = std::ranges::upper_bound(story.moments, static_cast<std::size_t>(position), {},
+                                             &Moment::step);
+  return next == story.moments.begin() ? *next : *(next - 1);
+}
+
+RichText caption_at(const View& view, std::size_t step) {
+  return view.live_caption(step).value_or(
+      moment_at(view.story(), static_cast<double>(step)).caption);
 }
 
 std::unique_ptr<View> empty_view(RichText caption, std::string reason,

@@ -100,6 +100,8 @@ struct Story {
   /// Its one figure of cost, such as passes, which a knob shows above each of its values.
   std::optional<int> cost;
   std::string cost_name;
+  /// The narrowest stage on which it can be drawn, for setting two runs side by side.
+  float least_width = 1100;
   /// Set by a view that has nothing to show.
   bool empty = false;
   /// The pictures that the view has for this run, such as "grid/limits", and the one that this is.
@@ -118,7 +120,7 @@ class View {
     story_.aspect = std::move(own);
   }
 
-  /// The stage is a painted panel of at least 1100x680, with no padding taken off. The work must
+  /// The stage is a painted panel at least 620 high, with no padding taken off. The work must
   /// follow its pixels, not the trace's events.
   virtual void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const = 0;
   /// Takes the place of the moment's caption, where that would no longer be true at this step.
@@ -137,6 +139,10 @@ class View {
 
   Story story_;
 };
+
+/// The moment that a position is at or after.
+const Moment& moment_at(const Story& story, double position);
+RichText caption_at(const View& view, std::size_t step);
 
 /// A view with nothing to show, which says why. `remedy` offers a button, such as kAsWritten.
 std::unique_ptr<View> empty_view(RichText caption, std::string reason,

@@ -18,6 +18,11 @@ std::string decimal(double value, int decimals) {
   return text;
 }
 
+std::string spelled(const Catalog& words, std::size_t number) {
+  const auto word = words.entries().find("view.number." + std::to_string(number));
+  return word == words.entries().end() ? decimal(static_cast<double>(number)) : word->second;
+}
+
 std::string brief(double value) {
   if (value < 1e5) return decimal(value);
   return value < 1e6 ? decimal(value / 1e3) + "k" : decimal(value / 1e6, 1) + "M";

@@ -13,6 +13,9 @@ namespace warpwatch::viz {
 /// "12,345" or "1.50".
 std::string decimal(double value, int decimals = 0);
 
+/// For the start of a sentence: "Five", or digits above twelve.
+std::string spelled(const Catalog& words, std::size_t number);
+
 /// At most six characters: "98,765", "543k" or "1.2M".
 std::string brief(double value);
 

@@ -24,7 +24,12 @@ class BarrierView : public View {
     story_.footnote = words_(emulated ? "view.cycles_modelled" : "view.cycles_stretched");
     add_moment(0, words_("view.start"),
                rich(words_, "barrier.caption.start", {{"count", model_.warp_count()}}));
-    add_ending();
+    story_.least_width = 920;
+    if (subject.earlier && !subject.earlier->blocks.empty() &&
+        !subject.earlier->blocks[0].events.empty()) {
+      other_cycles_ = subject.earlier->blocks[0].events.back().clock;
+    }
+    add_moment(steps(), words_("view.end"), ending());
     add_rounds(subject.selection.line);
     add_early_read();
   }
@@ -35,12 +40,12 @@ class BarrierView : public View {
     Rect lower = stage.cut_bottom(stage.h * 0.45F).inset(kPadding, 0);
     draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
     draw_divider(canvas, stage, lower.y);
-    if (model_.array) {
+    if (model_.array && lower.w > 1000) {
       draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w / 2, 570.F, 760.F)), model_,
                         now);
       lower.cut_right(kPadding);
     }
-    draw_waits(canvas, lower, model_, now, cursor.zoom);
+    draw_waits(canvas, lower, model_, now, cursor.zoom, other_cycles_);
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -52,22 +57,7 @@ class BarrierView : public View {
   }
 
   SourceMarks marks(std::size_t step) const override {
-    const std::size_t events = model_.steps[step];
-    SourceMarks marks;
-    for (int warp = 0; warp < model_.warp_count(); ++warp) {
-      const WarpStop& stop = model_.stop(warp, events);
-      if (stop.phase == WarpPhase::kNotStarted || stop.phase == WarpPhase::kExited) continue;
-      const Role role = stop.phase == WarpPhase::kWaiting   ? Role::kWaiting
-                        : reads_early(model_, warp, events) ? Role::kWrong
-                                                            : Role::kRunning;
-      marks.markers.push_back({stop.line, std::to_string(warp), role});
-      const bool is_latest = stop.from + 1 == events && marks.role == Role::kRunning;
-      if (is_latest || role > marks.role) {
-        marks.line = stop.line;
-        marks.role = role;
-      }
-    }
-    return marks;
+    return warp_marks(model_, model_.steps[step]);
   }
 
   std::string progress(std::size_t step) const override {
@@ -110,6 +100,7 @@ class BarrierView : public View {
     const std::string until = words_("barrier.caption.arrive", {{"count", awaited.size()}});
     return rich(words_, "barrier.caption.waiting",
                 {{"count", arrived.size()},
+                 {"number", spelled(words_, arrived.size())},
                  {"warp", arrived[0]},
                  {"awaited", warps(awaited)},
                  {"arrive", until}});
@@ -196,10 +187,10 @@ class BarrierView : public View {
                 {{"count", model_.warp_count()}, {"warp", longest}, {"cycles", decimal(waited)}});
   }
 
-  void add_ending() { add_moment(steps(), words_("view.end"), ending()); }
-
   const Catalog& words_;
   BarrierModel model_;
+  /// The length of the run beside this one.
+  std::uint64_t other_cycles_ = 0;
 };
 
 /// A block with early reads if there is one among the first few, else the first with a barrier.
@@ -220,6 +211,24 @@ std::optional<BarrierModel> most_telling(const trace::Trace& trace,
 }
 
 }  // namespace
+
+SourceMarks warp_marks(const BarrierModel& model, std::size_t events) {
+  SourceMarks marks;
+  for (int warp = 0; warp < model.warp_count(); ++warp) {
+    const WarpStop& stop = model.stop(warp, events);
+    if (stop.phase == WarpPhase::kNotStarted || stop.phase == WarpPhase::kExited) continue;
+    const Role role = stop.phase == WarpPhase::kWaiting  ? Role::kWaiting
+                      : reads_early(model, warp, events) ? Role::kWrong
+                                                         : Role::kRunning;
+    marks.markers.push_back({stop.line, std::to_string(warp), role});
+    const bool is_latest = stop.from + 1 == events && marks.role == Role::kRunning;
+    if (is_latest || role > marks.role) {
+      marks.line = stop.line;
+      marks.role = role;
+    }
+  }
+  return marks;
+}
 
 std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);

@@ -17,6 +17,12 @@ constexpr float kFootHeight = 44, kHighestRow = 34;
 /// With more rounds than this, the chart shows one page of them at a time.
 constexpr std::size_t kRoundsOnPage = 12;
 
+}  // namespace
+
+std::size_t first_round_on_page(const BarrierModel& model, std::size_t events) {
+  return model.round_at(events) / kRoundsOnPage * kRoundsOnPage;
+}
+
 void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const BarrierModel& model,
                      int warp, double clock, std::size_t first_round) {
   const auto& stops = model.stops[warp];
@@ -43,25 +49,26 @@ void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const Bar
   }
 }
 
-}  // namespace
-
 void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now,
-                Zoom zoom) {
+                Zoom zoom, std::uint64_t least_cycles) {
   const Catalog& words = canvas.words();
   const int warps = model.warp_count();
   draw_heading(canvas, area.cut_top(kHeadingHeight - 4), words("barrier.waits"),
                words("barrier.in_cycles"));
   area.h = std::min(area.h - kFootHeight, kHighestRow * warps);
-  const Rect labels = area.cut_left(92), totals = area.cut_right(84);
+  const Rect labels = area.cut_left(92);
+  area.cut_right(76);  // For the totals, which follow the playhead.
 
   const auto& rounds = model.rounds;
-  const std::size_t page = model.round_at(now.events) / kRoundsOnPage * kRoundsOnPage;
+  const std::size_t page = first_round_on_page(model, now.events);
   const std::size_t end = page + kRoundsOnPage < rounds.size()
                               ? rounds[page + kRoundsOnPage].first_arrival
                               : model.block.events.size();
   const Axis axis =
       Axis{static_cast<double>(model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival)),
-           static_cast<double>(model.clock(end)), area.x, area.right()}
+           static_cast<double>(
+               std::max(model.clock(end), rounds.size() > kRoundsOnPage ? 0 : least_cycles)),
+           area.x, area.right()}
           .zoomed(zoom);
   const double clock =
       std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);
@@ -72,8 +79,8 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
     if (warp % label_interval(row.h) != 0) continue;
     canvas.text({labels.x, row.centre().y}, words("view.warp", {{"warp", warp}}), kNote);
     if (const std::uint64_t waited = model.waited(warp, now.events); waited > 0) {
-      canvas.text({totals.right(), row.centre().y}, brief(static_cast<double>(waited)),
-                  kStrongNote.in(Role::kWaitingText).right());
+      canvas.text({std::clamp(axis.x(clock), axis.left, axis.right) + 10, row.centre().y},
+                  brief(static_cast<double>(waited)), kStrongNote.in(Role::kWaitingText));
     }
   }
   if (axis.shows(clock)) draw_playhead(canvas, axis.x(clock), area.y - 4, area.bottom() + 4);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "viz/compare/compare.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"
 
@@ -41,6 +42,7 @@ class StreamsView : public View {
         host_(host_track(trace_, words_, burst_)),
         streams_(stream_tracks(trace_, words_, burst_)),
         engines_(engine_tracks(trace_, words_, burst_)) {
+    name_rows(subject.earlier);
     find_steps();
     find_lines();
     const bool emulated = trace_.device.kind == trace::DeviceKind::kEmulator;
@@ -65,13 +67,12 @@ class StreamsView : public View {
     const Rect foot = area.cut_bottom(kAxisHeight);
     const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
     const float height =
-        std::clamp(room / (2 + engines_.size() + streams_.size()), 34.F, kHighestRow);
-    draw_title(canvas, area.cut_top(kHeadingHeight),
-               baseline_.is_real ? "streams.earlier" : "streams.end_to_end", baseline_.duration);
+        std::clamp(room / (2 + engines_.size() + streams_.size()), 28.F, kHighestRow);
+    draw_title(canvas, area.cut_top(kHeadingHeight), upper_, baseline_.duration);
     draw_track(canvas, area.cut_top(height), baseline_.track, axis,
                baseline_.is_real ? now : -HUGE_VAL);
     draw_divider(canvas, stage, area.cut_top(12).bottom());
-    draw_title(canvas, area.cut_top(kHeadingHeight), "streams.this_run", burst_.span.duration());
+    draw_title(canvas, area.cut_top(kHeadingHeight), lower_, burst_.span.duration());
 
     const float stream_height =
         std::min(height, (room - height * (2 + engines_.size())) / streams_.size());
@@ -124,6 +125,22 @@ class StreamsView : public View {
   }
 
  private:
+  struct Title {
+    std::string name, remark;
+  };
+
+  void name_rows(const trace::Trace* earlier) {
+    const std::size_t elsewhere = trace_.operations.size() - burst_.operations.size();
+    upper_ = {words_("streams.end_to_end"), words_("streams.end_to_end_remark")};
+    lower_ = {words_("streams.this_run"),
+              words_(elsewhere > 0 ? "streams.some_of_run" : "streams.whole_run",
+                     {{"streams", words_("streams.streams", {{"count", streams_.size()}})},
+                      {"count", elsewhere}})};
+    if (!baseline_.is_real) return;
+    upper_ = {"A   " + run_title(words_, *earlier, trace_), words_("streams.earlier_remark")};
+    lower_.name = "B   " + run_title(words_, trace_, *earlier);
+  }
+
   std::size_t step_near(double time) const {
     return std::min<std::size_t>(std::ranges::lower_bound(times_, time) - times_.begin(), steps());
   }
@@ -158,7 +175,9 @@ class StreamsView : public View {
       if (const TimeBar* bar = stream.bar_at(time)) running.push_back(bar);
     }
     if (running.empty()) return rich(words_, "streams.caption.idle");
-    RichText caption = rich(words_, "streams.caption.at_once", {{"count", running.size()}});
+    RichText caption =
+        rich(words_, "streams.caption.at_once",
+             {{"count", running.size()}, {"number", spelled(words_, running.size())}});
     const char* separator = "streams.caption.first";
     for (const auto& [role, key] : {std::pair(Role::kOtherPath, "in"),
                                     {Role::kRunning, "kernel"},
@@ -209,13 +228,11 @@ class StreamsView : public View {
     add_moment(steps(), words_("view.end"), ending());
   }
 
-  void draw_title(const Canvas& canvas, Rect strip, const std::string& key,
+  void draw_title(const Canvas& canvas, Rect strip, const Title& title,
                   std::int64_t duration) const {
     strip.cut_right(
         canvas.text(strip.right_middle(), duration_text(words_, duration), kTitle.right()).w + 16);
-    draw_heading(canvas, strip, words_(key + ".title"),
-                 words_(key + ".remark",
-                        {{"streams", words_("streams.streams", {{"count", streams_.size()}})}}));
+    draw_heading(canvas, strip, title.name, title.remark);
   }
 
   void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
@@ -239,13 +256,15 @@ class StreamsView : public View {
     if (!canvas.text_if_fits(above, saved, kHeadline)) canvas.text_if_fits(above, saved, kTitle);
     canvas.text_if_fits({above.x, centre.y + 20, above.w, 34},
                         words_(baseline_.is_real ? "streams.sooner" : "streams.saved"), kHeading);
-    canvas.text_if_fits({above.x, centre.y + 54, above.w, 30}, words_("streams.against"), kNote);
+    canvas.text_if_fits({above.x, centre.y + 54, above.w, 30},
+                        words_(baseline_.is_real ? "streams.than_a" : "streams.at_most"), kNote);
   }
 
   const trace::Trace& trace_;
   const Catalog& words_;
   analysis::Burst burst_;
   Baseline baseline_;
+  Title upper_, lower_;
   TimeTrack host_;
   std::vector<TimeTrack> streams_, engines_;
   /// Of each step.

@@ -1,5 +1,6 @@
 #include "viz/views/streams/tracks.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -40,9 +41,23 @@ std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
   return bars;
 }
 
-/// A track for each key, in the order of the keys.
+/// Deals bars to as few rows as keep them apart. What exceeds `most` rows shares the last.
+std::vector<std::vector<TimeBar>> unstack(std::vector<TimeBar> bars, std::size_t most) {
+  std::ranges::stable_sort(bars, {}, [](const TimeBar& bar) { return bar.time.start; });
+  std::vector<std::vector<TimeBar>> rows;
+  for (TimeBar& bar : bars) {
+    auto row = std::ranges::find_if(
+        rows, [&](const auto& each) { return each.back().time.end <= bar.time.start; });
+    if (row == rows.end()) row = rows.size() < most ? rows.emplace(rows.end()) : rows.end() - 1;
+    row->push_back(std::move(bar));
+  }
+  return rows;
+}
+
+/// Tracks for each key, in the order of the keys. Only the first of each bears its name.
 std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
-                             const analysis::Burst& burst, const auto& key_and_name) {
+                             const analysis::Burst& burst, bool unstacked,
+                             const auto& key_and_name) {
   std::vector<TimeBar> bars = bars_of(trace, words, burst);
   std::map<std::pair<std::uint32_t, std::string>, std::vector<TimeBar>> groups;
   for (std::size_t i = 0; i < bars.size(); ++i) {
@@ -50,7 +65,12 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
   }
   std::vector<TimeTrack> tracks;
   tracks.reserve(groups.size());
-  for (auto& [key, members] : groups) tracks.emplace_back(key.second, std::move(members));
+  for (auto& [key, members] : groups) {
+    const std::size_t most = !unstacked ? 1 : members.front().role == Role::kRunning ? 4 : 2;
+    std::string name = key.second;
+    for (auto& row : unstack(std::move(members), most))
+      tracks.emplace_back(std::exchange(name, ""), std::move(row));
+  }
   return tracks;
 }
 
@@ -90,7 +110,7 @@ TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
 
 std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst) {
-  return group(trace, words, burst, [&](const trace::Operation& operation) {
+  return group(trace, words, burst, false, [&](const trace::Operation& operation) {
     const bool is_default = operation.stream == trace::kDefaultStream;
     return std::pair(operation.stream,
                      words(is_default ? "streams.default_stream" : "streams.stream",
@@ -100,7 +120,7 @@ std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& w
 
 std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst) {
-  return group(trace, words, burst, [&](const trace::Operation& operation) {
+  return group(trace, words, burst, true, [&](const trace::Operation& operation) {
     switch (operation.kind) {
       case OperationKind::kCopyToDevice:
         return std::pair(0U, words("streams.engine.in"));

@@ -1,0 +1,174 @@
+#include "viz/compare/result_side.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/names.hpp"
+#include "viz/views/barrier/sections.hpp"
+#include "viz/views/cell_grid.hpp"
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kTitleHeight = 42, kBoxWidth = 164, kBoxHeight = 84, kTimelineHeight = 132;
+constexpr std::array kFateKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
+
+std::string array_name(const ResultSide& side, const analysis::LaneAccess& access) {
+  return analysis::array_at(side.trace, access.block->launch, access.address()).name;
+}
+
+/// Returns the place of the cell that is read.
+std::optional<Rect> draw_source_array(const Canvas& canvas, Rect area, const ResultSide& side,
+                                      std::size_t events) {
+  if (!side.array) return {};
+  const Catalog& words = canvas.words();
+  const auto& first_write = side.array->first_write;
+  const std::size_t cell = side.read.address().offset() / side.array->cell_bytes;
+  const bool at_read = events == side.read.index + std::size_t{1};
+  draw_heading(canvas, area.cut_top(kTitleHeight),
+               words("barrier.array", {{"name", array_name(side, side.read)}}),
+               at_read ? words("compare.at_read", {{"thread", side.read.thread()}}) : "");
+  const CellGrid grid(area, first_write.size());
+  grid.draw(canvas, [&](std::size_t i) {
+    return first_write[i] < events ? CellState::kWritten : CellState::kEmpty;
+  });
+  return cell < first_write.size() ? std::optional(grid.cell_of(cell)) : std::nullopt;
+}
+
+/// Returns the place of the chosen result.
+Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
+                  const ResultSheet& sheet) {
+  const auto& cells = sheet.cells;
+  const auto array = analysis::array_at(side.trace, side.store.block->launch, side.store.address());
+  draw_heading(canvas, area.cut_top(kTitleHeight),
+               canvas.words()("compare.result", {{"name", array.name}}),
+               canvas.words()("compare.at_end"));
+  const CellGrid grid(area, cells.size(), [&](std::size_t i) {
+    return (cells[i].store.studied.address().offset() - array.origin) / array.element.bytes;
+  });
+  const bool is_studied = !side.expected.empty();
+  grid.draw(canvas, [&](std::size_t i) {
+    return is_studied && cells[i].differs ? CellState::kWrong : CellState::kWritten;
+  });
+  for (std::size_t first = 0; first < cells.size(); first += grid.group()) {
+    const auto begin = cells.begin() + first,
+               end = cells.begin() + std::min(first + grid.group(), cells.size());
+    const auto differing = std::find_if(begin, end, [](const auto& cell) { return cell.differs; });
+    const analysis::LaneAccess& store = (differing == end ? begin : differing)->store.studied;
+    canvas.hotspot(
+        grid.cell_of(first).inset(-1.5F, -1.5F),
+        Select{{store.block->launch, store.block->block, store.event().warp, store.lane}});
+  }
+  return grid.cell_of(sheet.chosen);
+}
+
+void draw_value(const Canvas& canvas, Rect box, const std::string& name, const std::string& value,
+                Paint fill) {
+  canvas.outline(box, {Role::kNowText, 3}, 10, fill);
+  const float width = box.w - 12;
+  canvas.text({box.centre().x, box.y + 24}, name,
+              kStrongNote.with(Face::kMonoBold).centred().within(width));
+  const TextStyle style = canvas.width(value, kTitle) <= width ? kTitle : kStrongNote;
+  canvas.text({box.centre().x, box.y + 57}, value, style.centred().within(width));
+}
+
+void draw_read(const Canvas& canvas, Rect row, const ResultSide& side, const ResultSheet& sheet,
+               std::size_t events) {
+  const Catalog& words = canvas.words();
+  const bool done = events > side.read.index;
+  const bool spoiled = !side.expected.empty() && sheet.cells[sheet.chosen].differs;
+  const auto offset = static_cast<std::size_t>(side.read.address().offset());
+  const bool unwritten = side.array &&
+                         offset / side.array->cell_bytes < side.array->first_write.size() &&
+                         side.array->first_write[offset / side.array->cell_bytes] > side.read.index;
+  const auto fill = [&](Role role) { return done ? Paint(role, 0.4F) : Role::kPanel; };
+  draw_value(canvas, row.cut_left(kBoxWidth), side.name(side.store),
+             done ? side.value(side.store) : "", fill(spoiled ? Role::kWrong : Role::kWritten));
+  draw_value(canvas, row.cut_right(kBoxWidth), side.name(side.read),
+             !done       ? ""
+             : unwritten ? words("compare.unwritten")
+                         : side.value(side.read),
+             unwritten ? Role::kPanel : fill(side.role()));
+  if (!done) return;
+
+  row = row.inset(10, 0);
+  const Point centre = row.centre();
+  const std::string key = std::string("compare.read.") + kFateKeys[static_cast<int>(side.fate)];
+  const bool wrong = side.role() == Role::kWrong;
+  draw_arrow(canvas, row.right_middle(), row.left_middle(),
+             {text_role(side.role()), 4, wrong ? 10.F : 0});
+  canvas.text({centre.x, centre.y - 27}, words(key),
+              kStrongLabel.in(text_role(side.role())).centred().within(row.w));
+  canvas.text({centre.x, centre.y + 27},
+              wrong ? words("compare.expected", {{"value", side.expected}})
+                    : words("compare.by_thread", {{"thread", side.read.thread()}}),
+              kNote.centred().within(row.w));
+}
+
+void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
+                   const ResultSheet& sheet, std::size_t events) {
+  const Axis axis{0, sheet.cycles, area.x + 96, area.right() - 12};
+  const auto draw_warp = [&](const analysis::LaneAccess& access, bool writes) {
+    const Rect row =
+        Rect::around({area.centre().x, area.centre().y + (writes ? -17 : 17)}, area.w, 28);
+    const int warp = access.event().warp;
+    canvas.text(row.left_middle(), canvas.words()("view.warp", {{"warp", warp}}), kNote);
+    draw_warp_waits(canvas, row, axis, side.model, warp,
+                    std::min<double>(side.model.clock(events), access.event().clock),
+                    first_round_on_page(side.model, access.index));
+    if (events <= access.index) return;
+    const Point at{axis.x(access.event().clock), row.centre().y};
+    const Role role = writes ? Role::kWritten : side.role();
+    if (writes) canvas.box(Rect::around(at, 18, 18), role, 3);
+    if (!writes) draw_icon(canvas, Icon::kDiamond, at, 26, text_role(role));
+    const std::string label = canvas.words()(writes ? "compare.writes" : "compare.reads",
+                                             {{"line", access.event().line}});
+    const float half = canvas.width(label, kStrongNote) / 2;
+    canvas.text({std::clamp(at.x, area.x + half, area.right() - half), at.y + (writes ? -28 : 28)},
+                label, kStrongNote.in(text_role(role)).centred());
+  };
+  if (side.write) draw_warp(*side.write, true);
+  draw_warp(side.read, false);
+}
+
+}  // namespace
+
+ResultSide::ResultSide(const trace::Trace& run, analysis::LaneAccess its_store,
+                       analysis::LaneAccess its_read, std::optional<analysis::LaneAccess> its_write)
+    : trace(run), store(its_store), read(its_read), write(its_write), model(run, *its_read.block) {
+  for (analysis::SharedHistory& history : analysis::shared_histories(run, *read.block)) {
+    if (history.region == read.address().region()) array = std::move(history);
+  }
+}
+
+std::string ResultSide::value(const analysis::LaneAccess& access) const {
+  return analysis::format_value(trace, *access.block, access.event(), access.lane);
+}
+
+std::string ResultSide::name(const analysis::LaneAccess& access) const {
+  return analysis::cell_name(trace, access.block->launch, access.address(),
+                             trace.site(access.event()).width);
+}
+
+Role ResultSide::role() const {
+  return fate == ReadFate::kInTime || fate == ReadFate::kAgrees ? Role::kWritten : Role::kWrong;
+}
+
+void draw_result_side(const Canvas& canvas, Rect area, const ResultSide& side,
+                      const ResultSheet& sheet, std::size_t events) {
+  const Rect timeline = area.cut_bottom(kTimelineHeight);
+  draw_divider(canvas, timeline, timeline.y);
+  draw_timeline(canvas, timeline.inset(kPadding, 0), side, sheet, events);
+
+  area = area.inset(kPadding, 0);
+  area.cut_bottom(12);
+  const float grid_height = (area.h - kBoxHeight - 20) / 2;
+  const auto source = draw_source_array(canvas, area.cut_top(grid_height), side, events);
+  const Rect result = draw_results(canvas, area.cut_bottom(grid_height), side, sheet);
+  if (source) draw_focus(canvas, source->inset(-4, -4), 6);
+  draw_focus(canvas, result.inset(-4, -4), 6);
+  draw_read(canvas, {area.x, area.y + 16, area.w, kBoxHeight}, side, sheet, events);
+}
+
+}  // namespace warpwatch::viz
