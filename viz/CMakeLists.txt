@@ -22,9 +22,10 @@ warpwatch_library(warpwatch_viz
     compare/result_side.cpp
     compare/results.cpp
     compare/side_by_side.cpp
-    frame/banner.cpp
+    frame/annotations.cpp
     frame/controls.cpp
     frame/frame.cpp
+    frame/inspector.cpp
     frame/listing.cpp
     frame/messages.cpp
     frame/navigation.cpp

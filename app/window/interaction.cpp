@@ -29,6 +29,7 @@ constexpr auto kBindings = std::to_array<Binding>({
     {ImGuiKey_End, Button::kEnd},
     {ImGuiKey_Escape, Button::kDismiss},
     {ImGuiKey_C, Button::kCompare},
+    {ImGuiKey_F, Button::kFindings},
     {ImGuiKey_S, Button::kSource},
     {ImGuiKey_T, Button::kTheme},
     {ImGuiKey_L, Button::kLessons},

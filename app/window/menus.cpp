@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/window/export.hpp"
+#include "viz/text/findings.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 using viz::Button;
 using viz::Role;
 
-constexpr std::array kMenuButtons = {Button::kLessons, Button::kLaunches, Button::kBlocks,
-                                     Button::kWarps, Button::kExport};
+constexpr std::array kMenuButtons = {Button::kLessons, Button::kFindings, Button::kLaunches,
+                                     Button::kBlocks,  Button::kWarps,    Button::kExport};
 
 std::string popup_id(Button button) { return "menu" + std::to_string(static_cast<int>(button)); }
 
@@ -73,8 +74,8 @@ bool Menus::open(Button button) {
 
 void Menus::show(float scale) {
   set_style(session_.look().theme, scale);
-  const std::array contents = {&Menus::lessons, &Menus::launches, &Menus::blocks, &Menus::warps,
-                               &Menus::export_dialog};
+  const std::array contents = {&Menus::lessons, &Menus::findings, &Menus::launches,
+                               &Menus::blocks,  &Menus::warps,    &Menus::export_dialog};
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   for (std::size_t i = 0; i < kMenuButtons.size(); ++i) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
@@ -107,6 +108,25 @@ void Menus::lessons() {
     ImGui::CloseCurrentPopup();
     session_.open(open_input(input_path_));
   }
+}
+
+void Menus::findings() {
+  const viz::Catalog& words = session_.look().words;
+  const Run& run = *session_.run();
+  ImGui::PushTextWrapPos(36 * ImGui::GetFontSize());
+  if (run.analysis.findings.empty())
+    ImGui::TextUnformatted(words("window.menu.no_findings").c_str());
+  for (std::size_t i = 0; i < run.analysis.findings.size(); ++i) {
+    const viz::FindingText text = viz::describe(words, run.trace, run.analysis.findings[i]);
+    if (ImGui::Selectable((text.title + "##" + std::to_string(i)).c_str()))
+      session_.apply(viz::ShowFinding{i});
+    ImGui::TextDisabled("%s", viz::sentence(words, text.message).c_str());
+  }
+  ImGui::Separator();
+  for (const std::string& part : viz::describe_coverage(words, run.trace, run.analysis.coverage)) {
+    ImGui::TextDisabled("%s", viz::sentence(words, part).c_str());
+  }
+  ImGui::PopTextWrapPos();
 }
 
 void Menus::launches() {

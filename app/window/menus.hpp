@@ -20,6 +20,7 @@ class Menus {
 
  private:
   void lessons();
+  void findings();
   void launches();
   void blocks();
   void warps();

@@ -1,10 +1,15 @@
 #include "app/window/run.hpp"
 
+#include <algorithm>
+
+#include "viz/views/views.hpp"
+
 namespace warpwatch::app {
 
 std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& settings,
                                     const capture::Observer& observer) {
   auto run = std::make_shared<Run>(Run{settings, obtain_trace(input, settings, observer)});
+  run->analysis = analysis::analyse(run->trace);
   // Spelled out from the trace, which also covers `--off all` and a trace file's own edits.
   run->settings.all_switches_off = false;
   run->settings.edits = {.knobs = run->trace.source.knobs};
@@ -27,16 +32,45 @@ RunSettings baseline_of(const Input& input, const Run& run) {
   return settings;
 }
 
-std::string best_view(const Run& run) {
-  const trace::Trace& trace = run.trace;
-  if (trace.blocks.empty() || trace.streams.size() > 2) return "streams";
-  for (const trace::Site& site : trace.sites) {
-    if (site.kind == trace::SiteKind::kBarrierArrive ||
-        site.kind == trace::SiteKind::kSwitchedOff) {
+std::string view_of(const trace::Finding& finding) {
+  using enum trace::FindingKind;
+  switch (finding.kind) {
+    case kBarrierDivergence:
+    case kHang:
       return "barrier";
-    }
+    case kBadWarpMask:
+    case kDivergence:
+      return "divergence";
+    case kBankConflict:
+      return "banks";
+    case kUncoalesced:
+      return "sectors";
+    case kLaunchError:
+      return "grid";
+    case kOutOfBounds:
+    case kMisaligned:
+      return "thread";
+    case kAsyncHazard:
+    case kNoOverlap:
+    case kCrash:
+      return "streams";
+    default:
+      return "memory";
   }
-  return "divergence";
+}
+
+std::string best_view(const Run& run, const viz::Catalog& words) {
+  std::vector<std::string> names = viz::view_names();
+  const auto prefer = [&](const std::string& name) {
+    std::ranges::stable_partition(names, [&](const std::string& each) { return each == name; });
+  };
+  if (run.trace.streams.size() > 2) prefer("streams");
+  if (!run.analysis.findings.empty()) prefer(view_of(run.analysis.findings.front()));
+  const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};
+  const auto telling = std::ranges::find_if(names, [&](const std::string& name) {
+    return !viz::make_view(name, subject)->story().empty;
+  });
+  return telling == names.end() ? names.front() : *telling;
 }
 
 }  // namespace warpwatch::app

@@ -3,7 +3,9 @@
 
 #include <memory>
 
+#include "analysis/analysis.hpp"
 #include "app/runner.hpp"
+#include "viz/text/catalog.hpp"
 
 namespace warpwatch::app {
 
@@ -11,6 +13,7 @@ struct Run {
   /// What gave it, so that a control changes one thing and keeps the rest.
   RunSettings settings;
   trace::Trace trace;
+  analysis::Analysis analysis;
 };
 
 /// Blocks. Throws Error.
@@ -20,7 +23,11 @@ std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& setti
 /// The same device and order of warps, with every switch on and every knob at its default.
 RunSettings baseline_of(const Input& input, const Run& run);
 
-/// The view that suits a run whose lesson names none.
-std::string best_view(const Run& run);
+/// The view in which a finding is best seen.
+std::string view_of(const trace::Finding& finding);
+
+/// For a run whose lesson names none: the view of its worst finding, or else one with something to
+/// show.
+std::string best_view(const Run& run, const viz::Catalog& words);
 
 }  // namespace warpwatch::app

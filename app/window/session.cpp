@@ -7,7 +7,6 @@
 
 #include "app/window/controls.hpp"
 #include "viz/compare/compare.hpp"
-#include "viz/frame/banner.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::app {
@@ -125,6 +124,12 @@ void Session::finish_request() {
   if (comparing_ && !earlier_) update_comparison();
 }
 
+void Session::compare_with(std::optional<RunSettings> settings) {
+  comparing_ = settings.has_value();
+  if (!settings) return update_comparison();
+  start({input_, std::move(*settings), Purpose::kBaseline});
+}
+
 void Session::update_comparison() {
   if (!run_) return;
   if (comparing_ && !earlier_)
@@ -142,16 +147,24 @@ void Session::show_run(std::shared_ptr<const Run> run, bool is_rerun) {
     earlier_ = is_rerun ? run_ : nullptr;
   run_ = std::move(run);
   if (view_name_.empty() && input_.lesson) view_name_ = input_.lesson->view;
-  if (view_name_.empty()) view_name_ = best_view(*run_);
+  if (view_name_.empty()) view_name_ = best_view(*run_, words_);
   if (!can_show(run_->trace, selection_)) selection_ = {};
-  verdict_ = viz::make_banner(run_->trace, words_);
+  const bool has_clean_twin = earlier_ && !earlier_->analysis.has_error() &&
+                              earlier_->trace.source.text == run_->trace.source.text;
+  verdict_ =
+      viz::make_banner(words_, run_->trace, run_->analysis,
+                       {input_.lesson.has_value(), has_clean_twin ? &earlier_->trace : nullptr});
+  notes_ = viz::make_line_notes(words_, run_->analysis);
+  inspect(is_rerun && inspection_ ? inspection_->line : 0);
   prepare_view();
   playback_.seek(matching_position(old_story, old_position, view_->story()));
 }
 
 void Session::prepare_view() {
-  const viz::Subject subject{run_->trace, words_, selection_};
-  view_ = comparing() ? viz::make_comparison(view_name_, subject, {earlier_->trace, words_})
+  const viz::Subject subject{run_->trace, words_, selection_, nullptr, run_->analysis.findings};
+  view_ = comparing() ? viz::make_comparison(
+                            view_name_, subject,
+                            {earlier_->trace, words_, {}, nullptr, earlier_->analysis.findings})
                       : viz::make_view(view_name_, subject);
   std::vector<std::string> knobs;
   if (input_.lesson) {
@@ -162,7 +175,7 @@ void Session::prepare_view() {
   controls_ = make_controls(input_, *run_, words_, shows_costs ? view_name_ : "");
   playback_.start(view_->story(), 0);
   zoom_ = {};
-  stage_scroll_ = source_scroll_ = 0;
+  scrolls_ = {};
 }
 
 void Session::show_view(const std::string& name) {
@@ -190,12 +203,51 @@ void Session::select(const viz::Select& select) {
   }
 }
 
+void Session::inspect(trace::Line line) {
+  inspection_.reset();
+  if (line != 0) inspection_ = viz::inspect_line(words_, run_->trace, run_->analysis, line);
+}
+
+void Session::show_finding(const trace::Finding& finding) {
+  const trace::Witness witness =
+      finding.witnesses.empty() ? trace::Witness{} : finding.witnesses.front();
+  const auto place = analysis::locate(run_->trace, witness);
+  selection_ = {.line = witness.line};
+  if (witness.launch < run_->trace.launches.size()) selection_.launch = witness.launch;
+  if (place)
+    selection_ = {witness.launch, witness.block, witness.warp(), witness.lane(), witness.line};
+  view_name_ = view_of(finding);
+  comparing_ = false;
+  inspect(witness.line);
+  prepare_view();
+
+  std::optional<std::size_t> step;
+  if (place) {
+    step = view_->step_at(
+        viz::instant_of(run_->trace, run_->trace.blocks[place->block], place->event));
+  } else if (witness.call < run_->trace.calls.size()) {
+    step = view_->step_at({run_->trace.calls[witness.call].time.end});
+  }
+  playback_.seek(
+      static_cast<double>(step.value_or(view_->story().key_step.value_or(view_->steps()))));
+}
+
 void Session::apply(const viz::Action& action) {
   notice_.clear();
   if (const auto* button = std::get_if<viz::Button>(&action)) return press(*button);
   if (!view_) return;
   std::visit(Overloaded{[&](const viz::Select& selected) { select(selected); },
                         [&](const viz::ShowView& show) { show_view(show.view); },
+                        [&](const viz::InspectLine& opened) {
+                          inspect(opened.line);
+                          viz::Selection selection = selection_;
+                          selection.line =
+                              opened.line == 0 ? std::nullopt : std::optional(opened.line);
+                          select({selection});
+                        },
+                        [&](const viz::ShowFinding& shown) {
+                          show_finding(run_->analysis.findings.at(shown.index));
+                        },
                         [&](const viz::Seek& seek) { playback_.seek(seek.position); },
                         [&](const viz::FlipSwitch& flip) {
                           rerun([&](RunSettings& settings) {
@@ -226,7 +278,7 @@ void Session::press(viz::Button button) {
       return playback_.toggle();
     case kPreviousMoment:
     case kNextMoment:
-      source_scroll_ = stage_scroll_ = 0;
+      scrolls_ = {};
       return playback_.step_moment(button == kNextMoment ? 1 : -1);
     case kPreviousStep:
     case kNextStep:
@@ -268,7 +320,7 @@ void Session::press(viz::Button button) {
 }
 
 void Session::scroll(viz::Scroll pane, int rows) {
-  int& offset = pane.pane == viz::Scroll::Pane::kSource ? source_scroll_ : stage_scroll_;
+  int& offset = scrolls_[static_cast<int>(pane.pane)];
   offset = std::clamp(std::clamp(offset, pane.least, pane.most) + rows, pane.least, pane.most);
 }
 
@@ -298,16 +350,21 @@ std::optional<viz::Activity> Session::activity() const {
 }
 
 viz::Frame Session::frame() const {
+  using enum viz::Scroll::Pane;
+  const auto scrolled = [&](viz::Scroll::Pane pane) { return scrolls_[static_cast<int>(pane)]; };
   viz::Frame frame{.title = input_.lesson ? input_.lesson->title : input_.name,
                    .lesson_number = input_.lesson ? input_.lesson->number : 0,
                    .view_name = view_name_,
-                   .cursor = {playback_.position(), zoom_, stage_scroll_},
-                   .source_scroll = source_scroll_,
+                   .cursor = {playback_.position(), zoom_, scrolled(kStage)},
+                   .source_scroll = scrolled(kSource),
+                   .inspector_scroll = scrolled(kInspector),
                    .playing = playback_.playing(),
                    .speed = playback_.speed(),
                    .caption_opacity = playback_.caption_opacity(),
                    .controls = controls_,
                    .verdict = verdict_,
+                   .notes = notes_,
+                   .inspection = inspection_ ? &*inspection_ : nullptr,
                    .activity = activity(),
                    .error = error_,
                    .notice = notice_,

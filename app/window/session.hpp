@@ -2,6 +2,7 @@
 // and the tests drive the same session as the window does, and so get the same picture.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -26,6 +27,9 @@ class Session {
   void poll();
   /// Blocks until no run is in progress.
   void wait();
+
+  /// Sets the run that these settings give beside the shown one; none ends the comparison.
+  void compare_with(std::optional<RunSettings> settings);
 
   /// Ignores the actions that need a pointer or a menu, which are the window's.
   void apply(const viz::Action& action);
@@ -73,6 +77,8 @@ class Session {
   void show_view(const std::string& name);
   void prepare_view();
   void select(const viz::Select& select);
+  void inspect(trace::Line line);
+  void show_finding(const trace::Finding& finding);
   void press(viz::Button button);
   std::optional<viz::Activity> activity() const;
 
@@ -99,10 +105,13 @@ class Session {
   viz::Listing listing_;
   std::vector<viz::Control> controls_;
   viz::Banner verdict_;
+  std::vector<viz::LineNote> notes_;
+  std::optional<viz::Inspection> inspection_;
 
   Playback playback_;
   viz::Zoom zoom_;
-  int stage_scroll_ = 0, source_scroll_ = 0;
+  /// By viz::Scroll::Pane.
+  std::array<int, 3> scrolls_{};
   bool show_source_ = true;
 };
 

@@ -73,7 +73,7 @@ std::unique_ptr<View> make_comparison(std::string_view view, const Subject& show
     both.earlier = &other.trace;
     return make_view(view, both);
   }
-  if ((view == "barrier" || view.starts_with("memory")) &&
+  if ((view == "barrier" || tab_of(view) == "memory") &&
       shown.trace.source.text == other.trace.source.text) {
     if (auto results = make_results_view(shown, other.trace)) return results;
   }

@@ -117,8 +117,11 @@ void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
     draw_warp_waits(canvas, row, axis, side.model, warp,
                     std::min<double>(side.model.clock(events), access.event().clock),
                     first_round_on_page(side.model, access.index));
-    if (events <= access.index) return;
+    // Once the read is made, a write that is still to come shows how late it will be.
+    if (events <= std::min(access.index, side.read.index)) return;
     const Point at{axis.x(access.event().clock), row.centre().y};
+    if (events <= access.index)
+      canvas.line({axis.x(side.model.clock(events)) + 6, at.y}, at, {Role::kWrongText, 2, 5});
     const Role role = writes ? Role::kWritten : side.role();
     if (writes) canvas.box(Rect::around(at, 18, 18), role, 3);
     if (!writes) draw_icon(canvas, Icon::kDiamond, at, 26, text_role(role));

@@ -103,7 +103,9 @@ std::unique_ptr<View> make_side_by_side(std::string_view view, Subject shown, Su
   other.earlier = &shown.trace;
   Side b{make_view(view, shown), run_title(shown.words, shown.trace, other.trace)};
   other.selection = {.line = b.view->story().shown.line};
-  Side a{make_view(view, other), run_title(shown.words, other.trace, shown.trace)};
+  const std::string& aspect = b.view->story().aspect;
+  Side a{make_view(aspect.empty() ? view : aspect, other),
+         run_title(shown.words, other.trace, shown.trace)};
   return std::make_unique<SideBySide>(shown.words, std::move(a), std::move(b));
 }
 

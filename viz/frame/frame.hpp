@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "viz/frame/annotations.hpp"
 #include "viz/frame/listing.hpp"
 #include "viz/views/view.hpp"
 
@@ -29,12 +30,6 @@ struct Control {
   std::vector<Choice> choices;
 };
 
-/// What the verdict strip says. The role is kWritten, kWaiting, kWrong or, for no verdict, kMasked.
-struct Banner {
-  Role role = Role::kMasked;
-  std::string title, detail;
-};
-
 /// A run in progress.
 struct Activity {
   std::string text;
@@ -54,7 +49,7 @@ struct Frame {
   std::string view_name;
 
   Cursor cursor;
-  int source_scroll = 0;
+  int source_scroll = 0, inspector_scroll = 0;
   bool playing = false;
   double speed = 1;
   float caption_opacity = 1;
@@ -62,6 +57,9 @@ struct Frame {
   std::vector<SwitchControl> switches;
   std::vector<Control> controls;
   Banner verdict;
+  std::vector<LineNote> notes;
+  /// Null while no line is open.
+  const Inspection* inspection = nullptr;
 
   std::optional<Activity> activity;
   /// Why the latest run gave no trace.

@@ -16,8 +16,9 @@ void draw_navigation(const Canvas& canvas, Rect strip, const Frame& frame);
 
 float source_pane_width(const Frame& frame);
 void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame);
-/// Cuts the room that they need off the bottom of the pane.
+/// These two cut the room that they need off the bottom of the pane.
 void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame);
+void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame);
 
 void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame);
 void draw_transport(const Canvas& canvas, Rect strip, const Frame& frame);

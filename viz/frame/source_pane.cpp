@@ -10,7 +10,7 @@ namespace {
 
 constexpr float kNarrowest = 552, kWidest = 756;
 constexpr float kLowestRow = 29, kHighestRow = 46;
-constexpr float kSwitchColumn = 92, kMarkerColumn = 52, kMarkerHeight = 27;
+constexpr float kSwitchColumn = 92, kMarkerColumn = 54, kMarkerHeight = 27;
 /// Of the monospace face, in ems.
 constexpr float kAdvance = 0.6F;
 
@@ -57,7 +57,7 @@ void draw_switch(const Canvas& canvas, Rect row, SwitchControl control) {
   canvas.text({pill.centre().x + (control.on ? -10 : 10), y - 1},
               canvas.words()(control.on ? "frame.on" : "frame.off"),
               kStrongNote.in(control.on ? Role::kPanel : Role::kText).centred());
-  canvas.hotspot({row.x, row.y, kSwitchColumn, row.h}, FlipSwitch{control.line});
+  canvas.hotspot({row.x, row.y, pill.right() - row.x, row.h}, FlipSwitch{control.line});
 }
 
 void draw_code(const Canvas& canvas, Rect rect, const ListingRow& row, const Columns& columns) {
@@ -66,10 +66,7 @@ void draw_code(const Canvas& canvas, Rect rect, const ListingRow& row, const Col
     canvas.line({rect.x + columns.code, rect.y}, {rect.right() - kMargin, rect.y},
                 {Role::kRule, 2, 5});
   }
-  if (!row.continued) {
-    canvas.text({rect.x + columns.numbers_end, y}, std::to_string(row.line),
-                kNote.with(Face::kMono).right());
-  }
+
   for (const CodePiece& piece : row.pieces) {
     const TextStyle style{columns.font_size,
                           piece.emphasis == Emphasis::kStrong ? Face::kMonoBold : Face::kMono,
@@ -117,6 +114,50 @@ void draw_markers(const Canvas& canvas, Rect room, std::vector<Marker> markers) 
   }
 }
 
+/// A line with an error has its number on a square, and one with a cost in a ring.
+void draw_number(const Canvas& canvas, Point end, const LineNote& note) {
+  const std::string number = std::to_string(note.line);
+  TextStyle style = kNote.with(Face::kMono).right();
+  if (note.finding) {
+    const float width = canvas.width(number, style);
+    const Rect chip = Rect::around({end.x - width / 2, end.y}, std::max(width + 12, 27.F), 27);
+    if (note.is_error) canvas.box(chip, Role::kWrong, 4);
+    if (!note.is_error) canvas.outline(chip, {Role::kWaiting}, chip.h);
+    style = style.with(Face::kMonoBold).in(note.is_error ? Role::kInk : Role::kWaitingText);
+    canvas.hotspot(chip, ShowFinding{*note.finding});
+  }
+  canvas.text(end, number, style);
+}
+
+void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Frame& frame,
+              const Columns& columns, const SourceMarks& marks) {
+  const bool inspected = frame.inspection && frame.inspection->line == row.line;
+  if (row.line == marks.line || inspected) {
+    const Role role = row.line == marks.line ? marks.role : Role::kSecondary;
+    canvas.box(rect, tint(role));
+    canvas.box({rect.x, rect.y, 4, rect.h}, inspected ? Role::kText : role);
+  }
+  canvas.hotspot(rect, InspectLine{inspected ? 0 : row.line});
+  draw_code(canvas, rect, row, columns);
+  if (row.continued) return;
+
+  const auto found = std::ranges::find(frame.notes, row.line, &LineNote::line);
+  const LineNote note = found == frame.notes.end() ? LineNote{row.line} : *found;
+  draw_number(canvas, {rect.x + columns.numbers_end, rect.centre().y}, note);
+  const auto control = std::ranges::find(frame.switches, row.line, &SwitchControl::line);
+  if (control != frame.switches.end()) draw_switch(canvas, rect, *control);
+
+  std::vector<Marker> markers = marks.markers;
+  std::erase_if(markers, [&](const Marker& marker) { return marker.line != row.line; });
+  rect.cut_left(columns.x(row.end_column) + 4);
+  rect.cut_right(10);
+  // Counters would give a lesson's answer away, so they come only when a line is opened.
+  if (markers.empty() && frame.inspection && canvas.width(note.counter, kNote) + 8 <= rect.w) {
+    canvas.text(rect.right_middle(), note.counter, kNote.right());
+  }
+  draw_markers(canvas, rect, std::move(markers));
+}
+
 /// Turns the page only when the highlighted line leaves it, so that code does not swim.
 int first_row(const std::vector<ListingRow>& rows, trace::Line line, int visible) {
   const int focus = std::ranges::lower_bound(rows, line, {}, &ListingRow::line) - rows.begin();
@@ -131,33 +172,14 @@ void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   if (visible == 0) return;
   const SourceMarks marks = frame.view->marks(frame.cursor.done());
   const Columns columns(frame);
-  const int natural = first_row(rows, marks.line, visible);
+  const int natural =
+      first_row(rows, frame.inspection ? frame.inspection->line : marks.line, visible);
   const int first = std::clamp(natural + frame.source_scroll, 0, count - visible);
-  if (visible < count) {
-    canvas.hotspot(area, Scroll{Scroll::Pane::kSource, -natural, count - visible - natural});
-    canvas.box({area.right() - 6, area.y + area.h * first / count, 4,
-                std::max(8.F, area.h * visible / count)},
-               Role::kMasked, 2);
-  }
-
+  draw_scrollbar(canvas, area, {Scroll::Pane::kSource, -natural, count - visible - natural}, first,
+                 visible);
   const float height = std::floor(std::min(kHighestRow, area.h / visible));
-  for (int i = first; i < first + visible; ++i) {
-    const ListingRow& row = rows[i];
-    Rect rect = area.cut_top(height);
-    if (row.line == marks.line) {
-      canvas.box(rect, tint(marks.role));
-      canvas.box({rect.x, rect.y, 4, rect.h}, marks.role);
-    }
-    draw_code(canvas, rect, row, columns);
-    if (row.continued) continue;
-    const auto control = std::ranges::find(frame.switches, row.line, &SwitchControl::line);
-    if (control != frame.switches.end()) draw_switch(canvas, rect, *control);
-    std::vector<Marker> markers = marks.markers;
-    std::erase_if(markers, [&](const Marker& marker) { return marker.line != row.line; });
-    rect.cut_left(columns.x(row.end_column) + 4);
-    rect.cut_right(8);
-    draw_markers(canvas, rect, std::move(markers));
-  }
+  for (int i = first; i < first + visible; ++i)
+    draw_row(canvas, area.cut_top(height), rows[i], frame, columns, marks);
 }
 
 }  // namespace
@@ -168,7 +190,11 @@ void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame) {
   canvas.box(pane, Role::kPanel, kPanelRadius);
   draw_header(canvas, pane.cut_top(48).inset(kMargin, 0), frame);
   draw_divider(canvas, pane, pane.y);
-  draw_controls(canvas, pane, frame);
+  if (frame.inspection) {
+    draw_inspector(canvas, pane, frame);
+  } else {
+    draw_controls(canvas, pane, frame);
+  }
   draw_rows(canvas, pane.inset(0, 12), frame);
 }
 

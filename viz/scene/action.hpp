@@ -55,11 +55,25 @@ struct Timeline {
 
 /// Rows that the wheel scrolls, by an offset from `least` to `most`.
 struct Scroll {
-  enum class Pane : std::uint8_t { kSource, kStage };
+  enum class Pane : std::uint8_t { kSource, kStage, kInspector };
   Pane pane = Pane::kStage;
   int least = 0, most = 0;
 
   bool operator==(const Scroll&) const = default;
+};
+
+/// Selects a line and opens its findings, counters and PTX; line 0 closes them.
+struct InspectLine {
+  trace::Line line = 0;
+
+  bool operator==(const InspectLine&) const = default;
+};
+
+/// Goes to the view and the moment of a finding of the run's analysis.
+struct ShowFinding {
+  std::size_t index = 0;
+
+  bool operator==(const ShowFinding&) const = default;
 };
 
 struct FlipSwitch {
@@ -97,6 +111,7 @@ enum class Button : std::uint8_t {
   kDismiss,
   kExport,
   kLessons,
+  kFindings,
   kLaunches,
   kBlocks,
   kWarps,
@@ -105,7 +120,7 @@ enum class Button : std::uint8_t {
   kAsWritten,
 };
 
-using Action = std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, FlipSwitch,
-                            SetKnob, SetOrder>;
+using Action = std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, InspectLine,
+                            ShowFinding, FlipSwitch, SetKnob, SetOrder>;
 
 }  // namespace warpwatch::viz

@@ -211,6 +211,7 @@ class BanksView : public View {
       const Rect cell = columns(row).column(number, kBanks).inset(1, 0);
       const bool busy = !queues_[number].empty();
       canvas.box(cell, busy ? Role::kText : Role::kRaised, 2);
+      if (!busy && is_narrow(row) && number % 4 != 0) continue;
       canvas.text(cell.centre(), std::to_string(number),
                   (busy ? kStrongNote.in(Role::kPanel) : kNote).centred());
     }
@@ -258,7 +259,8 @@ class BanksView : public View {
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
+    draw_scrollbar(canvas, area.inset(8 - kPadding, 0),
+                   {Scroll::Pane::kStage, -natural, count - visible - natural}, first, visible);
     for (int i = 0; i < visible; ++i) {
       draw_pass(canvas, area.row(i, slots), first + i, turn_of(first + i, cursor.done()));
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/line_code.hpp"
 #include "analysis/warp_steps.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
@@ -44,6 +45,7 @@ class DivergenceView : public View {
     for (const WarpStep& step : way_.steps) {
       work_.push_back(work_.back() + trace::lane_count(step.mask));
     }
+    removed_if_ = find_removed_if();
     add_moments(subject.selection.line);
   }
 
@@ -53,8 +55,9 @@ class DivergenceView : public View {
     draw_efficiency(canvas, foot.inset(kPadding, 12), std::min(cursor.done(), rows()));
 
     Rect area = stage.inset(kPadding, 0);
-    draw_heading(canvas, area.cut_top(kHeadingHeight - 8),
-                 words_("view.warp_title", {{"warp", *story_.shown.warp}}),
+    Rect heading = area.cut_top(kHeadingHeight - 8);
+    if (removed_if_) offer_as_written(canvas, heading);
+    draw_heading(canvas, heading, words_("view.warp_title", {{"warp", *story_.shown.warp}}),
                  words_("divergence.axes"));
     draw_column_labels(canvas, area.cut_top(30));
     area.cut_bottom(12);
@@ -63,7 +66,8 @@ class DivergenceView : public View {
     const int natural =
         std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
+    draw_scrollbar(canvas, area.inset(-kPadding, 0),
+                   {Scroll::Pane::kStage, -natural, count - visible - natural}, first, visible);
     area.h = std::min(area.h, visible * kHighestRow);
     draw_rows(canvas, area, first, visible, cursor);
   }
@@ -104,6 +108,25 @@ class DivergenceView : public View {
     return row;
   }
 
+  /// An `if` among the lines that this warp ran, for which the compiler left no branch.
+  std::optional<trace::Line> find_removed_if() const {
+    const auto [first, last] = std::ranges::minmax(way_.steps, {}, &WarpStep::line);
+    for (const trace::Line line : analysis::find_removed_branches(trace_)) {
+      if (first.line <= line && line <= last.line) return line;
+    }
+    return {};
+  }
+
+  void offer_as_written(const Canvas& canvas, Rect& strip) const {
+    const std::string label = words_("frame.as_written");
+    draw_button(canvas, strip.cut_right(button_width(canvas, label)).inset(0, 8), label,
+                Button::kAsWritten);
+    strip.cut_right(16);
+    const std::string note = words_("divergence.removed", {{"line", *removed_if_}});
+    strip.cut_right(
+        canvas.text(strip.right_middle(), note, kNote.in(Role::kWaitingText).right()).w + 16);
+  }
+
   int percent(std::size_t done) const {
     return static_cast<int>(std::lround(100. * work_[done] / (done * kWarpSize)));
   }
@@ -138,6 +161,8 @@ class DivergenceView : public View {
 
   RichText ending() const {
     if (block_.dropped > 0) return rich(words_, "view.log_full");
+    if (way_.splits.empty() && removed_if_)
+      return rich(words_, "divergence.caption.end_removed", {{"line", *removed_if_}});
     if (way_.splits.empty()) return rich(words_, "divergence.caption.end_uniform");
     trace::PerLane<std::size_t> own{};
     for (const WarpStep& step : way_.steps) {
@@ -297,6 +322,7 @@ class DivergenceView : public View {
   const Catalog& words_;
   const trace::BlockLog& block_;
   analysis::WarpSteps way_;
+  std::optional<trace::Line> removed_if_;
   /// The lane-steps that did work, after each number of steps.
   std::vector<std::uint64_t> work_ = {0};
 };

@@ -96,6 +96,15 @@ int label_interval(float pitch) {
   return interval;
 }
 
+void draw_scrollbar(const Canvas& canvas, Rect area, Scroll range, int first, int visible) {
+  const int hidden = range.most - range.least;
+  if (hidden <= 0) return;
+  canvas.hotspot(area, range);
+  const float thumb = std::max(16.F, area.h * visible / (visible + hidden));
+  canvas.box({area.right() - 7, area.y + (area.h - thumb) * first / hidden, 4, thumb},
+             Role::kMasked, 2);
+}
+
 std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count) {
   if (count <= visible) return 0;
   return std::min(focus - std::min(focus, visible / 2), count - visible);

@@ -52,6 +52,9 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
 /// Of `count` rows `pitch` apart, every how many can bear a label.
 int label_interval(float pitch);
 
+/// Lets the wheel scroll an area that shows `visible` rows from `first`, and marks its right edge.
+void draw_scrollbar(const Canvas& canvas, Rect area, Scroll range, int first, int visible);
+
 /// The first of `visible` rows out of `count` to show, so that `focus` is among them.
 std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count);
 

@@ -46,7 +46,8 @@ std::string status_of(const Catalog& words, const WarpStop& stop, bool early) {
   if (stop.phase == WarpPhase::kWaiting) return words("barrier.status.waiting");
   if (stop.phase == WarpPhase::kExited) return words("barrier.status.exited");
   if (early) return words("barrier.status.early", {{"line", stop.line}});
-  const std::string action = action_name(words, stop.kind);
+  const std::string action =
+      stop.kind == trace::SiteKind::kBranch ? "" : action_name(words, stop.kind);
   return words(action.empty() ? "view.line" : "barrier.status.action",
                {{"line", stop.line}, {"action", action}});
 }

@@ -15,7 +15,7 @@ constexpr float kLabelColumn = 156, kHighestRow = 56, kAxisHeight = 56, kSection
 
 /// What the run is held against: another run, or else its own work laid end to end.
 struct Baseline {
-  TimeTrack track;
+  std::vector<TimeTrack> tracks;
   std::int64_t duration;
   bool is_real;
 };
@@ -24,11 +24,11 @@ Baseline baseline_for(const Subject& subject, const analysis::Burst& burst) {
   const auto bursts =
       subject.earlier ? analysis::find_bursts(*subject.earlier) : std::vector<analysis::Burst>();
   if (bursts.empty()) {
-    return {single_track(subject.trace, subject.words, burst, burst.span.start, true),
+    return {packed_tracks(subject.trace, subject.words, burst, burst.span.start, true),
             burst.end_to_end, false};
   }
   const analysis::Burst& other = analysis::main_burst(bursts);
-  return {single_track(*subject.earlier, subject.words, other, burst.span.start, false),
+  return {packed_tracks(*subject.earlier, subject.words, other, burst.span.start, false),
           other.span.duration(), true};
 }
 
@@ -66,16 +66,16 @@ class StreamsView : public View {
 
     const Rect foot = area.cut_bottom(kAxisHeight);
     const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
-    const float height =
-        std::clamp(room / (2 + engines_.size() + streams_.size()), 28.F, kHighestRow);
+    const std::size_t full_rows = baseline_.tracks.size() + 1 + engines_.size();
+    const float height = std::clamp(room / (full_rows + streams_.size()), 26.F, kHighestRow);
     draw_title(canvas, area.cut_top(kHeadingHeight), upper_, baseline_.duration);
-    draw_track(canvas, area.cut_top(height), baseline_.track, axis,
-               baseline_.is_real ? now : -HUGE_VAL);
+    for (const TimeTrack& track : baseline_.tracks) {
+      draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL);
+    }
     draw_divider(canvas, stage, area.cut_top(12).bottom());
     draw_title(canvas, area.cut_top(kHeadingHeight), lower_, burst_.span.duration());
 
-    const float stream_height =
-        std::min(height, (room - height * (2 + engines_.size())) / streams_.size());
+    const float stream_height = std::min(height, (room - height * full_rows) / streams_.size());
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
     draw_track(canvas, area.cut_top(height), host_, axis, now);
@@ -238,7 +238,8 @@ class StreamsView : public View {
   void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
                   double now, bool named = true) const {
     if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kLabelColumn - 8));
-    canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end), Role::kRaised);
+    canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end),
+               {Role::kRule, 0.4F, Role::kNone});
     track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now);
   }
 
@@ -254,10 +255,13 @@ class StreamsView : public View {
     const std::string saved = duration_text(words_, baseline_.duration - burst_.span.duration());
     const Rect above{gap.x + 8, centre.y - 90, gap.w - 16, 70};
     if (!canvas.text_if_fits(above, saved, kHeadline)) canvas.text_if_fits(above, saved, kTitle);
-    canvas.text_if_fits({above.x, centre.y + 20, above.w, 34},
-                        words_(baseline_.is_real ? "streams.sooner" : "streams.saved"), kHeading);
-    canvas.text_if_fits({above.x, centre.y + 54, above.w, 30},
-                        words_(baseline_.is_real ? "streams.than_a" : "streams.at_most"), kNote);
+    const Rect below{above.x, centre.y + 20, above.w, 34};
+    if (!canvas.text_if_fits(below, words_(baseline_.is_real ? "streams.sooner" : "streams.saved"),
+                             kHeading)) {
+      canvas.text_if_fits(below, words_("streams.sooner"), kHeading);
+    }
+    canvas.text_if_fits({below.x, below.bottom(), below.w, 30},
+                        words_(baseline_.is_real ? "streams.than_a" : "streams.against"), kNote);
   }
 
   const trace::Trace& trace_;

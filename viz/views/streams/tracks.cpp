@@ -134,8 +134,9 @@ std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& w
   });
 }
 
-TimeTrack single_track(const trace::Trace& trace, const Catalog& words,
-                       const analysis::Burst& burst, std::int64_t start, bool end_to_end) {
+std::vector<TimeTrack> packed_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst, std::int64_t start,
+                                     bool end_to_end) {
   std::vector<TimeBar> bars = bars_of(trace, words, burst);
   std::int64_t next = start;
   for (TimeBar& bar : bars) {
@@ -144,7 +145,11 @@ TimeTrack single_track(const trace::Trace& trace, const Catalog& words,
     bar.launch.reset();
     next = bar.time.end;
   }
-  return {words("streams.all_work"), std::move(bars)};
+  std::vector<TimeTrack> tracks;
+  for (auto& row : unstack(std::move(bars), 4)) {
+    tracks.emplace_back(tracks.empty() ? words("streams.all_work") : "", std::move(row));
+  }
+  return tracks;
 }
 
 }  // namespace warpwatch::viz

@@ -17,8 +17,10 @@ std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& w
                                      const analysis::Burst& burst);
 std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst);
-/// All the work on one row from `start`: packed end to end in the order queued, or as it ran.
-TimeTrack single_track(const trace::Trace& trace, const Catalog& words,
-                       const analysis::Burst& burst, std::int64_t start, bool end_to_end);
+/// All the work, moved to `start`: packed end to end in the order queued, or as it ran, on as few
+/// rows as keep it apart.
+std::vector<TimeTrack> packed_tracks(const trace::Trace& trace, const Catalog& words,
+                                     const analysis::Burst& burst, std::int64_t start,
+                                     bool end_to_end);
 
 }  // namespace warpwatch::viz

@@ -1,0 +1,143 @@
+#include "viz/frame/annotations.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/line_code.hpp"
+#include "analysis/removed_accesses.hpp"
+#include "viz/text/findings.hpp"
+#include "viz/views/wording.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+using analysis::Verdict;
+
+Role role_of(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::kNoRaceFound:
+      return Role::kWritten;
+    case Verdict::kCorrectButSlow:
+      return Role::kWaiting;
+    case Verdict::kNotChecked:
+      return Role::kMasked;
+    default:
+      return Role::kWrong;
+  }
+}
+
+/// The program's last line of output, or else how it ended.
+std::string program_result(const Catalog& words, const trace::Outcome& outcome) {
+  constexpr std::size_t kLongestLine = 70;
+  if (outcome.ending == trace::Ending::kCancelled) return words("frame.program.cancelled");
+  if (outcome.ending == trace::Ending::kTimedOut) return words("frame.program.timed_out");
+  std::string_view line = outcome.standard_output;
+  line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
+  line = line.substr(line.rfind('\n') + 1);
+  if (line.empty() || line.size() > kLongestLine)
+    return words("frame.program.status", {{"status", outcome.exit_code}});
+  return words("frame.program.printed", {{"line", std::string(line)}});
+}
+
+/// "4" or "2.5".
+std::string average(std::uint64_t sum, std::uint64_t count) {
+  return decimal(static_cast<double>(sum) / static_cast<double>(count), sum % count == 0 ? 0 : 1);
+}
+
+std::string main_counter(const Catalog& words, const trace::LineCounters& line) {
+  if (line.shared_passes > line.shared_requests ||
+      (line.shared_requests > 0 && line.global_requests == 0)) {
+    return words(
+        "frame.counter.passes",
+        {{"count", average(line.shared_passes, std::max<std::uint64_t>(line.shared_requests, 1))}});
+  }
+  if (line.global_requests > 0) {
+    return words("frame.counter.sectors",
+                 {{"count", average(line.global_sectors, line.global_requests)}});
+  }
+  return line.branches == 0
+             ? ""
+             : words("frame.counter.splits", {{"count", brief(line.divergent_branches)}});
+}
+
+void add_counters(const Catalog& words, const trace::LineCounters& line,
+                  std::vector<RichText>& remarks) {
+  const auto add = [&](const char* key, std::uint64_t requests, std::uint64_t cost) {
+    if (requests == 0) return;
+    remarks.push_back(rich(words, key,
+                           {{"requests", decimal(requests)},
+                            {"cost", decimal(cost)},
+                            {"each", average(cost, requests)}}));
+  };
+  add("frame.line.shared", line.shared_requests, line.shared_passes);
+  add("frame.line.global", line.global_requests, line.global_sectors);
+  add("frame.line.branches", line.branches, line.divergent_branches);
+}
+
+}  // namespace
+
+std::string sentence(const Catalog& words, std::string text) {
+  // A message may open with one of the program's own names, whose case is not ours to change.
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  if (end != 0 && end != std::string::npos && text[end] == ' ') text[0] += 'A' - 'a';
+  return words("frame.sentence", {{"text", text}});
+}
+
+Banner make_banner(const Catalog& words, const trace::Trace& trace,
+                   const analysis::Analysis& analysis, const analysis::Yardstick& yardstick) {
+  const Verdict verdict = analysis::judge(trace, analysis, yardstick);
+  Banner banner{role_of(verdict), verdict_title(words, verdict),
+                program_result(words, trace.outcome), analysis.findings.size()};
+  if (analysis.has_error() || verdict == Verdict::kCorrectButSlow) {
+    banner.detail +=
+        " " + sentence(words, describe(words, trace, analysis.findings.front()).message);
+  } else if (!analysis.coverage.complete()) {
+    for (const std::string& part : describe_coverage(words, trace, analysis.coverage)) {
+      banner.detail += " " + sentence(words, part);
+    }
+  }
+  return banner;
+}
+
+std::vector<LineNote> make_line_notes(const Catalog& words, const analysis::Analysis& analysis) {
+  std::map<trace::Line, LineNote> by_line;
+  for (const trace::LineCounters& line : analysis.lines)
+    by_line[line.line].counter = main_counter(words, line);
+  for (std::size_t i = analysis.findings.size(); i-- > 0;) {
+    for (const trace::Line line : analysis::lines_of(analysis.findings[i])) {
+      by_line[line].finding = i;
+      by_line[line].is_error = analysis.findings[i].is_error();
+    }
+  }
+  std::vector<LineNote> notes;
+  for (auto& [line, note] : by_line) {
+    note.line = line;
+    notes.push_back(std::move(note));
+  }
+  return notes;
+}
+
+Inspection inspect_line(const Catalog& words, const trace::Trace& trace,
+                        const analysis::Analysis& analysis, trace::Line line) {
+  Inspection inspection{line, {}, analysis::ptx_of_line(trace, line)};
+  for (const trace::Finding& finding : analysis.findings) {
+    if (std::ranges::count(analysis::lines_of(finding), line) == 0) continue;
+    const FindingText text = describe(words, trace, finding);
+    inspection.remarks.push_back({{sentence(words, text.message),
+                                   finding.is_error() ? Role::kWrongText : Role::kWaitingText}});
+    if (!text.fix.empty()) inspection.remarks.push_back({{sentence(words, text.fix)}});
+  }
+  const auto counters = std::ranges::find(analysis.lines, line, &trace::LineCounters::line);
+  if (counters != analysis.lines.end()) add_counters(words, *counters, inspection.remarks);
+  const bool lost_branch = std::ranges::count(analysis::find_removed_branches(trace), line) > 0;
+  if (lost_branch ||
+      (!trace.options.as_written && analysis::find_removed_shared_access(trace) == line)) {
+    inspection.remarks.push_back(
+        rich(words, lost_branch ? "frame.line.no_branch" : "frame.line.no_access"));
+    inspection.offers_as_written = true;
+  }
+  if (inspection.ptx.empty()) inspection.remarks.push_back(rich(words, "frame.line.no_ptx"));
+  return inspection;
+}
+
+}  // namespace warpwatch::viz

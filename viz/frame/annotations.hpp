@@ -1,0 +1,50 @@
+// What the checks have to say about a run, worded for the frame.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/verdict.hpp"
+#include "viz/scene/rich_text.hpp"
+
+namespace warpwatch::viz {
+
+/// What the verdict strip says. The role is kWritten, kWaiting, kWrong or, for no verdict, kMasked.
+struct Banner {
+  Role role = Role::kMasked;
+  std::string title, detail;
+  std::size_t findings = 0;
+};
+
+Banner make_banner(const Catalog& words, const trace::Trace& trace,
+                   const analysis::Analysis& analysis, const analysis::Yardstick& yardstick);
+
+/// What the source pane shows beside a line.
+struct LineNote {
+  trace::Line line = 0;
+  /// The worst finding that blames it, as an index into the analysis's.
+  std::optional<std::size_t> finding;
+  bool is_error = false;
+  /// Its main counter in a word or two: "4 passes".
+  std::string counter;
+};
+
+/// By rising line.
+std::vector<LineNote> make_line_notes(const Catalog& words, const analysis::Analysis& analysis);
+
+/// All that is known of the selected line.
+struct Inspection {
+  trace::Line line = 0;
+  /// Its findings, its counters and what the compiler removed, a paragraph each.
+  std::vector<RichText> remarks;
+  std::vector<std::string> ptx;
+  bool offers_as_written = false;
+};
+
+Inspection inspect_line(const Catalog& words, const trace::Trace& trace,
+                        const analysis::Analysis& analysis, trace::Line line);
+
+/// A finding's message or fix, which is worded as a compiler would, as a sentence.
+std::string sentence(const Catalog& words, std::string text);
+
+}  // namespace warpwatch::viz

@@ -1,0 +1,61 @@
+// Under the source: the selected line's findings, counters and PTX.
+#include <algorithm>
+
+#include "viz/frame/sections.hpp"
+#include "viz/views/parts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+constexpr float kTitleHeight = 52, kRowHeight = 27, kMostShare = 0.55F;
+
+struct Row {
+  RichText text;
+  TextStyle style;
+};
+
+std::vector<Row> rows_of(const Canvas& canvas, const Inspection& inspection, float width) {
+  std::vector<Row> rows;
+  const TextStyle prose = kNote.in(Role::kText).within(width);
+  for (const RichText& remark : inspection.remarks) {
+    for (RichText& line : canvas.wrap(remark, prose)) rows.push_back({std::move(line), prose});
+  }
+  if (!inspection.ptx.empty()) rows.push_back({{{canvas.words()("frame.line.ptx")}}, kStrongNote});
+  const TextStyle code = kNote.with(Face::kMono).within(width);
+  for (const std::string& instruction : inspection.ptx) rows.push_back({{{instruction}}, code});
+  return rows;
+}
+
+void draw_title(const Canvas& canvas, Rect strip, const Inspection& inspection) {
+  const Rect close = strip.cut_right(36);
+  draw_icon(canvas, Icon::kCross, close.centre(), 16, Role::kSecondary);
+  canvas.hotspot(close, InspectLine{});
+  if (inspection.offers_as_written) {
+    const std::string label = canvas.words()("frame.as_written");
+    strip.cut_right(8);
+    draw_button(canvas, strip.cut_right(button_width(canvas, label)).inset(0, 8), label,
+                Button::kAsWritten);
+  }
+  draw_heading(canvas, strip, canvas.words()("frame.line.title", {{"line", inspection.line}}));
+}
+
+}  // namespace
+
+void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame) {
+  const std::vector<Row> rows = rows_of(canvas, *frame.inspection, pane.w - 2 * kMargin);
+  const int count = static_cast<int>(rows.size());
+  const int visible =
+      std::min(count, static_cast<int>((pane.h * kMostShare - kTitleHeight) / kRowHeight));
+  pane.cut_bottom(12);
+  Rect area = pane.cut_bottom(kTitleHeight + visible * kRowHeight);
+  draw_divider(canvas, area, area.y);
+  draw_title(canvas, area.cut_top(kTitleHeight).inset(kMargin, 0), *frame.inspection);
+  const int first = std::clamp(frame.inspector_scroll, 0, count - visible);
+  draw_scrollbar(canvas, area, {Scroll::Pane::kInspector, 0, count - visible}, first, visible);
+  area = area.inset(kMargin, 0);
+  for (int i = first; i < first + visible; ++i) {
+    canvas.text(area.cut_top(kRowHeight).left_middle(), rows[i].text, rows[i].style);
+  }
+}
+
+}  // namespace warpwatch::viz
