@@ -79,9 +79,11 @@ class StreamsView : public View {
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
     draw_track(canvas, area.cut_top(height), host_, axis, now);
+    const std::size_t interval = label_interval(stream_height);
     for (std::size_t i = 0; i < streams_.size(); ++i) {
-      draw_track(canvas, area.cut_top(stream_height), streams_[i], axis, now,
-                 i % label_interval(stream_height) == 0);
+      draw_track(
+          canvas, area.cut_top(stream_height), streams_[i], axis, now,
+          i % interval == interval / 2 && (i + interval / 2 < streams_.size() || interval == 1));
     }
     const Rect section = area.cut_top(kSectionHeight);
     canvas.text({section.x, section.y + 28}, words_("streams.by_engine"), kStrongLabel);
