@@ -19,3 +19,6 @@ target_link_libraries(warpwatch PRIVATE warpwatch_app warpwatch_report nlohmann_
 add_dependencies(product warpwatch)
 
 add_subdirectory(window)
+if(TARGET warpwatch_session)
+  add_subdirectory(editor)
+endif()

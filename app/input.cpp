@@ -15,13 +15,9 @@ namespace warpwatch::app {
 namespace {
 
 void add_main_if_missing(Input& input) {
-  if (capture::has_main(input.text)) return;
+  if (!needs_main(input.text, input.path)) return;
   const std::vector<capture::LaunchForm> launches = capture::guess_launches(input.text);
-  const auto headers = capture::find_local_headers(input.text, {input.path.parent_path()});
-  if (launches.empty() ||
-      std::ranges::any_of(headers, capture::has_main, &capture::LocalHeader::text)) {
-    return;
-  }
+  if (launches.empty()) return;
   std::string note =
       input.name + ": note: there is no main, so one was generated after line " +
       std::to_string(std::ranges::count(input.text, '\n') + (input.text.ends_with('\n') ? 0 : 1)) +
@@ -31,10 +27,17 @@ void add_main_if_missing(Input& input) {
             ")";
   }
   input.notes.push_back(std::move(note));
+  input.has_generated_main = true;
   input.text = capture::with_main(input.text, launches);
 }
 
 }  // namespace
+
+bool needs_main(std::string_view text, const std::filesystem::path& path) {
+  return !capture::has_main(text) &&
+         std::ranges::none_of(capture::find_local_headers(text, {path.parent_path()}),
+                              capture::has_main, &capture::LocalHeader::text);
+}
 
 Input source_input(const std::filesystem::path& path, std::string_view bytes) {
   Input input{.path = path, .name = path.filename()};
@@ -56,7 +59,8 @@ Input lesson_input(Lesson lesson) {
   return {.path = lesson.source_path,
           .name = lesson.source_path.filename(),
           .text = lesson.text,
-          .lesson = std::move(lesson)};
+          .lesson = lesson,
+          .knobs = std::move(lesson.knobs)};
 }
 
 Input open_input(const std::string& argument) {

@@ -14,13 +14,16 @@
 namespace warpwatch::app {
 
 struct Input {
-  /// The source file, or the trace file.
+  /// The source file, or the trace file. Empty for text that was pasted or typed.
   std::filesystem::path path;
   /// The source's name with no folder, and its text before any edit.
   std::string name, text;
   std::optional<Lesson> lesson;
   /// Set for a trace file. Opening one runs nothing.
   std::shared_ptr<const trace::Trace> trace;
+  /// A lesson's, or those that the user made.
+  std::vector<Knob> knobs;
+  bool has_generated_main = false;
   /// For the user, about how the text differs from the file.
   std::vector<std::string> notes;
 };
@@ -31,6 +34,9 @@ Input open_input(const std::string& argument);
 
 /// A source from the bytes of a file or of the clipboard. Kernels with no `main` get one.
 Input source_input(const std::filesystem::path& path, std::string_view bytes);
+
+/// Whether neither the text of this file nor one of its headers has a `main`.
+bool needs_main(std::string_view text, const std::filesystem::path& path);
 
 Input lesson_input(Lesson lesson);
 

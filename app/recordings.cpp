@@ -75,6 +75,10 @@ fs::path recording_path(const Lesson& lesson, const capture::Request& request) {
   return folder_of(lesson) / file_name(request);
 }
 
+bool brings_recordings(const Lesson& lesson) {
+  return fs::is_directory(fs::absolute(lesson.source_path).parent_path() / "recordings");
+}
+
 std::optional<trace::Trace> find_recording(const capture::Request& request) {
   const std::string name = file_name(request);
   for (const fs::path& course : {request.include_folders.front(), resource_path("kernels")}) {

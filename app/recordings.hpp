@@ -18,6 +18,9 @@ std::filesystem::path recording_path(const Lesson& lesson, const capture::Reques
 /// shipped lesson.
 std::optional<trace::Trace> find_recording(const capture::Request& request);
 
+/// Whether it is not one of ours and came with recordings. Its code then runs only on request.
+bool brings_recordings(const Lesson& lesson);
+
 /// Runs every offered setting of each lesson on the GPU and replaces its recordings.
 void record(const std::vector<Lesson>& lessons, const capture::Observer& observer);
 

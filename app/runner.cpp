@@ -43,11 +43,13 @@ capture::Request make_request(const Input& input, const RunSettings& settings) {
   if (settings.all_switches_off) {
     for (const trace::Line line : offered_switches(input)) edits.off.insert(line);
   }
-  capture::Request request{.source = capture::apply_edits(input.name, input.text, edits),
-                           .include_folders = {std::filesystem::absolute(input.path).parent_path()},
-                           .timeout = settings.timeout,
-                           .inherit_input = settings.inherit_input,
-                           .input = settings.input};
+  capture::Request request{
+      .source = capture::apply_edits(input.name, input.text, edits),
+      .include_folders = {input.path.empty() ? std::filesystem::current_path()
+                                             : std::filesystem::absolute(input.path).parent_path()},
+      .timeout = settings.timeout,
+      .inherit_input = settings.inherit_input,
+      .input = settings.input};
   std::ranges::copy(settings.include_folders, std::back_inserter(request.include_folders));
 
   trace::Options& options = request.options;
@@ -83,6 +85,11 @@ trace::Trace obtain_trace(const Input& input, const RunSettings& settings,
     if (choice == DeviceChoice::kRecorded) {
       throw Error("there is no recording of " + input.name +
                   " with these settings; `warpwatch lessons` lists those that have one");
+    }
+    if (brings_recordings(*input.lesson)) {
+      throw Error("there is no recording of " + input.name +
+                  " with these settings. To run its code, with your rights, press Run or name a "
+                  "--device");
     }
   }
   const bool on_gpu = choice == DeviceChoice::kGpu || (!emulated && gpu::has_gpu());

@@ -21,10 +21,11 @@ Error failure(std::string_view verb, const fs::path& path, int code) {
   return Error("cannot " + std::string(verb) + " '" + path.string() + "': " + std::strerror(code));
 }
 
-bool write_all(const fs::path& path, std::string_view bytes) {
+bool write_all(const fs::path& path, std::string_view bytes, Durability durability) {
   const File file(std::fopen(path.c_str(), "wbe"));
   return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fflush(file.get()) == 0;
+         std::fflush(file.get()) == 0 &&
+         (durability == Durability::kCached || fsync(fileno(file.get())) == 0);
 }
 
 }  // namespace
@@ -47,16 +48,18 @@ std::string read_file(const fs::path& path, std::uint64_t most_bytes) {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
+void write_file(const fs::path& path, std::string_view bytes, Durability durability) {
   std::error_code ignored;
   const auto status = fs::symlink_status(path, ignored);
   // Renaming over a link, a pipe or a device such as /dev/stdout would replace it.
   if (fs::exists(status) && !fs::is_regular_file(status)) {
-    if (!write_all(path, bytes)) throw failure("write", path, errno);
+    if (!write_all(path, bytes, Durability::kCached)) throw failure("write", path, errno);
     return;
   }
   const fs::path partial = path.parent_path() / (".warpwatch-" + std::to_string(gettid()));
-  if (!write_all(partial, bytes) || std::rename(partial.c_str(), path.c_str()) != 0) {
+  const bool is_written = write_all(partial, bytes, durability);
+  if (is_written && fs::exists(status)) fs::permissions(partial, status.permissions(), ignored);
+  if (!is_written || std::rename(partial.c_str(), path.c_str()) != 0) {
     const int code = errno;
     fs::remove(partial, ignored);
     throw failure("write", path, code);

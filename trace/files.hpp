@@ -11,8 +11,11 @@ namespace warpwatch {
 /// Refuses a file, or an endless stream, as soon as it is known to be larger than `most_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes = UINT64_MAX);
 
+enum class Durability : std::uint8_t { kCached, kOnDisk };
+
 /// Replaces the file in one step, so that a failure leaves the old one whole.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                Durability durability = Durability::kCached);
 
 /// The folder that holds `bin`, `lib` and `share`, in a build as in an install.
 std::filesystem::path install_prefix();

@@ -18,6 +18,7 @@ void BackgroundRun::work(const Input& input, const RunSettings& settings, std::s
     wake_();
   };
   Result result;
+  observer.note = [&](std::string_view note) { result.notes.append(note) += '\n'; };
   try {
     result.run = make_run(input, settings, observer);
   } catch (const capture::Cancelled&) {

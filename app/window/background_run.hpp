@@ -18,6 +18,8 @@ class BackgroundRun {
   struct Result {
     std::shared_ptr<const Run> run;
     std::string error;
+    /// Warnings and the like, a line or more each.
+    std::string notes;
   };
 
   /// `wake` is called, on the worker, whenever there is news.

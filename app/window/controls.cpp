@@ -51,11 +51,10 @@ viz::Control order_control(const trace::Options& options, const viz::Catalog& wo
 std::vector<viz::Control> make_controls(const Input& input, const Run& run,
                                         const viz::Catalog& words, const std::string& costs_from) {
   std::vector<viz::Control> controls;
-  if (input.lesson) {
-    const bool alone = input.lesson->knobs.size() == 1;
-    for (const Knob& knob : input.lesson->knobs) {
-      controls.push_back(knob_control(input, run, knob, words, alone ? costs_from : ""));
-    }
+  const bool has_costs = input.lesson && input.knobs.size() == 1;
+  controls.reserve(input.knobs.size() + 1);
+  for (const Knob& knob : input.knobs) {
+    controls.push_back(knob_control(input, run, knob, words, has_costs ? costs_from : ""));
   }
   if (run.trace.device.kind == trace::DeviceKind::kEmulator && !run.trace.blocks.empty()) {
     controls.push_back(order_control(run.trace.options, words));

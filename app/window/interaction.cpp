@@ -31,6 +31,7 @@ constexpr auto kBindings = std::to_array<Binding>({
     {ImGuiKey_C, Button::kCompare},
     {ImGuiKey_F, Button::kFindings},
     {ImGuiKey_S, Button::kSource},
+    {ImGuiKey_E, Button::kEdit},
     {ImGuiKey_T, Button::kTheme},
     {ImGuiKey_L, Button::kLessons},
     {ImGuiMod_Ctrl | ImGuiKey_R, Button::kRun},

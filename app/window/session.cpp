@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/recordings.hpp"
 #include "app/window/controls.hpp"
 #include "viz/compare/compare.hpp"
 #include "viz/views/views.hpp"
@@ -64,8 +65,32 @@ Session::Session(const PictureOptions& options, std::function<void()> wake)
 }
 
 void Session::open(Input input, const RunSettings& settings) {
+  if (open_listener_) open_listener_(input, settings);
+  unshown_ = settings;
   if (!run_) input_ = input;
   start({std::move(input), settings});
+}
+
+void Session::open_unrun(const Input& input) {
+  if (open_listener_) open_listener_(input, {});
+  unshown_ = RunSettings{};
+  error_.clear();
+  notice_.clear();
+  if (!request_) return;
+  request_->job->cancel();
+  abandoned_.push_back(std::move(request_->job));
+  request_.reset();
+}
+
+void Session::revise(Input input, const std::function<void(RunSettings&)>& change) {
+  const auto change_live = [&](RunSettings& settings) {
+    go_live(settings);
+    change(settings);
+  };
+  if (!unshown_ || !run_) input_ = input;
+  if (!unshown_) return rerun(change_live);
+  change_live(*unshown_);
+  start({std::move(input), *unshown_});
 }
 
 void Session::start(Request request) {
@@ -110,6 +135,8 @@ void Session::finish_request() {
     comparing_ = earlier_ != nullptr;
     return update_comparison();
   }
+  run_notes_ = std::move(result.notes);
+  ++runs_ended_;
   if (!result.run) return;
   if (request.purpose == Purpose::kOpen) {
     if (run_) {
@@ -117,8 +144,9 @@ void Session::finish_request() {
       comparing_ = false;
     }
     input_ = std::move(request.input);
-    switches_ = offered_switches(input_);
+    unshown_.reset();
   }
+  switches_ = offered_switches(input_);
   selection_ = request.selection;
   show_run(std::move(result.run), request.purpose == Purpose::kRerun);
   if (comparing_ && !earlier_) update_comparison();
@@ -167,9 +195,8 @@ void Session::prepare_view() {
                             {earlier_->trace, words_, {}, nullptr, earlier_->analysis.findings})
                       : viz::make_view(view_name_, subject);
   std::vector<std::string> knobs;
-  if (input_.lesson) {
-    for (const Knob& knob : input_.lesson->knobs) knobs.push_back(knob.name);
-  }
+  knobs.reserve(input_.knobs.size());
+  for (const Knob& knob : input_.knobs) knobs.push_back(knob.name);
   listing_ = viz::make_listing(run_->trace, view_->story(), knobs, viz::kMostSourceColumns);
   const bool shows_costs = view_->story().cost && selection_ == viz::Selection{};
   controls_ = make_controls(input_, *run_, words_, shows_costs ? view_name_ : "");
@@ -232,8 +259,22 @@ void Session::show_finding(const trace::Finding& finding) {
       static_cast<double>(step.value_or(view_->story().key_step.value_or(view_->steps()))));
 }
 
+/// Traces are handed around, so nothing short of the Run button runs the code in one.
+bool Session::would_run_a_traces_source(const viz::Action& action) const {
+  const bool is_foreign = input_.trace || (input_.lesson && brings_recordings(*input_.lesson));
+  if (!is_foreign || !run_ || run_->settings.device != DeviceChoice::kAuto) return false;
+  if (const auto* select = std::get_if<viz::Select>(&action)) {
+    return select->selection.block && !is_logged(run_->trace, select->selection);
+  }
+  if (input_.lesson) return false;
+  return std::holds_alternative<viz::FlipSwitch>(action) ||
+         std::holds_alternative<viz::SetOrder>(action) ||
+         action == viz::Action(viz::Button::kCompare);
+}
+
 void Session::apply(const viz::Action& action) {
   notice_.clear();
+  if (would_run_a_traces_source(action)) return notify(words_("editor.trace_not_run"));
   if (const auto* button = std::get_if<viz::Button>(&action)) return press(*button);
   if (!view_) return;
   std::visit(Overloaded{[&](const viz::Select& selected) { select(selected); },
@@ -290,14 +331,9 @@ void Session::press(viz::Button button) {
       return playback_.next_speed();
     case kRun:
     case kAsWritten:
-      // The file may have been edited since it was opened.
-      if (!input_.lesson && !input_.trace) input_ = open_input(input_.path.string());
-      switches_ = offered_switches(input_);
       return rerun([&](RunSettings& settings) {
         go_live(settings);
         settings.as_written |= button == kAsWritten;
-        std::erase_if(settings.edits.off,
-                      [&](trace::Line line) { return std::ranges::count(switches_, line) == 0; });
       });
     case kCompare:
       comparing_ = !comparing_;

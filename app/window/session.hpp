@@ -23,6 +23,14 @@ class Session {
 
   /// Starts its run. The picture stays as it is until that ends.
   void open(Input input, const RunSettings& settings = {});
+  /// Runs new text for what was last opened, with its settings changed so.
+  void revise(Input input, const std::function<void(RunSettings&)>& change);
+  /// Opens with no run, so that only the editor has it.
+  void open_unrun(const Input& input);
+  /// Told of each opening, whether or not its run will succeed.
+  void on_open(std::function<void(const Input&, const RunSettings&)> listener) {
+    open_listener_ = std::move(listener);
+  }
   /// Takes in a run that has ended.
   void poll();
   /// Blocks until no run is in progress.
@@ -50,6 +58,9 @@ class Session {
   bool comparing() const { return comparing_ && earlier_; }
   const viz::Selection& selection() const { return selection_; }
   const std::string& error() const { return error_; }
+  const std::string& run_notes() const { return run_notes_; }
+  bool is_running() const { return request_.has_value(); }
+  std::uint64_t runs_ended() const { return runs_ended_; }
   Playback& playback() { return playback_; }
 
  private:
@@ -80,6 +91,7 @@ class Session {
   void inspect(trace::Line line);
   void show_finding(const trace::Finding& finding);
   void press(viz::Button button);
+  bool would_run_a_traces_source(const viz::Action& action) const;
   std::optional<viz::Activity> activity() const;
 
   viz::Catalog words_;
@@ -98,6 +110,12 @@ class Session {
   /// Runs that a newer one overtook, kept until they have stopped so that nobody waits for them.
   std::vector<std::unique_ptr<BackgroundRun>> abandoned_;
   std::string error_, notice_;
+
+  std::function<void(const Input&, const RunSettings&)> open_listener_;
+  /// The settings of what was last opened, for as long as the picture is not of it.
+  std::optional<RunSettings> unshown_;
+  std::string run_notes_;
+  std::uint64_t runs_ended_ = 0;
 
   std::string view_name_;
   viz::Selection selection_;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/editor/editor.hpp"
 #include "app/window/display.hpp"
 #include "app/window/interaction.hpp"
 #include "app/window/menus.hpp"
@@ -32,12 +33,17 @@ class Window {
       : display_(invocation.picture.width, invocation.picture.height),
         session_(invocation.picture, glfwPostEmptyEvent),
         renderer_(session_.look().fonts),
-        menus_(session_, renderer_, invocation.picture) {
+        menus_(session_, renderer_, invocation.picture),
+        editor_(session_, glfwPostEmptyEvent) {
     glfwSetWindowUserPointer(display_.window(), this);
     glfwSetWindowRefreshCallback(display_.window(), [](GLFWwindow* window) {
       static_cast<Window*>(glfwGetWindowUserPointer(window))->damaged_ = true;
     });
+    glfwSetDropCallback(display_.window(), [](GLFWwindow* window, int count, const char** paths) {
+      if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->editor_.drop(paths[0]);
+    });
     session_.open(std::move(input), invocation.run);
+    if (invocation.input.empty()) editor_.mention_drafts();
   }
 
   void run() {
@@ -73,12 +79,14 @@ class Window {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
+    editor_.update(shown_);
     for (const viz::Action& action : interaction_.read(shown_, session_)) act(action);
     if (shown_.width > 0) menus_.show(ImGui::GetIO().DisplaySize.x / shown_.width);
     ImGui::Render();
-    if (ImGui::IsAnyMouseDown()) frames_owed_ = kFramesAfterInput;
+    if (ImGui::IsAnyMouseDown() || editor_.is_typing()) frames_owed_ = kFramesAfterInput;
 
     viz::Scene scene = session_.scene(width, height);
+    editor_.paint(scene);
     const bool has_menu = ImGui::GetDrawData()->TotalVtxCount > 0;
     if (std::exchange(damaged_, has_menu) || has_menu || scene != shown_) {
       renderer_.draw(scene, width, height);
@@ -92,7 +100,7 @@ class Window {
   void act(const viz::Action& action) {
     frames_owed_ = kFramesAfterInput;
     const auto* button = std::get_if<viz::Button>(&action);
-    if (button && menus_.open(*button)) return;
+    if (button && (editor_.press(*button) || menus_.open(*button))) return;
     try {
       session_.apply(action);
     } catch (const Error& error) {
@@ -112,6 +120,7 @@ class Window {
   Session session_;
   viz::Renderer renderer_;
   Menus menus_;
+  Editor editor_;
   Interaction interaction_;
 
   viz::Scene shown_;

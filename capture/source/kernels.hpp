@@ -16,6 +16,8 @@ struct Declaration {
   /// What follows the first extent of an array of arrays, such as "[N]".
   std::string row_extents;
   std::string default_value;
+
+  bool operator==(const Declaration&) const = default;
 };
 
 struct KernelHead {

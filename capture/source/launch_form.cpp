@@ -233,6 +233,7 @@ class Guesser {
     const int bytes = (is_narrow ? 4 : 8) * (is_divided || multiplies_by("2") ? 2 : 1);
     constexpr std::array kThreads = {"", "block.x", "block.x * block.y",
                                      "block.x * block.y * block.z"};
+    form_.has_dynamic_shared = true;
     form_.shared_bytes = std::string(kThreads[dimensions_]) + " * " + std::to_string(bytes);
   }
 

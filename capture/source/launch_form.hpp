@@ -23,6 +23,7 @@ struct ArgumentForm {
   bool is_output = false;
 
   bool is_array() const { return declared.pointers > 0; }
+  bool operator==(const ArgumentForm&) const = default;
 };
 
 struct LaunchForm {
@@ -30,9 +31,11 @@ struct LaunchForm {
   bool enabled = true;
   /// The arguments of a `dim3`, such as "16, 16".
   std::string grid, block;
-  /// Empty for a kernel with no `extern __shared__` array.
+  bool has_dynamic_shared = false;
   std::string shared_bytes;
   std::vector<ArgumentForm> template_arguments, arguments;
+
+  bool operator==(const LaunchForm&) const = default;
 };
 
 /// A small launch for each kernel, guessed from how it indexes and from its names and constants.

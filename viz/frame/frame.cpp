@@ -55,6 +55,11 @@ void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
 
 }  // namespace
 
+Rect working_area(const Scene& scene) {
+  return Rect::between(0, kBarHeight, scene.width,
+                       scene.height - kTransportHeight - kVerdictHeight);
+}
+
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) {
   const float needed = frame.view ? frame.view->story().least_width + 2 * kMargin : 0;
   const float scale =

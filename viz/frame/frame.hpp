@@ -79,6 +79,9 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height);
 /// The position that lies this far along the transport's track, on which close moments are spread.
 double position_on_track(const Story& story, double fraction);
 
+/// Between the top bar and the verdict: what the editor covers.
+Rect working_area(const Scene& scene);
+
 /// The longest row of a listing that the source pane can hold.
 inline constexpr int kMostSourceColumns = 46;
 

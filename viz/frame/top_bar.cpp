@@ -83,6 +83,7 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   const float y = bar.centre().y;
   cut_button(canvas, rest, "frame.export", Button::kExport, false);
   cut_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
+  cut_button(canvas, rest, "editor.edit", Button::kEdit, false);
   cut_button(canvas, rest, "frame.run", Button::kRun, true);
   rest.cut_right(12);
   if (frame.trace) draw_origin(canvas, rest, *frame.trace);

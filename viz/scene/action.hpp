@@ -109,6 +109,8 @@ enum class Button : std::uint8_t {
   kCompare,
   kCancel,
   kDismiss,
+  kEdit,
+  kOpen,
   kExport,
   kLessons,
   kFindings,

@@ -1,0 +1,278 @@
+#include "app/editor/workbench.hpp"
+
+#include <algorithm>
+
+#include "app/editor/lists.hpp"
+#include "app/editor/neighbours.hpp"
+#include "capture/source/decode.hpp"
+#include "capture/source/generated_main.hpp"
+#include "capture/source/slips.hpp"
+#include "viz/text/findings.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kUntitled = "untitled.cu";
+
+/// Where a line of one text lies in another; nothing if the edit between them touched it.
+std::optional<trace::Line> follow_line(trace::Line line, std::string_view from,
+                                       std::string_view to) {
+  if (from == to) return line;
+  const auto [start, end] = shared_ends(from, to);
+  const auto breaks = [](std::string_view text) { return std::ranges::count(text, '\n'); };
+  if (line <= breaks(from.substr(0, start))) return line;
+  const auto starts_line = [&](std::string_view text) {
+    return text.size() == end || text[text.size() - end - 1] == '\n';
+  };
+  const auto touched =
+      breaks(from.substr(0, from.size() - end)) + (starts_line(from) && starts_line(to) ? 0 : 1);
+  if (line <= touched) return std::nullopt;
+  return line + breaks(to) - breaks(from);
+}
+
+Knob knob_of(const KnobForm& form, const std::vector<Knob>& lesson_knobs) {
+  Knob knob{.name = form.constant.name,
+            .label = form.constant.name,
+            .values = split_values(form.values),
+            .initial = form.constant.value};
+  if (std::ranges::count(knob.values, knob.initial) == 0) knob.values.push_back(knob.initial);
+  knob.value_labels = knob.values;
+  for (const Knob& worded : lesson_knobs) {
+    if (worded.name != knob.name || worded.values != knob.values) continue;
+    knob.label = worded.label;
+    knob.value_labels = worded.value_labels;
+  }
+  return knob;
+}
+
+/// Whether what the user set in one form still makes sense in the other.
+bool has_same_fields(const capture::LaunchForm& first, const capture::LaunchForm& second) {
+  const auto same = [](const capture::ArgumentForm& a, const capture::ArgumentForm& b) {
+    return a.declared == b.declared;
+  };
+  return first.kernel == second.kernel && first.has_dynamic_shared == second.has_dynamic_shared &&
+         std::ranges::equal(first.arguments, second.arguments, same) &&
+         std::ranges::equal(first.template_arguments, second.template_arguments, same);
+}
+
+}  // namespace
+
+Workbench::Workbench(Session& session, std::function<void()> wake)
+    : session_(session), wake_(std::move(wake)) {
+  adopt({.name = kUntitled}, {});
+  has_opened_ = false;
+  session_.on_open([this](const Input& input, const RunSettings& settings) {
+    // If it cannot be kept, the error stops the opening.
+    document_->keep_draft();
+    adopt(input, settings);
+  });
+}
+
+void Workbench::adopt(const Input& input, const RunSettings& settings) {
+  document_ = std::make_unique<Document>(input, wake_);
+  sent_ = input;
+  diagnostics_.clear();
+  has_opened_ = true;
+  has_ended_ = failed_on_slips_ = false;
+  const bool takes_traces = input.trace && settings.arguments.empty();
+  forms = {join_arguments(takes_traces ? input.trace->options.arguments : settings.arguments)};
+  for (const Knob& knob : input.knobs) {
+    forms.knobs.push_back({{.name = knob.name}, true, join_values(knob.values)});
+  }
+  // One that was saved in the file may have been changed there.
+  written_main_ = input.has_generated_main ? generated_part() : "";
+  refresh_forms();
+  run_launches_ = forms.launches;
+  offered_draft_.reset();
+  if (input.path.empty() || input.trace) return;
+  for (const LeftDraft& draft : left_drafts()) {
+    if (!offered_draft_ && draft.origin == document_->file().value_or(input.name)) {
+      offered_draft_ = draft;
+    }
+  }
+}
+
+void Workbench::open(const fs::path& file) { session_.open(open_input(fs::absolute(file))); }
+
+void Workbench::open_text(std::string_view text) {
+  if (text.size() > capture::kLargestSource) throw Error("the text is larger than 4 MiB");
+  Input input = source_input(kUntitled, text);
+  input.path.clear();
+  if (text.empty()) return session_.open_unrun(input);
+  session_.open(std::move(input));
+}
+
+void Workbench::restore(const LeftDraft& draft) {
+  const LeftDraft restored = draft;
+  const std::string text = restored.text();
+  if (restored.origin != document_->file().value_or(document_->name()) ||
+      document_->is_modified()) {
+    const bool has_file = restored.origin.is_absolute() && fs::is_regular_file(restored.origin);
+    session_.open_unrun(has_file ? open_input(restored.origin)
+                                 : Input{.name = restored.origin.filename()});
+  }
+  document_->buffer().replace_text(text);
+  document_->keep_draft();
+  has_opened_ = true;
+  discard(restored);
+}
+
+void Workbench::discard(const LeftDraft& draft) {
+  draft.discard();
+  if (offered_draft_ && offered_draft_->folder == draft.folder) offered_draft_.reset();
+}
+
+std::string Workbench::generated_part() const {
+  const std::string& text = document_->buffer().text();
+  return text.substr(capture::without_generated_main(text).size());
+}
+
+void Workbench::refresh_knobs() {
+  std::vector<KnobForm> knobs;
+  const auto named = [](const KnobForm& form) { return form.constant.name; };
+  for (capture::Constant& constant :
+       capture::find_constants(capture::without_generated_main(document_->buffer().text()))) {
+    if (std::ranges::count(knobs, constant.name, named) > 0) continue;
+    const auto old = std::ranges::find(forms.knobs, constant.name, named);
+    const std::vector<std::string> values = capture::suggest_values(constant);
+    if (old != forms.knobs.end() && old->enabled) {
+      knobs.push_back({std::move(constant), true, old->values});
+    } else if (!values.empty()) {
+      knobs.push_back({std::move(constant), false, join_values(values)});
+    }
+  }
+  forms.knobs = std::move(knobs);
+}
+
+void Workbench::refresh_launches() {
+  const std::string_view own = capture::without_generated_main(document_->buffer().text());
+  std::vector<capture::LaunchForm> launches;
+  if (needs_main(own, document_->opened().path)) launches = capture::guess_launches(own);
+  const std::vector<capture::LaunchForm> old_guesses = std::exchange(guessed_launches_, launches);
+  // Only what the user has changed is worth keeping; a guess is better made again.
+  for (capture::LaunchForm& launch : launches) {
+    for (const capture::LaunchForm& old : forms.launches) {
+      if (has_same_fields(old, launch) && std::ranges::count(old_guesses, old) == 0) launch = old;
+    }
+  }
+  forms.launches = std::move(launches);
+}
+
+void Workbench::refresh_forms() {
+  const std::uint64_t revision = document_->buffer().revision();
+  if (std::exchange(forms_revision_, revision) == revision) return;
+  refresh_knobs();
+  refresh_launches();
+}
+
+/// One that the user has edited gives way only to a change in the form.
+void Workbench::update_main() {
+  const bool is_form_changed = std::exchange(run_launches_, forms.launches) != forms.launches &&
+                               forms.launches != guessed_launches_;
+  const std::string generated = generated_part();
+  const bool is_untouched = generated.empty() || generated == written_main_;
+  if (generated.empty() && forms.launches.empty()) return;
+  if (!is_untouched && !(is_form_changed && !forms.launches.empty())) return;
+  TextBuffer& buffer = document_->buffer();
+  buffer.replace_text(forms.launches.empty()
+                          ? std::string(capture::without_generated_main(buffer.text()))
+                          : capture::with_main(buffer.text(), forms.launches));
+  written_main_ = generated_part();
+}
+
+bool Workbench::has_slips() const {
+  return failed_on_slips_ && document_->buffer().text() == sent_.text;
+}
+
+bool Workbench::is_own() const {
+  return document_->is_modified() || (!document_->opened().lesson && !document_->opened().trace);
+}
+
+/// Switches stay off and knobs stay set across an edit, as far as they still can.
+void Workbench::carry_over(const Input& input, RunSettings& settings) const {
+  const std::vector<trace::Line> before = offered_switches({.text = sent_.text}),
+                                 after = offered_switches(input);
+  std::set<trace::Line> off;
+  for (std::size_t at = 0; before.size() == after.size() && at < before.size(); ++at) {
+    if (settings.edits.off.contains(before[at])) off.insert(after[at]);
+  }
+  settings.edits.off = std::move(off);
+
+  const auto value_in = [](const std::string& text, const std::string& name) {
+    const std::vector<capture::Constant> constants = capture::find_constants(text);
+    const auto found = std::ranges::find(constants, name, &capture::Constant::name);
+    return found == constants.end() ? "" : found->value;
+  };
+  std::erase_if(settings.edits.knobs, [&](const auto& knob) {
+    const std::string& name = knob.first;
+    const bool was_turned_off = std::ranges::count(sent_.knobs, name, &Knob::name) >
+                                std::ranges::count(input.knobs, name, &Knob::name);
+    return was_turned_off || value_in(sent_.text, name) != value_in(input.text, name);
+  });
+}
+
+void Workbench::run() {
+  refresh_forms();
+  update_main();
+
+  const Input& opened = document_->opened();
+  Input input = document_->as_input();
+  for (const KnobForm& form : forms.knobs) {
+    if (form.enabled) input.knobs.push_back(knob_of(form, opened.knobs));
+  }
+  const trace::Options options = make_request(opened, {}).options;
+  session_.revise(input, [&](RunSettings& settings) {
+    carry_over(input, settings);
+    settings.arguments = split_arguments(forms.arguments);
+    settings.input = forms.input.empty() ? "" : forms.input + "\n";
+    settings.probes = settings.probes.value_or(options.probes);
+    settings.as_written = settings.as_written || options.as_written;
+    if (settings.defines.empty()) settings.defines = options.defines;
+  });
+  sent_ = std::move(input);
+}
+
+void Workbench::add_findings(const Run& run) {
+  for (const trace::Finding& finding : run.analysis.findings) {
+    if (!finding.is_error()) continue;
+    const viz::FindingText text = viz::describe(session_.look().words, run.trace, finding);
+    for (const trace::Line line : analysis::lines_of(finding)) {
+      diagnostics_.push_back({line, capture::Gravity::kError, text.title + ": " + text.message});
+    }
+  }
+}
+
+void Workbench::finish_run() {
+  has_ended_ = true;
+  const std::vector<capture::Slip> slips = capture::find_slips(sent_.text);
+  failed_on_slips_ =
+      !slips.empty() && session_.error().find(slips.front().message) != std::string::npos;
+  diagnostics_ =
+      capture::read_diagnostics(session_.error() + "\n" + session_.run_notes(), sent_.name);
+  const Run* run = session_.run();
+  const Input& shown = session_.input();
+  if (!run || !session_.error().empty()) return;
+  add_findings(*run);
+  if (shown.lesson || shown.trace) return;
+  neighbours_ = compile_neighbours(shown, run->settings, run->trace.device.architecture);
+}
+
+void Workbench::poll() {
+  if (session_.is_running()) neighbours_.request_stop();
+  if (std::exchange(runs_seen_, session_.runs_ended()) != session_.runs_ended()) finish_run();
+  if (document_->follow_file()) run();
+}
+
+std::vector<capture::Diagnostic> Workbench::diagnostics() const {
+  std::vector<capture::Diagnostic> placed;
+  for (const capture::Diagnostic& diagnostic : diagnostics_) {
+    if (const auto line = follow_line(diagnostic.line, sent_.text, document_->buffer().text())) {
+      placed.push_back({*line, diagnostic.gravity, diagnostic.message});
+    }
+  }
+  return placed;
+}
+
+}  // namespace warpwatch::app
