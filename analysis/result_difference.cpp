@@ -11,7 +11,7 @@ using Runs = Paired<const trace::Trace&>;
 using trace::EventIndex;
 using trace::SiteKind;
 
-bool same_value(Runs runs, const Paired<LaneAccess>& pair) {
+bool same_value(Runs runs, const Paired<LoggedAccess>& pair) {
   const auto& [one, other] = pair;
   const std::uint32_t words = runs.reference.site(one.event()).value_words();
   if (words != runs.studied.site(other.event()).value_words()) return false;
@@ -24,7 +24,7 @@ bool same_value(Runs runs, const Paired<LaneAccess>& pair) {
   return true;
 }
 
-using Stores = std::map<std::pair<trace::RegionId, std::int64_t>, LaneAccess>;
+using Stores = std::map<std::pair<trace::RegionId, std::int64_t>, LoggedAccess>;
 
 void add_stores(const trace::Trace& trace, const trace::BlockLog& block, Stores& stores) {
   for (EventIndex index = 0; index < block.events.size(); ++index) {
@@ -56,16 +56,16 @@ std::map<trace::RegionId, std::vector<ResultCell>> results_of(Runs runs, trace::
   for (const auto& [place, store] : stores.studied) {
     const auto twin = stores.reference.find(place);
     if (twin == stores.reference.end()) continue;
-    const Paired<LaneAccess> pair{twin->second, store};
+    const Paired<LoggedAccess> pair{twin->second, store};
     arrays[place.first].push_back({pair, !same_value(runs, pair)});
   }
   return arrays;
 }
 
 /// A thread's accesses of one kind, in program order.
-std::vector<LaneAccess> accesses_of(const trace::Trace& trace, const trace::BlockLog& block,
-                                    int thread, SiteKind kind) {
-  std::vector<LaneAccess> accesses;
+std::vector<LoggedAccess> accesses_of(const trace::Trace& trace, const trace::BlockLog& block,
+                                      int thread, SiteKind kind) {
+  std::vector<LoggedAccess> accesses;
   const int lane = thread % trace::kWarpSize;
   for (EventIndex index = 0; index < block.events.size(); ++index) {
     const trace::WarpEvent& event = block.events[index];
@@ -77,18 +77,19 @@ std::vector<LaneAccess> accesses_of(const trace::Trace& trace, const trace::Bloc
   return accesses;
 }
 
-std::vector<Paired<LaneAccess>> paired_accesses(Runs runs, const Paired<LaneAccess>& blocks,
-                                                int thread, SiteKind kind) {
-  const auto key = [](const LaneAccess& access) {
+std::vector<Paired<LoggedAccess>> paired_accesses(Runs runs, const Paired<LoggedAccess>& blocks,
+                                                  int thread, SiteKind kind) {
+  const auto key = [](const LoggedAccess& access) {
     return std::tuple(access.event().line, access.address().region(), access.address().offset());
   };
-  std::multimap<decltype(key({})), LaneAccess> unpaired;
-  for (const LaneAccess& access :
+  std::multimap<decltype(key({})), LoggedAccess> unpaired;
+  for (const LoggedAccess& access :
        accesses_of(runs.reference, *blocks.reference.block, thread, kind)) {
     unpaired.emplace(key(access), access);
   }
-  std::vector<Paired<LaneAccess>> pairs;
-  for (const LaneAccess& access : accesses_of(runs.studied, *blocks.studied.block, thread, kind)) {
+  std::vector<Paired<LoggedAccess>> pairs;
+  for (const LoggedAccess& access :
+       accesses_of(runs.studied, *blocks.studied.block, thread, kind)) {
     const auto twin = unpaired.lower_bound(key(access));
     if (twin == unpaired.end() || twin->first != key(access)) continue;
     pairs.push_back({twin->second, access});
@@ -97,19 +98,19 @@ std::vector<Paired<LaneAccess>> paired_accesses(Runs runs, const Paired<LaneAcce
   return pairs;
 }
 
-std::optional<LaneAccess> last_write_before(const trace::Trace& trace, const LaneAccess& read) {
+std::optional<LoggedAccess> last_write_before(const trace::Trace& trace, const LoggedAccess& read) {
   for (EventIndex index = read.index; index-- > 0;) {
     const trace::WarpEvent& event = read.block->events[index];
     if (trace.site(event).kind != SiteKind::kStore) continue;
     for (const int lane : trace::Lanes{event.mask}) {
       if (read.block->address(event, lane) == read.address())
-        return LaneAccess{read.block, index, lane};
+        return LoggedAccess{read.block, index, lane};
     }
   }
   return {};
 }
 
-std::optional<Paired<LaneAccess>> write_seen_by(Runs runs, const Paired<LaneAccess>& read) {
+std::optional<Paired<LoggedAccess>> write_seen_by(Runs runs, const Paired<LoggedAccess>& read) {
   const auto write = last_write_before(runs.reference, read.reference);
   if (!write) return {};
   for (const auto& pair : paired_accesses(runs, read, write->thread(), SiteKind::kStore)) {
@@ -119,7 +120,7 @@ std::optional<Paired<LaneAccess>> write_seen_by(Runs runs, const Paired<LaneAcce
 }
 
 /// The storing thread's latest read that differs, or else its latest shared read, or else any.
-std::optional<ResultCause> read_behind(Runs runs, const Paired<LaneAccess>& store) {
+std::optional<ResultCause> read_behind(Runs runs, const Paired<LoggedAccess>& store) {
   std::optional<ResultCause> cause;
   std::pair<bool, bool> best;
   for (const auto& read : paired_accesses(runs, store, store.studied.thread(), SiteKind::kLoad)) {
@@ -157,7 +158,7 @@ std::optional<ResultCause> find_cause(Runs runs, const ResultCell& result) {
   constexpr int kLongestChain = 256;
   std::optional<ResultCause> cause = read_behind(runs, result.store);
   for (int link = 0; link < kLongestChain && cause && cause->differs && cause->write; ++link) {
-    const Paired<LaneAccess>& write = *cause->write;
+    const Paired<LoggedAccess>& write = *cause->write;
     if (write.studied.index > cause->read.studied.index || same_value(runs, write)) break;
     // The write came in time, but its thread had already been given a different value.
     const std::optional<ResultCause> earlier = read_behind(runs, write);

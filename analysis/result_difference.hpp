@@ -11,7 +11,7 @@
 namespace warpwatch::analysis {
 
 /// One lane's load or store.
-struct LaneAccess {
+struct LoggedAccess {
   const trace::BlockLog* block = nullptr;
   trace::EventIndex index = 0;
   int lane = 0;
@@ -29,7 +29,7 @@ struct Paired {
 
 struct ResultCell {
   /// The last stores to it.
-  Paired<LaneAccess> store;
+  Paired<LoggedAccess> store;
   bool differs = false;
 };
 
@@ -38,9 +38,9 @@ struct ResultCell {
 std::vector<ResultCell> compare_results(Paired<const trace::Trace&> runs);
 
 struct ResultCause {
-  Paired<LaneAccess> read;
+  Paired<LoggedAccess> read;
   /// The write of that block which the reference run's read saw, where both runs made it.
-  std::optional<Paired<LaneAccess>> write;
+  std::optional<Paired<LoggedAccess>> write;
   /// Whether the two reads got different values.
   bool differs = false;
 };

@@ -14,7 +14,7 @@ namespace {
 constexpr float kTitleHeight = 42, kBoxWidth = 164, kBoxHeight = 84, kTimelineHeight = 132;
 constexpr std::array kFateKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
 
-std::string array_name(const ResultSide& side, const analysis::LaneAccess& access) {
+std::string array_name(const ResultSide& side, const analysis::LoggedAccess& access) {
   return analysis::array_at(side.trace, access.block->launch, access.address()).name;
 }
 
@@ -55,7 +55,7 @@ Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
     const auto begin = cells.begin() + first,
                end = cells.begin() + std::min(first + grid.group(), cells.size());
     const auto differing = std::find_if(begin, end, [](const auto& cell) { return cell.differs; });
-    const analysis::LaneAccess& store = (differing == end ? begin : differing)->store.studied;
+    const analysis::LoggedAccess& store = (differing == end ? begin : differing)->store.studied;
     canvas.hotspot(
         grid.cell_of(first).inset(-1.5F, -1.5F),
         Select{{store.block->launch, store.block->block, store.event().warp, store.lane}});
@@ -109,7 +109,7 @@ void draw_read(const Canvas& canvas, Rect row, const ResultSide& side, const Res
 void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
                    const ResultSheet& sheet, std::size_t events) {
   const Axis axis{0, sheet.cycles, area.x + 96, area.right() - 12};
-  const auto draw_warp = [&](const analysis::LaneAccess& access, bool writes) {
+  const auto draw_warp = [&](const analysis::LoggedAccess& access, bool writes) {
     const Rect row =
         Rect::around({area.centre().x, area.centre().y + (writes ? -17 : 17)}, area.w, 28);
     const int warp = access.event().warp;
@@ -137,19 +137,20 @@ void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
 
 }  // namespace
 
-ResultSide::ResultSide(const trace::Trace& run, analysis::LaneAccess its_store,
-                       analysis::LaneAccess its_read, std::optional<analysis::LaneAccess> its_write)
+ResultSide::ResultSide(const trace::Trace& run, analysis::LoggedAccess its_store,
+                       analysis::LoggedAccess its_read,
+                       std::optional<analysis::LoggedAccess> its_write)
     : trace(run), store(its_store), read(its_read), write(its_write), model(run, *its_read.block) {
   for (analysis::SharedHistory& history : analysis::shared_histories(run, *read.block)) {
     if (history.region == read.address().region()) array = std::move(history);
   }
 }
 
-std::string ResultSide::value(const analysis::LaneAccess& access) const {
+std::string ResultSide::value(const analysis::LoggedAccess& access) const {
   return analysis::format_value(trace, *access.block, access.event(), access.lane);
 }
 
-std::string ResultSide::name(const analysis::LaneAccess& access) const {
+std::string ResultSide::name(const analysis::LoggedAccess& access) const {
   return analysis::cell_name(trace, access.block->launch, access.address(),
                              trace.site(access.event()).width);
 }

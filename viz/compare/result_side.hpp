@@ -16,16 +16,16 @@ namespace warpwatch::viz {
 enum class ReadFate : std::uint8_t { kInTime, kEarly, kOverwritten, kDiffers, kAgrees };
 
 struct ResultSide {
-  ResultSide(const trace::Trace& run, analysis::LaneAccess its_store, analysis::LaneAccess its_read,
-             std::optional<analysis::LaneAccess> its_write);
+  ResultSide(const trace::Trace& run, analysis::LoggedAccess its_store,
+             analysis::LoggedAccess its_read, std::optional<analysis::LoggedAccess> its_write);
 
-  std::string value(const analysis::LaneAccess& access) const;
-  std::string name(const analysis::LaneAccess& access) const;
+  std::string value(const analysis::LoggedAccess& access) const;
+  std::string name(const analysis::LoggedAccess& access) const;
   Role role() const;
 
   const trace::Trace& trace;
-  analysis::LaneAccess store, read;
-  std::optional<analysis::LaneAccess> write;
+  analysis::LoggedAccess store, read;
+  std::optional<analysis::LoggedAccess> write;
   BarrierModel model;
   /// Of the array that is read, if that is shared.
   std::optional<analysis::SharedHistory> array;

@@ -11,7 +11,7 @@
 namespace warpwatch::viz {
 namespace {
 
-using analysis::LaneAccess;
+using analysis::LoggedAccess;
 using analysis::ResultCause;
 using analysis::ResultCell;
 using Runs = analysis::Paired<const trace::Trace&>;
@@ -23,7 +23,7 @@ ReadFate fate_of(const ResultCause& cause, const ResultSide& studied) {
   if (!cause.write) return ReadFate::kDiffers;
   if (cause.write->studied.index > cause.read.studied.index) return ReadFate::kEarly;
   // The write came first and was right, so a later one must have replaced its value.
-  const LaneAccess& read = studied.read;
+  const LoggedAccess& read = studied.read;
   for (trace::EventIndex index = cause.write->studied.index + 1; index < read.index; ++index) {
     const trace::WarpEvent& event = read.block->events[index];
     if (studied.trace.site(event).kind != trace::SiteKind::kStore) continue;
@@ -120,7 +120,7 @@ class ResultsView : public View {
 /// The selected thread's result, one that differs by choice; or else the first that differs.
 std::size_t choose_result(const std::vector<ResultCell>& cells, const Selection& selection) {
   const auto score = [&](const ResultCell& cell) {
-    const LaneAccess& store = cell.store.studied;
+    const LoggedAccess& store = cell.store.studied;
     return std::pair(store.block->block == selection.block &&
                          store.event().warp == selection.warp && store.lane == selection.lane,
                      cell.differs);
