@@ -159,6 +159,12 @@ std::vector<trace::Line> lines_of(const Finding& finding) {
   return lines;
 }
 
+bool has_the_like(const Analysis& analysis, const Finding& finding) {
+  return std::ranges::any_of(analysis.findings, [&](const Finding& known) {
+    return known.kind == finding.kind && lines_of(known) == lines_of(finding);
+  });
+}
+
 std::optional<EventPlace> locate(const trace::Trace& trace, const Witness& witness) {
   const auto block = std::ranges::find_if(trace.blocks, [&](const trace::BlockLog& log) {
     return log.launch == witness.launch && log.block == witness.block;

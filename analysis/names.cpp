@@ -103,6 +103,16 @@ const trace::Member* member_at(const Array& array, std::int64_t offset) {
   return nullptr;
 }
 
+/// nvcc describes a base class as a member with a mangled name, which no source has.
+std::string without_base_classes(std::string path) {
+  for (auto at = path.find("__b_"); at != std::string::npos; at = path.find("__b_")) {
+    const std::size_t dot = path.find('.', at);
+    if (dot == std::string::npos) break;
+    path.erase(at, dot + 1 - at);
+  }
+  return path;
+}
+
 float half_to_float(std::uint16_t bits) {
   const int exponent = bits >> 10 & 31;
   const auto fraction = static_cast<float>(bits & 1023);
@@ -168,7 +178,7 @@ std::string cell_name(const Array& array, std::int64_t offset, std::uint32_t wid
   std::string name = array.name + subscripts(array.shape, index, width / array.element.bytes);
   const trace::Member* member = member_at(array, offset);
   if (!member || (width >= array.element.bytes && array.element.members.size() > 1)) return name;
-  name += "." + member->name;
+  name += "." + without_base_classes(member->name);
   if (member->count == 1) return name;
   const std::int64_t inside = offset_in_element(array, offset) - member->offset;
   return name + index_range(inside / member->bytes, width / member->bytes);

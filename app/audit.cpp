@@ -19,12 +19,6 @@ Run run_quietly(const Input& input, const RunSettings& settings,
   return {std::move(trace), std::move(analysis)};
 }
 
-bool is_known(const analysis::Analysis& before, const trace::Finding& finding) {
-  return std::ranges::any_of(before.findings, [&](const trace::Finding& known) {
-    return known.kind == finding.kind && analysis::lines_of(known) == analysis::lines_of(finding);
-  });
-}
-
 /// Only a trace that holds every block can tell that a call in a kernel never ran.
 bool is_never_reached(const Run& run, const trace::Switch& control) {
   if (!control.on_device) {
@@ -39,7 +33,7 @@ bool is_never_reached(const Run& run, const trace::Switch& control) {
 
 Need compare(const Run& on, const Run& off, const viz::Catalog& text, SwitchAudit& entry) {
   for (const trace::Finding& finding : off.analysis.findings) {
-    if (!finding.is_error() || is_known(on.analysis, finding)) continue;
+    if (!finding.is_error() || analysis::has_the_like(on.analysis, finding)) continue;
     entry.errors.emplace_back(finding, viz::describe(text, off.trace, finding));
   }
   if (!entry.errors.empty()) return Need::kNeeded;

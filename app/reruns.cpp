@@ -68,12 +68,9 @@ bool carry_over(Finding& finding, const trace::Trace& from, const trace::Trace& 
 /// Takes the errors of these kinds that the trace does not show itself.
 void adopt(trace::Trace& trace, const trace::Trace& rerun,
            std::initializer_list<FindingKind> kinds) {
-  const std::vector<Finding> known = analysis::analyse(trace).findings;
+  const analysis::Analysis known = analysis::analyse(trace);
   for (Finding finding : analysis::analyse(rerun).findings) {
-    const bool is_known = std::ranges::any_of(known, [&](const Finding& other) {
-      return other.kind == finding.kind && analysis::lines_of(other) == analysis::lines_of(finding);
-    });
-    if (is_known || std::ranges::count(kinds, finding.kind) == 0) continue;
+    if (analysis::has_the_like(known, finding) || std::ranges::count(kinds, finding.kind) == 0) continue;
     finding.as_written = rerun.options.as_written && !trace.options.as_written;
     if (carry_over(finding, rerun, trace)) trace.observed.push_back(std::move(finding));
   }

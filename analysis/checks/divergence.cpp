@@ -29,7 +29,8 @@ void check_branch(BlockState& block, const trace::Trace& trace, const trace::War
   const auto is_leader = [](trace::LaneMask lanes) {
     return lanes == trace::lane_bit(0) || lanes == trace::lane_bit(trace::kWarpSize - 1);
   };
-  if (!two_paths && (is_leader(taken) || is_leader(others))) return;
+  // Lanes that wait for a lock or a flag idle on purpose.
+  if (!two_paths && (is_leader(taken) || is_leader(others) || block.hands_off)) return;
   const Topic topic{trace::FindingKind::kDivergence,
                     two_paths ? Cause::kTwoPaths : Cause::kIdleLanes, event.line};
   block.ledger.add(topic, {.actual = 2, .best = 1}, [&](trace::Finding& finding) {

@@ -40,6 +40,7 @@ void Patterns::start(const trace::BlockLog& piece) {
 
 void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
   const trace::PerLane<Address>& addresses = log_->addresses[event.addresses];
+  const int width = trace_.site(event).width;
   while (lanes != 0) {
     const int first = trace::first_lane(lanes);
     Stride stride{addresses[first], 0, trace::lane_bit(first)};
@@ -49,6 +50,7 @@ void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
       const std::int64_t distance = addresses[second].offset() - stride.first.offset();
       if (std::abs(distance) < kLongestStep) {
         stride.step = static_cast<std::int32_t>(distance) / (second - first);
+        if (stride.step % width != 0) stride.step = 0;
       }
     }
     for (; lanes != 0; lanes &= lanes - 1) {
@@ -71,7 +73,7 @@ bool Patterns::is_inside(Address address, std::uint32_t width) const {
 }
 
 bool Patterns::is_sound(const Stride& stride, std::uint32_t width) const {
-  return ((trace_.absolute(stride.first) | stride.step) & (width - 1)) == 0 &&
+  return trace_.absolute(stride.first) % width == 0 &&
          is_inside(stride.first, width) &&
          (stride.step == 0 || is_inside(stride.address(last_lane(stride.lanes)), width));
 }

@@ -39,7 +39,7 @@ constexpr bool conflict(Role a, Role b, bool same_block) {
 struct Stride {
   /// The address of the lowest lane.
   trace::Address first;
-  /// Bytes from a lane to the next, active or not.
+  /// Bytes from a lane to the next, active or not: a multiple of the width.
   std::int32_t step = 0;
   trace::LaneMask lanes = 0;
 

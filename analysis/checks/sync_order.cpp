@@ -69,6 +69,8 @@ class ValueReplay {
     std::uint32_t writes = 0;
     /// For each value that it has held, the number of writes when it last did.
     std::map<std::uint64_t, std::uint32_t> held;
+    /// For each block and warp, the number of writes up to its own latest.
+    std::map<std::pair<std::uint32_t, trace::WarpIndex>, std::uint32_t> seen;
   };
   struct Cursor {
     /// The first step after the current interval.
@@ -82,9 +84,22 @@ class ValueReplay {
   auto wish(std::uint32_t id) const {
     return std::tuple(steps_[id].cell, access(id).found, access(id).writes, id);
   }
+  bool is_initial(std::uint32_t id) const {
+    return !written_.contains({steps_[id].cell, access(id).found});
+  }
   /// When nothing fits, a value that no log wrote is the best guess: it was there at the start.
+  /// The next best is a read, which cannot break a lock that is held.
   auto guess(std::uint32_t id) const {
-    return std::tuple(written_.contains({steps_[id].cell, access(id).found}), access(id).found, id);
+    return std::tuple(is_initial(id) ? 0 : access(id).writes ? 2 : 1, access(id).found, id);
+  }
+  auto viewer(std::uint32_t id) const {
+    return std::pair(steps_[id].block, access(id).point.warp());
+  }
+  /// A read may be stale, but a warp never goes back behind what it has written to a cell.
+  bool has_been_readable(std::uint32_t id) {
+    Cell& cell = cells_[steps_[id].cell];
+    const auto held = cell.held.find(access(id).found);
+    return held != cell.held.end() && held->second >= cell.seen[viewer(id)];
   }
 
   void open_interval(std::uint32_t block) {
@@ -115,7 +130,7 @@ class ValueReplay {
     if (is_store(step.role)) {
       stores_.push_back(id);
     } else if (!step.writes &&
-               (cells_[steps_[id].cell].held.contains(step.found) || !std::get<0>(guess(id)))) {
+               (has_been_readable(id) || is_initial(id))) {
       reads_.push_back(id);
     } else {
       wishes_.insert(wish(id));
@@ -148,8 +163,8 @@ class ValueReplay {
     }
     if (!stores_.empty()) return take(stores_);
     const std::uint32_t id = withdraw(std::get<2>(*guesses_.begin()));
-    if (cells_[steps_[id].cell].known) order_.certain = false;
-    hold(steps_[id].cell, access(id).found);
+    if (cells_[steps_[id].cell].known || !access(id).writes) order_.certain = false;
+    if (access(id).writes) hold(steps_[id].cell, access(id).found);
     return id;
   }
 
@@ -171,6 +186,7 @@ class ValueReplay {
     order_.steps.push_back(step);
     if (step.access->writes) {
       ++cell.writes;
+      cell.seen[viewer(id)] = cell.writes;
       hold(step.cell, step.access->left);
     }
     Cursor& cursor = cursors_[step.block];
@@ -186,7 +202,7 @@ class ValueReplay {
   std::set<std::pair<std::uint32_t, std::uint64_t>> written_;
   std::deque<std::uint32_t> reads_, stores_;
   std::set<std::tuple<std::uint32_t, std::uint64_t, bool, std::uint32_t>> wishes_;
-  std::set<std::tuple<bool, std::uint64_t, std::uint32_t>> guesses_;
+  std::set<std::tuple<int, std::uint64_t, std::uint32_t>> guesses_;
   std::vector<std::uint32_t> changed_;
   SyncOrder order_;
 };

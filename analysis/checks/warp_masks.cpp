@@ -51,6 +51,7 @@ LaneMask ran_ahead(const BlockState& block, const trace::WarpEvent& event, LaneM
 void WarpMaskCheck::call(BlockState& block, const trace::BlockLog& log, const trace::Site& site,
                          const trace::WarpEvent& event) {
   if (watches(event.warp)) check_absent(block, site, event);
+  if (site.kind == SiteKind::kShuffle) follow_shuffle(block, log, event);
   const trace::Plane& masks = log.plane(event, WarpPlane::kMemberMask);
   for (LaneMask rest = event.mask; rest != 0;) {
     const LaneMask members = masks[trace::first_lane(rest)];
@@ -64,7 +65,6 @@ void WarpMaskCheck::call(BlockState& block, const trace::BlockLog& log, const tr
     }
     if ((callers & members) != 0) join(block, site, event, members, callers & members);
   }
-  if (site.kind == SiteKind::kShuffle) follow_shuffle(block, log, event);
   update_watch(event.warp);
 }
 
@@ -90,7 +90,10 @@ void WarpMaskCheck::join(BlockState& block, const trace::Site& site, const trace
   if ((expected & block.live[event.warp] & ~call->arrived) == 0) {
     close(block, call->kind, call->parties);
   }
-  if (call->arrived == expected) calls.erase(call);
+  if (call->arrived != expected) return;
+  // The lanes that seemed absent have called from another branch.
+  if (site.kind == SiteKind::kShuffle) warps_[event.warp].junk.lanes = 0;
+  calls.erase(call);
 }
 
 void WarpMaskCheck::check_absent(BlockState& block, const trace::Site& site,
@@ -123,7 +126,7 @@ void WarpMaskCheck::follow_shuffle(const BlockState& block, const trace::BlockLo
     const LaneMask source =
         trace::lane_bit(static_cast<int>(log.plane(event, WarpPlane::kSourceLane)[lane] % 32));
     const LaneMask reader = trace::lane_bit(lane);
-    const bool is_absent = (source & members & block.live[event.warp]) == 0;
+    const bool is_absent = (source & members & event.mask) == 0;
     if ((reader & members & ~held) == 0 || (!is_absent && (source & held) == 0)) continue;
     if (is_absent && junk.lanes == 0) {
       junk.finding =

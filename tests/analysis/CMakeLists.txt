@@ -1,5 +1,11 @@
 warpwatch_tests(findings_tests
   SOURCES
+    findings_test.cpp
     memory_costs_test.cpp
     names_test.cpp
-  LIBRARIES warpwatch_analysis)
+    random_races_test.cpp
+  LIBRARIES warpwatch_text)
+
+warpwatch_tests(program_findings_tests
+  SOURCES programs_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)
