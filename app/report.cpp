@@ -17,7 +17,7 @@ std::string place_in(const std::string& file, trace::Line line) {
 }
 
 /// A trace file may come from anyone, so its names must not steer the terminal.
-void print(std::string text, std::FILE* stream) {
+void print_plainly(std::string text, std::FILE* stream) {
   std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' && byte != '\n'; }, '?');
   std::fputs(text.c_str(), stream);
 }
@@ -87,7 +87,7 @@ int report(const trace::Trace& trace, const std::filesystem::path& json,
   std::string out = failed_calls(text, trace);
   for (const trace::Finding& finding : analysis.findings) out += finding_text(text, trace, finding);
   out += summary(text, trace, analysis, verdict);
-  print(out, stderr);
+  print_plainly(out, stderr);
   if (!json.empty()) write_file(json, report_json(text, trace, analysis, verdict));
   return analysis.has_error() || !trace.outcome.succeeded() ? kExitFault : kExitClean;
 }
@@ -101,7 +101,7 @@ int report(const Audit& audit, const std::string& name, const std::filesystem::p
     }
   }
   for (const std::string& caveat : audit.caveats) out += place_in(name, 0) + caveat + "\n";
-  print(out, stdout);
+  print_plainly(out, stdout);
   if (!json.empty()) write_file(json, audit_json(audit));
   return audit.has_error_as_it_is ? kExitFault : kExitClean;
 }

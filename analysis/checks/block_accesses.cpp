@@ -208,7 +208,7 @@ void BlockAccesses::check_region(trace::RegionId region) {
   if (!races_.may_race(placed_)) return;
   std::ranges::stable_sort(placed_, {}, [](const PlacedRun& placed) { return placed.run->event; });
 
-  const OrderTest order = [&](const LaneAccess& earlier, const LaneAccess& later) {
+  const OrderTest order = [&](const RunLane& earlier, const RunLane& later) {
     return block_.order.before(earlier.point(), later.point()) ? Ordering::kOrdered
                                                                : Ordering::kUnordered;
   };

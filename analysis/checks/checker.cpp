@@ -34,7 +34,7 @@ void check_contended(const trace::Trace& trace, std::span<const BlockSummary> bl
   if (arrays.empty()) return;
 
   HandOffs hand_offs(trace, blocks, complete);
-  const OrderTest order = [&](const LaneAccess& earlier, const LaneAccess& later) {
+  const OrderTest order = [&](const RunLane& earlier, const RunLane& later) {
     return hand_offs.order(earlier, later);
   };
   RaceFinder races;

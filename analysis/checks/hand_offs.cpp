@@ -113,7 +113,7 @@ std::uint32_t HandOffs::time_of(const PlacedRun& placed) const {
   return after == times.begin() ? time : std::max(time, std::prev(after)->second);
 }
 
-Ordering HandOffs::reach(const LaneAccess& a, const LaneAccess& b, bool& published) {
+Ordering HandOffs::reach(const RunLane& a, const RunLane& b, bool& published) {
   const BlockOrder& order = a.block->order;
   const trace::Scope scope = a.block == b.block ? trace::Scope::kBlock : trace::Scope::kDevice;
   const std::vector<Write>& writes = blocks_[index_of(a)].writes;
@@ -141,7 +141,7 @@ Ordering HandOffs::reach(const LaneAccess& a, const LaneAccess& b, bool& publish
   return found;
 }
 
-Ordering HandOffs::order(const LaneAccess& earlier, const LaneAccess& later) {
+Ordering HandOffs::order(const RunLane& earlier, const RunLane& later) {
   if (earlier.block == later.block && earlier.block->order.before(earlier.point(), later.point())) {
     return Ordering::kOrdered;
   }

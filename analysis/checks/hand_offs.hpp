@@ -24,7 +24,7 @@ class HandOffs {
   /// Sorting runs by this, then by block and event, gives an order that the hand-offs allow.
   std::uint32_t time_of(const PlacedRun& placed) const;
 
-  Ordering order(const LaneAccess& earlier, const LaneAccess& later);
+  Ordering order(const RunLane& earlier, const RunLane& later);
 
   /// It has done as much work as a user would wait for, and now answers kUnknown.
   bool exhausted() const { return work_left_ <= 0; }
@@ -61,7 +61,7 @@ class HandOffs {
   const Shared& shared_at(std::uint32_t block, trace::EventIndex event) const;
   Clock clock_at(std::uint32_t block, Point point);
   /// Also sets `published` if a fenced write follows `a`, whether or not `b` saw it.
-  Ordering reach(const LaneAccess& a, const LaneAccess& b, bool& published);
+  Ordering reach(const RunLane& a, const RunLane& b, bool& published);
   std::uint32_t index_of(const PlacedRun& placed) const { return placed.block - summaries_.data(); }
 
   std::span<const BlockSummary> summaries_;

@@ -73,8 +73,7 @@ bool Patterns::is_inside(Address address, std::uint32_t width) const {
 }
 
 bool Patterns::is_sound(const Stride& stride, std::uint32_t width) const {
-  return trace_.absolute(stride.first) % width == 0 &&
-         is_inside(stride.first, width) &&
+  return trace_.absolute(stride.first) % width == 0 && is_inside(stride.first, width) &&
          (stride.step == 0 || is_inside(stride.address(last_lane(stride.lanes)), width));
 }
 

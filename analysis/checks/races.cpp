@@ -30,11 +30,11 @@ bool any_cell(const Run& run, int shift, Visit visit) {
   return false;
 }
 
-bool same_thread(const LaneAccess& a, const LaneAccess& b) {
+bool same_thread(const RunLane& a, const RunLane& b) {
   return a.block == b.block && a.run->warp == b.run->warp && a.lane == b.lane;
 }
 
-Cause distance_between(const LaneAccess& a, const LaneAccess& b) {
+Cause distance_between(const RunLane& a, const RunLane& b) {
   if (a.block != b.block) return Cause::kBetweenBlocks;
   return a.run->warp == b.run->warp ? Cause::kWithinWarp : Cause::kBetweenWarps;
 }
@@ -81,7 +81,7 @@ void RaceFinder::find(std::span<const PlacedRun> runs, trace::FindingKind kind,
   for (const PlacedRun& placed : runs) {
     const Run& run = *placed.run;
     any_cell(run, shift, [&](int lane, std::int64_t cell) {
-      const LaneAccess access{placed, lane};
+      const RunLane access{placed, lane};
       if (cell << shift == run.offset(lane)) raced_with_.clear();
       std::uint32_t& first = cells_[cell];
       std::uint32_t own = 0;
@@ -99,11 +99,11 @@ void RaceFinder::find(std::span<const PlacedRun> runs, trace::FindingKind kind,
   }
 }
 
-Ordering RaceFinder::ordering(const LaneAccess& earlier, const LaneAccess& later) const {
+Ordering RaceFinder::ordering(const RunLane& earlier, const RunLane& later) const {
   return same_thread(earlier, later) ? Ordering::kOrdered : (*order_)(earlier, later);
 }
 
-void RaceFinder::compare(std::uint32_t cell, const Group& group, const LaneAccess& access) {
+void RaceFinder::compare(std::uint32_t cell, const Group& group, const RunLane& access) {
   const bool both_store = is_store(group.role) && is_store(access.run->role);
   const bool only_across_blocks = !conflict(group.role, access.run->role, true);
   bool noted = false;
@@ -111,7 +111,7 @@ void RaceFinder::compare(std::uint32_t cell, const Group& group, const LaneAcces
     const Entry& entry = entries_[at];
     if (only_across_blocks && entry.placed.block == access.block) continue;
     for (const int lane : Lanes{entry.lanes}) {
-      const LaneAccess earlier{entry.placed, lane};
+      const RunLane earlier{entry.placed, lane};
       const bool same_value = both_store && !entry.overwrote &&
                               earlier.run->width == access.run->width &&
                               earlier.value() == access.value();
@@ -125,7 +125,7 @@ void RaceFinder::compare(std::uint32_t cell, const Group& group, const LaneAcces
   }
 }
 
-bool RaceFinder::has_read(std::uint32_t cell, const LaneAccess& access) const {
+bool RaceFinder::has_read(std::uint32_t cell, const RunLane& access) const {
   for (std::uint32_t group = cell; group != 0; group = groups_[group].next) {
     if (!is_load(groups_[group].role)) continue;
     // A read that feeds this store is recent.
@@ -141,7 +141,7 @@ bool RaceFinder::has_read(std::uint32_t cell, const LaneAccess& access) const {
   return false;
 }
 
-void RaceFinder::report(std::uint32_t cell, const LaneAccess& earlier, const LaneAccess& later,
+void RaceFinder::report(std::uint32_t cell, const RunLane& earlier, const RunLane& later,
                         Ordering order, bool same_value) {
   if (order == Ordering::kUnknown) {
     ledger_->add(trace::Gap{trace::GapKind::kUnknownOrder, later.run->line});
@@ -165,7 +165,7 @@ void RaceFinder::report(std::uint32_t cell, const LaneAccess& earlier, const Lan
   });
 }
 
-void RaceFinder::remember(Group& group, const LaneAccess& access) {
+void RaceFinder::remember(Group& group, const RunLane& access) {
   const bool stores = is_store(group.role);
   if (stores) {
     group.one_value &= group.first == 0 || group.value == access.value();
@@ -180,7 +180,7 @@ void RaceFinder::remember(Group& group, const LaneAccess& access) {
   while (group.first != 0) {
     Entry& old = entries_[group.first];
     for (const int lane : Lanes{old.lanes}) {
-      const LaneAccess earlier{old.placed, lane};
+      const RunLane earlier{old.placed, lane};
       if (ordering(earlier, access) != Ordering::kOrdered) break;
       old.lanes &= ~trace::lane_bit(lane);
       entry.overwrote |= stores && same_thread(earlier, access) &&

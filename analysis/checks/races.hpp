@@ -20,7 +20,7 @@ struct PlacedRun {
   const BlockSummary* block = nullptr;
 };
 
-struct LaneAccess : PlacedRun {
+struct RunLane : PlacedRun {
   int lane = 0;
 
   Point point() const { return {run->thread(lane), run->event}; }
@@ -29,7 +29,7 @@ struct LaneAccess : PlacedRun {
 
 enum class Ordering : std::uint8_t { kOrdered, kUnordered, kLacksFence, kUnknown };
 
-using OrderTest = std::function<Ordering(const LaneAccess& earlier, const LaneAccess& later)>;
+using OrderTest = std::function<Ordering(const RunLane& earlier, const RunLane& later)>;
 
 /// Puts the reader first, or else the later writer.
 std::vector<trace::Witness> race_witnesses(trace::Witness earlier, trace::Witness later);
@@ -59,12 +59,12 @@ class RaceFinder {
     std::uint32_t value = 0, first = 0, next = 0;
   };
 
-  void compare(std::uint32_t cell, const Group& group, const LaneAccess& access);
-  void report(std::uint32_t cell, const LaneAccess& earlier, const LaneAccess& later,
-              Ordering ordering, bool same_value);
-  bool has_read(std::uint32_t cell, const LaneAccess& access) const;
-  void remember(Group& group, const LaneAccess& access);
-  Ordering ordering(const LaneAccess& earlier, const LaneAccess& later) const;
+  void compare(std::uint32_t cell, const Group& group, const RunLane& access);
+  void report(std::uint32_t cell, const RunLane& earlier, const RunLane& later, Ordering ordering,
+              bool same_value);
+  bool has_read(std::uint32_t cell, const RunLane& access) const;
+  void remember(Group& group, const RunLane& access);
+  Ordering ordering(const RunLane& earlier, const RunLane& later) const;
 
   ChunkMap cells_;
   std::vector<Group> groups_;

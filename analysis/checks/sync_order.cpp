@@ -129,8 +129,7 @@ class ValueReplay {
     const SyncAccess& step = access(id);
     if (is_store(step.role)) {
       stores_.push_back(id);
-    } else if (!step.writes &&
-               (has_been_readable(id) || is_initial(id))) {
+    } else if (!step.writes && (has_been_readable(id) || is_initial(id))) {
       reads_.push_back(id);
     } else {
       wishes_.insert(wish(id));

@@ -1,4 +1,6 @@
 // What a compiled program cannot be made to show on demand: sampling, clocks, many threads.
+#include "viz/text/findings.hpp"
+
 #include <gmock/gmock.h>
 
 #include <thread>
@@ -8,7 +10,6 @@
 #include "tests/support/paths.hpp"
 #include "tests/support/trace_builder.hpp"
 #include "trace/trace_file.hpp"
-#include "viz/text/findings.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -69,7 +70,8 @@ TEST(Sampling, AReadThatAnUnloggedBlockCouldServeIsNotChecked) {
     const Analysis analysis = analyse(build.launch({1}, {64}).load(9, cells, own).finish());
     EXPECT_EQ(analysis.has_error(), writers == 1);
     if (writers == 2) {
-      EXPECT_THAT(analysis.coverage.gaps, ElementsAre(FieldsAre(trace::GapKind::kUnloggedWriter, 9)));
+      EXPECT_THAT(analysis.coverage.gaps,
+                  ElementsAre(FieldsAre(trace::GapKind::kUnloggedWriter, 9)));
     }
   }
 }
@@ -100,7 +102,8 @@ TEST(HandOffs, AreOrderedByValueWhateverTheOrderOfBlocksAndClocks) {
 }
 
 TEST(HandOffs, RecordedOnAnH100AreOrderedByTheirValuesAlone) {
-  for (const char* name : {"tests/data/ok-hand-offs-h100.wwt", "tests/data/ok-libraries-h100.wwt"}) {
+  for (const char* name :
+       {"tests/data/ok-hand-offs-h100.wwt", "tests/data/ok-libraries-h100.wwt"}) {
     const Analysis analysis = analyse(trace::read_trace(testing::checkout_path(name)));
     EXPECT_FALSE(analysis.has_error()) << name;
     EXPECT_TRUE(analysis.coverage.complete()) << name;
@@ -112,7 +115,9 @@ TEST(WarpMasks, AValueFromALaneThatExitsCountsOnlyIfItIsStored) {
     TraceBuilder build;
     const auto out = build.global("out", 32);
     // A GPU may log the exit after the shuffle that waits for it.
-    build.launch({1}, {32}).warp(0, 0xfffff).shuffle(5, trace::kAllLanes, [](int t) { return t + 1; });
+    build.launch({1}, {32}).warp(0, 0xfffff).shuffle(5, trace::kAllLanes, [](int t) {
+      return t + 1;
+    });
     build.warp(0, 0xfff00000).exit(3).thread(storer).store(6, out, own);
     EXPECT_EQ(analyse(build.finish()).has_error(), storer == 19);
   }
@@ -125,7 +130,8 @@ TEST(Streams, OrderOnlyWhatAnEventOrTheDefaultStreamOrders) {
     const auto first = build.stream(non_blocking), second = build.stream();
     build.launch({1}, {32}, first).store(3, cells, own);
     build.call({.kind = trace::CallKind::kRecordEvent, .stream = first, .event = 0});
-    if (waits) build.call({.kind = trace::CallKind::kStreamWaitEvent, .stream = second, .event = 0});
+    if (waits)
+      build.call({.kind = trace::CallKind::kStreamWaitEvent, .stream = second, .event = 0});
     build.launch({1}, {32}, default_stream ? trace::kDefaultStream : second).load(8, cells, own);
     return analyse(build.finish()).has_error();
   };

@@ -50,7 +50,8 @@ class RandomKernel {
     for (std::size_t later = 0; later < accesses_.size(); ++later) {
       for (std::size_t earlier = 0; earlier < later; ++earlier) {
         const Access &a = accesses_[earlier], &b = accesses_[later];
-        const bool same_memory = a.region == b.region && (a.region == global_ || a.block == b.block);
+        const bool same_memory =
+            a.region == b.region && (a.region == global_ || a.block == b.block);
         const bool overlap = a.offset < b.offset + b.width && b.offset < a.offset + a.width;
         const bool conflict = a.kind != b.kind || a.kind == SiteKind::kStore;
         if (same_memory && overlap && conflict && !b.after[earlier]) {
@@ -75,7 +76,8 @@ class RandomKernel {
   Past& past(int thread) { return pasts_[block_][thread]; }
 
   void access(trace::Line step, bool may_be_atomic) {
-    const auto kind = std::array{SiteKind::kLoad, SiteKind::kStore, SiteKind::kAtomic}[below(may_be_atomic ? 3 : 2)];
+    const auto kind = std::array{SiteKind::kLoad, SiteKind::kStore,
+                                 SiteKind::kAtomic}[below(may_be_atomic ? 3 : 2)];
     const int width = kind == SiteKind::kAtomic ? 4 : 1 << below(5), warp = below(2);
     const trace::RegionId region = below(2) == 0 ? shared_ : global_;
     const trace::LaneMask lanes = below(2) == 0 ? 1 << below(3) : 1 + below(kLanes);
@@ -84,13 +86,16 @@ class RandomKernel {
     std::array<int, 3> offsets{};
     for (const int lane : trace::Lanes{lanes}) {
       offsets[lane] = below(32 / width) * width;
-      accesses_.push_back({kind, region, block_, offsets[lane], width, line, past(warp * 32 + lane)});
+      accesses_.push_back(
+          {kind, region, block_, offsets[lane], width, line, past(warp * 32 + lane)});
       past(warp * 32 + lane).set(accesses_.size() - 1);
     }
     const auto order = kind == SiteKind::kAtomic ? trace::Order::kRelaxed : trace::Order::kWeak;
-    build_.warp(warp, lanes).access(
-        {.kind = kind, .line = line, .width = static_cast<std::uint8_t>(width), .order = order},
-        region, [&](int thread) { return offsets[thread % 32]; }, [&](int) { return ++value_; });
+    build_.warp(warp, lanes)
+        .access(
+            {.kind = kind, .line = line, .width = static_cast<std::uint8_t>(width), .order = order},
+            region, [&](int thread) { return offsets[thread % 32]; },
+            [&](int) { return ++value_; });
   }
 
   void meet(const std::vector<int>& threads) {
