@@ -42,6 +42,7 @@ std::vector<Wave> cut_into_waves(const std::vector<trace::TimeSpan>& times) {
       waves.push_back(next);
     }
     waves.back().time.end = std::max(waves.back().time.end, times[i].end);
+    ++waves.back().blocks;
   }
   return waves;
 }

@@ -22,7 +22,7 @@ struct PlacedBlock {
 /// Blocks are replaced one by one, so a wave ends where the next begins.
 struct Wave {
   trace::TimeSpan time;
-  std::uint32_t number = 0;
+  std::uint32_t number = 0, blocks = 0;
 };
 
 struct SmSchedule {

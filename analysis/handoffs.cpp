@@ -61,6 +61,10 @@ std::optional<Handoff> find_handoff_between_launches(
   const auto first = std::ranges::find_if(readers, &trace::BlockLog::launch);
   if (first == readers.end()) return {};
   const trace::LaunchId launch = (*first)->launch;
+  const auto stream = [&](trace::LaunchId id) {
+    return trace.calls[trace.launches[id].call].stream;
+  };
+  if (stream(launch - 1) != stream(launch)) return {};
 
   std::unordered_map<std::uint64_t, LaneEvent> writes;
   std::size_t budget = kMostEvents;

@@ -12,8 +12,8 @@ namespace warpwatch::analysis {
 /// the first of them.
 std::optional<Handoff> handoff_of(const trace::Trace& trace, const trace::Finding& finding);
 
-/// A read by one of `readers` of what the launch before its own wrote, for choice from a block of
-/// another number. Only the first few launches and blocks are searched.
+/// A read by one of `readers` of what the launch just before it in its stream wrote, for choice in
+/// a block of another number. Only the first such launch is searched.
 std::optional<Handoff> find_handoff_between_launches(
     const trace::Trace& trace, std::span<const trace::BlockLog* const> readers);
 

@@ -210,7 +210,8 @@ void MemoryReplay::spread_bad_reads() {
       const LaneEvent access = at(step, lane);
       const bool is_shared = trace_.region(access.address()).space == trace::Space::kShared;
       Cell* cell = cell_of(access);
-      if (cell && is_load == is_shared) cell->spoiled = std::min(cell->spoiled, step);
+      if (cell && is_load) cell->misread = std::min(cell->misread, step);
+      if (cell && !is_load && !is_shared) cell->spoiled = std::min(cell->spoiled, step);
     }
   }
 }

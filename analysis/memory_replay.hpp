@@ -58,7 +58,9 @@ class MemoryReplay {
   struct Cell {
     std::vector<Touch> writes;
     Touch first_read;
-    /// The first step that read it amiss, or that stored to it from a thread that had done so.
+    /// The first step that read it amiss.
+    std::uint32_t misread = trace::kNone;
+    /// The first that stored to it in global memory from a thread that had read something amiss.
     std::uint32_t spoiled = trace::kNone;
 
     const Touch* latest_write(std::size_t done) const;

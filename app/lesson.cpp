@@ -134,7 +134,8 @@ std::string read_view(const toml::node& node) {
   constexpr std::array<std::string_view, 8> kViews = {"barrier", "divergence", "banks", "streams",
                                                       "memory",  "sectors",    "grid",  "thread"};
   std::string view = text_of(node);
-  if (std::ranges::count(kViews, view) == 0)
+  // A slash may follow, with the aspect of the view to show.
+  if (std::ranges::count(kViews, view.substr(0, view.find('/'))) == 0)
     throw mistake(node.source(), "'" + view + "' is no view");
   return view;
 }

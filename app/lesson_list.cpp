@@ -27,7 +27,7 @@ std::string to_json(const std::vector<Lesson>& lessons) {
     for (const Knob& knob : lesson.knobs) knobs[knob.name] = knob.values;
     list.push_back({{"id", lesson.id},
                     {"title", lesson.title},
-                    {"view", lesson.view},
+                    {"view", lesson.view.substr(0, lesson.view.find('/'))},
                     {"switches", lesson.switches},
                     {"knobs", knobs}});
   }

@@ -52,6 +52,7 @@ warpwatch_library(warpwatch_viz
     views/grid/warps.cpp
     views/lanes.cpp
     views/memory/array_panel.cpp
+    views/memory/array_stage.cpp
     views/memory/cells.cpp
     views/memory/handoff_strip.cpp
     views/memory/memory.cpp

@@ -8,8 +8,11 @@ warpwatch_library(warpwatch_scene_checks
 
 warpwatch_tests(viz_tests
   SOURCES
+    launch_views_test.cpp
     layout_test.cpp
     listing_test.cpp
+    memory_view_test.cpp
+    recordings_test.cpp
     scene_test.cpp
     views_test.cpp
   LIBRARIES warpwatch_scene_checks)

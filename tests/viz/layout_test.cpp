@@ -26,9 +26,14 @@ class Extreme : public ::testing::TestWithParam<ExtremeTrace> {};
 
 TEST_P(Extreme, StaysLegibleInEveryView) {
   const trace::Trace trace = GetParam().make();
-  for (const std::string& name : viz::view_names()) {
+  std::vector<std::string> names = viz::view_names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string name = names[i];
     const Picture picture(trace, name);
     const viz::Story& story = picture.view().story();
+    for (const std::string& aspect : story.aspects) {
+      if (name == viz::tab_of(name) && aspect != story.aspect) names.push_back(aspect);
+    }
     ASSERT_EQ(story.moments.at(0).step, 0U) << name;
     std::set<double> positions = {story.steps * 0.31, story.steps * 0.77, story.steps * 1.};
     for (const viz::Moment& moment : story.moments) positions.insert(moment.step);

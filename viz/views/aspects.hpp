@@ -11,6 +11,9 @@
 
 namespace warpwatch::viz {
 
+/// Every aspect can be drawn this narrow, so that two runs fit side by side.
+inline constexpr float kNarrowStage = 930;
+
 struct Aspect {
   /// Such as "grid/limits", worded by the text "grid.aspect.limits".
   std::string name;

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "analysis/names.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -21,5 +22,10 @@ Point draw_wire(const Canvas& canvas, Point from, Point to, Pen pen, float share
 /// A large figure over its explanation, centred in the area.
 void draw_figure(const Canvas& canvas, Rect area, std::string_view figure, std::string_view label,
                  Role role = Role::kText);
+
+/// `in[ ]`, so that a name in a sentence is not taken for a word.
+inline std::string array_text(const analysis::Array& array) {
+  return array.shape.empty() ? array.name : array.name + "[ ]";
+}
 
 }  // namespace warpwatch::viz

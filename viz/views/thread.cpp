@@ -18,8 +18,8 @@ using analysis::LaneEvent;
 using trace::kWarpSize;
 using trace::SiteKind;
 
-constexpr float kLabelColumn = 164, kLaneHeight = 36, kWireRoom = 34, kCardHead = 70;
-constexpr float kLowestRow = 38, kHighestRow = 50, kNarrowestColumn = 196;
+constexpr float kLabelColumn = 164, kLaneHeight = 36, kWireRoom = 44, kCardHead = 70;
+constexpr float kLowestRow = 38, kHighestRow = 58, kNarrowestColumn = 196;
 
 bool is_told(SiteKind kind) {
   using enum SiteKind;
@@ -52,6 +52,7 @@ class ThreadView : public View {
     for (const trace::Finding& finding : subject.findings) note_fault(finding);
     story_.steps = rows_.size();
     story_.shown = {block.launch, block.block, warp_, lane_};
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("thread.footnote");
     add_moments();
   }

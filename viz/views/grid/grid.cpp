@@ -21,11 +21,6 @@ constexpr std::size_t kMostInOneStream = 3, kMostInStreams = 32;
 constexpr std::uint64_t kSmallGrid = 8;
 constexpr std::uint64_t kMostThreads = 1024;
 
-bool is_refused(const trace::Trace& trace, trace::LaunchId launch) {
-  const std::string& error = trace.calls[trace.launches[launch].call].error;
-  return !error.empty() && error != trace.outcome.device_fault;
-}
-
 std::size_t count_streams(const trace::Trace& trace, const Group& group) {
   std::set<trace::StreamId> streams;
   for (const trace::LaunchId launch : group) {
@@ -68,6 +63,16 @@ Group companions(const trace::Trace& trace, const std::vector<Group>& groups,
 }
 
 }  // namespace
+
+bool is_refused(const trace::Trace& trace, trace::LaunchId launch) {
+  const std::string& error = trace.calls[trace.launches[launch].call].error;
+  return !error.empty() && error != trace.outcome.device_fault;
+}
+
+std::vector<trace::Line> launch_lines(const trace::Trace& trace, trace::LaunchId launch) {
+  const trace::Launch& own = trace.launches[launch];
+  return {trace.calls[own.call].line, trace.kernels[own.kernel].line};
+}
 
 std::string launch_text(const trace::Trace& trace, trace::LaunchId launch) {
   const trace::Launch& own = trace.launches[launch];

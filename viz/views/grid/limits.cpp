@@ -10,7 +10,7 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kNameColumn = 290, kFigureColumn = 170, kOutcomeHeight = 112;
+constexpr float kNameColumn = 280, kFigureColumn = 150, kOutcomeHeight = 112;
 
 enum Step : std::uint8_t { kAsk, kSides, kBlock, kGrid, kOutcome };
 
@@ -32,11 +32,12 @@ class LimitsView : public View {
         id_(id),
         launch_(trace_.launches[id]),
         call_(trace_.calls[launch_.call]),
-        refused_(!call_.error.empty() && call_.error != trace_.outcome.device_fault) {
+        refused_(is_refused(trace_, id)) {
     add_limits();
     story_.steps = kOutcome;
     story_.shown = {id};
-    story_.lines = {call_.line};
+    story_.lines = launch_lines(trace_, id);
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("grid.limits.footnote");
     add_moment(kAsk, words_("grid.limits.moment.ask"),
                rich(words_, "grid.limits.caption.ask",

@@ -14,6 +14,12 @@ std::unique_ptr<View> make_warps_view(const Subject& subject, trace::LaunchId la
 
 std::unique_ptr<View> make_limits_view(const Subject& subject, trace::LaunchId launch);
 
+/// A launch that only reports the fault of an earlier kernel broke no limit.
+bool is_refused(const trace::Trace& trace, trace::LaunchId launch);
+
+/// The line of the launch and that of its kernel, for the source pane.
+std::vector<trace::Line> launch_lines(const trace::Trace& trace, trace::LaunchId launch);
+
 /// Such as `scale<<<4×4, 256>>>`.
 std::string launch_text(const trace::Trace& trace, trace::LaunchId launch);
 

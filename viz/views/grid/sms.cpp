@@ -41,6 +41,16 @@ void for_each_bar(const std::vector<Item>& items, const Axis& axis, Rect row, do
   }
 }
 
+/// How long the same launches took in another run; 0 if there is none.
+std::int64_t duration_in(const trace::Trace* other, const std::vector<trace::LaunchId>& launches) {
+  std::vector<trace::TimeSpan> times;
+  for (const trace::LaunchId launch : launches) {
+    if (!other || launch >= other->launches.size()) break;
+    for (const trace::BlockSpan& span : other->launches[launch].spans) times.push_back(span.time);
+  }
+  return times.empty() ? 0 : analysis::Progress(times).span().duration();
+}
+
 class SmsView : public View {
  public:
   SmsView(const Subject& subject, std::vector<trace::LaunchId> launches, trace::LaunchId main)
@@ -50,17 +60,24 @@ class SmsView : public View {
         main_(main),
         schedule_(trace_, launches_),
         occupancy_(analysis::find_occupancy(trace_, trace_.launches[main])),
-        span_(schedule_.all.span()) {
+        span_(schedule_.all.span()),
+        axis_end_(span_.start +
+                  std::max(span_.duration(), duration_in(subject.earlier, launches_))) {
     const auto& spans = trace_.launches[main].spans;
     const auto block = subject.selection.block;
     close_up_ = spans[block && *block < spans.size() ? *block : spans.size() - 1].sm;
-    for (const auto& [sm, own] : schedule_.sms) rows_.push_back(sm);
+    for (const auto& [sm, own] : schedule_.sms) {
+      rows_.push_back(sm);
+      if (!block && own.waves.size() > schedule_.sms.at(close_up_).waves.size()) close_up_ = sm;
+    }
     if (rows_.size() > kFewSms && rows_.back() < trace_.device.sm_count) {
       rows_.resize(trace_.device.sm_count);
       for (std::uint32_t sm = 0; sm < rows_.size(); ++sm) rows_[sm] = sm;
     }
     story_.shown = {main};
-    story_.lines = {trace_.calls[trace_.launches[main].call].line};
+    story_.lines = launch_lines(trace_, main);
+    if (launches_.size() > 1) story_.lines.pop_back();
+    story_.least_width = kNarrowStage;
     story_.footnote = words_(spans.size() < trace_.launches[main].grid.count() ? "grid.sms.cut"
                              : trace_.device.kind != trace::DeviceKind::kGpu   ? "grid.sms.modelled"
                              : trace_.options.probes == trace::Probes::kAll ? "grid.sms.stretched"
@@ -82,7 +99,7 @@ class SmsView : public View {
     area.cut_right(kPadding + 4);
     area.cut_bottom(6);
     const Rect scale = area.cut_bottom(kAxisHeight);
-    const Axis axis = Axis{static_cast<double>(span_.start), static_cast<double>(span_.end),
+    const Axis axis = Axis{static_cast<double>(span_.start), static_cast<double>(axis_end_),
                            area.x + kLabelColumn, area.right()}
                           .zoomed(cursor.zoom);
     canvas.hotspot(area, Timeline{});
@@ -178,16 +195,14 @@ class SmsView : public View {
     const bool queues =
         own.size() > occupancy_.blocks * trace_.device.sm_count && occupancy_.blocks > 0;
     std::map<std::int64_t, std::string> told;
-    const std::int64_t peak = own.peak();
-    // A little after the peak, where the first wave has a width to see, if it still holds then.
-    const std::int64_t later = peak + (own.first_end() - peak) / 2;
-    told[std::max(peak, later)] = queues ? "full"
-                                  : own.running(std::max(peak, later)) == own.size() && !several
-                                      ? "all"
-                                      : "counts";
-    if (queues && !several) told[all.last_start() + (span_.end - all.last_start()) / 2] = "tail";
     double share = 0;
     if (const auto time = overlap(share)) told[*time] = share > 0.5 ? "together" : "handover";
+    // A little after the peak, where the first wave has a width to see.
+    const std::int64_t first_wave = std::max(own.peak(), (own.peak() + own.first_end()) / 2);
+    if (queues && share <= 0.5) told[first_wave] = "full";
+    if (!queues && told.empty())
+      told[first_wave] = own.running(first_wave) == all.size() ? "all" : "counts";
+    if (queues && !several) told[all.last_start() + (span_.end - all.last_start()) / 2] = "tail";
     told[span_.start - 1] = several ? "start_several" : "start";
     told[span_.end] = !several      ? "end"
                       : share > 0.5 ? "end_together"
@@ -214,6 +229,18 @@ class SmsView : public View {
     return 1;
   }
 
+  /// A wave is as thick as it is full.
+  void draw_waves(const Canvas& canvas, Rect row, const std::vector<Wave>& waves, Role role,
+                  const Axis& axis, double now) const {
+    const auto full = static_cast<float>(std::max<std::uint64_t>(occupancy_.blocks, 1));
+    for_each_bar(waves, axis, row, now, [&](const Wave& wave, Rect bar, bool alone) {
+      const float thickness = 0.35F + 0.45F * std::min(1.F, static_cast<float>(wave.blocks) / full);
+      const float shade = wave.number % 2 == 0 ? 1 : 0.6F;
+      canvas.box(Rect::around(bar.centre(), bar.w, bar.h * thickness), {role, alone ? shade : 0.8F},
+                 row.h < 6 ? 0 : 4);
+    });
+  }
+
   void draw_overview(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
     const int count = static_cast<int>(rows_.size());
     area.h = std::min(area.h - 4, 48.F * static_cast<float>(count));
@@ -226,21 +253,13 @@ class SmsView : public View {
         canvas.text({axis.left - 10, row.centre().y}, words_("grid.sms.sm", {{"sm", rows_[i]}}),
                     kNote.right());
       }
-      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.6F});
+      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.4F});
       const auto sm = schedule_.sms.find(rows_[i]);
       if (sm == schedule_.sms.end()) continue;
       const int lanes = count_lanes(sm->second);
       int lane = 0;
       for (const auto& [launch, waves] : sm->second.waves) {
-        const Role role = role_of(launch);
-        for_each_bar(waves, axis, row.row(lane++ % lanes, lanes), now,
-                     [&](const Wave& wave, Rect bar, bool alone) {
-                       canvas.box(bar,
-                                  {role, !alone                 ? 0.8F
-                                         : wave.number % 2 == 0 ? 1
-                                                                : 0.6F},
-                                  whole.h < 6 ? 0 : 4);
-                     });
+        draw_waves(canvas, row.row(lane++ % lanes, lanes), waves, role_of(launch), axis, now);
       }
       const PlacedBlock& first = sm->second.slots[0][0];
       canvas.hotspot({area.x, whole.y, kLabelColumn, whole.h},
@@ -300,7 +319,7 @@ class SmsView : public View {
            words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}}),
            text_role(kLaunchRoles[i]));
     }
-    side.cut_top(20);
+    side.cut_top(12);
     draw_occupancy(canvas, side, occupancy_);
   }
 
@@ -311,6 +330,8 @@ class SmsView : public View {
   analysis::BlockSchedule schedule_;
   analysis::Occupancy occupancy_;
   trace::TimeSpan span_;
+  /// Two runs side by side share one scale.
+  std::int64_t axis_end_;
   std::vector<std::uint32_t> rows_;
   std::uint32_t close_up_ = 0;
   /// For each step.

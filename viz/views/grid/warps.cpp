@@ -12,7 +12,8 @@ namespace {
 
 using trace::kWarpSize;
 
-constexpr float kFootHeight = 132, kWarpLabel = 92, kTitleHeight = 36, kHighestRow = 46;
+constexpr float kFootHeight = 132, kWarpLabel = 92, kTitleHeight = 36, kRulerHeight = 32,
+                kHighestRow = 56;
 
 Rect between(Rect from, Rect to, float share) {
   return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share),
@@ -38,6 +39,7 @@ class WarpsView : public View {
     story_.steps = warps_ + (idle_count_ > 0 ? 1 : 0);
     story_.key_step = warps_;
     story_.shown = {id, block_};
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("grid.warps.footnote");
     add_moments();
   }
@@ -48,7 +50,7 @@ class WarpsView : public View {
     const Rect foot = stage.cut_bottom(kFootHeight);
     draw_divider(canvas, foot, foot.y);
     draw_sums(canvas, foot.inset(kPadding, 12), cursor.done());
-    const Layout layout = lay_out(canvas, stage.inset(kPadding, 6), cursor.done());
+    const Layout layout = lay_out(canvas, stage.inset(kPadding, 10), cursor.done());
     draw_labels(canvas, layout, cursor.done());
     for (int thread = 0; thread < warps_ * kWarpSize; ++thread)
       draw_thread(canvas, layout, thread, cursor.done());
@@ -129,16 +131,17 @@ class WarpsView : public View {
   Layout lay_out(const Canvas& canvas, Rect area, std::size_t done) const {
     const auto rows = static_cast<float>(shape_rows()), columns = static_cast<float>(shape_.x);
     const bool beside = shape_rows() > 4 && shape_.x <= 2 * kWarpSize;
-    Rect shape = beside ? area.cut_left(std::min(area.w * 0.36F, 48 + 40 * std::max(columns, 6.F)))
-                        : area.cut_top(kTitleHeight + 28 + std::min(kHighestRow * rows, 130.F));
-    beside ? area.cut_left(kPadding) : area.cut_top(warps_ > 8 ? 10 : 56);
+    Rect shape =
+        beside ? area.cut_left(std::min(area.w * 0.36F, 48 + 40 * std::max(columns, 6.F)))
+               : area.cut_top(kTitleHeight + kRulerHeight + std::min(kHighestRow * rows, 130.F));
+    beside ? area.cut_left(kPadding) : area.cut_top(warps_ > 4 ? 10 : 64);
     draw_heading(canvas, shape.cut_top(kTitleHeight), words_("grid.warps.written"),
                  shape_text(shape_));
     draw_heading(
         canvas, area.cut_top(kTitleHeight), words_("grid.warps.run"),
         std::cmp_less(done, warps_) ? "" : words_("grid.warps.warp_count", {{"count", warps_}}));
-    shape.cut_top(28);
-    area.cut_top(28);
+    shape.cut_top(kRulerHeight);
+    area.cut_top(kRulerHeight);
     shape.cut_left(beside ? 48 : kWarpLabel);
     area.cut_left(kWarpLabel);
     shape.w = std::min(shape.w, area.w / kWarpSize * columns * (beside ? 1.6F : 1));
@@ -165,9 +168,9 @@ class WarpsView : public View {
   static void draw_ruler(const Canvas& canvas, Rect cells, int count, const std::string& name) {
     int interval = 1;
     while (cells.w / static_cast<float>(count) * static_cast<float>(interval) < 90) interval *= 2;
-    canvas.text({cells.x - 14, cells.y - 14}, name, kNote.right());
+    canvas.text({cells.x - 14, cells.y - 20}, name, kNote.right());
     for (int i = 0; i < count; i += interval) {
-      canvas.text({cells.column(i, count).centre().x, cells.y - 14}, std::to_string(i),
+      canvas.text({cells.column(i, count).centre().x, cells.y - 20}, std::to_string(i),
                   kNote.centred());
     }
   }
@@ -180,14 +183,12 @@ class WarpsView : public View {
     const int interval =
         std::max(label_interval(layout.shape.h / static_cast<float>(count)), count > 8 ? 4 : 1);
     for (int i = 0; i < count && shape_rows() > 1; i += interval) {
-      const float y =
-          std::max(layout.shape.row(i * stride, shape_rows()).centre().y, layout.shape.y + 8);
-      canvas.text({layout.shape.x - 8, y + (i > 0 && y < layout.shape.y + 30 ? 4.F : 0.F)},
+      canvas.text({layout.shape.x - 8, layout.shape.row(i * stride, shape_rows()).centre().y},
                   (shape_.z > 1 ? "z " : "y ") + std::to_string(i), kNote.right());
     }
     for (int warp = 0; warp < warps_;
          warp += label_interval(layout.warps.h / static_cast<float>(warps_))) {
-      const float y = std::max(layout.warps.row(warp, warps_).centre().y, layout.warps.y + 7);
+      const float y = layout.warps.row(warp, warps_).centre().y;
       if (std::cmp_less(warp, done))
         canvas.text({layout.warps.x - 10, y}, words_("view.warp", {{"warp", warp}}),
                     kNote.in(Role::kText).right());
@@ -239,8 +240,8 @@ class WarpsView : public View {
     for (int i = 0; i < 3; ++i) {
       if (i > 0 && !is_folded(thread_, done)) break;
       Rect row = area.row(i, 3);
-      canvas.text(row.cut_left(330).left_middle(), words_("grid.warps.question." + keys[i], fields),
-                  kLabel.in(Role::kSecondary).within(320));
+      canvas.text(row.cut_left(310).left_middle(), words_("grid.warps.question." + keys[i], fields),
+                  kLabel.in(Role::kSecondary).within(300));
       canvas.text(row.left_middle(), rich(words_, "grid.warps.sum." + keys[i], fields),
                   kCode.within(row.w));
     }

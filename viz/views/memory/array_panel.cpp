@@ -12,7 +12,7 @@ namespace {
 using Cell = analysis::MemoryReplay::Cell;
 
 constexpr float kLowestRow = 7, kHighestRow = 44, kWidestCell = 72;
-constexpr std::int64_t kMostColumns = 66, kMostSharedRows = 8192;
+constexpr std::int64_t kMostColumns = 66, kFewRows = 4, kMostSharedRows = 8192;
 
 }  // namespace
 
@@ -29,8 +29,10 @@ ArrayPanel::ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& 
     rows.insert(row_of(element));
     if (!cell.writes.empty()) first_writes_.push_back(cell.writes[0].step);
   }
-  for (std::int64_t row = 0; state.is_shared && row <= row_of(elements_ - 1); ++row) {
-    if (row < kMostSharedRows) rows.insert(row);
+  const std::int64_t count = row_of(elements_ - 1) + 1;
+  const bool is_whole = state.is_shared || count <= kFewRows;
+  for (std::int64_t row = 0; is_whole && row < std::min(count, kMostSharedRows); ++row) {
+    rows.insert(row);
   }
   if (rows.empty()) rows.insert(0);
   rows_.assign(rows.begin(), rows.end());
@@ -136,15 +138,14 @@ void ArrayPanel::draw_cell(const Canvas& canvas, Rect rect, std::int64_t element
   const Cell* cell = state_->cell(element);
   const bool written = cell && cell->latest_write(done);
   const float radius = std::min(4.F, rect.h / 4);
+  const float cross = std::min(rect.w, rect.h) * 0.5F;
   if (cell && cell->spoiled < done) {
-    // A shared cell that was read amiss may still be empty; a result that follows from it is not.
-    const bool solid = written && !state_->is_shared;
+    canvas.box(rect, Role::kWrong, radius);
+    draw_icon(canvas, Icon::kCross, rect.centre(), cross, Role::kInk);
+  } else if (cell && cell->misread < done) {
     canvas.outline(rect, {Role::kWrong, std::min(2.F, rect.h / 4)}, radius,
-                   solid     ? Paint(Role::kWrong)
-                   : written ? Paint(Role::kWritten, 0.3F)
-                             : Paint());
-    draw_icon(canvas, Icon::kCross, rect.centre(), std::min(rect.w, rect.h) * 0.5F,
-              solid ? Role::kInk : Role::kWrongText);
+                   written ? Paint(Role::kWritten, 0.3F) : Paint());
+    draw_icon(canvas, Icon::kCross, rect.centre(), cross, Role::kWrongText);
   } else if (written) {
     canvas.box(rect, Role::kWritten, radius);
   } else if (state_->is_shared) {
@@ -167,10 +168,10 @@ void ArrayPanel::draw_values(const Canvas& canvas, const Place& place, std::size
   for (int row = 0; row < place.rows; ++row) {
     for (std::int64_t column = 0; column < columns_; ++column) {
       const Cell* cell = state_->cell(rows_[place.first_row + row] * columns_ + column);
-      if (!cell || cell->spoiled < done) continue;
+      if (!cell || std::min(cell->spoiled, cell->misread) < done) continue;
       labels.push_back(
           {slot(place, row, column), value(*cell, done), cell->latest_write(done) != nullptr});
-      if (canvas.width(labels.back().text, kNote) > labels.back().rect.w + 2.5F) return;
+      if (canvas.width(labels.back().text, kNote) > labels.back().rect.w - 3) return;
     }
   }
   for (const Label& label : labels) {

@@ -6,7 +6,7 @@
 
 namespace warpwatch::viz {
 
-/// A shared array has all its rows, as declared. A global one has only those that are touched.
+/// A shared array has all its rows, as declared. A large global one has those touched.
 class ArrayPanel {
  public:
   ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& replay,

@@ -3,7 +3,7 @@
 
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
-#include "viz/views/memory/array_panel.hpp"
+#include "viz/views/memory/array_stage.hpp"
 #include "viz/views/memory/handoff_strip.hpp"
 #include "viz/views/memory/pictures.hpp"
 #include "viz/views/wording.hpp"
@@ -16,8 +16,8 @@ using analysis::Handoff;
 using analysis::LaneEvent;
 using trace::SiteKind;
 
-constexpr float kFootHeight = 128, kTitleHeight = 34, kLaneHeight = 32, kWireRoom = 34;
-constexpr std::size_t kMostInBand = 3;
+constexpr float kFootHeight = 128;
+constexpr std::size_t kMostArraysTold = 6;
 
 std::vector<const trace::BlockLog*> blocks_of(const trace::BlockLog& block,
                                               const std::optional<Handoff>& focus) {
@@ -35,14 +35,15 @@ class CellsView : public View {
         blocks_(blocks_of(block, hint)),
         replay_(trace_, blocks_),
         selection_(subject.selection),
-        focus_(choose_focus(hint)) {
+        focus_(choose_focus(hint)),
+        arrays_(trace_, replay_, focus_ ? replay_.array_of(focus_->access.address()) : nullptr) {
     if (focus_) strip_.emplace(trace_, words_, replay_, *focus_);
-    arrange_arrays();
     story_.steps = replay_.size();
     story_.shown = {block.launch, block.block};
     if (blocks_.size() > 1 && focus_->other) {
       story_.lines = {focus_->other->event().line, focus_->access.event().line};
     }
+    story_.least_width = kNarrowStage;
     story_.footnote =
         words_(trace_.device.kind == trace::DeviceKind::kGpu ? "memory.cells.footnote"
                                                              : "memory.cells.footnote_emulated");
@@ -53,19 +54,11 @@ class CellsView : public View {
     draw_stage_heading(canvas, stage, story_, title(), kernel_names());
     draw_foot(canvas, stage.cut_bottom(kFootHeight), cursor);
 
-    Rect area = stage.inset(kPadding, 0);
-    area.cut_bottom(6);
-    const float room = area.h - kLaneHeight - 2 * kWireRoom - 2 * kTitleHeight;
-    const float upper = wanted_height(bands_[0]), lower = wanted_height(bands_[1]);
-    const float scale = std::min(1.F, room / (upper + lower));
-    const float spare = (room - scale * (upper + lower)) / 2;
-    const Rect top = area.cut_top(kTitleHeight + upper * scale);
-    const Rect bottom = area.cut_bottom(kTitleHeight + lower * scale + std::max(0.F, spare - 60));
-    Placed placed;
-    draw_band(canvas, top, 0, cursor, placed);
-    draw_band(canvas, {bottom.x, bottom.y, bottom.w, kTitleHeight + lower * scale}, 1, cursor,
-              placed);
-    draw_warp(canvas, Rect::around(area.centre(), area.w, kLaneHeight), placed, cursor);
+    stage.cut_bottom(6);
+    arrays_.draw(canvas, stage.inset(kPadding, 0), cursor, [&](std::size_t step) {
+      const LaneEvent access = lead(std::min(step, steps() - 1));
+      return Spotlight{access, bad_lanes(std::min(step, steps() - 1))};
+    });
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -76,7 +69,7 @@ class CellsView : public View {
   SourceMarks marks(std::size_t step) const override {
     if (step == 0) return {};
     const trace::WarpEvent& event = replay_.at(step - 1).event();
-    const Role role = is_bad(step - 1, lead(step - 1).lane) ? Role::kWrong : Role::kRunning;
+    const Role role = bad_lanes(step - 1) != 0 ? Role::kWrong : Role::kRunning;
     return {{{event.line, std::to_string(event.warp), role}}, event.line, role};
   }
 
@@ -95,35 +88,12 @@ class CellsView : public View {
   }
 
  private:
-  using Placed = std::vector<std::pair<const ArrayPanel*, ArrayPanel::Place>>;
-
   /// A read that went wrong in this run tells more than one that only could have.
   std::optional<Handoff> choose_focus(const std::optional<Handoff>& hint) const {
     const auto& bad = replay_.bad_reads();
     if (hint && hint->delivery == Delivery::kOutside) return hint;
     if (bad.empty()) return hint ? hint : replay_.first_handoff();
     return hint && hint->delivery == Delivery::kUnwritten && !bad[0].other ? hint : bad[0];
-  }
-
-  /// Above the warp: the array in focus, with the shared ones or else the inputs. Below: the rest.
-  void arrange_arrays() {
-    const auto* main = focus_ ? replay_.array_of(focus_->access.address()) : nullptr;
-    const auto& arrays = replay_.arrays();
-    const bool any_shared = std::ranges::any_of(arrays, [](auto& each) { return each.is_shared; });
-    for (const auto& state : arrays) {
-      const bool above = main && !main->is_shared ? &state == main
-                         : any_shared             ? state.is_shared
-                                                  : !state.is_written;
-      bands_[above ? 0 : 1].emplace_back(trace_, replay_, state);
-    }
-    if (bands_[0].empty()) std::swap(bands_[0], bands_[1]);
-  }
-
-  static float wanted_height(const std::vector<ArrayPanel>& band) {
-    std::size_t rows = 0;
-    for (const ArrayPanel& panel : band) rows = std::max(rows, panel.row_count());
-    return static_cast<float>(std::min<std::size_t>(rows, 32)) * (band.size() > 1 ? 22.F : 44.F) +
-           (band.empty() ? 0.F : 1.F) + 0.01F;
   }
 
   std::string title() const {
@@ -148,10 +118,10 @@ class CellsView : public View {
     return access.block == now.block && access.index == now.index;
   }
 
-  bool is_bad(std::size_t step, int lane) const {
-    return trace::has_lane(replay_.bad_lanes(step), lane) ||
-           (focus_ && focus_->delivery != Delivery::kInOrder &&
-            focus_->access == replay_.at(step, lane));
+  trace::LaneMask bad_lanes(std::size_t step) const {
+    const bool blamed =
+        focus_ && focus_->delivery != Delivery::kInOrder && is_focus(focus_->access, step);
+    return replay_.bad_lanes(step) | (blamed ? trace::lane_bit(focus_->access.lane) : 0);
   }
 
   /// The lane of a step whose access is spelled out.
@@ -170,7 +140,7 @@ class CellsView : public View {
   std::optional<Handoff> verdict(std::size_t step) const {
     const LaneEvent access = lead(step);
     if (focus_ && focus_->access == access) return focus_;
-    if (!is_bad(step, access.lane)) return {};
+    if (!trace::has_lane(bad_lanes(step), access.lane)) return {};
     const auto& bad = replay_.bad_reads();
     const auto found =
         std::ranges::lower_bound(bad, std::pair(step, access.lane), {}, [&](const Handoff& each) {
@@ -194,11 +164,12 @@ class CellsView : public View {
                             : kind == SiteKind::kLoad  ? "load"
                             : kind == SiteKind::kStore ? "store"
                                                        : "atomic";
-    return rich(words_, "memory.cells.caption." + key,
-                {{"who", actor(access)},
-                 {"array", analysis::array_at(trace_, access.block->launch, access.address()).name},
-                 {"count", bad > 0 ? bad : trace::lane_count(access.event().mask)},
-                 {"line", access.event().line}});
+    return rich(
+        words_, "memory.cells.caption." + key,
+        {{"who", actor(access)},
+         {"array", array_text(analysis::array_at(trace_, access.block->launch, access.address()))},
+         {"count", bad > 0 ? bad : trace::lane_count(access.event().mask)},
+         {"line", access.event().line}});
   }
 
   void add_focus_moments() {
@@ -247,12 +218,12 @@ class CellsView : public View {
   }
 
   void add_moments() {
-    const bool shared = !bands_[0].empty() && bands_[0][0].state().is_shared;
+    const bool shared = arrays_.shows_shared();
     add_moment(
         0, words_("view.start"),
         rich(words_, shared ? "memory.cells.caption.start_shared" : "memory.cells.caption.start"));
     for (const auto& state : replay_.arrays()) {
-      if (focus_ || story_.moments.size() > 2 * kMostInBand) break;
+      if (focus_ || story_.moments.size() > kMostArraysTold) break;
       add_moment(state.steps[0] + 1, state.array.name, access_caption(state.steps[0]));
       story_.key_step = state.steps[0] + 1;
     }
@@ -271,92 +242,6 @@ class CellsView : public View {
     if (focus_) add_focus_moments();
   }
 
-  /// Of many arrays, the page that holds the latest one accessed.
-  std::span<const ArrayPanel> page(const std::vector<ArrayPanel>& band, std::size_t done) const {
-    const auto latest = std::ranges::max_element(band, {}, [&](const ArrayPanel& panel) {
-      const auto& steps = panel.state().steps;
-      const auto next = std::ranges::lower_bound(steps, done);
-      return next == steps.begin() ? 0 : *(next - 1) + 1;
-    });
-    const std::size_t count = std::min(band.size(), kMostInBand);
-    const std::size_t first = (latest - band.begin()) / kMostInBand * kMostInBand;
-    return std::span(band).subspan(std::min(first, band.size() - count), count);
-  }
-
-  void draw_band(const Canvas& canvas, Rect area, int band, const Cursor& cursor,
-                 Placed& placed) const {
-    if (bands_[band].empty()) return;
-    const std::size_t done = cursor.done();
-    const auto panels = page(bands_[band], done);
-    for (std::size_t i = 0; i < panels.size(); ++i) {
-      Rect room = area.inset(-10, 0)
-                      .column(static_cast<int>(i), static_cast<int>(panels.size()))
-                      .inset(10, 0);
-      const Rect strip = band == 0 ? room.cut_top(kTitleHeight) : room.cut_bottom(kTitleHeight);
-      std::optional<trace::Address> now;
-      if (done > 0 && lead(done - 1).address().region() == panels[i].state().region) {
-        now = lead(done - 1).address();
-      }
-      const ArrayPanel::Place place = panels[i].place(canvas, room, done, cursor.scroll, now);
-      panels[i].draw_title(
-          canvas, band == 0 ? strip : Rect{strip.x, place.cells.bottom() + 4, strip.w, strip.h - 4},
-          place, done);
-      panels[i].draw_cells(canvas, place, done);
-      placed.emplace_back(&panels[i], place);
-    }
-  }
-
-  void draw_wires(const Canvas& canvas, Rect row, const Placed& placed, std::size_t step,
-                  float share) const {
-    const LaneEvent first = lead(step);
-    const bool is_load = trace_.site(first.event()).kind == SiteKind::kLoad;
-    const auto wire = [&](int lane) {
-      for (const auto& [panel, place] : placed) {
-        const auto cell = panel->cell_at(place, replay_.at(step, lane).address());
-        if (!cell) continue;
-        const bool above = cell->y < row.y, leads = lane == first.lane, bad = is_bad(step, lane);
-        const Role role = bad ? Role::kWrong : is_load ? Role::kRunning : Role::kWritten;
-        Point from{row.column(lane, trace::kWarpSize).centre().x, above ? row.y : row.bottom()};
-        // Only the lead's wire crosses the cells; the others stop at the array's edge.
-        const Rect end = leads ? *cell : place.cells;
-        Point to{cell->centre().x, above ? end.bottom() + 2 : end.y - 2};
-        if (is_load) std::swap(from, to);
-        const Pen pen = leads ? Pen{text_role(role), 4, bad ? 8.F : 0.F} : Pen{{role, 0.5F}};
-        const float back = !leads ? 0.F : to.y > from.y ? -14.F : 14.F;
-        const Point tip = draw_wire(canvas, from, {to.x, to.y + back}, pen, share);
-        if (leads) draw_arrow_head(canvas, tip, {tip.x, tip.y - back}, pen);
-        if (share < 1) continue;
-        if (leads) draw_focus(canvas, cell->inset(-3, -3), 6);
-        if (!leads)
-          canvas.outline(cell->inset(-1, -1), {Role::kText, std::min(2.F, cell->h / 4)}, 4);
-      }
-    };
-    for (const int lane : trace::Lanes{first.event().mask & ~trace::lane_bit(first.lane)})
-      wire(lane);
-    wire(first.lane);
-  }
-
-  void draw_warp(const Canvas& canvas, Rect row, const Placed& placed, const Cursor& cursor) const {
-    const bool moving = cursor.motion() > 0 && cursor.done() < steps();
-    const Rect label = row.cut_left(58);
-    if (cursor.done() == 0 && !moving) {
-      canvas.text(label.left_middle(), words_("view.lane"), kNote);
-      return draw_lane_row(canvas, row, trace::kAllLanes, [](int) { return Role::kRaised; });
-    }
-    const std::size_t step = cursor.done() - (moving ? 0 : 1);
-    const trace::WarpEvent& event = replay_.at(step).event();
-    draw_wires(canvas, row, placed, step, moving ? cursor.motion() : 1);
-    canvas.text({label.x - 2, label.y + 4}, words_("memory.cells.warp"), kNote);
-    canvas.text({label.x - 2, label.y + 27}, std::to_string(event.warp), kStrongLabel);
-    draw_lane_row(canvas, row, event.mask,
-                  [&](int lane) { return is_bad(step, lane) ? Role::kWrong : Role::kRunning; });
-    for (const int lane : trace::Lanes{event.mask}) {
-      const trace::BlockLog& block = *replay_.at(step).block;
-      canvas.hotspot(row.column(lane, trace::kWarpSize),
-                     Select{{block.launch, block.block, event.warp, lane}, "thread"});
-    }
-  }
-
   void draw_legend(const Canvas& canvas, Point at) const {
     const auto swatch = [&] { return Rect::around(at, 18, 18); };
     canvas.box(swatch(), Role::kWritten, 4);
@@ -370,7 +255,7 @@ class CellsView : public View {
   void draw_foot(const Canvas& canvas, Rect foot, const Cursor& cursor) const {
     draw_divider(canvas, foot, foot.y);
     foot = foot.inset(kPadding, 0);
-    const Rect card = foot.cut_right(560);
+    const Rect card = foot.cut_right(std::min(560.F, foot.w * 0.54F));
     foot.cut_right(kPadding);
     if (strip_) strip_->draw(canvas, foot, cursor.position);
     if (!strip_) draw_legend(canvas, {foot.x + 9, foot.centre().y});
@@ -386,8 +271,8 @@ class CellsView : public View {
   analysis::MemoryReplay replay_;
   Selection selection_;
   std::optional<Handoff> focus_;
+  ArrayStage arrays_;
   std::optional<HandoffStrip> strip_;
-  std::array<std::vector<ArrayPanel>, 2> bands_;
 };
 
 }  // namespace

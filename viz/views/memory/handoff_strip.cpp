@@ -12,7 +12,7 @@ using analysis::Delivery;
 using trace::SiteKind;
 
 constexpr std::size_t kMostGates = 24;
-constexpr float kCardWidth = 176;
+constexpr float kCardWidth = 156;
 
 std::string delivery_key(Delivery delivery) {
   constexpr std::array kNames = {"in_order",    "unordered", "early",
@@ -84,21 +84,22 @@ HandoffStrip::Row HandoffStrip::make_row(const analysis::MemoryReplay& replay,
     }
   }
   // A barrier opens once for all the warps of a block, whenever each of them moves on.
-  const auto rounds = analysis::find_barrier_rounds(trace_, *who.block);
+  std::vector<std::size_t> openings;
+  for (const analysis::BarrierRound& round : analysis::find_barrier_rounds(trace_, *who.block)) {
+    if (round.opened != trace::kNone)
+      openings.push_back(replay.steps_before(*who.block, round.opened));
+  }
+  std::ranges::sort(openings);
   for (Gate& gate : row.gates) {
-    const std::size_t released = gate.done;
-    for (const analysis::BarrierRound& round : rounds) {
-      if (gate.switched_off || round.opened == trace::kNone) continue;
-      const std::size_t opened = replay.steps_before(*who.block, round.opened);
-      if (opened > released) break;
-      gate.done = opened;
-    }
+    const auto next = std::ranges::upper_bound(openings, gate.done);
+    if (!gate.switched_off && next != openings.begin()) gate.done = *(next - 1);
   }
   return row;
 }
 
 bool HandoffStrip::between_launches() const {
-  return handoff_.other && handoff_.other->block->launch != handoff_.access.block->launch;
+  return handoff_.delivery == Delivery::kInOrder && handoff_.other &&
+         handoff_.other->block->launch != handoff_.access.block->launch;
 }
 
 std::optional<std::size_t> HandoffStrip::gate_done() const {
@@ -136,7 +137,7 @@ void HandoffStrip::draw_row(const Canvas& canvas, const Row& row, const Axis& ax
     canvas.box(Rect::around({x, y}, 20, 20), row.role, 4);
   }
   const float half = canvas.width(row.label, kStrongNote) / 2;
-  canvas.text({std::clamp(x, axis.left + half, axis.right - half), label_y}, row.label,
+  canvas.text({std::min(x, axis.right - half), label_y}, row.label,
               kStrongNote.in(text_role(row.role)).centred());
 }
 
@@ -171,13 +172,15 @@ void draw_access_card(const Canvas& canvas, Rect area, const trace::Trace& trace
   const Role role = is_bad ? Role::kWrong : is_load ? Role::kRunning : Role::kWritten;
   area = Rect::around(area.centre(), area.w, 88);
   const std::string cell = cell_text(trace, access);
-  const float width = std::clamp(canvas.width(cell, kNote.with(Face::kMonoBold)) + 20, kCardWidth,
-                                 area.w - kCardWidth - 140);
+  const float wanted =
+      std::max(canvas.width(cell, kNote.with(Face::kMonoBold)), canvas.width(held, kStrongNote)) +
+      20;
+  const float width = std::max(kCardWidth, std::min(wanted, area.w - kCardWidth - 150));
   draw_card(canvas, area.cut_left(kCardWidth),
             words("memory.thread", {{"thread", access.thread()}}), value,
             is_bad ? Role::kWrong : Role::kRunning);
   draw_card(canvas, area.cut_right(width), cell, held, is_bad ? Role::kSecondary : Role::kWritten);
-  area = area.inset(10, 0);
+  area = area.inset(6, 0);
   draw_arrow(canvas, is_load ? area.right_middle() : area.left_middle(),
              is_load ? area.left_middle() : area.right_middle(), {role, 4, is_bad ? 9.F : 0.F});
   const std::string verb = is_bad                     ? delivery_key(delivery)

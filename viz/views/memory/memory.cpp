@@ -15,7 +15,7 @@ namespace {
 using Blocks = std::vector<const trace::BlockLog*>;
 using trace::FindingKind;
 
-constexpr std::size_t kMostKernels = 8;
+constexpr std::size_t kMostKernels = 8, kSmallGrid = 8;
 
 /// What one block offers.
 struct Material {
@@ -87,8 +87,25 @@ std::optional<Material> at_finding(const Subject& subject, const Blocks& blocks)
   return {};
 }
 
-/// The last logged block of a small grid is the one that may be short. Otherwise the first of each
-/// kernel is tried.
+std::size_t count_lane_accesses(const trace::Trace& trace, const trace::BlockLog& block) {
+  std::size_t count = 0;
+  for (const trace::WarpEvent& event : block.events) {
+    count += trace.site(event).is_access() ? trace::lane_count(event.mask) : 0;
+  }
+  return count;
+}
+
+/// The last block of a small grid if it does less than the first: that is where the data runs out.
+const trace::BlockLog& first_or_short(const trace::Trace& trace, const Blocks& blocks,
+                                      const trace::BlockLog& first) {
+  const trace::BlockLog& last =
+      **std::ranges::find(blocks.rbegin(), blocks.rend(), first.launch, &trace::BlockLog::launch);
+  if (trace.launches[first.launch].grid.count() > kSmallGrid) return first;
+  const std::size_t accesses = count_lane_accesses(trace, last);
+  return accesses > 0 && accesses < count_lane_accesses(trace, first) ? last : first;
+}
+
+/// Without a finding, one block of each kernel is tried.
 std::optional<Material> most_telling(const Subject& subject, const Blocks& blocks) {
   if (auto material = at_finding(subject, blocks)) return material;
   std::optional<Material> best;
@@ -99,7 +116,7 @@ std::optional<Material> most_telling(const Subject& subject, const Blocks& block
         !tried.insert(subject.trace.launches[block->launch].kernel).second) {
       continue;
     }
-    Material material = survey(subject, *block);
+    Material material = survey(subject, first_or_short(subject.trace, blocks, *block));
     if (!best || material.interest() > best->interest()) best = std::move(material);
   }
   if (best && best->interest() == 0 &&

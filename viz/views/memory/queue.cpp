@@ -39,7 +39,10 @@ class QueueView : public View {
     const bool sampled = std::cmp_less(logged, trace_.launches[first.block->launch].grid.count());
     story_.steps = queue_.turns.size();
     story_.shown = {first.block->launch};
-    story_.footnote = words_(sampled ? "memory.queue.sampled" : "memory.queue.footnote");
+    story_.least_width = kNarrowStage;
+    story_.footnote = words_(sampled         ? "memory.queue.sampled"
+                             : queue_.atomic ? "memory.queue.footnote"
+                                             : "memory.queue.footnote_plain");
     story_.cost = static_cast<int>(counts_.back().updates);
     story_.cost_name = words_("memory.queue.cost");
     add_moments();

@@ -16,6 +16,7 @@ using analysis::LaneEvent;
 constexpr std::size_t kMostEvents = 20'000;
 /// An access that touches this many rows goes down the tile rather than along it.
 constexpr std::size_t kColumnRows = 8;
+constexpr int kNumberedRows = 3;
 constexpr float kRowHeight = 21, kCellWidth = 28, kRowLabel = 44, kSideWidth = 232;
 
 /// One access of a warp to a tile.
@@ -65,11 +66,12 @@ class TileView : public View {
     rows_ = static_cast<int>(trace_.regions[region_].bytes / array().element.bytes) / columns_;
     story_.steps = sweeps_.size();
     story_.shown = {block.launch, block.block, accesses.across.event().warp};
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("banks.footnote");
     story_.cost_name = words_("banks.cost");
     const int shift = (bank(1, 0) - bank(0, 0) + kBanks) % kBanks;
     add_moment(
-        0, words_("memory.aspect.tile"),
+        0, words_("memory.tile.moment"),
         rich(words_, shift == 0 ? "memory.tile.caption.aligned" : "memory.tile.caption.shifted",
              {{"columns", columns_}, {"count", shift}}));
     for (std::size_t i = 0; i < sweeps_.size(); ++i) {
@@ -136,16 +138,18 @@ class TileView : public View {
          {"count", sweep.passes.actual}});
   }
 
-  void draw_cell(const Canvas& canvas, Rect cell, int row, int column, const Sweep* sweep) const {
+  void draw_cell(const Canvas& canvas, Rect cell, int row, int column, const Sweep* sweep,
+                 bool numbered) const {
     const int number = bank(row, column);
     const bool wanted = sweep && sweep->cells.contains({row, column});
     const bool queues = wanted && sweep->conflicts() && sweep->words[number].size() > 1;
-    // The shade repeats every eight banks, which makes straight and slanting columns stand out.
-    const Paint shade{Role::kSecondary, 0.03F + 0.035F * static_cast<float>(number % 8)};
+    // Shading by bank makes straight and slanting columns stand out without a wall of numbers.
+    const Paint shade{Role::kSecondary, 0.36F - 0.01F * static_cast<float>(number)};
     const Role role = queues ? Role::kWaiting : Role::kRunning;
-    canvas.box(cell.inset(0.5F, 0.5F), wanted ? Paint(role) : shade, queues ? 10 : 3);
-    const TextStyle style = !wanted ? kNote.in(sweep ? Role::kSecondary : Role::kText)
-                                    : kStrongNote.in(queues ? Role::kInk : Role::kOnRunning);
+    canvas.box(cell.inset(1, wanted ? 0.5F : 1), wanted ? Paint(role) : shade, queues ? 10 : 3);
+    if (!wanted && !numbered && number != 0) return;
+    const TextStyle style =
+        wanted ? kStrongNote.in(queues ? Role::kInk : Role::kOnRunning) : kNote.in(Role::kText);
     canvas.text(cell.centre(), std::to_string(number), style.centred());
   }
 
@@ -167,7 +171,7 @@ class TileView : public View {
                   kNote.with(Face::kMono).right());
       for (int column = 0; column < columns; ++column) {
         draw_cell(canvas, line.column(column, columns), first_row + row, first_column + column,
-                  sweep);
+                  sweep, row < kNumberedRows || column == 0 || line.h > 30);
       }
     }
     if (rows == rows_ && columns == columns_) return;

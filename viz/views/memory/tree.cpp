@@ -19,6 +19,7 @@ using Values = std::vector<std::optional<std::string>>;
 constexpr float kLabelColumn = 92, kCountColumn = 82, kFootHeight = 64, kAxisHeight = 34;
 /// Wires and cells that would lie closer than this are thinned out.
 constexpr float kFinestPitch = 3.4F;
+constexpr std::size_t kMostAside = 8;
 
 class TreeView : public View {
  public:
@@ -32,6 +33,7 @@ class TreeView : public View {
       story_.cost = passes_;
       story_.cost_name = words_("memory.tree.cost");
     }
+    story_.least_width = kNarrowStage;
     story_.footnote = words_(passes_ > 0 ? "banks.footnote" : "memory.tree.footnote");
     find_faults(subject);
     add_moments();
@@ -49,7 +51,7 @@ class TreeView : public View {
     area.cut_bottom(14);
     draw_axis(canvas, area.cut_top(kAxisHeight));
     const auto rounds = static_cast<float>(steps());
-    const float height = std::min(34.F, area.h / (rounds + 1) * 0.42F);
+    const float height = std::clamp(area.h / (rounds + 1) * 0.42F, 21.F, 34.F);
     const float pitch = std::min(220.F, (area.h - height) / rounds);
     const auto row = [&](std::size_t index) {
       return Rect{area.x, area.y + pitch * static_cast<float>(index), area.w, height};
@@ -163,7 +165,7 @@ class TreeView : public View {
                rich(words_, tree_.array ? "memory.tree.caption.start" : "memory.tree.caption.lanes",
                     {{"number", std::ranges::count_if(tree_.leaves,
                                                       [](auto& leaf) { return leaf.has_value(); })},
-                     {"array", tree_.array ? tree_.array->name : ""}}));
+                     {"array", tree_.array ? array_text(*tree_.array) : ""}}));
     for (std::size_t index = steps(); index-- > 0;) {
       const MergeRound& round = tree_.rounds[index];
       const Merge& merge = lead(index);
@@ -234,12 +236,43 @@ class TreeView : public View {
     }
   }
 
+  /// The cells of a sparse round spread to the right, as far as their values need.
+  float cell_width(const Canvas& canvas, const MergeRound& round, Rect row) const {
+    const float width = row.w / static_cast<float>(places());
+    std::int64_t next = tree_.first + places(), gap = places();
+    float wanted = 0;
+    for (auto merge = round.merges.rbegin(); merge != round.merges.rend(); ++merge) {
+      gap = std::min(gap, std::exchange(next, merge->to) - merge->to);
+      wanted = std::max(
+          wanted, canvas.width(round.values[merge->to - tree_.first].value_or(""), kStrongNote));
+    }
+    const float most = width * static_cast<float>(gap);
+    if (wanted + 2 <= width) return width;
+    return std::max(
+        width, wanted + 6 <= most ? std::min(wanted + 16, most - 2) : std::min(12.F, most * 0.6F));
+  }
+
+  /// The few values of cells that huddle at the left end are listed beside them.
+  void draw_values_aside(const Canvas& canvas, Rect row, const MergeRound& round) const {
+    if (round.merges.size() > kMostAside) return;
+    std::string list;
+    for (const Merge& merge : round.merges) {
+      list += (list.empty() ? "" : "  ") + round.values[merge.to - tree_.first].value_or("");
+    }
+    row.cut_left(slot(row, round.merges.back().to).right() - row.x + 14);
+    const float width = canvas.width(list, kStrongNote);
+    if (width + 16 > row.w) return;
+    canvas.box({row.x - 6, row.y, width + 16, row.h}, Role::kPanel);
+    canvas.text(row.left_middle(), list, kStrongNote.in(Role::kWrittenText));
+  }
+
   /// `round` is null for the leaves.
   void draw_values(const Canvas& canvas, Rect row, const Values& values,
                    const MergeRound* round) const {
     const float width = row.w / static_cast<float>(places());
+    const float room = round ? cell_width(canvas, *round, row) : width;
     const bool labelled = std::ranges::all_of(values, [&](const auto& value) {
-      return !value || canvas.width(*value, kStrongNote) <= width - 2;
+      return !value || canvas.width(*value, kStrongNote) <= room - 2;
     });
     std::vector<const Merge*> merges(values.size());
     for (std::size_t i = 0; round && i < round->merges.size(); ++i) {
@@ -256,7 +289,7 @@ class TreeView : public View {
         continue;
       }
       if (cell.x < free_from) continue;
-      cell.w = std::max(cell.w, 2.F);
+      cell.w = std::max(cell.w + room - width, 2.F);
       free_from = cell.x + kFinestPitch - 0.5F;
       const bool idle = merge && round->keeps_own && !merge->reaches_root;
       const Role role = merge && merge->flaw != Flaw::kNone ? Role::kWrong
@@ -264,6 +297,7 @@ class TreeView : public View {
                                                             : Role::kWritten;
       draw_tag(canvas, cell, role, labelled ? values[place].value_or("") : "");
     }
+    if (round && !labelled) draw_values_aside(canvas, row, *round);
   }
 
   void draw_round(const Canvas& canvas, Rect row, std::size_t index, std::size_t done) const {

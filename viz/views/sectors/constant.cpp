@@ -22,6 +22,7 @@ class ConstantRequestView : public RequestView {
     story_.steps = turns_.size();
     story_.cost = static_cast<int>(steps());
     story_.cost_name = words_("sectors.constant.cost");
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("sectors.constant.footnote");
     story_.key_step = (steps() + 3) / 4;
     const Fields fields = {{"count", trace::lane_count(access_.mask)},
@@ -43,7 +44,7 @@ class ConstantRequestView : public RequestView {
     const std::size_t done = cursor.done();
     draw_stage_heading(
         canvas, stage, story_, words_("view.warp_title", {{"warp", event_.warp}}),
-        words_("sectors.constant.reads", {{"array", array_.name}, {"line", event_.line}}));
+        words_("sectors.constant.reads", {{"array", array_text(array_)}, {"line", event_.line}}));
     const Rect cost = stage.cut_bottom(kCostHeight);
     draw_divider(canvas, cost, cost.y);
     draw_turns(canvas, cost.inset(kPadding, 14), done);
@@ -156,7 +157,8 @@ class ConstantRequestView : public RequestView {
         canvas.circle(place.centre(), 3.5F, Role::kRule);
         continue;
       }
-      draw_tag(canvas, place, role_of(turn, done), std::to_string(turn + 1));
+      draw_tag(canvas, place, role_of(turn, done),
+               std::cmp_equal(turn + 1, done) ? std::to_string(done) : "");
       canvas.hotspot(place, Seek{turn + 1.});
     }
     if (done == 0) return;

@@ -29,10 +29,11 @@ class GlobalRequestView : public RequestView {
     story_.steps = kFetch;
     story_.cost = count_.actual;
     story_.cost_name = words_("sectors.cost");
+    story_.least_width = kNarrowStage;
     story_.footnote = words_("sectors.footnote");
     const Fields fields = {{"lanes", trace::lane_count(access_.mask)},
                            {"width", access_.width},
-                           {"array", array().name},
+                           {"array", array_text(array())},
                            {"count", count_.actual},
                            {"best", count_.best},
                            {"used", decimal(used_)},
@@ -48,7 +49,7 @@ class GlobalRequestView : public RequestView {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     draw_stage_heading(canvas, stage, story_, words_("view.warp_title", {{"warp", event_.warp}}),
                        words_(access_.is_load ? "sectors.reads" : "sectors.writes",
-                              {{"array", array().name}, {"line", event_.line}}) +
+                              {{"array", array_text(array())}, {"line", event_.line}}) +
                            pattern());
     const Rect cost = stage.cut_bottom(kCostHeight);
     draw_divider(canvas, cost, cost.y);
@@ -179,11 +180,13 @@ class GlobalRequestView : public RequestView {
     canvas.box(Rect::around(at, 20, 16), Role::kRunning, 4);
     at = draw_legend_label(canvas, at, words_("sectors.legend.used"));
     canvas.outline(Rect::around(at, 20, 16), {Role::kWaiting}, 4);
-    draw_legend_label(canvas, at, words_("sectors.legend.unused"));
+    at = draw_legend_label(canvas, at, words_("sectors.legend.unused"));
     if (!fetched) return;
-    canvas.text({legend.right(), at.y},
-                words_("sectors.total", {{"count", count_.actual}, {"best", count_.best}}),
-                kStrongNote.right());
+    const std::string total =
+        words_("sectors.total", {{"count", count_.actual}, {"best", count_.best}});
+    if (at.x + canvas.width(total, kStrongNote) <= legend.right()) {
+      canvas.text({legend.right(), at.y}, total, kStrongNote.right());
+    }
     draw_figure(canvas, figure, decimal(100. * used_ / moved()) + "%",
                 words_("sectors.share", {{"used", decimal(used_)}, {"moved", decimal(moved())}}),
                 count_.actual > count_.best ? Role::kWaiting
