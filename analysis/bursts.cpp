@@ -9,7 +9,7 @@ namespace {
 /// A shorter gap never ends a burst, however little work there is.
 constexpr std::int64_t kShortestBreak = 3'000'000;
 
-void measure(Burst& burst) {
+void measure_burst(Burst& burst) {
   std::ranges::sort(burst.operations);
   std::vector<std::pair<std::int64_t, int>> changes;
   for (const trace::Operation* operation : burst.operations) {
@@ -55,7 +55,7 @@ std::vector<Burst> find_bursts(const trace::Trace& trace) {
     bursts.back().operations.push_back(operation);
     bursts.back().span.end = std::max(bursts.back().span.end, operation->time.end);
   }
-  std::ranges::for_each(bursts, measure);
+  std::ranges::for_each(bursts, measure_burst);
   return bursts;
 }
 

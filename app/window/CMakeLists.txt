@@ -20,6 +20,7 @@ if(NOT TARGET warpwatch_render OR NOT glfw3_FOUND OR NOT imgui_FOUND)
 endif()
 
 add_executable(warpwatch-window
+  audit_panel.cpp
   display.cpp
   export.cpp
   interaction.cpp

@@ -126,6 +126,7 @@ void Menus::findings() {
   for (const std::string& part : viz::describe_coverage(words, run.trace, run.analysis.coverage)) {
     ImGui::TextDisabled("%s", viz::sentence(words, part).c_str());
   }
+  audit_.show(session_);
   ImGui::PopTextWrapPos();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/window/audit_panel.hpp"
 #include "app/window/session.hpp"
 #include "viz/render/renderer.hpp"
 
@@ -32,6 +33,7 @@ class Menus {
   std::vector<Lesson> lessons_;
   std::string input_path_, export_path_;
   trace::BlockIndex other_block_ = 0;
+  AuditPanel audit_;
 };
 
 }  // namespace warpwatch::app

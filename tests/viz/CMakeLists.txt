@@ -9,6 +9,7 @@ warpwatch_library(warpwatch_scene_checks
 warpwatch_tests(viz_tests
   SOURCES
     launch_views_test.cpp
+    compare_test.cpp
     layout_test.cpp
     listing_test.cpp
     memory_view_test.cpp

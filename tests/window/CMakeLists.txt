@@ -6,6 +6,7 @@ warpwatch_tests(window_tests
   SOURCES
     desktop.cpp
     export_test.cpp
+    navigation_test.cpp
     session_test.cpp
     window_test.cpp
   LIBRARIES warpwatch_scene_checks warpwatch_session warpwatch_render)

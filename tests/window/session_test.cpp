@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/viz/scene_checks.hpp"
+#include "tests/window/opened.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::testing {
@@ -11,25 +11,6 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using viz::Button;
-
-struct Opened : app::Session {
-  explicit Opened(const std::string& input, const app::RunSettings& settings = {}) : Session({}) {
-    open(app::open_input(input), settings);
-    wait();
-    if (!view()) throw Error(error());
-  }
-
-  viz::Scene picture() const { return scene(1920, 1080); }
-  std::string texts() const { return texts_of(picture()); }
-  std::string moment() { return viz::moment_at(view()->story(), playback().position()).label; }
-
-  /// Applies it and lets the run or the transition end.
-  void settle(const viz::Action& action) {
-    apply(action);
-    wait();
-    while (playback().moving()) playback().advance(0.05);
-  }
-};
 
 TEST(Session, EveryMomentOfEveryRecordingIsLegible) {
   for (const app::Lesson& lesson : app::load_lessons()) {

@@ -11,7 +11,7 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kTitleHeight = 42, kBoxWidth = 164, kBoxHeight = 84, kTimelineHeight = 132;
+constexpr float kGridTitleHeight = 42, kBoxWidth = 164, kBoxHeight = 84, kTimelineHeight = 132;
 constexpr std::array kFateKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
 
 std::string array_name(const ResultSide& side, const analysis::LoggedAccess& access) {
@@ -26,7 +26,7 @@ std::optional<Rect> draw_source_array(const Canvas& canvas, Rect area, const Res
   const auto& first_write = side.array->first_write;
   const std::size_t cell = side.read.address().offset() / side.array->cell_bytes;
   const bool at_read = events == side.read.index + std::size_t{1};
-  draw_heading(canvas, area.cut_top(kTitleHeight),
+  draw_heading(canvas, area.cut_top(kGridTitleHeight),
                words("barrier.array", {{"name", array_name(side, side.read)}}),
                at_read ? words("compare.at_read", {{"thread", side.read.thread()}}) : "");
   const CellGrid grid(area, first_write.size());
@@ -41,7 +41,7 @@ Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
                   const ResultSheet& sheet) {
   const auto& cells = sheet.cells;
   const auto array = analysis::array_at(side.trace, side.store.block->launch, side.store.address());
-  draw_heading(canvas, area.cut_top(kTitleHeight),
+  draw_heading(canvas, area.cut_top(kGridTitleHeight),
                canvas.words()("compare.result", {{"name", array.name}}),
                canvas.words()("compare.at_end"));
   const CellGrid grid(area, cells.size(), [&](std::size_t i) {

@@ -13,7 +13,7 @@ namespace {
 
 using analysis::Verdict;
 
-Role role_of(Verdict verdict) {
+Role verdict_role(Verdict verdict) {
   switch (verdict) {
     case Verdict::kNoRaceFound:
       return Role::kWritten;
@@ -86,8 +86,8 @@ std::string sentence(const Catalog& words, std::string text) {
 Banner make_banner(const Catalog& words, const trace::Trace& trace,
                    const analysis::Analysis& analysis, const analysis::Yardstick& yardstick) {
   const Verdict verdict = analysis::judge(trace, analysis, yardstick);
-  Banner banner{role_of(verdict), verdict_title(words, verdict),
-                program_result(words, trace.outcome), analysis.findings.size()};
+  Banner banner{verdict_role(verdict), verdict_title(words, verdict),
+                program_result(words, trace.outcome)};
   if (analysis.has_error() || verdict == Verdict::kCorrectButSlow) {
     banner.detail +=
         " " + sentence(words, describe(words, trace, analysis.findings.front()).message);

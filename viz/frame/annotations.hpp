@@ -13,7 +13,6 @@ namespace warpwatch::viz {
 struct Banner {
   Role role = Role::kMasked;
   std::string title, detail;
-  std::size_t findings = 0;
 };
 
 Banner make_banner(const Catalog& words, const trace::Trace& trace,

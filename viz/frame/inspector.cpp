@@ -7,15 +7,15 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kTitleHeight = 52, kRowHeight = 27, kMostShare = 0.55F;
+constexpr float kInspectorTitle = 52, kInspectorRow = 27, kMostShare = 0.55F;
 
-struct Row {
+struct InspectorRow {
   RichText text;
   TextStyle style;
 };
 
-std::vector<Row> rows_of(const Canvas& canvas, const Inspection& inspection, float width) {
-  std::vector<Row> rows;
+std::vector<InspectorRow> rows_of(const Canvas& canvas, const Inspection& inspection, float width) {
+  std::vector<InspectorRow> rows;
   const TextStyle prose = kNote.in(Role::kText).within(width);
   for (const RichText& remark : inspection.remarks) {
     for (RichText& line : canvas.wrap(remark, prose)) rows.push_back({std::move(line), prose});
@@ -42,19 +42,19 @@ void draw_title(const Canvas& canvas, Rect strip, const Inspection& inspection) 
 }  // namespace
 
 void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame) {
-  const std::vector<Row> rows = rows_of(canvas, *frame.inspection, pane.w - 2 * kMargin);
+  const std::vector<InspectorRow> rows = rows_of(canvas, *frame.inspection, pane.w - 2 * kMargin);
   const int count = static_cast<int>(rows.size());
   const int visible =
-      std::min(count, static_cast<int>((pane.h * kMostShare - kTitleHeight) / kRowHeight));
+      std::min(count, static_cast<int>((pane.h * kMostShare - kInspectorTitle) / kInspectorRow));
   pane.cut_bottom(12);
-  Rect area = pane.cut_bottom(kTitleHeight + visible * kRowHeight);
+  Rect area = pane.cut_bottom(kInspectorTitle + visible * kInspectorRow);
   draw_divider(canvas, area, area.y);
-  draw_title(canvas, area.cut_top(kTitleHeight).inset(kMargin, 0), *frame.inspection);
+  draw_title(canvas, area.cut_top(kInspectorTitle).inset(kMargin, 0), *frame.inspection);
   const int first = std::clamp(frame.inspector_scroll, 0, count - visible);
   draw_scrollbar(canvas, area, {Scroll::Pane::kInspector, 0, count - visible}, first, visible);
   area = area.inset(kMargin, 0);
   for (int i = first; i < first + visible; ++i) {
-    canvas.text(area.cut_top(kRowHeight).left_middle(), rows[i].text, rows[i].style);
+    canvas.text(area.cut_top(kInspectorRow).left_middle(), rows[i].text, rows[i].style);
   }
 }
 

@@ -62,7 +62,7 @@ void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame) {
   const Banner& verdict = frame.verdict;
   const bool neutral = verdict.role == Role::kMasked;
   canvas.box(strip, neutral ? Paint(Role::kPanel) : tint(verdict.role), kPanelRadius);
-  canvas.hotspot(strip, verdict.findings == 1 ? Action(ShowFinding{}) : Button::kFindings);
+  canvas.hotspot(strip, Button::kFindings);
   strip.cut_right(kMargin);
   draw_verdict_icon(canvas, strip.cut_left(74).centre(), verdict.role);
   const TextStyle title = kTitle.in(neutral ? Role::kText : text_role(verdict.role));

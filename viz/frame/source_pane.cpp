@@ -9,7 +9,7 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr float kNarrowest = 552, kWidest = 756;
-constexpr float kLowestRow = 29, kHighestRow = 46;
+constexpr float kLowestCodeRow = 29, kHighestCodeRow = 46;
 constexpr float kSwitchColumn = 92, kMarkerColumn = 54, kMarkerHeight = 27;
 /// Of the monospace face, in ems.
 constexpr float kAdvance = 0.6F;
@@ -168,7 +168,7 @@ int first_row(const std::vector<ListingRow>& rows, trace::Line line, int visible
 void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   const auto& rows = frame.listing->rows;
   const int count = static_cast<int>(rows.size());
-  const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
+  const int visible = std::min(count, static_cast<int>(area.h / kLowestCodeRow));
   if (visible == 0) return;
   const SourceMarks marks = frame.view->marks(frame.cursor.done());
   const Columns columns(frame);
@@ -177,7 +177,7 @@ void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   const int first = std::clamp(natural + frame.source_scroll, 0, count - visible);
   draw_scrollbar(canvas, area, {Scroll::Pane::kSource, -natural, count - visible - natural}, first,
                  visible);
-  const float height = std::floor(std::min(kHighestRow, area.h / visible));
+  const float height = std::floor(std::min(kHighestCodeRow, area.h / visible));
   for (int i = first; i < first + visible; ++i)
     draw_row(canvas, area.cut_top(height), rows[i], frame, columns, marks);
 }

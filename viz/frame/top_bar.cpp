@@ -40,8 +40,8 @@ std::string coverage(const Catalog& words, const trace::Trace& trace) {
                {{"logged", logged}, {"total", decimal(total)}});
 }
 
-void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button,
-                bool filled) {
+void cut_bar_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button,
+                    bool filled) {
   const std::string label = canvas.words()(key);
   const Rect rect = strip.cut_right(std::max(112.F, button_width(canvas, label)));
   draw_button(canvas, Rect::around(rect.centre(), rect.w, kButtonHeight), label, button, filled);
@@ -81,10 +81,10 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   canvas.box(bar, Role::kPanel);
   Rect rest = bar.inset(kMargin, 0);
   const float y = bar.centre().y;
-  cut_button(canvas, rest, "frame.export", Button::kExport, false);
-  cut_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
-  cut_button(canvas, rest, "editor.edit", Button::kEdit, false);
-  cut_button(canvas, rest, "frame.run", Button::kRun, true);
+  cut_bar_button(canvas, rest, "frame.export", Button::kExport, false);
+  cut_bar_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
+  cut_bar_button(canvas, rest, "editor.edit", Button::kEdit, false);
+  cut_bar_button(canvas, rest, "frame.run", Button::kRun, true);
   rest.cut_right(12);
   if (frame.trace) draw_origin(canvas, rest, *frame.trace);
 

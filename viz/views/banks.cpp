@@ -15,27 +15,27 @@ namespace {
 using analysis::kBanks;
 using trace::kWarpSize;
 
-constexpr float kLabelColumn = 88, kStateColumn = 78, kCellHeight = 44, kFootHeight = 64;
+constexpr float kPassNameColumn = 88, kStateColumn = 78, kCellHeight = 44, kBankFootHeight = 64;
 constexpr float kLowestPass = 34, kHighestPass = 58, kShortestWires = 150;
 
-enum class Turn : std::uint8_t { kDone, kWaits, kNow };
+enum class LaneTurn : std::uint8_t { kDone, kWaits, kNow };
 
 struct AccessChoice {
   const trace::BlockLog* block = nullptr;
   trace::EventIndex event = 0;
 };
 
-Turn turn_of(std::size_t pass, std::size_t step) {
-  return pass + 1 == step ? Turn::kNow : pass < step ? Turn::kDone : Turn::kWaits;
+LaneTurn turn_of(std::size_t pass, std::size_t step) {
+  return pass + 1 == step ? LaneTurn::kNow : pass < step ? LaneTurn::kDone : LaneTurn::kWaits;
 }
 
-void draw_chip(const Canvas& canvas, Rect rect, const std::string& label, Turn turn) {
-  if (turn == Turn::kWaits) canvas.box(rect, {Role::kWaiting, 0.85F}, rect.h);
-  if (turn != Turn::kWaits)
-    canvas.box(rect, turn == Turn::kNow ? Role::kRunning : Role::kRaised, 5);
-  const Role ink = turn == Turn::kNow    ? Role::kOnRunning
-                   : turn == Turn::kDone ? Role::kSecondary
-                                         : Role::kInk;
+void draw_chip(const Canvas& canvas, Rect rect, const std::string& label, LaneTurn turn) {
+  if (turn == LaneTurn::kWaits) canvas.box(rect, {Role::kWaiting, 0.85F}, rect.h);
+  if (turn != LaneTurn::kWaits)
+    canvas.box(rect, turn == LaneTurn::kNow ? Role::kRunning : Role::kRaised, 5);
+  const Role ink = turn == LaneTurn::kNow    ? Role::kOnRunning
+                   : turn == LaneTurn::kDone ? Role::kSecondary
+                                             : Role::kInk;
   canvas.text_if_fits(rect.inset(-1, 0), label, kStrongNote.in(ink));
 }
 
@@ -67,7 +67,7 @@ class BanksView : public View {
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     const std::size_t step = cursor.done();
-    const Rect foot = stage.cut_bottom(kFootHeight);
+    const Rect foot = stage.cut_bottom(kBankFootHeight);
     draw_divider(canvas, foot, foot.y);
     draw_fullest_bank(canvas, foot.inset(kPadding, 0), step);
 
@@ -110,7 +110,7 @@ class BanksView : public View {
   static bool is_narrow(Rect row) { return row.w < 1000; }
 
   static Rect columns(Rect row) {
-    row.cut_left(is_narrow(row) ? kLabelColumn - 6 : kLabelColumn);
+    row.cut_left(is_narrow(row) ? kPassNameColumn - 6 : kPassNameColumn);
     row.cut_right(is_narrow(row) ? 0 : kStateColumn);
     return row;
   }
@@ -177,14 +177,14 @@ class BanksView : public View {
   }
 
   void draw_wires(const Canvas& canvas, Rect area, const Cursor& cursor) const {
-    for (const Turn turn : {Turn::kDone, Turn::kWaits, Turn::kNow}) {
+    for (const LaneTurn turn : {LaneTurn::kDone, LaneTurn::kWaits, LaneTurn::kNow}) {
       for (const int lane : trace::Lanes{access_.mask}) {
         if (turn_of(pass_of_[lane], cursor.done()) != turn) continue;
         const Point from{area.column(lane, kWarpSize).centre().x, area.y};
         const Point to{area.column(bank(lane), kBanks).centre().x, area.bottom()};
-        Pen pen = turn == Turn::kNow    ? Pen{Role::kRunning, 4}
-                  : turn == Turn::kDone ? Pen{}
-                                        : Pen{{Role::kWaiting, 0.8F}};
+        Pen pen = turn == LaneTurn::kNow    ? Pen{Role::kRunning, 4}
+                  : turn == LaneTurn::kDone ? Pen{}
+                                            : Pen{{Role::kWaiting, 0.8F}};
         if (pass_of_[lane] == cursor.done() && cursor.motion() > 0) {
           pen = {{Role::kRunning, cursor.motion(), Role::kWaiting}, 2 + 2 * cursor.motion()};
         }
@@ -217,12 +217,13 @@ class BanksView : public View {
     }
   }
 
-  void draw_pass(const Canvas& canvas, Rect row, std::size_t pass, Turn turn) const {
+  void draw_pass(const Canvas& canvas, Rect row, std::size_t pass, LaneTurn turn) const {
     const float y = row.centre().y;
-    if (turn == Turn::kNow)
+    if (turn == LaneTurn::kNow)
       canvas.outline(row.inset(-6, 0), {Role::kNowText, 3}, 10, tint(Role::kNow));
-    canvas.text({row.x + 8, y}, words_("banks.pass", {{"pass", pass + 1}}),
-                turn == Turn::kNow ? kStrongNote.in(Role::kRunningText) : kNote.in(Role::kText));
+    canvas.text(
+        {row.x + 8, y}, words_("banks.pass", {{"pass", pass + 1}}),
+        turn == LaneTurn::kNow ? kStrongNote.in(Role::kRunningText) : kNote.in(Role::kText));
     for (int number = 0; number < kBanks; ++number) {
       std::vector<int> lanes = queues_[number];
       std::erase_if(lanes, [&](int lane) { return pass_of_[lane] != pass; });
@@ -237,19 +238,19 @@ class BanksView : public View {
     }
     canvas.hotspot(row, Seek{static_cast<double>(pass + 1)});
     if (is_narrow(row)) return;
-    const Role role = turn == Turn::kNow    ? Role::kRunning
-                      : turn == Turn::kDone ? Role::kSecondary
-                                            : Role::kWaiting;
+    const Role role = turn == LaneTurn::kNow    ? Role::kRunning
+                      : turn == LaneTurn::kDone ? Role::kSecondary
+                                                : Role::kWaiting;
     const float x = columns(row).right() + 14;
     draw_icon(canvas,
-              turn == Turn::kNow    ? Icon::kPlay
-              : turn == Turn::kDone ? Icon::kTick
-                                    : Icon::kPause,
+              turn == LaneTurn::kNow    ? Icon::kPlay
+              : turn == LaneTurn::kDone ? Icon::kTick
+                                        : Icon::kPause,
               {x, y}, 14, role);
     canvas.text({x + 12, y},
-                words_(turn == Turn::kNow    ? "view.now"
-                       : turn == Turn::kDone ? "banks.done"
-                                             : "banks.waits"),
+                words_(turn == LaneTurn::kNow    ? "view.now"
+                       : turn == LaneTurn::kDone ? "banks.done"
+                                                 : "banks.waits"),
                 kStrongNote.in(text_role(role)));
   }
 
@@ -283,7 +284,7 @@ class BanksView : public View {
     for (const int lane : lanes) {
       const std::string name =
           analysis::cell_name(trace_, block_.launch, block_.address(event_, lane), access_.width);
-      const bool now = turn_of(pass_of_[lane], step) == Turn::kNow;
+      const bool now = turn_of(pass_of_[lane], step) == LaneTurn::kNow;
       const TextStyle style =
           kCode.with(Face::kMonoBold).in(now ? Role::kRunningText : Role::kText);
       const bool fits = canvas.width(name, style) + (lane == lanes.back() ? 0 : 36) <= strip.w;
@@ -307,8 +308,8 @@ class BanksView : public View {
 };
 
 /// On the selected line if it has one: the worst conflict, and else the first of the fullest reads.
-AccessChoice most_telling(const Subject& subject,
-                          const std::vector<const trace::BlockLog*>& blocks) {
+AccessChoice worst_shared_access(const Subject& subject,
+                                 const std::vector<const trace::BlockLog*>& blocks) {
   constexpr std::size_t kAccessBudget = 200'000;
   AccessChoice best;
   std::tuple<bool, int, bool, int> best_score;
@@ -340,7 +341,7 @@ AccessChoice most_telling(const Subject& subject,
 std::unique_ptr<View> make_banks_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  if (const AccessChoice choice = most_telling(subject, blocks); choice.block) {
+  if (const AccessChoice choice = worst_shared_access(subject, blocks); choice.block) {
     return std::make_unique<BanksView>(subject, choice);
   }
   const trace::Trace& trace = subject.trace;

@@ -5,8 +5,8 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr int kColumns = 32;
-constexpr float kLowestRow = 12, kHighestRow = 28;
+constexpr int kCellsInRow = 32;
+constexpr float kLowestCellRow = 12, kHighestCellRow = 28;
 
 }  // namespace
 
@@ -25,19 +25,20 @@ void draw_cell(const Canvas& canvas, Rect rect, CellState state) {
 CellGrid::CellGrid(Rect area, std::size_t elements,
                    const std::function<std::int64_t(std::size_t)>& index_of)
     : rect_(area), elements_(elements) {
-  const auto rows = [&] { return (elements + kColumns * group_ - 1) / (kColumns * group_); };
-  while (rows() > 1 && rows() * kLowestRow > area.h) group_ *= 2;
+  const auto rows = [&] { return (elements + kCellsInRow * group_ - 1) / (kCellsInRow * group_); };
+  while (rows() > 1 && rows() * kLowestCellRow > area.h) group_ *= 2;
   rows_ = std::max(1, static_cast<int>(rows()));
-  for (std::size_t first = 0; row_labels_.empty() || first < elements; first += kColumns * group_) {
+  for (std::size_t first = 0; row_labels_.empty() || first < elements;
+       first += kCellsInRow * group_) {
     row_labels_.push_back(index_of ? std::to_string(index_of(first)) : std::to_string(first));
   }
   rect_.cut_left(12.F * row_labels_.back().size() + 12);
-  rect_.h = std::min(rect_.h, kHighestRow * rows_);
+  rect_.h = std::min(rect_.h, kHighestCellRow * rows_);
 }
 
 Rect CellGrid::cell_of(std::size_t element) const {
   const int cell = static_cast<int>(element / group_);
-  const Rect slot = rect_.row(cell / kColumns, rows_).column(cell % kColumns, kColumns);
+  const Rect slot = rect_.row(cell / kCellsInRow, rows_).column(cell % kCellsInRow, kCellsInRow);
   return slot.inset(1.5F, std::max(1.F, slot.h * 0.11F));
 }
 

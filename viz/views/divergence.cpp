@@ -17,8 +17,8 @@ using analysis::WarpStep;
 using trace::kNone;
 using trace::kWarpSize;
 
-constexpr float kLowestRow = 34, kHighestRow = 58, kFootHeight = 144;
-constexpr float kLineColumn = 56, kLabelColumn = 170, kCountColumn = 72, kIndent = 20;
+constexpr float kLowestStepRow = 34, kHighestStepRow = 58, kEfficiencyHeight = 144;
+constexpr float kLineColumn = 56, kStepNameColumn = 170, kActiveColumn = 72, kSplitIndent = 20;
 constexpr int kDeepestIndent = 3;
 
 struct WarpChoice {
@@ -50,7 +50,7 @@ class DivergenceView : public View {
   }
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
-    const Rect foot = stage.cut_bottom(kFootHeight);
+    const Rect foot = stage.cut_bottom(kEfficiencyHeight);
     draw_divider(canvas, foot, foot.y);
     draw_efficiency(canvas, foot.inset(kPadding, 12), std::min(cursor.done(), rows()));
 
@@ -62,13 +62,13 @@ class DivergenceView : public View {
     draw_column_labels(canvas, area.cut_top(30));
     area.cut_bottom(12);
     const int count = static_cast<int>(rows());
-    const int visible = std::min(count, static_cast<int>(area.h / kLowestRow));
+    const int visible = std::min(count, static_cast<int>(area.h / kLowestStepRow));
     const int natural =
         std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
     draw_scrollbar(canvas, area.inset(-kPadding, 0),
                    {Scroll::Pane::kStage, -natural, count - visible - natural}, first, visible);
-    area.h = std::min(area.h, visible * kHighestRow);
+    area.h = std::min(area.h, visible * kHighestStepRow);
     draw_rows(canvas, area, first, visible, cursor);
   }
 
@@ -103,8 +103,8 @@ class DivergenceView : public View {
   std::size_t rows() const { return way_.steps.size(); }
 
   static Rect lanes_of_row(Rect row) {
-    row.cut_left(kLineColumn + kLabelColumn);
-    row.cut_right(kCountColumn);
+    row.cut_left(kLineColumn + kStepNameColumn);
+    row.cut_right(kActiveColumn);
     return row;
   }
 
@@ -206,7 +206,7 @@ class DivergenceView : public View {
   }
 
   static float indent(Rect row, int depth) {
-    return row.x + kLineColumn + kIndent * std::min(depth, kDeepestIndent);
+    return row.x + kLineColumn + kSplitIndent * std::min(depth, kDeepestIndent);
   }
 
   std::string label_of(const WarpStep& step) const {
@@ -328,7 +328,8 @@ class DivergenceView : public View {
 };
 
 /// The warp that splits at the most places, with the selected line counting above all.
-WarpChoice most_telling(const Subject& subject, const std::vector<const trace::BlockLog*>& blocks) {
+WarpChoice most_divergent_warp(const Subject& subject,
+                               const std::vector<const trace::BlockLog*>& blocks) {
   const Selection& wanted = subject.selection;
   WarpChoice best{blocks.front(), wanted.warp.value_or(blocks.front()->events.front().warp)};
   std::size_t best_score = 0;
@@ -354,7 +355,7 @@ WarpChoice most_telling(const Subject& subject, const std::vector<const trace::B
 std::unique_ptr<View> make_divergence_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  const WarpChoice choice = most_telling(subject, blocks);
+  const WarpChoice choice = most_divergent_warp(subject, blocks);
   analysis::WarpSteps way = analysis::trace_warp(subject.trace, *choice.block, choice.warp);
   if (way.steps.empty()) return no_events_view(subject);
   return std::make_unique<DivergenceView>(subject, choice, std::move(way));

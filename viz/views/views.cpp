@@ -13,13 +13,13 @@
 namespace warpwatch::viz {
 namespace {
 
-struct Entry {
+struct ViewEntry {
   std::string_view name;
   std::unique_ptr<View> (*make)(const Subject&);
   std::vector<std::string_view> aspects;
 };
 
-const std::vector<Entry> kViews = {
+const std::vector<ViewEntry> kViews = {
     {"barrier", make_barrier_view},
     {"divergence", make_divergence_view},
     {"banks", make_banks_view},
@@ -35,7 +35,7 @@ const std::vector<Entry> kViews = {
 std::vector<std::string> view_names() {
   std::vector<std::string> names;
   names.reserve(kViews.size());
-  for (const Entry& entry : kViews) names.emplace_back(entry.name);
+  for (const ViewEntry& entry : kViews) names.emplace_back(entry.name);
   return names;
 }
 
@@ -43,7 +43,7 @@ std::unique_ptr<View> make_view(std::string_view name, const Subject& subject) {
   Subject named = subject;
   named.view_name = name;
   std::string known;
-  for (const Entry& entry : kViews) {
+  for (const ViewEntry& entry : kViews) {
     if (entry.name == name) return entry.make(named);
     known.append(known.empty() ? "" : ", ").append(entry.name);
     for (const std::string_view aspect : entry.aspects) {

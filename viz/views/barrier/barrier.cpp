@@ -194,8 +194,8 @@ class BarrierView : public View {
 };
 
 /// A block with early reads if there is one among the first few, else the first with a barrier.
-std::optional<BarrierModel> most_telling(const trace::Trace& trace,
-                                         const std::vector<const trace::BlockLog*>& blocks) {
+std::optional<BarrierModel> most_telling_block(const trace::Trace& trace,
+                                               const std::vector<const trace::BlockLog*>& blocks) {
   constexpr std::size_t kEventBudget = 300'000;
   std::optional<BarrierModel> best;
   std::size_t spent = 0;
@@ -233,7 +233,7 @@ SourceMarks warp_marks(const BarrierModel& model, std::size_t events) {
 std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  auto model = most_telling(subject.trace, blocks);
+  auto model = most_telling_block(subject.trace, blocks);
   if (!model)
     return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
   return std::make_unique<BarrierView>(subject, std::move(*model));

@@ -13,7 +13,7 @@ namespace {
 
 using trace::kNone;
 
-constexpr float kFootHeight = 44, kHighestRow = 34;
+constexpr float kChartFootHeight = 44, kHighestWaitRow = 34;
 /// With more rounds than this, the chart shows one page of them at a time.
 constexpr std::size_t kRoundsOnPage = 12;
 
@@ -55,7 +55,7 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
   const int warps = model.warp_count();
   draw_heading(canvas, area.cut_top(kHeadingHeight - 4), words("barrier.waits"),
                words("barrier.in_cycles"));
-  area.h = std::min(area.h - kFootHeight, kHighestRow * warps);
+  area.h = std::min(area.h - kChartFootHeight, kHighestWaitRow * warps);
   const Rect labels = area.cut_left(92);
   area.cut_right(76);  // For the totals, which follow the playhead.
 
@@ -84,7 +84,7 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
     }
   }
   if (axis.shows(clock)) draw_playhead(canvas, axis.x(clock), area.y - 4, area.bottom() + 4);
-  draw_axis_labels(canvas, axis, area.bottom() + kFootHeight / 2, clock);
+  draw_axis_labels(canvas, axis, area.bottom() + kChartFootHeight / 2, clock);
 }
 
 void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now) {
@@ -94,7 +94,7 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
   const std::string name =
       analysis::array_at(model.trace, model.block.launch, {array.region, 0}).name;
   const Rect heading = area.cut_top(kHeadingHeight - 4);
-  area.cut_bottom(kFootHeight);
+  area.cut_bottom(kChartFootHeight);
   const CellGrid grid(area, array.first_write.size());
   draw_heading(canvas, heading, words("barrier.array", {{"name", name}}),
                words(grid.group() > 1 ? "barrier.written_grouped" : "barrier.written",
@@ -107,7 +107,7 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
            : done(array.first_write[cell])    ? CellState::kWritten
                                               : CellState::kEmpty;
   });
-  Point at{grid.rect().x + 8, grid.rect().bottom() + kFootHeight / 2};
+  Point at{grid.rect().x + 8, grid.rect().bottom() + kChartFootHeight / 2};
   const auto entry = [&](CellState state, const std::string& label) {
     draw_cell(canvas, Rect::around(at, 15, 19), state);
     at = draw_legend_label(canvas, at, label);

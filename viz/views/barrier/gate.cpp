@@ -7,11 +7,11 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kLabelColumn = 104, kHighestRow = 52, kGateWidth = 10, kGateMargin = 12;
+constexpr float kWarpNameColumn = 104, kHighestWarpRow = 52, kGateWidth = 10, kGateMargin = 12;
 /// The shares of the track that a warp takes, and that lies beyond the gate.
 constexpr float kTrainShare = 0.35F, kBeyondShare = 0.39F;
 
-struct Track {
+struct GateTrack {
   Rect rect;
   float gate = 0, train = 0;
 
@@ -53,7 +53,7 @@ std::string status_of(const Catalog& words, const WarpStop& stop, bool early) {
 }
 
 /// Beside the warp, on whichever side has room before the gate.
-void draw_status(const Canvas& canvas, const Track& track, Rect body, const std::string& status,
+void draw_status(const Canvas& canvas, const GateTrack& track, Rect body, const std::string& status,
                  Role role) {
   const TextStyle style = kNote.in(role == Role::kMasked ? Role::kSecondary : text_role(role));
   const float icon = role == Role::kWaiting ? 24 : 0;
@@ -67,7 +67,7 @@ void draw_status(const Canvas& canvas, const Track& track, Rect body, const std:
   canvas.text({left + icon, y}, status, style);
 }
 
-void draw_warp(const Canvas& canvas, const Track& track, Rect row, const BarrierModel& model,
+void draw_warp(const Canvas& canvas, const GateTrack& track, Rect row, const BarrierModel& model,
                int warp, Transition now) {
   const std::size_t round = model.round_at(now.events);
   const float left = std::lerp(track.left_edge(model.progress(warp, round, now.events)),
@@ -99,8 +99,8 @@ void draw_count(const Canvas& canvas, Rect room, const analysis::BarrierRound& r
               kLabel.in(Role::kSecondary).centred());
 }
 
-void draw_barrier(const Canvas& canvas, const Track& track, Rect heading, const BarrierModel& model,
-                  Transition now) {
+void draw_barrier(const Canvas& canvas, const GateTrack& track, Rect heading,
+                  const BarrierModel& model, Transition now) {
   const Catalog& words = canvas.words();
   const std::size_t index = model.round_at(now.events);
   const analysis::BarrierRound& round = model.rounds[index];
@@ -147,14 +147,14 @@ void draw_gate(const Canvas& canvas, Rect area, const BarrierModel& model, Trans
   const int warps = model.warp_count();
   const Rect heading = area.cut_top(kHeadingHeight - 4);
   area.cut_bottom(14);
-  const float height = std::max(std::min(area.h, kHighestRow * warps), std::min(area.h, 140.F));
+  const float height = std::max(std::min(area.h, kHighestWarpRow * warps), std::min(area.h, 140.F));
   area = area.inset(0, (area.h - height) / 2);
-  const Rect labels = area.cut_left(kLabelColumn);
+  const Rect labels = area.cut_left(kWarpNameColumn);
   const bool has_gate = !model.rounds.empty();
-  const Track track{area,
-                    has_gate ? area.right() - area.w * kBeyondShare
-                             : 2 * area.right() - area.x - area.w * kTrainShare,
-                    area.w * kTrainShare};
+  const GateTrack track{area,
+                        has_gate ? area.right() - area.w * kBeyondShare
+                                 : 2 * area.right() - area.x - area.w * kTrainShare,
+                        area.w * kTrainShare};
 
   draw_heading(canvas,
                Rect::between(heading.x, heading.y, std::min(heading.right(), track.gate - 130),

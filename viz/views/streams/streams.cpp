@@ -11,7 +11,8 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kLabelColumn = 156, kHighestRow = 56, kAxisHeight = 56, kSectionHeight = 44;
+constexpr float kTrackNameColumn = 156, kHighestTrack = 56, kTimeAxisHeight = 56,
+                kSectionHeight = 44;
 
 /// What the run is held against: another run, or else its own work laid end to end.
 struct Baseline {
@@ -61,13 +62,13 @@ class StreamsView : public View {
     const double start = burst_.span.start;
     const double end = start + std::max(baseline_.duration, burst_.span.duration());
     const Axis axis =
-        Axis{times_.front(), end, area.x + kLabelColumn, area.right()}.zoomed(cursor.zoom);
+        Axis{times_.front(), end, area.x + kTrackNameColumn, area.right()}.zoomed(cursor.zoom);
     canvas.hotspot(Rect::between(axis.left, area.y, axis.right, area.bottom()), Timeline{});
 
-    const Rect foot = area.cut_bottom(kAxisHeight);
+    const Rect foot = area.cut_bottom(kTimeAxisHeight);
     const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
     const std::size_t full_rows = baseline_.tracks.size() + 1 + engines_.size();
-    const float height = std::clamp(room / (full_rows + streams_.size()), 26.F, kHighestRow);
+    const float height = std::clamp(room / (full_rows + streams_.size()), 26.F, kHighestTrack);
     draw_title(canvas, area.cut_top(kHeadingHeight), upper_, baseline_.duration);
     for (const TimeTrack& track : baseline_.tracks) {
       draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL);
@@ -239,7 +240,7 @@ class StreamsView : public View {
 
   void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
                   double now, bool named = true) const {
-    if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kLabelColumn - 8));
+    if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kTrackNameColumn - 8));
     canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end),
                {Role::kRule, 0.4F, Role::kNone});
     track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now);
