@@ -118,13 +118,20 @@ void Editor::take_news() {
     const bool offers_draft = workbench_.offered_draft() && !opened.lesson;
     is_editing_ =
         opened.path.empty() || opened.has_generated_main || offers_draft || document.is_modified();
+    // The verdict under the editor would be another program's.
+    if (is_editing_ && !session_.is_running())
+      session_.notify(session_.look().words("editor.not_run"));
     side_.clear(opened.has_generated_main ? SidePanel::kLaunch : SidePanel::kOutput);
     if (opened.path.empty() && !opened.has_generated_main) {
       leaves_after_ = document.buffer().revision();
     }
   }
   if (document.conflicts()) is_editing_ = true;
-  if (!workbench_.take_ending()) return;
+  if (workbench_.take_ending()) take_ending();
+}
+
+void Editor::take_ending() {
+  Document& document = workbench_.document();
   side_.take_news();
   const std::vector<Remark> remarks = remarks_of(workbench_.diagnostics());
   const bool is_as_sent = std::exchange(leaves_after_, {}) == document.buffer().revision();
@@ -133,6 +140,7 @@ void Editor::take_news() {
     return;
   }
   side_.go_to(SidePanel::kOutput);
+  session_.notify(session_.look().words("editor.failed", {{"name", document.name()}}));
   if (remarks.empty() || remarks.front().role != Role::kWrong) return;
   TextBuffer& buffer = document.buffer();
   if (is_as_sent || !is_editing_) {

@@ -34,6 +34,7 @@ class Editor {
   /// Turns a failure into a notice.
   void attempt(const std::function<void()>& step);
   void take_news();
+  void take_ending();
   void take_shortcuts(const Ui& ui);
   void run(bool then_show_picture);
   void save();

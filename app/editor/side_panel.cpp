@@ -60,8 +60,13 @@ bool launch_form(const Ui& ui, Rect& area, capture::LaunchForm& launch) {
   bool entered = shape("editor.launch.grid", launch.grid);
   entered |= shape("editor.launch.block", launch.block);
   if (launch.has_dynamic_shared) entered |= shape("editor.launch.shared", launch.shared_bytes);
-  for (auto* list : {&launch.template_arguments, &launch.arguments}) {
-    for (capture::ArgumentForm& argument : *list) entered |= argument_form(ui, area, argument);
+  for (capture::ArgumentForm& type : launch.template_arguments)
+    entered |= argument_form(ui, area, type);
+  // The sizes come before the arrays that use them.
+  for (const bool arrays : {false, true}) {
+    for (capture::ArgumentForm& argument : launch.arguments) {
+      if (argument.is_array() == arrays) entered |= argument_form(ui, area, argument);
+    }
   }
   area.cut_top(kSpacing);
   return entered;

@@ -262,7 +262,14 @@ void Workbench::finish_run() {
 void Workbench::poll() {
   if (session_.is_running()) neighbours_.request_stop();
   if (std::exchange(runs_seen_, session_.runs_ended()) != session_.runs_ended()) finish_run();
-  if (document_->follow_file()) run();
+  if (!document_->follow_file()) return;
+  // The file may have been given a fresh `main`.
+  const std::string& text = document_->buffer().text();
+  if (text ==
+      capture::with_main(text, capture::guess_launches(capture::without_generated_main(text)))) {
+    written_main_ = generated_part();
+  }
+  run();
 }
 
 std::vector<capture::Diagnostic> Workbench::diagnostics() const {

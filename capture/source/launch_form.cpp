@@ -163,8 +163,10 @@ class Guesser {
       argument.value = declared.type == "bool" ? "true" : "2";
     } else {
       argument.value = small_integer_for(declared.name, data_dimensions());
-      if (argument.value.empty()) sizes_.push_back(declared.name);
-      if (argument.value.empty()) argument.value = kExtent;
+      if (argument.value.empty()) {
+        sizes_.push_back(declared.name);
+        argument.value = kExtent;
+      }
     }
     form_.arguments.push_back(std::move(argument));
   }
@@ -206,7 +208,11 @@ class Guesser {
     const std::string bound = largest_bound();
     const std::int64_t threads =
         value_of(form_.grid.substr(0, 1)) * value_of(form_.block.substr(0, form_.block.find(',')));
-    const std::string edge = value_of(bound) > threads ? bound : kExtent;
+    // Named after the sizes where that is clear, so that the arrays follow a change of those.
+    const bool is_sized = !sizes_.empty() && sizes_.size() <= 2 && value_of(bound) <= threads;
+    const std::string edge = is_sized                    ? sizes_.front()
+                             : value_of(bound) > threads ? bound
+                                                         : kExtent;
     const bool is_matrix =
         sizes_.size() > 1 || (edge == bound && multiplies_by(bound) && value_of(bound) <= 4096) ||
         std::ranges::any_of(sizes_, [&](const std::string& size) { return multiplies_by(size); });
@@ -214,7 +220,8 @@ class Guesser {
     int factors = has_rows ? 1 : std::max(data_dimensions(), is_matrix ? 2 : 1);
     if (value_of(bound) > 4096) factors = 1;
     std::string count = edge;
-    for (int factor = 1; factor < factors; ++factor) count += " * " + edge;
+    for (int factor = 1; factor < factors; ++factor)
+      count += " * " + (is_sized ? sizes_.back() : edge);
     // As when each thread takes two elements, or a pixel has four channels.
     for (const char* scale : {"8", "4", "3", "2"}) {
       if (multiplies_by(scale)) return scale + (" * " + count);

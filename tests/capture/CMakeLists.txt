@@ -4,3 +4,9 @@ warpwatch_tests(capture_tests
 warpwatch_tests(source_tests
   SOURCES compile_test.cpp decode_test.cpp generated_main_test.cpp process_test.cpp source_test.cpp
   LIBRARIES warpwatch_capture)
+
+warpwatch_tests(own_code_tests SOURCES own_code_test.cpp LIBRARIES warpwatch_source)
+add_library(old_driver SHARED old_driver.cpp)
+set_target_properties(old_driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/old-driver")
+add_dependencies(own_code_tests old_driver)

@@ -26,6 +26,7 @@ TEST(GeneratedMain, TakesTheBlockFromTheKernelsTile) {
                               .at(0);
   EXPECT_EQ(form.block, "W, W");
   EXPECT_EQ(form.grid, "2, 2");
+  EXPECT_EQ(form.arguments[0].value, "n * n");
   EXPECT_TRUE(form.arguments[0].is_output);
   EXPECT_EQ(form.arguments[0].fill, Fill::kZeros);
 }

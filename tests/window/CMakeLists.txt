@@ -15,3 +15,7 @@ if(WARPWATCH_TEST_TOOLS)
   set_target_properties(window_tests PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${CMAKE_BUILD_RPATH};${WARPWATCH_TEST_TOOLS}/lib")
 endif()
+
+warpwatch_tests(editor_tests
+  SOURCES desktop.cpp editor_test.cpp text_buffer_test.cpp workbench_test.cpp
+  LIBRARIES warpwatch_workbench)

@@ -1,0 +1,62 @@
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "tests/window/desktop.hpp"
+#include "trace/files.hpp"
+
+namespace warpwatch::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::StartsWith;
+
+TEST(Editor, AKernelIsTypedPastedBrokenMendedSavedAndExported) {
+  if (const std::string missing = Desktop::missing_tools(); !missing.empty()) {
+    GTEST_SKIP() << missing;
+  }
+  const Desktop desktop({"barrier"});
+  const auto says = [&](const std::string& words) {
+    return eventually([&] { return desktop.title().find(words) != std::string::npos; });
+  };
+  const auto keys = [&](std::vector<std::string> names) {
+    names.insert(names.begin(), "key");
+    desktop.xdotool(names);
+  };
+  const std::string kernel =
+      "__global__ void flip(int* a) {\n  __shared__ int s[64];\n  s[threadIdx.x] = a[threadIdx.x];"
+      "\n  __syncthreads();\n  a[threadIdx.x] = s[63 - threadIdx.x];\n}";
+
+  ASSERT_TRUE(says("barrier.cu"));
+  keys({"ctrl+n"});
+  std::istringstream lines(kernel);
+  // The editor indents by itself.
+  for (std::string line; std::getline(lines >> std::ws, line); keys({"Return"})) {
+    desktop.xdotool({"type", line});
+  }
+  keys({"ctrl+a", "ctrl+x", "Escape", "ctrl+v"});
+  ASSERT_TRUE(says("untitled.cu · No race")) << desktop.title();
+
+  keys({"ctrl+f"});
+  desktop.xdotool({"type", "__sync"});
+  keys({"Escape", "ctrl+slash", "ctrl+shift+Return"});
+  ASSERT_TRUE(says("untitled.cu · Undefined")) << desktop.title();
+  keys({"ctrl+z", "ctrl+shift+Return"});
+  ASSERT_TRUE(says("untitled.cu · No race")) << desktop.title();
+
+  keys({"ctrl+s"});
+  desktop.xdotool({"type", "flip"});
+  keys({"Return"});
+  ASSERT_TRUE(eventually([&] { return fs::exists(desktop.folder() / "flip.cu"); }));
+  EXPECT_THAT(read_file(desktop.folder() / "flip.cu"), StartsWith(kernel));
+  keys({"ctrl+Return"});
+  ASSERT_TRUE(says("flip.cu")) << desktop.title();
+  keys({"ctrl+e"});
+  EXPECT_TRUE(eventually([&] {
+    keys({"Return"});
+    return fs::exists(desktop.folder() / "flip.png");
+  }));
+}
+
+}  // namespace
+}  // namespace warpwatch::testing

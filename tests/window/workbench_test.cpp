@@ -1,0 +1,224 @@
+#include "app/editor/workbench.hpp"
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "app/editor/neighbours.hpp"
+#include "app/editor/recent_files.hpp"
+#include "capture/compile/program.hpp"
+#include "tests/window/desktop.hpp"
+#include "trace/files.hpp"
+#include "trace/trace_file.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::ElementsAre;
+using testing::eventually;
+using ::testing::FieldsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
+
+constexpr const char* kProgram = R"(#include <stdio.h>
+#define N 64
+__global__ void k(int* a) {
+  a[threadIdx.x] = 1;
+  __syncthreads();
+}
+int main(int argc, char** argv) {
+  int *a, typed = 0;
+  cudaMalloc(&a, 4 * N);
+  k<<<1, N>>>(a);
+  scanf("%d", &typed);
+  printf("%d %d %s", N, typed, argv[argc - 1]);
+}
+)";
+
+class OwnCode : public ::testing::Test {
+ protected:
+  OwnCode() { setenv("XDG_STATE_HOME", (scratch_ / "state").c_str(), 1); }
+
+  void settle() {
+    session_.wait();
+    bench_.poll();
+  }
+  void run() {
+    bench_.run();
+    settle();
+  }
+  TextBuffer& buffer() { return bench_.document().buffer(); }
+  std::string printed() const { return session_.error() + outcome().standard_output; }
+  trace::Outcome outcome() const {
+    return session_.run() ? session_.run()->trace.outcome : trace::Outcome{};
+  }
+  Document document_of(std::string_view bytes) const {
+    return {open_input(scratch_.write("a.cu", bytes)), [] {}};
+  }
+
+  testing::ScratchFolder scratch_;
+  Session session_{{.view = "barrier"}};
+  Workbench bench_{session_, [] {}};
+};
+
+TEST_F(OwnCode, SwitchesKnobsArgumentsAndInputLeaveTheFileAlone) {
+  const fs::path file = scratch_.write("a.cu", kProgram);
+  bench_.open(file);
+  bench_.forms.knobs.at(0).enabled = true;
+  bench_.forms.arguments = "'two words'";
+  bench_.forms.input = "7";
+  run();
+  EXPECT_EQ(session_.frame().controls.at(0).label, "N");
+  session_.apply(viz::SetKnob{"N", "32"});
+  session_.apply(viz::FlipSwitch{5});
+  settle();
+  EXPECT_EQ(printed(), "32 7 two words");
+  EXPECT_FALSE(bench_.document().is_modified());
+
+  buffer().insert("\n");
+  run();
+  EXPECT_EQ(printed(), "32 7 two words");
+  EXPECT_THAT(session_.run()->settings.edits.off, ElementsAre(6));
+  EXPECT_EQ(read_file(file), kProgram);
+  EXPECT_THAT(recent_files(), ElementsAre(file));
+}
+
+TEST_F(OwnCode, ErrorsStayOnTheirLinesUntilThoseAreEdited) {
+  bench_.open_text("int main() {\n  return missing;\n}\n");
+  settle();
+  const auto on_line = [](trace::Line line) {
+    return ElementsAre(FieldsAre(line, capture::Gravity::kError, HasSubstr("missing")));
+  };
+  EXPECT_THAT(bench_.diagnostics(), on_line(2));
+  buffer().insert("// One more line.\n");
+  EXPECT_THAT(bench_.diagnostics(), on_line(3));
+  buffer().find("missing", 0, true);
+  buffer().insert("0");
+  EXPECT_THAT(bench_.diagnostics(), IsEmpty());
+}
+
+TEST_F(OwnCode, TheFormAndTheKernelRewriteAGeneratedMain) {
+  bench_.open_text("__global__ void k(int* a) { a[threadIdx.x] += 1; }");
+  bench_.forms.launches.at(0).arguments.at(0).fill = capture::Fill::kOnes;
+  run();
+  EXPECT_THAT(printed(), StartsWith("a: 2 2 2"));
+  buffer().find("k(int* a) { a[threadIdx.x] += 1", 0, true);
+  buffer().insert("k(int* a, float by) { a[threadIdx.x] *= by");
+  run();
+  EXPECT_THAT(printed(), StartsWith("a: 0 2 4"));
+
+  buffer().find("by = 2", 0, true);
+  buffer().insert("by = 3");
+  run();
+  EXPECT_THAT(printed(), StartsWith("a: 0 3 6"));
+}
+
+TEST_F(OwnCode, AFileSavedElsewhereRunsAgain) {
+  const std::string head = "#include <stdio.h>\nint main() { ";
+  bench_.open(scratch_.write("a.cu", head + "error }"));
+  settle();
+  scratch_.write("a.cu", head + "puts(\"mended\"); }");
+  EXPECT_TRUE(eventually([&] {
+    settle();
+    return printed() == "mended\n";
+  }));
+}
+
+TEST_F(OwnCode, AFileSavedElsewhereNeverReplacesUnsavedText) {
+  Document document = document_of("old");
+  document.buffer().insert("my ");
+  scratch_.write("a.cu", "theirs");
+  ASSERT_TRUE(eventually([&] { return !document.follow_file() && document.conflicts(); }));
+  EXPECT_EQ(document.buffer().text(), "my old");
+  document.resolve_conflict(true);
+  EXPECT_EQ(document.buffer().text(), "theirs");
+  document.buffer().undo();
+  EXPECT_EQ(document.buffer().text(), "my old");
+}
+
+TEST_F(OwnCode, SavingKeepsLinksModesAndLineEnds) {
+  Document document = document_of("a\r\n");
+  const fs::path file = scratch_ / "a.cu", link = scratch_ / "link.cu", old = scratch_ / "old";
+  fs::permissions(file, fs::perms::owner_all);
+  fs::create_symlink(file, link);
+  fs::create_hard_link(file, old);
+  document.buffer().insert("b\n");
+  document.save(link);
+  EXPECT_EQ(read_file(file), "b\r\na\r\n");
+  EXPECT_TRUE(fs::is_symlink(link));
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(read_file(old), "a\r\n") << "the file was written in place, not replaced in one step";
+}
+
+TEST_F(OwnCode, AFullDiskLeavesTheTextUnsaved) {
+  Document document = document_of("a");
+  document.buffer().insert("b");
+  EXPECT_THAT([&] { document.save("/dev/full"); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("No space left")));
+  EXPECT_TRUE(document.is_modified());
+}
+
+TEST_F(OwnCode, UnsavedTextSurvivesAKill) {
+  const pid_t window = fork();
+  if (window == 0) {
+    Document document = document_of("saved");
+    document.buffer().insert("un");
+    document.keep_draft();
+    raise(SIGKILL);
+  }
+  waitpid(window, nullptr, 0);
+  session_.open_unrun(open_input(scratch_ / "a.cu"));
+  ASSERT_TRUE(bench_.offered_draft());
+  bench_.restore(*bench_.offered_draft());
+  EXPECT_EQ(buffer().text(), "unsaved");
+  EXPECT_EQ(read_file(scratch_ / "a.cu"), "saved");
+  EXPECT_THAT(left_drafts(), IsEmpty()) << "a draft that is being edited is on offer";
+}
+
+TEST_F(OwnCode, ALessonIsEditedAsACopyThatOutlivesTheNextOpening) {
+  session_.open(open_input("barrier"));
+  settle();
+  EXPECT_FALSE(bench_.is_own());
+  buffer().insert("// Mine.\n");
+  EXPECT_TRUE(bench_.is_own());
+  EXPECT_FALSE(bench_.document().file());
+  session_.open(open_input("banks"));
+  ASSERT_EQ(left_drafts().size(), 1U);
+  EXPECT_THAT(left_drafts().front().text(), StartsWith("// Mine.\n"));
+}
+
+TEST_F(OwnCode, ATracesCodeRunsOnlyWhenRunIsPressed) {
+  trace::write_trace(scratch_ / "a.wwt", obtain_trace(open_input("barrier"), {}));
+  bench_.open(scratch_ / "a.wwt");
+  settle();
+  const viz::FlipSwitch flip{session_.frame().switches.at(0).line};
+  for (const viz::Action& action :
+       std::initializer_list<viz::Action>{flip, viz::SetOrder{}, viz::Button::kCompare,
+                                          viz::Select{{.launch = 0, .block = 12345}}}) {
+    session_.apply(action);
+    EXPECT_FALSE(session_.is_running());
+    EXPECT_THAT(session_.frame().notice, HasSubstr("press Run"));
+  }
+  session_.apply(viz::Button::kRun);
+  EXPECT_TRUE(session_.is_running());
+}
+
+TEST_F(OwnCode, TheNextFlipIsCompiledAhead) {
+  const Input input = open_input(scratch_.write("a.cu", kProgram));
+  compile_neighbours(input, {}, capture::kEmulatedArchitecture).join();
+  // Any compile would end at once in Cancelled.
+  std::stop_source stop;
+  stop.request_stop();
+  const auto compile = [&](const capture::Edits& edits) {
+    capture::compile(capture::find_toolkit(), make_request(input, {.edits = edits}),
+                     {.stop = stop.get_token()});
+  };
+  EXPECT_NO_THROW(compile({.off = {5}}));
+  EXPECT_THROW(compile({.knobs = {{"N", "7"}}}), capture::Cancelled);
+}
+
+}  // namespace
+}  // namespace warpwatch::app
