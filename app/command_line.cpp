@@ -121,6 +121,37 @@ void add_run_options(CLI::App& command, RunSettings& run) {
       });
 }
 
+void add_language(CLI::App& command, PictureOptions& picture) {
+  add(command, "--lang", "en|zh", "The language of the texts; the locale's by default",
+      [&picture](const std::string& name) { picture.language = name; });
+}
+
+/// Reads "3", "2-4" or "all".
+StepRange read_steps(std::string_view range) {
+  if (range == "all") return {};
+  const std::size_t dash = range.find('-');
+  const auto first =
+      number_in<std::size_t>(range.substr(0, dash), 1, INT32_MAX, "a step from 1 or 'all'");
+  if (dash == std::string_view::npos) return {first, first};
+  return {first, number_in<std::size_t>(range.substr(dash + 1), first, INT32_MAX, "a later step")};
+}
+
+void add_export_options(CLI::App& command, PictureOptions& picture) {
+  const auto add_fraction = [&](const char* name, const char* help, std::optional<double>& place) {
+    add(command, name, "FRACTION", help, [&place](const std::string& fraction) {
+      place = number_in<double>(fraction, 0, 1, "a fraction from 0 to 1");
+    })->excludes("--step");
+  };
+  add_fraction("--from", "Where a GIF starts, from 0 to 1", picture.from);
+  add_fraction("--to", "Where a GIF ends", picture.to);
+  add(command, "--caption", "TEXT", "Your own words above the picture",
+      [&picture](const std::string& text) { picture.caption = text; });
+  command
+      .add_flag_callback(
+          "--no-caption", [&picture] { picture.caption = ""; }, "Leave out the caption")
+      ->excludes("--caption");
+}
+
 void add_picture_options(CLI::App& command, PictureOptions& picture) {
   add(command, "--view", "NAME", "The view to show",
       [&picture](const std::string& name) { picture.view = name; });
@@ -135,17 +166,20 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
           picture.moment = number_in(moment, 1, INT32_MAX, "a number from 1 or 'all'");
       })
       ->excludes(at);
+  add(command, "--step", "N|N-M|all", "Steps of a lesson: one GIF, or a picture of each",
+      [&picture](const std::string& range) { picture.steps = read_steps(range); })
+      ->excludes(at, "--moment", "--view", "--off", "--set");
   add(command, "--size", "WxH", "In pixels (1920x1080)", [&picture](std::string_view size) {
     const std::size_t x = size.find('x');
     if (x == std::string_view::npos) throw Error("'" + std::string(size) + "' is not WxH");
+    picture.has_size = true;
     picture.width = number_in(size.substr(0, x), 16, 16384, "a width from 16 to 16384");
     picture.height = number_in(size.substr(x + 1), 16, 16384, "a height from 16 to 16384");
   });
   add(command, "--theme", "dark|light", "The colours", [&picture](const std::string& name) {
     picture.theme = one_of<std::string>(name, {{"dark", "dark"}, {"light", "light"}});
   });
-  add(command, "--lang", "LANGUAGE", "The language of the texts",
-      [&picture](const std::string& name) { picture.language = name; });
+  add_language(command, picture);
   command.add_flag("--compare", picture.compare,
                    "Beside the run with no switch off and no knob set");
   command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
@@ -170,7 +204,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
         [&](const std::string& file) { invocation.json = file; });
   };
 
-  add_input(app, "INPUT", kInputHelp);
+  add_input(app, "INPUT", "A lesson's id, a folder of lessons, FILE.cu or TRACE.wwt");
   add_run_options(app, invocation.run);
   add_picture_options(app, invocation.picture);
 
@@ -193,13 +227,16 @@ void add_commands(CLI::App& app, Invocation& invocation) {
 
   CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
   add_input(picture, "INPUT", kInputHelp)->required();
-  add_output(picture, "FILE", "Its extension gives the format")->required();
+  add_output(picture, "FILE", "A .png, .svg, .gif, or .json for Perfetto")->required();
   add_run_options(picture, invocation.run);
   add_picture_options(picture, invocation.picture);
+  add_export_options(picture, invocation.picture);
 
   CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
   add_input(lessons, "FOLDER", "A folder of your own lessons");
   add_json(lessons);
+  for (CLI::App* worded : {&run, &report, &audit, &lessons})
+    add_language(*worded, invocation.picture);
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
   add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
             "LESSONS", "One lesson, or a folder of your own");

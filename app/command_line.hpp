@@ -24,6 +24,11 @@ enum class Command : std::uint8_t {
   kAudit
 };
 
+/// Steps of a lesson, counted from 1.
+struct StepRange {
+  std::size_t first = 1, last = SIZE_MAX;
+};
+
 struct PictureOptions {
   /// Empty for the lesson's view, or the one that suits the trace best.
   std::string view;
@@ -32,11 +37,18 @@ struct PictureOptions {
   std::optional<int> moment;
   bool all_moments = false;
   int width = 1920, height = 1080;
+  /// Whether that size was asked for, so that the window takes it over the remembered one.
+  bool has_size = false;
   /// Empty where not given.
   std::string theme, language;
   bool stage_only = false;
   /// Beside the run with every switch on and every knob at its default.
   bool compare = false;
+  /// In place of the view's; empty for none at all.
+  std::optional<std::string> caption;
+  /// The span of a GIF, as fractions.
+  std::optional<double> from, to;
+  std::optional<StepRange> steps;
 };
 
 struct Invocation {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "app/translation.hpp"
 #include "trace/files.hpp"
 
 namespace warpwatch::app {
@@ -36,7 +37,9 @@ std::string to_json(const std::vector<Lesson>& lessons) {
 
 }  // namespace
 
-void list_lessons(const std::vector<Lesson>& lessons, const std::filesystem::path& json) {
+void list_lessons(const viz::Catalog& words, std::vector<Lesson> lessons,
+                  const std::filesystem::path& json) {
+  for (Lesson& lesson : lessons) lesson.title = translated(words, lesson, lesson.title);
   if (!json.empty()) return write_file(json, to_json(lessons));
   for (const Lesson& lesson : lessons) {
     std::printf("%-18s %s\n%17s%s\n", lesson.id.c_str(), lesson.title.c_str(), "",

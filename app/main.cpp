@@ -11,6 +11,8 @@
 #include "app/recordings.hpp"
 #include "app/report.hpp"
 #include "app/window_program.hpp"
+#include "trace/files.hpp"
+#include "trace/perfetto.hpp"
 #include "trace/trace_file.hpp"
 
 namespace warpwatch::app {
@@ -25,19 +27,33 @@ Input open_without_overwriting(const Invocation& invocation) {
   return input;
 }
 
+viz::Catalog words_for(const Invocation& invocation) {
+  const std::string& asked = invocation.picture.language;
+  return viz::Catalog(asked.empty() ? viz::locale_language() : asked);
+}
+
 int run(const Invocation& invocation) {
+  const viz::Catalog words = words_for(invocation);
   RunSettings settings = invocation.run;
   settings.inherit_input = true;
   const Input input = open_without_overwriting(invocation);
   const trace::Trace trace = obtain_trace(input, settings, Console().observer());
   if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
-  return report(trace, invocation.json, {.checks_itself = input.lesson.has_value()});
+  return report(words, trace, invocation.json, {.checks_itself = input.lesson.has_value()});
 }
 
 int audit(const Invocation& invocation) {
   const Input input = open_without_overwriting(invocation);
-  const Audit result = audit_switches(input, invocation.run, viz::Catalog(), Console().observer());
+  const Audit result =
+      audit_switches(input, invocation.run, words_for(invocation), Console().observer());
   return report(result, input.name, invocation.json);
+}
+
+/// The one export that needs no graphics libraries.
+int export_perfetto(const Invocation& invocation) {
+  const Input input = open_without_overwriting(invocation);
+  write_file(invocation.output, trace::to_perfetto(obtain_trace(input, invocation.run)));
+  return kExitClean;
 }
 
 /// All shipped lessons, those of a folder, or just one.
@@ -53,11 +69,11 @@ int perform(const Invocation& invocation, char** argv) {
     case Command::kRun:
       return run(invocation);
     case Command::kReport:
-      return report(trace::read_trace(invocation.input), invocation.json);
+      return report(words_for(invocation), trace::read_trace(invocation.input), invocation.json);
     case Command::kAudit:
       return audit(invocation);
     case Command::kLessons:
-      list_lessons(lessons_named(invocation.input), invocation.json);
+      list_lessons(words_for(invocation), lessons_named(invocation.input), invocation.json);
       break;
     case Command::kDoctor:
       print_diagnosis();
@@ -65,8 +81,10 @@ int perform(const Invocation& invocation, char** argv) {
     case Command::kRecord:
       record(lessons_named(invocation.input), Console().observer());
       break;
-    case Command::kWindow:
     case Command::kExport:
+      if (invocation.output.extension() == ".json") return export_perfetto(invocation);
+      [[fallthrough]];
+    case Command::kWindow:
       execv(window_program().c_str(), argv);
       throw Error(std::string("cannot start warpwatch-window: ") + std::strerror(errno));
   }

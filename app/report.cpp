@@ -78,9 +78,8 @@ std::string summary(const viz::Catalog& text, const trace::Trace& trace,
 
 }  // namespace
 
-int report(const trace::Trace& trace, const std::filesystem::path& json,
+int report(const viz::Catalog& text, const trace::Trace& trace, const std::filesystem::path& json,
            const analysis::Yardstick& yardstick) {
-  const viz::Catalog text;
   const analysis::Analysis analysis = analysis::analyse(trace);
   const analysis::Verdict verdict = analysis::judge(trace, analysis, yardstick);
 

@@ -12,7 +12,7 @@ namespace warpwatch::app {
 
 /// Prints the findings and the coverage to standard error, writes the JSON unless its path is
 /// empty, and gives the exit status.
-int report(const trace::Trace& trace, const std::filesystem::path& json,
+int report(const viz::Catalog& text, const trace::Trace& trace, const std::filesystem::path& json,
            const analysis::Yardstick& yardstick = {});
 
 /// Prints an audit of the named source to standard output, and otherwise does the same.

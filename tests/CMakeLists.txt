@@ -11,6 +11,7 @@ set(test_environment
   "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-home/cache"
   "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-home/config"
   "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-home/state"
+  "LC_ALL=C"
   "RC_PARAMS=seed=1"
   "WARPWATCH_TEST_TOOLS=${WARPWATCH_TEST_TOOLS}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/checkout" SYMBOLIC)

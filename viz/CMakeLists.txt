@@ -32,6 +32,10 @@ warpwatch_library(warpwatch_viz
     frame/source_pane.cpp
     frame/top_bar.cpp
     frame/transport.cpp
+    hall/cue.cpp
+    hall/gallery.cpp
+    hall/keys.cpp
+    render/svg.cpp
     scene/canvas.cpp
     scene/fonts.cpp
     scene/icons.cpp
@@ -76,16 +80,18 @@ warpwatch_library(warpwatch_viz
 find_package(OpenGL QUIET COMPONENTS EGL)
 find_package(glad QUIET)
 find_package(PNG QUIET)
-if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND)
+find_package(GIF 5.1 QUIET)
+if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND AND GIF_FOUND)
   # From a scene to pixels.
   warpwatch_library(warpwatch_render
     SOURCES
+      render/gif.cpp
       render/glyph_atlas.cpp
       render/headless_context.cpp
       render/image.cpp
       render/instances.cpp
       render/renderer.cpp
     PUBLIC warpwatch_viz glad::glad
-    PRIVATE OpenGL::EGL PNG::PNG)
+    PRIVATE OpenGL::EGL PNG::PNG GIF::GIF)
   target_compile_definitions(warpwatch_render PRIVATE EGL_NO_X11)
 endif()

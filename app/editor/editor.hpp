@@ -27,6 +27,7 @@ class Editor {
   /// Lays what `update` drew over the picture.
   void paint(viz::Scene& scene) const;
 
+  bool is_open() const { return is_editing_ || dialog_; }
   /// Whether more keys may be waiting, which Dear ImGui hands over one a frame.
   bool is_typing() const { return is_typing_; }
 

@@ -7,15 +7,20 @@ warpwatch_library(warpwatch_session
   SOURCES
     background_run.cpp
     controls.cpp
+    hall/gallery.cpp
+    hall/hall.cpp
+    hall/lecture.cpp
+    hall/settings.cpp
     playback.cpp
     run.cpp
     session.cpp
-  PUBLIC warpwatch_app warpwatch_viz Threads::Threads)
+  PUBLIC warpwatch_app warpwatch_viz Threads::Threads
+  PRIVATE tomlplusplus::tomlplusplus)
 
 find_package(glfw3 3.4 QUIET)
 find_package(imgui QUIET)
 if(NOT TARGET warpwatch_render OR NOT glfw3_FOUND OR NOT imgui_FOUND)
-  message(WARNING "No window or export: they need EGL, glad, libpng, GLFW and Dear ImGui.")
+  message(WARNING "No window or export: they need EGL, glad, libpng, giflib, GLFW and Dear ImGui.")
   return()
 endif()
 
@@ -23,8 +28,11 @@ add_executable(warpwatch-window
   audit_panel.cpp
   display.cpp
   export.cpp
+  export_dialog.cpp
+  film.cpp
   interaction.cpp
   main.cpp
+  menu_font.cpp
   menus.cpp
   window.cpp)
 target_compile_definitions(warpwatch-window PRIVATE GLFW_INCLUDE_NONE)

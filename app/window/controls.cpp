@@ -1,5 +1,6 @@
 #include "app/window/controls.hpp"
 
+#include "app/translation.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::app {
@@ -20,11 +21,14 @@ viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
                           const viz::Catalog& words, const std::string& costs_from) {
   const auto set = run.settings.edits.knobs.find(knob.name);
   const std::string& chosen = set == run.settings.edits.knobs.end() ? knob.initial : set->second;
-  viz::Control control{knob.label};
+  const auto worded = [&](const std::string& text) {
+    return input.lesson ? translated(words, *input.lesson, text) : text;
+  };
+  viz::Control control{worded(knob.label)};
   for (std::size_t i = 0; i < knob.values.size(); ++i) {
     const std::string& value = knob.values[i];
     control.choices.push_back(
-        {knob.value_labels[i], viz::SetKnob{knob.name, value}, value == chosen});
+        {worded(knob.value_labels[i]), viz::SetKnob{knob.name, value}, value == chosen});
     if (costs_from.empty()) continue;
     capture::Edits edits = run.settings.edits;
     edits.knobs[knob.name] = value;

@@ -8,10 +8,11 @@
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 
+#include "app/window/menu_font.hpp"
 #include "trace/error.hpp"
-#include "trace/files.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -41,12 +42,32 @@ GLFWwindow* create_window(int width, int height) {
   return nullptr;
 }
 
+/// The screen that holds most of a place; null if none holds any of it.
+GLFWmonitor* monitor_under(WindowPlace place) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  GLFWmonitor* best = nullptr;
+  std::int64_t most = 0;
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    WindowPlace room;
+    glfwGetMonitorWorkarea(monitor, &room.x, &room.y, &room.width, &room.height);
+    const std::int64_t across =
+        std::min(place.x + place.width, room.x + room.width) - std::max(place.x, room.x);
+    const std::int64_t down =
+        std::min(place.y + place.height, room.y + room.height) - std::max(place.y, room.y);
+    if (across <= 0 || across * down <= most) continue;
+    most = across * down;
+    best = monitor;
+  }
+  return best;
+}
+
 void start_imgui(GLFWwindow* window) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;
-  io.Fonts->AddFontFromFileTTF(resource_path("fonts/IBMPlexSans-Text.ttf").c_str());
+  load_menu_font();
   ImGui_ImplGlfw_InitForOpenGL(window, true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -71,6 +92,42 @@ Display::Display(int width, int height) {
       [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
   start_imgui(window_);
+}
+
+void Display::restore(WindowPlace place) {
+  GLFWmonitor* monitor = monitor_under(place);
+  if (!monitor) return;
+  WindowPlace room;
+  glfwGetMonitorWorkarea(monitor, &room.x, &room.y, &room.width, &room.height);
+  const int width = std::min(place.width, room.width), height = std::min(place.height, room.height);
+  glfwSetWindowMonitor(window_, nullptr, std::clamp(place.x, room.x, room.x + room.width - width),
+                       std::clamp(place.y, room.y, room.y + room.height - height), width, height,
+                       GLFW_DONT_CARE);
+}
+
+WindowPlace Display::place() {
+  if (!glfwGetWindowMonitor(window_)) {
+    glfwGetWindowPos(window_, &windowed_.x, &windowed_.y);
+    glfwGetWindowSize(window_, &windowed_.width, &windowed_.height);
+  }
+  return windowed_;
+}
+
+void Display::set_full_screen(bool wanted) {
+  if (wanted == (glfwGetWindowMonitor(window_) != nullptr)) return;
+  const WindowPlace before = place();
+  if (!wanted) {
+    glfwSetWindowMonitor(window_, nullptr, before.x, before.y, before.width, before.height,
+                         GLFW_DONT_CARE);
+    return;
+  }
+  GLFWmonitor* monitor = monitor_under(before);
+  if (!monitor) monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr;
+  if (!mode) return;
+  // The picture must stay on the projector while the teacher uses the laptop's own screen.
+  glfwSetWindowAttrib(window_, GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
 Display::~Display() {

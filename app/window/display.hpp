@@ -1,6 +1,8 @@
 // A GLFW window with an OpenGL 3.3 context and Dear ImGui, for as long as this lives.
 #pragma once
 
+#include "app/window/hall/settings.hpp"
+
 struct GLFWwindow;
 
 namespace warpwatch::app {
@@ -15,8 +17,16 @@ class Display {
 
   GLFWwindow* window() const { return window_; }
 
+  /// Puts the window where it was, unless that is no longer on a screen.
+  void restore(WindowPlace place);
+  /// Where it is when it does not fill the screen.
+  WindowPlace place();
+  /// On the screen that holds most of it, which is the projector once it was dragged there.
+  void set_full_screen(bool wanted);
+
  private:
   GLFWwindow* window_ = nullptr;
+  WindowPlace windowed_;
 };
 
 }  // namespace warpwatch::app

@@ -1,17 +1,38 @@
-// Pictures as files, for the `export` command and the Export button alike.
+// Pictures, films and timelines as files, for the `export` command and the Export button alike.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <vector>
 
-#include "app/window/session.hpp"
-#include "viz/render/renderer.hpp"
+#include "app/window/film.hpp"
+#include "app/window/hall/lecture.hpp"
 
 namespace warpwatch::app {
 
-/// Writes what the session shows, at rest and with no message over it. Of the options it takes the
-/// size and `stage_only`. Throws Error.
-void export_picture(const Session& session, viz::Renderer& renderer, const PictureOptions& options,
-                    const std::filesystem::path& path);
+class Export {
+ public:
+  /// Of `frame`, which the session gave, unless the options ask for other moments or a lesson's
+  /// steps. The extension gives the format. Throws Error if these do not go together.
+  Export(const Session& session, viz::Frame frame, PictureOptions options,
+         std::filesystem::path path);
+
+  /// All that `write` will make or replace.
+  std::vector<std::filesystem::path> files() const;
+  /// Throws Error.
+  void write(const Camera& camera) const;
+
+ private:
+  void write_pictures(const Camera& camera) const;
+  void write_film(const Camera& camera) const;
+  /// Gives the chosen steps in a session of their own, and calls `visit` at each beat.
+  void give_lesson(const std::function<void(const Session&, const Lecture&)>& visit) const;
+
+  const Session& session_;
+  viz::Frame frame_;
+  PictureOptions options_;
+  std::filesystem::path path_;
+};
 
 /// Needs no display. Throws Error.
 void export_command(const Invocation& invocation);

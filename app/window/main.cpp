@@ -6,6 +6,7 @@
 #include "app/window/export.hpp"
 #include "app/window/window.hpp"
 #include "viz/render/headless_context.hpp"
+#include "viz/render/renderer.hpp"
 
 namespace warpwatch::app {
 namespace {

@@ -1,13 +1,10 @@
 #include "app/window/menus.hpp"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
-#include "app/window/export.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {
@@ -16,8 +13,8 @@ namespace {
 using viz::Button;
 using viz::Role;
 
-constexpr std::array kMenuButtons = {Button::kLessons, Button::kFindings, Button::kLaunches,
-                                     Button::kBlocks,  Button::kWarps,    Button::kExport};
+constexpr std::array kMenuButtons = {Button::kFindings, Button::kLaunches, Button::kBlocks,
+                                     Button::kWarps};
 
 std::string popup_id(Button button) { return "menu" + std::to_string(static_cast<int>(button)); }
 
@@ -28,14 +25,16 @@ void set_style(const viz::Theme& theme, float scale) {
   style.FramePadding = {14 * scale, 6 * scale};
   style.ItemSpacing = style.ItemInnerSpacing = {12 * scale, 12 * scale};
   style.PopupRounding = 14 * scale;
-  style.FrameRounding = 8 * scale;
+  style.FrameRounding = style.GrabRounding = 8 * scale;
   const auto paint = [&](Role role, std::initializer_list<ImGuiCol> parts) {
     const viz::Color color = theme[role];
     for (const ImGuiCol part : parts) style.Colors[part] = ImColor(color.r, color.g, color.b);
   };
   paint(Role::kPanel, {ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
-  paint(Role::kText, {ImGuiCol_Text, ImGuiCol_CheckMark, ImGuiCol_InputTextCursor});
+  paint(Role::kText,
+        {ImGuiCol_Text, ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_InputTextCursor});
   paint(Role::kSecondary, {ImGuiCol_TextDisabled});
+  paint(Role::kMasked, {ImGuiCol_SliderGrab});
   paint(Role::kRaised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header});
   paint(Role::kRule, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_FrameBgHovered,
                       ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
@@ -57,25 +56,17 @@ std::optional<int> pick(int count, const std::function<std::string(int)>& label)
 
 }  // namespace
 
-Menus::Menus(Session& session, viz::Renderer& renderer, PictureOptions picture)
-    : session_(session),
-      renderer_(renderer),
-      picture_(std::move(picture)),
-      lessons_(load_lessons()) {}
+Menus::Menus(Session& session) : session_(session) {}
 
 bool Menus::open(Button button) {
   if (std::ranges::count(kMenuButtons, button) == 0) return false;
-  if (button == Button::kExport) {
-    export_path_ = std::filesystem::path(session_.input().name).replace_extension(".png").string();
-  }
-  if (button == Button::kLessons || session_.view()) ImGui::OpenPopup(popup_id(button).c_str());
+  if (session_.view()) ImGui::OpenPopup(popup_id(button).c_str());
   return true;
 }
 
 void Menus::show(float scale) {
   set_style(session_.look().theme, scale);
-  const std::array contents = {&Menus::lessons, &Menus::findings, &Menus::launches,
-                               &Menus::blocks,  &Menus::warps,    &Menus::export_dialog};
+  const std::array contents = {&Menus::findings, &Menus::launches, &Menus::blocks, &Menus::warps};
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   for (std::size_t i = 0; i < kMenuButtons.size(); ++i) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
@@ -87,26 +78,6 @@ void Menus::show(float scale) {
     }
     if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-  }
-}
-
-void Menus::lessons() {
-  const viz::Catalog& words = session_.look().words;
-  const auto& current = session_.input().lesson;
-  for (const Lesson& lesson : lessons_) {
-    const std::string label = std::to_string(lesson.number) + "   " + lesson.title;
-    if (ImGui::Selectable(label.c_str(), current && current->id == lesson.id)) {
-      session_.open(lesson_input(lesson));
-    }
-  }
-  ImGui::Separator();
-  if (ImGui::Selectable(words("window.menu.theme").c_str())) session_.apply(Button::kTheme);
-  if (ImGui::Selectable(words("window.menu.source").c_str())) session_.apply(Button::kSource);
-  ImGui::SetNextItemWidth(20 * ImGui::GetFontSize());
-  if (ImGui::InputTextWithHint("##open", words("window.menu.open").c_str(), &input_path_,
-                               ImGuiInputTextFlags_EnterReturnsTrue)) {
-    ImGui::CloseCurrentPopup();
-    session_.open(open_input(input_path_));
   }
 }
 
@@ -170,31 +141,6 @@ void Menus::warps() {
     return session_.look().words("view.warp", {{"warp", i}});
   });
   if (picked) session_.apply(viz::Select{{shown.launch, shown.block, *picked}});
-}
-
-void Menus::export_dialog() {
-  constexpr int kSmallest = 16, kLargest = 16384;
-  const viz::Catalog& words = session_.look().words;
-  ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  const bool entered = ImGui::InputText(words("window.export.file").c_str(), &export_path_,
-                                        ImGuiInputTextFlags_EnterReturnsTrue);
-  std::array size = {picture_.width, picture_.height};
-  ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
-  ImGui::InputInt2(words("window.export.size").c_str(), size.data());
-  picture_.width = std::clamp(size[0], kSmallest, kLargest);
-  picture_.height = std::clamp(size[1], kSmallest, kLargest);
-  ImGui::Checkbox(words("window.export.stage_only").c_str(), &picture_.stage_only);
-
-  std::error_code ignored;
-  const bool exists = std::filesystem::exists(export_path_, ignored);
-  const std::string verb = words(exists ? "window.export.replace" : "window.export.save");
-  if (ImGui::Button(verb.c_str()) || (entered && !exists)) {
-    ImGui::CloseCurrentPopup();
-    export_picture(session_, renderer_, picture_, export_path_);
-    session_.notify(
-        words("window.saved", {{"path", std::filesystem::absolute(export_path_).string()}}));
-  }
 }
 
 }  // namespace warpwatch::app

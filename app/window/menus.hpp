@@ -1,18 +1,14 @@
 // The menus and dialogs, which Dear ImGui draws over the scene and no export shows.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "app/window/audit_panel.hpp"
 #include "app/window/session.hpp"
-#include "viz/render/renderer.hpp"
 
 namespace warpwatch::app {
 
 class Menus {
  public:
-  Menus(Session& session, viz::Renderer& renderer, PictureOptions picture);
+  explicit Menus(Session& session);
 
   /// Opens the menu that a button stands for, and says whether there is one.
   bool open(viz::Button button);
@@ -20,18 +16,12 @@ class Menus {
   void show(float scale);
 
  private:
-  void lessons();
   void findings();
   void launches();
   void blocks();
   void warps();
-  void export_dialog();
 
   Session& session_;
-  viz::Renderer& renderer_;
-  PictureOptions picture_;
-  std::vector<Lesson> lessons_;
-  std::string input_path_, export_path_;
   trace::BlockIndex other_block_ = 0;
   AuditPanel audit_;
 };

@@ -26,6 +26,10 @@ void Playback::seek(double position) {
   caption_opacity_ = 1;
 }
 
+void Playback::finish() {
+  if (!playing_) seek(target_);
+}
+
 void Playback::glide_to(double target, double seconds) {
   target_ = std::clamp(target, 0., end_);
   const double distance = std::abs(target_ - position_);

@@ -21,6 +21,8 @@ class Playback {
 
   void advance(double seconds);
 
+  /// Cuts to the end of a transition. Play goes on.
+  void finish();
   /// A cut.
   void seek(double position);
   /// These finish the transition in progress and begin another. `direction` is 1 or -1.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/recordings.hpp"
+#include "app/translation.hpp"
 #include "app/window/controls.hpp"
 #include "viz/compare/compare.hpp"
 #include "viz/views/views.hpp"
@@ -177,15 +178,19 @@ void Session::show_run(std::shared_ptr<const Run> run, bool is_rerun) {
   if (view_name_.empty() && input_.lesson) view_name_ = input_.lesson->view;
   if (view_name_.empty()) view_name_ = best_view(*run_, words_);
   if (!can_show(run_->trace, selection_)) selection_ = {};
+  word_run();
+  inspect(is_rerun && inspection_ ? inspection_->line : 0);
+  prepare_view();
+  playback_.seek(matching_position(old_story, old_position, view_->story()));
+}
+
+void Session::word_run() {
   const bool has_clean_twin = earlier_ && !earlier_->analysis.has_error() &&
                               earlier_->trace.source.text == run_->trace.source.text;
   verdict_ =
       viz::make_banner(words_, run_->trace, run_->analysis,
                        {input_.lesson.has_value(), has_clean_twin ? &earlier_->trace : nullptr});
   notes_ = viz::make_line_notes(words_, run_->analysis);
-  inspect(is_rerun && inspection_ ? inspection_->line : 0);
-  prepare_view();
-  playback_.seek(matching_position(old_story, old_position, view_->story()));
 }
 
 void Session::prepare_view() {
@@ -355,6 +360,17 @@ void Session::press(viz::Button button) {
   }
 }
 
+void Session::set_language(const std::string& language) {
+  words_ = viz::Catalog(language);
+  notice_.clear();
+  if (!run_) return;
+  const double position = playback_.position();
+  word_run();
+  inspect(inspection_ ? inspection_->line : 0);
+  prepare_view();
+  playback_.seek(position);
+}
+
 void Session::scroll(viz::Scroll pane, int rows) {
   int& offset = scrolls_[static_cast<int>(pane.pane)];
   offset = std::clamp(std::clamp(offset, pane.least, pane.most) + rows, pane.least, pane.most);
@@ -388,7 +404,8 @@ std::optional<viz::Activity> Session::activity() const {
 viz::Frame Session::frame() const {
   using enum viz::Scroll::Pane;
   const auto scrolled = [&](viz::Scroll::Pane pane) { return scrolls_[static_cast<int>(pane)]; };
-  viz::Frame frame{.title = input_.lesson ? input_.lesson->title : input_.name,
+  viz::Frame frame{.title = input_.lesson ? translated(words_, *input_.lesson, input_.lesson->title)
+                                          : input_.name,
                    .lesson_number = input_.lesson ? input_.lesson->number : 0,
                    .view_name = view_name_,
                    .cursor = {playback_.position(), zoom_, scrolled(kStage)},

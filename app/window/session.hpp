@@ -46,8 +46,10 @@ class Session {
   void zoom(double factor, double about);
   void pan(double distance);
   void notify(std::string notice) { notice_ = std::move(notice); }
+  void set_language(const std::string& language);
 
   viz::Frame frame() const;
+  const std::string& theme_name() const { return theme_name_; }
   viz::Look look() const { return {theme_, fonts_, words_}; }
   viz::Scene scene(int width, int height) const { return compose(frame(), look(), width, height); }
 
@@ -86,6 +88,7 @@ class Session {
   void update_comparison();
   void show_run(std::shared_ptr<const Run> run, bool is_rerun);
   void show_view(const std::string& name);
+  void word_run();
   void prepare_view();
   void select(const viz::Select& select);
   void inspect(trace::Line line);

@@ -10,6 +10,8 @@
 
 #include "app/editor/editor.hpp"
 #include "app/window/display.hpp"
+#include "app/window/export_dialog.hpp"
+#include "app/window/hall/hall.hpp"
 #include "app/window/interaction.hpp"
 #include "app/window/menus.hpp"
 
@@ -20,21 +22,17 @@ namespace {
 constexpr int kFramesAfterInput = 6;
 constexpr double kFrameSeconds = 1. / 60, kLongestFrame = 0.1;
 
-Input first_input(const std::string& argument) {
-  if (!argument.empty()) return open_input(argument);
-  std::vector<Lesson> lessons = load_lessons();
-  if (lessons.empty()) throw Error("no lesson is installed; name a .cu or .wwt file");
-  return lesson_input(std::move(lessons.front()));
-}
-
 class Window {
  public:
-  Window(const Invocation& invocation, Input input)
+  Window(const Invocation& invocation, const Settings& settings)
       : display_(invocation.picture.width, invocation.picture.height),
-        session_(invocation.picture, glfwPostEmptyEvent),
+        session_(with_settings(invocation.picture, settings), glfwPostEmptyEvent),
         renderer_(session_.look().fonts),
-        menus_(session_, renderer_, invocation.picture),
-        editor_(session_, glfwPostEmptyEvent) {
+        hall_(session_, settings, glfwPostEmptyEvent),
+        export_dialog_(session_, renderer_),
+        menus_(session_),
+        editor_(session_, glfwPostEmptyEvent),
+        saved_(settings) {
     glfwSetWindowUserPointer(display_.window(), this);
     glfwSetWindowRefreshCallback(display_.window(), [](GLFWwindow* window) {
       static_cast<Window*>(glfwGetWindowUserPointer(window))->damaged_ = true;
@@ -42,13 +40,15 @@ class Window {
     glfwSetDropCallback(display_.window(), [](GLFWwindow* window, int count, const char** paths) {
       if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->editor_.drop(paths[0]);
     });
-    session_.open(std::move(input), invocation.run);
+    if (settings.window && !invocation.picture.has_size) display_.restore(*settings.window);
+    hall_.open(invocation);
     if (invocation.input.empty()) editor_.mention_drafts();
   }
 
   void run() {
     while (glfwWindowShouldClose(display_.window()) == GLFW_FALSE) {
       frame();
+      keep_settings();
       wait_for_news();
     }
   }
@@ -71,7 +71,7 @@ class Window {
   void frame() {
     const double now = glfwGetTime();
     session_.playback().advance(std::min(now - std::exchange(last_frame_, now), kLongestFrame));
-    session_.poll();
+    hall_.poll();
     int width = 0, height = 0;
     glfwGetFramebufferSize(display_.window(), &width, &height);
     if (width == 0 || height == 0) return;
@@ -82,10 +82,12 @@ class Window {
     editor_.update(shown_);
     for (const viz::Action& action : interaction_.read(shown_, session_)) act(action);
     if (shown_.width > 0) menus_.show(ImGui::GetIO().DisplaySize.x / shown_.width);
+    export_dialog_.show();
     ImGui::Render();
     if (ImGui::IsAnyMouseDown() || editor_.is_typing()) frames_owed_ = kFramesAfterInput;
 
-    viz::Scene scene = session_.scene(width, height);
+    viz::Scene scene =
+        editor_.is_open() ? session_.scene(width, height) : hall_.scene(width, height);
     editor_.paint(scene);
     const bool has_menu = ImGui::GetDrawData()->TotalVtxCount > 0;
     if (std::exchange(damaged_, has_menu) || has_menu || scene != shown_) {
@@ -100,29 +102,46 @@ class Window {
   void act(const viz::Action& action) {
     frames_owed_ = kFramesAfterInput;
     const auto* button = std::get_if<viz::Button>(&action);
-    if (button && (editor_.press(*button) || menus_.open(*button))) return;
+    // Esc and Enter belong to an open menu. Any other key may change what was to be exported.
+    if (button && (*button == viz::Button::kDismiss || *button == viz::Button::kAccept) &&
+        ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) {
+      return;
+    }
+    export_dialog_.close();
     try {
+      if (!editor_.is_open() && hall_.take(action)) return;
+      if (button && *button == viz::Button::kExport) return export_dialog_.open(hall_.frame());
+      if (button && (editor_.press(*button) || menus_.open(*button))) return;
       session_.apply(action);
     } catch (const Error& error) {
       session_.notify(error.what());
     }
   }
 
-  /// A screen reader or a task bar gets the verdict too.
+  /// Saves as they change, once a drag of the window has come to rest, so that a crash loses none.
+  void keep_settings() {
+    Settings& settings = hall_.settings();
+    display_.set_full_screen(settings.full_screen);
+    if (frames_owed_ > 0 && glfwWindowShouldClose(display_.window()) == GLFW_FALSE) return;
+    settings.window = display_.place();
+    if (settings != std::exchange(saved_, settings)) save_settings(settings_path(), settings);
+  }
+
   void update_title() {
-    const std::string title = session_.look().words(
-        session_.run() ? "window.title" : "window.title_alone",
-        {{"name", session_.input().name}, {"verdict", session_.frame().verdict.title}});
+    const std::string title = hall_.title();
     if (title != std::exchange(title_, title)) glfwSetWindowTitle(display_.window(), title.c_str());
   }
 
   Display display_;
   Session session_;
   viz::Renderer renderer_;
+  Hall hall_;
+  ExportDialog export_dialog_;
   Menus menus_;
   Editor editor_;
   Interaction interaction_;
 
+  Settings saved_;
   viz::Scene shown_;
   std::string title_;
   /// Whether the window needs painting even if the scene is the same.
@@ -134,7 +153,7 @@ class Window {
 }  // namespace
 
 void run_window(const Invocation& invocation) {
-  Window(invocation, first_input(invocation.input)).run();
+  Window(invocation, load_settings(settings_path())).run();
 }
 
 }  // namespace warpwatch::app

@@ -33,7 +33,7 @@ TEST(Window, AClickOnASwitchChangesTheResultAndExportsAsTheCommandDoes) {
   ASSERT_NE(before, after);
   ASSERT_EQ(twin.frame().verdict.role, viz::Role::kWrong);
 
-  const Desktop desktop({"barrier"});
+  const Desktop desktop({"barrier", "--view", "barrier"});
   const auto says = [&](const std::string& verdict) {
     return eventually([&] { return desktop.title().find(verdict) != std::string::npos; });
   };

@@ -61,7 +61,7 @@ void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame) {
   for (auto control = frame.controls.rbegin(); control != frame.controls.rend(); ++control) {
     pane.cut_bottom(8);
     Rect strip = pane.cut_bottom(kChoicesHeight).inset(kMargin, 0);
-    const bool charted = has_costs(*control);
+    const bool charted = has_costs(*control) && !frame.withhold_outcome;
     if (charted) draw_costs(canvas, pane.cut_bottom(kChartHeight).inset(kMargin, 0), *control);
     const float label_width = std::max(160.F, canvas.width(control->label, kStrongLabel) + kGap);
     const bool beside = !charted && frame.controls.size() > 1 &&

@@ -8,12 +8,14 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kDesignWidth = 1920, kDesignHeight = 1080;
 constexpr float kBarHeight = 64, kCaptionHeight = 96, kTabsHeight = 48;
 constexpr float kVerdictHeight = 64, kTransportHeight = 96;
+/// What a magnified scene keeps at the least: the caption, the stage and the verdict.
+constexpr float kLeastWidth = 1280, kLeastHeight = 912;
 
 void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
-  const RichText caption = caption_at(*frame.view, frame.cursor.done());
+  draw_cue_tag(canvas, strip, frame.cue);
+  const RichText caption = caption_of(frame);
   TextStyle style{40, Face::kSemibold, {Role::kText, frame.caption_opacity, Role::kBackground}};
   style.max_width = strip.w;
   if (canvas.width(plain(caption), style) > strip.w) style.size = 32;
@@ -25,21 +27,29 @@ void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
   }
 }
 
-void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame) {
+void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, bool has_bar) {
   canvas.box(panel, Role::kPanel, kPanelRadius);
   Rect tabs = panel.cut_top(kTabsHeight).inset(kGap, 0);
   draw_divider(canvas, panel, panel.y);
-  if (frame.stage_only) {
+  if (frame.stage_only || !has_bar) {
     draw_origin(canvas, tabs, *frame.trace);
     canvas.text({tabs.x + kGap, tabs.centre().y}, frame.title, kStrongLabel.within(tabs.w - kGap));
+  } else if (!frame.cue.choices.empty()) {
+    canvas.text({tabs.x + kGap, tabs.centre().y}, canvas.words()("hall.vote"), kNote);
   } else {
     draw_navigation(canvas.clipped(tabs), tabs, frame);
   }
-  frame.view->draw(canvas.clipped(panel), panel, frame.cursor);
+  if (frame.cue.choices.empty()) {
+    frame.view->draw(canvas.clipped(panel), panel, frame.cursor);
+  } else {
+    draw_cue_choices(canvas, panel, frame.cue);
+  }
 }
 
 void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
-  draw_caption(canvas, area.cut_top(kCaptionHeight).inset(8, 0), frame);
+  const bool has_bar = area.y > 0;
+  const Rect caption = area.cut_top(frame.show_caption ? kCaptionHeight : kMargin);
+  if (frame.show_caption) draw_caption(canvas, caption.inset(8, 0), frame);
   const bool has_room = area.w - source_pane_width(frame) - kGap >= frame.view->story().least_width;
   if (frame.show_source && !frame.stage_only && has_room) {
     const Rect pane = area.cut_left(source_pane_width(frame));
@@ -47,7 +57,7 @@ void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
     area.cut_left(kGap);
   }
   if (frame.error.empty()) {
-    draw_stage(canvas, area, frame);
+    draw_stage(canvas, area, frame, has_bar);
   } else {
     draw_error(canvas.clipped(area), area, frame.error);
   }
@@ -60,27 +70,36 @@ Rect working_area(const Scene& scene) {
                        scene.height - kTransportHeight - kVerdictHeight);
 }
 
+RichText caption_of(const Frame& frame) {
+  return frame.caption ? *frame.caption : caption_at(*frame.view, frame.cursor.done());
+}
+
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) {
   const float needed = frame.view ? frame.view->story().least_width + 2 * kMargin : 0;
+  const float magnification = frame.view ? frame.magnification : 1;
   const float scale =
-      std::min(pixel_width / std::max(kDesignWidth, needed), pixel_height / kDesignHeight);
+      std::min(pixel_width / std::max({kDesignWidth / magnification, kLeastWidth, needed}),
+               pixel_height / std::max(kDesignHeight / magnification, kLeastHeight));
   Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
   const Canvas canvas(scene, look);
   Rect area{0, 0, scene.width, scene.height};
   if (frame.stage_only && frame.view) {
     area.cut_bottom(kMargin);
     draw_panels(canvas, area.inset(kMargin, 0), frame);
+    if (frame.withhold_outcome) withhold_headlines(scene, look.fonts);
     return scene;
   }
 
-  draw_top_bar(canvas, area.cut_top(kBarHeight), frame);
+  if (area.h >= kLeastHeight + kBarHeight) draw_top_bar(canvas, area.cut_top(kBarHeight), frame);
+  const bool has_transport = area.h >= kLeastHeight + kTransportHeight;
   area = area.inset(kMargin, 0);
-  const Rect transport = area.cut_bottom(kTransportHeight);
+  const Rect transport = area.cut_bottom(has_transport ? kTransportHeight : 8);
   const Rect strip = area.cut_bottom(kVerdictHeight);
   area.cut_bottom(kGap);
   if (frame.view) {
     draw_panels(canvas, area, frame);
-    draw_transport(canvas, transport, frame);
+    if (frame.withhold_outcome) withhold_headlines(scene, look.fonts);
+    if (has_transport) draw_transport(canvas, transport, frame);
   } else if (!frame.error.empty()) {
     area.cut_top(kMargin);
     draw_error(canvas.clipped(area), area, frame.error);
@@ -90,6 +109,8 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
     draw_activity(canvas.clipped(strip), strip, *frame.activity);
   } else if (!frame.notice.empty()) {
     draw_notice(canvas.clipped(strip), strip, frame.notice);
+  } else if (frame.withhold_outcome) {
+    draw_withheld_verdict(canvas.clipped(strip), strip);
   } else if (frame.view) {
     draw_verdict(canvas.clipped(strip), strip, frame);
   }

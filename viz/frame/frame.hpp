@@ -7,9 +7,12 @@
 
 #include "viz/frame/annotations.hpp"
 #include "viz/frame/listing.hpp"
+#include "viz/hall/cue.hpp"
 #include "viz/views/view.hpp"
 
 namespace warpwatch::viz {
+
+inline constexpr float kDesignWidth = 1920, kDesignHeight = 1080;
 
 struct SwitchControl {
   trace::Line line = 0;
@@ -71,9 +74,21 @@ struct Frame {
   bool show_source = true;
   /// Only the caption, the stage and the origin.
   bool stage_only = false;
+  bool show_caption = true;
+  /// Above 1, the transport, the source and the top bar give way as room runs out.
+  float magnification = 1;
+
+  /// In place of the view's.
+  std::optional<RichText> caption;
+  Cue cue;
+  /// While the class predicts: no verdict, headline figure, costs or names of coming moments.
+  bool withhold_outcome = false;
 };
 
-/// The scene is at least 1920x1080 design units, and grows one way to the shape of the pixels.
+RichText caption_of(const Frame& frame);
+
+/// Unless magnified, the scene is at least 1920x1080 design units, and grows one way to the shape
+/// of the pixels.
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height);
 
 /// The position that lies this far along the transport's track, on which close moments are spread.

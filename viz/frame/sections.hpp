@@ -7,6 +7,7 @@ namespace warpwatch::viz {
 
 inline constexpr float kMargin = 24, kGap = 16, kPanelRadius = 14;
 
+void draw_logo(const Canvas& canvas, Point corner);
 void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame);
 /// Where the trace came from and what it covers, cut off the right of the strip.
 void draw_origin(const Canvas& canvas, Rect& strip, const trace::Trace& trace);

@@ -142,7 +142,8 @@ void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Fram
   if (row.continued) return;
 
   const auto found = std::ranges::find(frame.notes, row.line, &LineNote::line);
-  const LineNote note = found == frame.notes.end() ? LineNote{row.line} : *found;
+  const LineNote note =
+      found == frame.notes.end() || frame.withhold_outcome ? LineNote{row.line} : *found;
   draw_number(canvas, {rect.x + columns.numbers_end, rect.centre().y}, note);
   const auto control = std::ranges::find(frame.switches, row.line, &SwitchControl::line);
   if (control != frame.switches.end()) draw_switch(canvas, rect, *control);

@@ -7,16 +7,6 @@ namespace {
 
 constexpr float kButtonHeight = 40;
 
-/// Three warps on their way to a barrier.
-void draw_logo(const Canvas& canvas, Point corner) {
-  for (int row = 0; row < 3; ++row) {
-    for (int lane = 0; lane < (row == 1 ? 2 : 3); ++lane) {
-      canvas.box({corner.x + 9 * lane, corner.y + 9 * row + 2, 7, 7}, Role::kRunning, 2);
-    }
-  }
-  canvas.box({corner.x + 28, corner.y, 3, 29}, Role::kText, 1);
-}
-
 /// "H100" for "NVIDIA H100 80GB HBM3".
 std::string short_name(std::string name) {
   for (const std::string_view maker : {"NVIDIA ", "GeForce ", "Tesla "}) {
@@ -50,6 +40,16 @@ void cut_bar_button(const Canvas& canvas, Rect& strip, std::string_view key, But
 
 }  // namespace
 
+/// Three warps on their way to a barrier.
+void draw_logo(const Canvas& canvas, Point corner) {
+  for (int row = 0; row < 3; ++row) {
+    for (int lane = 0; lane < (row == 1 ? 2 : 3); ++lane) {
+      canvas.box({corner.x + 9 * lane, corner.y + 9 * row + 2, 7, 7}, Role::kRunning, 2);
+    }
+  }
+  canvas.box({corner.x + 28, corner.y, 3, 29}, Role::kText, 1);
+}
+
 void draw_origin(const Canvas& canvas, Rect& strip, const trace::Trace& trace) {
   const trace::Device& device = trace.device;
   const bool emulated = device.kind == trace::DeviceKind::kEmulator;
@@ -81,6 +81,9 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   canvas.box(bar, Role::kPanel);
   Rect rest = bar.inset(kMargin, 0);
   const float y = bar.centre().y;
+  draw_button(canvas, Rect::around(rest.cut_right(44).centre(), 44, kButtonHeight), "?",
+              Button::kKeys);
+  rest.cut_right(12);
   cut_bar_button(canvas, rest, "frame.export", Button::kExport, false);
   cut_bar_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
   cut_bar_button(canvas, rest, "editor.edit", Button::kEdit, false);

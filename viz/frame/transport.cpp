@@ -65,6 +65,7 @@ void draw_labels(const Canvas& canvas, const Rail& rail, float y, const Frame& f
   const Moment& present = moment_at(story, frame.cursor.position);
   std::vector<Rect> taken;
   const auto place = [&](const Moment& moment, TextStyle style) {
+    if (frame.withhold_outcome && moment.step > frame.cursor.done()) return;
     const float width = canvas.width(moment.label, kStrongNote);
     const float x =
         std::clamp(rail.x(moment.step) - width / 2, rail.left - 8, rail.right + 8 - width);
@@ -105,15 +106,18 @@ double position_on_track(const Story& story, double fraction) {
 
 void draw_transport(const Canvas& canvas, Rect strip, const Frame& frame) {
   const View& view = *frame.view;
+  draw_cue_place(canvas, strip, frame.cue);
   draw_buttons(canvas, strip.cut_left(304), frame);
   strip.cut_left(40);
   strip.cut_right(8);
   const TextStyle style = kStrongLabel.right();
   const Rect figure =
       strip.cut_right(std::max(220.F, canvas.width(view.progress(view.steps()), style) + 60));
-  canvas.text(figure.right_middle(), view.progress(frame.cursor.done()),
-              style.within(figure.w - 20));
-  if (view.steps() > 0) draw_track(canvas, strip, frame);
+  if (!frame.withhold_outcome) {
+    canvas.text(figure.right_middle(), view.progress(frame.cursor.done()),
+                style.within(figure.w - 20));
+  }
+  if (view.steps() > 0 && frame.cue.choices.empty()) draw_track(canvas, strip, frame);
 }
 
 }  // namespace warpwatch::viz

@@ -96,6 +96,20 @@ struct SetOrder {
   bool operator==(const SetOrder&) const = default;
 };
 
+/// A choice of a lesson's question, from 0.
+struct Vote {
+  std::size_t choice = 0;
+
+  bool operator==(const Vote&) const = default;
+};
+
+/// A card of the gallery, from 0.
+struct OpenLesson {
+  std::size_t index = 0;
+
+  bool operator==(const OpenLesson&) const = default;
+};
+
 enum class Button : std::uint8_t {
   kPlay,
   kPreviousMoment,
@@ -117,12 +131,26 @@ enum class Button : std::uint8_t {
   kLaunches,
   kBlocks,
   kWarps,
+  kNextLesson,
+  kNextPage,
+  kUp,
+  kDown,
+  kAccept,
+  kPredict,
+  kBlank,
+  kPresent,
+  kFullScreen,
+  kKeys,
+  kLargerText,
+  kSmallerText,
+  kMotion,
+  kLanguage,
   kTheme,
   kSource,
   kAsWritten,
 };
 
 using Action = std::variant<Button, Select, ShowView, Seek, Scrub, Timeline, Scroll, InspectLine,
-                            ShowFinding, FlipSwitch, SetKnob, SetOrder>;
+                            ShowFinding, FlipSwitch, SetKnob, SetOrder, Vote, OpenLesson>;
 
 }  // namespace warpwatch::viz

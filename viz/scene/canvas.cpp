@@ -25,6 +25,13 @@ RichText slice(const RichText& text, std::size_t begin, std::size_t end) {
   return part;
 }
 
+/// Chinese may break between any two characters, but no line starts with a closing mark.
+bool can_break_before(std::string_view rest) {
+  constexpr char32_t kFirstIdeograph = 0x4e00, kLastIdeograph = 0x9fff;
+  const char32_t next = take_character(rest);
+  return next >= kFirstIdeograph && next <= kLastIdeograph;
+}
+
 }  // namespace
 
 Canvas::Canvas(Scene& scene, Look look)
@@ -141,10 +148,11 @@ std::vector<RichText> Canvas::wrap(const RichText& text, TextStyle style) const 
     rest = rest.substr(0, rest.find('\n'));
     std::size_t length = fitting(rest, style, std::max(style.max_width, 2 * style.size));
     bool drops_separator = length == rest.size();
-    if (const std::size_t space = rest.rfind(' ', length);
-        !drops_separator && space != std::string_view::npos && space > length / 2) {
-      length = space;
-      drops_separator = true;
+    for (std::size_t at = length; !drops_separator && at > length / 2; --at) {
+      if (rest[at] != ' ' && !can_break_before(rest.substr(at))) continue;
+      drops_separator = rest[at] == ' ';
+      length = at;
+      break;
     }
     lines.push_back(slice(text, start, start + length));
     start += length + (drops_separator ? 1 : 0);

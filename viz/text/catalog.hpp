@@ -22,20 +22,34 @@ struct Field {
 };
 using Fields = std::vector<Field>;
 
+using Texts = std::map<std::string, std::string, std::less<>>;
+
+/// Only what that language's own files hold. Throws Error if it has none.
+Texts read_texts(std::string_view language);
+
+/// The languages that have texts, such as "en".
+std::vector<std::string> languages();
+
+/// The one that LANGUAGE, LC_ALL, LC_MESSAGES or LANG asks for, as gettext reads them; else "en".
+std::string locale_language();
+
 class Catalog {
  public:
+  /// A text that the language lacks is given in English.
   explicit Catalog(std::string_view language = "en");
 
   /// Tables make dotted keys: "barrier.waiting". A key with `one` and `other` forms picks by the
   /// field "count". Throws std::out_of_range for a missing key or field, which is a fault of ours.
   std::string operator()(std::string_view key, const Fields& fields = {}) const;
 
-  const std::map<std::string, std::string, std::less<>>& entries() const { return entries_; }
+  const std::string& language() const { return language_; }
+  const Texts& entries() const { return entries_; }
 
  private:
   const std::string& pattern(std::string_view key, const Fields& fields) const;
 
-  std::map<std::string, std::string, std::less<>> entries_;
+  std::string language_;
+  Texts entries_;
 };
 
 }  // namespace warpwatch::viz

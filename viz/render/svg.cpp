@@ -1,0 +1,169 @@
+#include "viz/render/svg.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <set>
+
+#include "viz/scene/fonts.hpp"
+
+namespace warpwatch::viz {
+namespace {
+
+std::string svg_number(float value) {
+  std::array<char, 32> digits{};
+  return {digits.data(),
+          std::to_chars(digits.begin(), digits.end(), std::round(value * 100) / 100).ptr};
+}
+
+std::string hex(Color color) {
+  std::array<char, 7> digits{};
+  std::snprintf(digits.data(), digits.size(), "%02x%02x%02x", color.r, color.g, color.b);
+  return digits.data();
+}
+
+std::string attribute(const std::string& name, const std::string& value) {
+  return " " + name + "=\"" + value + "\"";
+}
+std::string attribute(const std::string& name, float value) {
+  return attribute(name, svg_number(value));
+}
+
+std::string svg_paint(const std::string& name, Color color) {
+  if (color.a == 0) return attribute(name, "none");
+  return attribute(name, "#" + hex(color)) +
+         (color.a < 255 ? attribute(name + "-opacity", color.a / 255.F) : "");
+}
+
+std::string rectangle(Rect rect, float radius, const std::string& attributes) {
+  radius = std::min({radius, rect.w / 2, rect.h / 2});
+  return "<rect" + attribute("x", rect.x) + attribute("y", rect.y) + attribute("width", rect.w) +
+         attribute("height", rect.h) + (radius > 0 ? attribute("rx", radius) : "") + attributes +
+         "/>\n";
+}
+
+std::string point_list(const std::vector<Point>& corners) {
+  std::string list;
+  for (const Point p : corners)
+    list += (list.empty() ? "" : " ") + svg_number(p.x) + "," + svg_number(p.y);
+  return attribute("points", list);
+}
+
+/// XML holds no control character, and no UTF-8 that is longer than it need be.
+bool is_xml_character(char32_t character, std::size_t bytes) {
+  const std::size_t shortest = character < 0x80      ? 1
+                               : character < 0x800   ? 2
+                               : character < 0x10000 ? 3
+                                                     : 4;
+  return bytes == shortest && character >= ' ' && character <= 0x10ffff &&
+         (character < 0xd800 || character > 0xdfff) && (character < 0xfffd || character > 0xffff);
+}
+
+std::string escaped(std::string_view text) {
+  std::string xml;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t character = take_character(text);
+    const std::string_view bytes = before.substr(0, before.size() - text.size());
+    xml += character == '&'                            ? "&amp;"
+           : character == '<'                          ? "&lt;"
+           : character == '>'                          ? "&gt;"
+           : is_xml_character(character, bytes.size()) ? bytes
+                                                       : "\ufffd";
+  }
+  return xml;
+}
+
+class SvgWriter {
+ public:
+  void add(const Primitive& primitive) {
+    if (clips_ == 0 || primitive.clip != clip_) clip_to(primitive.clip);
+    std::visit([this](const auto& shape) { write(shape); }, primitive.shape);
+  }
+
+  std::string finish() const {
+    return "<defs>\n" + definitions_ + "</defs>\n" + body_ + (clips_ > 0 ? "</g>\n" : "");
+  }
+
+ private:
+  void clip_to(Rect clip) {
+    if (clips_ > 0) body_ += "</g>\n";
+    clip_ = clip;
+    const std::string id = "panel" + std::to_string(++clips_);
+    definitions_ +=
+        "<clipPath" + attribute("id", id) + ">" + rectangle(clip, 0, "") + "</clipPath>\n";
+    body_ += "<g" + attribute("clip-path", "url(#" + id + ")") + ">\n";
+  }
+
+  std::string stripes(const Box& box) {
+    const std::string id = "stripes" + hex(box.stroke);
+    const float pitch = kHatchPitch * std::sqrt(0.5F);
+    if (patterns_.insert(id).second) {
+      definitions_ += "<pattern" + attribute("id", id) + attribute("width", pitch) +
+                      attribute("height", pitch) + attribute("patternUnits", "userSpaceOnUse") +
+                      attribute("patternTransform", "rotate(45)") + ">" +
+                      rectangle({0, 0, box.stroke_width, pitch}, 0,
+                                svg_paint("fill", box.stroke) + attribute("opacity", 0.55F)) +
+                      "</pattern>\n";
+    }
+    return attribute("fill", "url(#" + id + ")");
+  }
+
+  void write(const Box& box) {
+    // SVG centres an outline on the edge, while ours lies inside it.
+    const float half = std::min({box.stroke_width, box.rect.w / 2, box.rect.h / 2}) / 2;
+    const Rect rect = box.rect.inset(half, half);
+    const std::string outline =
+        half > 0 ? svg_paint("stroke", box.stroke) + attribute("stroke-width", 2 * half) : "";
+    body_ += rectangle(rect, box.radius - half, svg_paint("fill", box.fill) + outline);
+    if (box.hatched) body_ += rectangle(rect, box.radius - half, stripes(box));
+  }
+
+  void write(const Polygon& polygon) {
+    body_ += "<polygon" + point_list(polygon.corners) + svg_paint("fill", polygon.fill) + "/>\n";
+  }
+
+  void write(const Path& path) {
+    body_ += "<polyline" + point_list(path.points) + attribute("fill", "none") +
+             svg_paint("stroke", path.color) + attribute("stroke-width", path.width) +
+             (path.dash > 0 ? attribute("stroke-dasharray", path.dash) : "") + "/>\n";
+  }
+
+  void write(const Text& text) {
+    constexpr std::array kWeights = {"400", "600", "700", "500", "700"};
+    const bool is_code = text.face == Face::kMono || text.face == Face::kMonoBold;
+    // The length holds the layout together where the reader lacks our fonts.
+    body_ += "<text" + attribute("x", text.box.x) + attribute("y", text.baseline()) +
+             attribute("font-size", text.size()) +
+             attribute("font-weight", kWeights[static_cast<int>(text.face)]) +
+             (is_code ? attribute("font-family", "'Source Code Pro','Noto Sans CJK SC',monospace")
+                      : "") +
+             attribute("textLength", text.box.w) + attribute("lengthAdjust", "spacingAndGlyphs") +
+             attribute("xml:space", "preserve") + svg_paint("fill", text.color) + ">" +
+             escaped(text.text) + "</text>\n";
+  }
+
+  std::string definitions_, body_;
+  std::set<std::string> patterns_;
+  Rect clip_;
+  int clips_ = 0;
+};
+
+}  // namespace
+
+std::string encode_svg(const Scene& scene, int width, int height) {
+  SvgWriter writer;
+  for (const Primitive& primitive : scene.primitives) writer.add(primitive);
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg" +
+         attribute("xmlns", "http://www.w3.org/2000/svg") +
+         attribute("width", std::to_string(width)) + attribute("height", std::to_string(height)) +
+         attribute("viewBox", "0 0 " + svg_number(scene.width) + " " + svg_number(scene.height)) +
+         attribute("font-family", "'IBM Plex Sans','Noto Sans CJK SC',Arial,sans-serif") +
+         attribute("stroke-linecap", "round") + attribute("stroke-linejoin", "round") + ">\n" +
+         rectangle({0, 0, scene.width, scene.height}, 0, svg_paint("fill", scene.background)) +
+         writer.finish() + "</svg>\n";
+}
+
+}  // namespace warpwatch::viz
