@@ -66,6 +66,27 @@ void name_after_parameter(const trace::Trace& trace, const trace::Launch& launch
   }
 }
 
+/// What kernels take an allocation for; `bytes` is 0 if none gets it.
+trace::ElementType type_in_launches(const trace::Trace& trace, trace::RegionId region) {
+  for (const trace::Launch& launch : trace.launches) {
+    Array array;
+    name_after_parameter(trace, launch, {region, 0}, array);
+    if (array.element.bytes > 0) return array.element;
+  }
+  return trace.regions[region].element;
+}
+
+/// The host's types are not in the trace, so a buffer takes that of what it is copied to or from.
+trace::ElementType type_for_host(const trace::Trace& trace, trace::RegionId region) {
+  trace::ElementType type = type_in_launches(trace, region);
+  for (const trace::Operation& copy : trace.operations) {
+    if (type.bytes > 0) break;
+    if (copy.source.region() == region) type = type_in_launches(trace, copy.destination.region());
+    if (copy.destination.region() == region) type = type_in_launches(trace, copy.source.region());
+  }
+  return type;
+}
+
 std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {
   return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
@@ -160,6 +181,10 @@ Array array_at(const trace::Trace& trace, trace::LaunchId launch, trace::Address
   }
   if (array.name.empty()) array.name = allocated_pointer(trace, region);
   if (array.name.empty()) array.name = "#" + std::to_string(address.region());
+  if (array.element.bytes == 0 && launch == trace::kNone) {
+    array.element = type_for_host(trace, address.region());
+    if (array.element.bytes == 0 && width == 1) array.name = "((char*)" + array.name + ")";
+  }
   if (array.element.bytes == 0) array.element.bytes = std::max(width, 1U);
 
   array.shape.assign(region.shape.begin(), region.shape.end());

@@ -67,7 +67,10 @@ std::string summary(const viz::Catalog& text, const trace::Trace& trace,
             {"notes", text("report.notes", {{"count", analysis.findings.size() - errors}})},
             {"origin", text(origin, {{"name", device.name}})}}) +
       "\n";
-  if (trace.outcome.ending == trace::Ending::kExited && trace.outcome.exit_code != 0) {
+  // The status of a program that hung is that of whoever stopped it.
+  const bool hung =
+      std::ranges::count(analysis.findings, trace::FindingKind::kHang, &trace::Finding::kind) > 0;
+  if (trace.outcome.ending == trace::Ending::kExited && trace.outcome.exit_code != 0 && !hung) {
     out += "    " + text("report.exit_code", {{"code", trace.outcome.exit_code}}) + "\n";
   }
   for (const std::string& sentence : viz::describe_coverage(text, trace, analysis.coverage)) {

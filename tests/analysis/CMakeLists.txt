@@ -5,3 +5,7 @@ warpwatch_tests(findings_tests
     names_test.cpp
     random_races_test.cpp
   LIBRARIES warpwatch_text)
+
+warpwatch_tests(program_findings_tests
+  SOURCES programs_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json)

@@ -150,6 +150,11 @@ TEST(Report, HasTheCountersOfEachLine) {
   EXPECT_EQ(line(20)["shared_passes"], 64 * 32);
 }
 
+TEST(Report, CountsAHostBufferInTheElementsThatWereCopiedToIt) {
+  EXPECT_THAT(run(program("cases/read-before-async-copy-ends")).outcome.standard_error,
+              HasSubstr("the host reads host[1023] on line 31"));
+}
+
 TEST(Report, IsValidJsonWhateverTheProgramPrintsAndTellsOfItsCrash) {
   const testing::ScratchFolder scratch;
   const Report report = run(scratch.write("crash.cu", R"(#include <cstdio>
