@@ -18,6 +18,8 @@ add_subdirectory(capture)
 add_subdirectory(viz)
 add_subdirectory(app)
 
+include(cmake/install.cmake)
+
 if(WARPWATCH_TESTS)
   enable_testing()
   add_subdirectory(tests)

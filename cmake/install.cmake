@@ -1,0 +1,52 @@
+# `cmake --install` and the CPack archive. The result runs from any folder: it carries copies of the
+# libraries that it needs, except those that must match the machine's C library, graphics driver
+# or CUDA Toolkit.
+
+set(programs warpwatch)
+if(TARGET warpwatch-window)
+  list(APPEND programs warpwatch-window)
+endif()
+install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" DESTINATION lib USE_SOURCE_PERMISSIONS)
+
+# conda-forge's Dear ImGui links an SDL2 that loads SDL3 by name, where no dependency scan sees it.
+find_package(SDL3 QUIET)
+if(TARGET warpwatch-window AND TARGET SDL3::SDL3-shared)
+  install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries
+          LIBRARY DESTINATION lib/warpwatch/bundled)
+endif()
+install(RUNTIME_DEPENDENCY_SET libraries
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv)\\.so" "^lib(GL|EGL|OpenGL)"
+  POST_EXCLUDE_REGEXES "^(/usr)?/lib"
+  LIBRARY DESTINATION lib/warpwatch/bundled)
+
+# The compiler may have added a search path of its own, so the whole path is replaced.
+install(CODE "set(programs ${programs})")
+install(CODE [[
+  set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+  foreach(program IN LISTS programs)
+    file(RPATH_SET FILE "${prefix}/bin/${program}" NEW_RPATH "$ORIGIN/../lib/warpwatch/bundled")
+  endforeach()
+  foreach(library libwarpwatch_gpu_hooks.so emulator/libcudart.so.13)
+    if(EXISTS "${prefix}/lib/warpwatch/${library}")
+      file(RPATH_REMOVE FILE "${prefix}/lib/warpwatch/${library}")
+    endif()
+  endforeach()
+]])
+
+install(DIRECTORY assets kernels shaders DESTINATION share/warpwatch PATTERN ".clang-format" EXCLUDE)
+file(GLOB fonts "${WARPWATCH_SHARE}/fonts/*")
+foreach(link IN LISTS fonts)
+  file(REAL_PATH "${link}" font)
+  install(FILES "${font}" DESTINATION share/warpwatch/fonts)
+endforeach()
+install(FILES packaging/warpwatch.desktop DESTINATION share/applications)
+install(FILES packaging/warpwatch.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES packaging/warpwatch.bash DESTINATION share/bash-completion/completions RENAME warpwatch)
+install(FILES LICENSE README.md DESTINATION share/doc/warpwatch)
+install(DIRECTORY docs DESTINATION share/doc/warpwatch)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME "warpwatch-${PROJECT_VERSION}-linux-x86_64")
+set(CPACK_STRIP_FILES ON)
+include(CPack)

@@ -1,0 +1,290 @@
+// Each lesson's point must really show, in its H100 recording and on the emulator.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/analysis.hpp"
+#include "app/recordings.hpp"
+#include "app/runner.hpp"
+#include "tests/support/invariants.hpp"
+#include "tests/support/paths.hpp"
+#include "trace/files.hpp"
+#include "trace/trace_file.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using trace::SiteKind;
+using trace::Trace;
+
+TEST(Recordings, EveryOfferedSettingHasOneAndNoneIsStale) {
+  std::set<std::filesystem::path> wanted, present;
+  for (const Lesson& lesson : load_lessons()) {
+    for (const capture::Edits& edits : offered_settings(lesson)) {
+      const capture::Request request = make_request(lesson_input(lesson), {.edits = edits});
+      const auto path = *wanted.insert(recording_path(lesson, request)).first;
+      ASSERT_TRUE(std::filesystem::exists(path))
+          << "run `warpwatch record " << lesson.id << "` on a GPU";
+      const Trace trace = trace::read_trace(path);
+      EXPECT_EQ(trace.source.text, request.source.text);
+      EXPECT_TRUE(trace.device.recorded && trace.device.kind == trace::DeviceKind::kGpu);
+      EXPECT_THAT(testing::broken_invariants(trace), IsEmpty()) << path;
+    }
+  }
+  std::uintmax_t bytes = 0;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(resource_path("assets/recordings"))) {
+    if (!file.is_regular_file()) continue;
+    present.insert(file);
+    bytes += file.file_size();
+  }
+  EXPECT_EQ(present, wanted);
+  EXPECT_LT(bytes, 10U << 20);
+}
+
+TEST(LessonFile, AMistakeIsReportedWithItsLine) {
+  const testing::ScratchFolder folder;
+  folder.write("own.cu", "#define N 4\n__global__ void k() { __syncthreads(); }\n");
+  const auto loading = [&](const std::string& rest) {
+    return [&folder, rest] {
+      load_lesson(folder.write("own.toml", "title = 'T'\nview = 'banks'\n" + rest));
+    };
+  };
+  const auto fails_with = [](const char* text) {
+    return ::testing::ThrowsMessage<Error>(HasSubstr(text));
+  };
+  EXPECT_THAT(loading("switches = [1]"), fails_with("own.toml:3: the source has no synchronising"));
+  EXPECT_THAT(loading("\ntitel = 1"), fails_with("own.toml:4: 'titel'"));
+  EXPECT_THAT(loading("switches = [2"), fails_with("own.toml:3"));
+  EXPECT_THAT(loading("[[knobs]]\nname = 'N'\nlabel = 'n'\nvalues = [8]"),
+              fails_with("own.toml:6"));
+  EXPECT_THAT(loading("[[steps]]\nkind = 'change'\nsay = 's'\nset = { N = 9 }"),
+              fails_with("own.toml:6: no knob"));
+  loading("switches = [2]")();
+  EXPECT_EQ(offered_settings(load_course(folder.path()).at(0)).size(), 2U);
+}
+
+/// One setting of a lesson, with what the tests ask of it.
+struct Shown {
+  Trace trace;
+  analysis::Analysis analysis = analysis::analyse(trace);
+
+  bool is_right() const { return trace.outcome.succeeded(); }
+  bool is_clean() const { return is_right() && !analysis.has_error(); }
+
+  std::vector<std::string> kinds() const {
+    std::vector<std::string> names;
+    for (const auto& finding : analysis.findings)
+      names.emplace_back(analysis::kind_name(finding.kind));
+    return names;
+  }
+  trace::LineCounters line(trace::Line number) const {
+    const auto found = std::ranges::find(analysis.lines, number, &trace::LineCounters::line);
+    return found == analysis.lines.end() ? trace::LineCounters{} : *found;
+  }
+  std::vector<trace::WarpEvent> events(SiteKind kind) const {
+    std::vector<trace::WarpEvent> found = trace.blocks.at(0).events;
+    std::erase_if(found, [&](const auto& event) { return trace.site(event).kind != kind; });
+    return found;
+  }
+  /// From the first start to the last end of the work of these kinds.
+  double time_of(const std::set<trace::OperationKind>& kinds_timed) const {
+    std::int64_t start = INT64_MAX, end = 0;
+    for (const trace::Operation& operation : trace.operations) {
+      if (!kinds_timed.contains(operation.kind)) continue;
+      start = std::min(start, operation.time.start);
+      end = std::max(end, operation.time.end);
+    }
+    return static_cast<double>(end - start);
+  }
+  /// The most blocks of the first launch that ran at one time.
+  int peak_blocks() const {
+    std::multiset<std::pair<std::int64_t, int>> changes;
+    for (const trace::BlockSpan& span : trace.launches.at(0).spans) {
+      changes.insert({{span.time.start, 1}, {span.time.end, -1}});
+    }
+    int running = 0, peak = 0;
+    for (const auto& [time, change] : changes) peak = std::max(peak, running += change);
+    return peak;
+  }
+};
+
+class Point : public ::testing::TestWithParam<DeviceChoice> {
+ protected:
+  static Shown show(const std::string& id, std::map<std::string, std::string> knobs = {},
+                    std::set<trace::Line> off = {}) {
+    return {obtain_trace(open_input(id),
+                         {.device = GetParam(), .edits = {std::move(off), std::move(knobs)}})};
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Lesson, Point,
+                         ::testing::Values(DeviceChoice::kRecorded, DeviceChoice::kEmulator),
+                         [](const auto& named) {
+                           return named.index == 0 ? "Recorded" : "Emulated";
+                         });
+
+TEST_P(Point, EachThreadDropsItsOwnSum) {
+  const Shown run = show("private-variables");
+  const trace::WarpEvent drop = run.events(SiteKind::kStore).at(0);
+  for (const int lane : trace::Lanes{trace::kAllLanes}) {
+    EXPECT_EQ(run.trace.blocks[0].value(run.trace.site(drop), drop, lane), 20U * lane + 320);
+  }
+}
+
+TEST_P(Point, FortyEightThreadsAreAWarpAndAHalf) {
+  std::multiset<trace::LaneMask> masks;
+  for (const auto& entry : show("warps").events(SiteKind::kEntry)) masks.insert(entry.mask);
+  EXPECT_THAT(masks, ElementsAre(0xffff, 0xffffffff));
+}
+
+TEST_P(Point, ABlockAtAllThreeLimitsIsRefused) {
+  const Shown run = show("launch-limits", {{"BLOCK", "dim3(1024, 1024, 64)"}});
+  EXPECT_THAT(run.kinds(), Contains("launch-error"));
+  EXPECT_THAT(run.trace.outcome.standard_output, ::testing::StartsWith("0 of"));
+}
+
+TEST_P(Point, BlocksComeInWavesThatSharedMemoryNarrows) {
+  const int lean = show("blocks").peak_blocks();
+  EXPECT_GT(lean, 4 * 132);
+  EXPECT_LE(lean, 8 * 132);
+  EXPECT_LE(show("blocks", {{"SHARED_KB", "48"}}).peak_blocks(), 4 * 132);
+}
+
+TEST_P(Point, WarpsWaitForTheSlowestAndGoWrongWithoutTheBarrier) {
+  const Shown on = show("barrier");
+  EXPECT_TRUE(on.is_clean());
+  EXPECT_EQ(on.events(SiteKind::kBarrierArrive).front().warp, 0);
+  EXPECT_EQ(on.events(SiteKind::kBarrierArrive).back().warp, 2);
+  EXPECT_FALSE(show("barrier", {}, {13}).is_right());
+}
+
+TEST_P(Point, AMissingBarrierIsWrongOrLucky) {
+  EXPECT_FALSE(show("missing-barrier", {}, {14}).is_right());
+  const Shown one_warp = show("missing-barrier", {{"N", "32"}}, {14});
+  EXPECT_TRUE(one_warp.is_right());
+  EXPECT_THAT(one_warp.kinds(), Contains("shared-race"));
+}
+
+TEST_P(Point, AFastWarpOverwritesTheTile) {
+  EXPECT_TRUE(show("second-barrier").is_clean());
+  const Shown off = show("second-barrier", {}, {14});
+  EXPECT_FALSE(off.is_right());
+  EXPECT_THAT(off.kinds(), Contains("shared-race"));
+}
+
+TEST_P(Point, TheShortLastBlockReadsUnwrittenCells) {
+  EXPECT_TRUE(show("early-return").is_clean());
+  const Shown early = show("early-return", {{"RETURN_FIRST", "1"}});
+  EXPECT_FALSE(early.is_right());
+  EXPECT_THAT(early.kinds(), Contains("uninitialized-read"));
+}
+
+TEST_P(Point, OnlyALaunchOrdersTwoBlocks) {
+  EXPECT_TRUE(show("across-blocks").is_clean());
+  const Shown barrier = show("across-blocks", {{"LAUNCHES", "1"}});
+  EXPECT_FALSE(barrier.is_right());
+  EXPECT_THAT(barrier.kinds(), Contains("global-race"));
+}
+
+TEST_P(Point, ABranchDivergesOnlyInsideAWarp) {
+  EXPECT_EQ(show("divergence").line(10).divergent_branches, 1U);
+  const trace::LineCounters at_edge = show("divergence", {{"LIMIT", "32"}}).line(10);
+  EXPECT_EQ(at_edge.branches, 2U);
+  EXPECT_EQ(at_edge.divergent_branches, 0U);
+}
+
+TEST_P(Point, SequentialIndexingIsTheCheapReduction) {
+  const Shown sequential = show("reduction", {{"INDEXING", "2"}});
+  const trace::LineCounters strided = show("reduction", {{"INDEXING", "1"}}).line(18);
+  EXPECT_TRUE(sequential.is_clean());
+  EXPECT_EQ(sequential.line(21).shared_passes, sequential.line(21).shared_requests);
+  EXPECT_GT(strided.shared_passes, 2 * strided.shared_requests);
+  EXPECT_GT(show("reduction").line(15).shared_requests, 3 * sequential.line(21).shared_requests);
+}
+
+TEST_P(Point, VolatileIsRightOnlyByLuck) {
+  const Shown unsynced = show("warp-shuffle", {{"METHOD", "0"}});
+  EXPECT_TRUE(unsynced.is_right());
+  EXPECT_THAT(unsynced.kinds(), Contains("shared-race"));
+  EXPECT_TRUE(show("warp-shuffle", {{"METHOD", "1"}}).is_clean());
+  EXPECT_EQ(show("warp-shuffle").events(SiteKind::kShuffle).size(), 5U);
+}
+
+TEST_P(Point, MemoryChargesForEachSector) {
+  EXPECT_EQ(show("coalescing").line(11).global_sectors, 8U);
+  EXPECT_EQ(show("coalescing", {{"STRIDE", "1"}, {"OFFSET", "1"}}).line(11).global_sectors, 5U);
+}
+
+TEST_P(Point, TheLargestStrideIsNotTheSlowest) {
+  EXPECT_EQ(show("banks", {{"STRIDE", "32"}}).line(12).shared_passes, 32U);
+  EXPECT_EQ(show("banks", {{"STRIDE", "33"}}).line(12).shared_passes, 1U);
+}
+
+TEST_P(Point, ThePaddedTileTakesOnePass) {
+  EXPECT_EQ(show("transpose").line(21).shared_passes, 32U * 32);
+  EXPECT_EQ(show("transpose", {{"METHOD", "2"}}).line(21).shared_passes, 32U);
+}
+
+TEST_P(Point, AConstantReadIsOneAddressOrThirtyTwo) {
+  const auto addresses = [](const Shown& run) {
+    const trace::WarpEvent read = run.events(SiteKind::kLoad).at(0);
+    std::set<std::int64_t> offsets;
+    for (const int lane : trace::Lanes{read.mask})
+      offsets.insert(run.trace.blocks[0].address(read, lane).offset());
+    EXPECT_EQ(run.trace.region(run.trace.blocks[0].address(read, 0)).space,
+              trace::Space::kConstant);
+    return offsets.size();
+  };
+  EXPECT_EQ(addresses(show("constant-memory")), 1U);
+  EXPECT_EQ(addresses(show("constant-memory", {{"PER_LANE", "1"}})), 32U);
+}
+
+TEST_P(Point, PlusEqualsLosesUpdates) {
+  const Shown plain = show("atomics", {{"METHOD", "0"}});
+  EXPECT_FALSE(plain.is_right());
+  EXPECT_THAT(plain.kinds(), Contains("global-race"));
+  EXPECT_TRUE(show("atomics").is_clean());
+}
+
+TEST_P(Point, ALaunchReturnsBeforeItsKernelEnds) {
+  const Shown run = show("host-sync");
+  const trace::Operation& kernel = run.trace.operations.at(0);
+  EXPECT_LT(run.trace.calls[kernel.call].time.end, kernel.time.end);
+  EXPECT_TRUE(run.is_clean());
+  EXPECT_FALSE(show("host-sync", {}, {22}).is_right());
+}
+
+TEST_P(Point, OnlyPinnedStreamsOverlap) {
+  using enum trace::OperationKind;
+  const auto busy_share = [](const Shown& run) {
+    std::int64_t busy = 0;
+    for (const trace::Operation& operation : run.trace.operations)
+      busy += operation.time.duration();
+    return static_cast<double>(busy) / run.time_of({kCopyToDevice, kCopyToHost});
+  };
+  EXPECT_GT(busy_share(show("streams")), 1.5);
+  EXPECT_LT(busy_share(show("streams", {{"PINNED", "0"}})), 1.05);
+  EXPECT_LT(busy_share(show("streams", {{"DEFAULT_CALL", "1"}})), 1.05);
+}
+
+TEST_P(Point, TwoLargeGridsAreNoFasterSideBySide) {
+  const auto speed_up = [](const char* blocks) {
+    const auto time = [&](const char* streams) {
+      return show("many-grids", {{"BLOCKS", blocks}, {"STREAMS", streams}})
+          .time_of({trace::OperationKind::kKernel});
+    };
+    return time("1") / time("2");
+  };
+  EXPECT_GT(speed_up("48"), 1.4);
+  EXPECT_LT(speed_up("528"), 1.1);
+}
+
+}  // namespace
+}  // namespace warpwatch::app
