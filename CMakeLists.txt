@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Warpwatch VERSION 0.1.0 LANGUAGES CXX)
 
-option(WARPWATCH_TESTS "Build the tests" OFF)
+option(WARPWATCH_TESTS "Build the tests and the benchmarks" OFF)
+option(WARPWATCH_UNITY "Compile each folder as one unit; turn off for quicker small rebuilds" ON)
 
 include(cmake/targets.cmake)
 include(cmake/resources.cmake)
@@ -23,4 +24,5 @@ include(cmake/install.cmake)
 if(WARPWATCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -14,7 +14,7 @@ warpwatch_library(warpwatch_app
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS "WARPWATCH_VERSION=\"${PROJECT_VERSION}\"" COMPILE_OPTIONS -O0)
 
-add_executable(warpwatch console.cpp doctor.cpp lesson_list.cpp main.cpp)
+warpwatch_executable(warpwatch console.cpp doctor.cpp lesson_list.cpp main.cpp)
 target_link_libraries(warpwatch PRIVATE warpwatch_app warpwatch_report nlohmann_json::nlohmann_json)
 add_dependencies(product warpwatch)
 

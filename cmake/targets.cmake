@@ -22,10 +22,30 @@ include_directories("${PROJECT_SOURCE_DIR}")
 # All that a user runs, and no test.
 add_custom_target(product)
 
+# Compiles each folder of a target as one unit. Most of a file's time goes on the standard headers,
+# so this more than halves the first build. It needs a folder's file-local names to be distinct.
+function(warpwatch_compile_by_folder name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${WARPWATCH_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes a source that is included in such a unit for a header.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${name} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "all_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+function(warpwatch_executable name)
+  add_executable(${name} ${ARGN})
+  warpwatch_compile_by_folder(${name})
+endfunction()
+
 # warpwatch_library(NAME [OPTIMISED] SOURCES ... [PUBLIC ...] [PRIVATE ...])
 function(warpwatch_library name)
   cmake_parse_arguments(ARG "OPTIMISED" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(${name} STATIC ${ARG_SOURCES})
+  warpwatch_compile_by_folder(${name})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   if(ARG_OPTIMISED)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
@@ -37,6 +57,7 @@ endfunction()
 function(warpwatch_preloaded_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PRIVATE" ${ARGN})
   add_library(${name} SHARED ${ARG_SOURCES})
+  warpwatch_compile_by_folder(${name})
   target_link_libraries(${name} PRIVATE ${ARG_PRIVATE})
   target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
                       LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:--no-undefined)

@@ -19,7 +19,7 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/checkout" SYMBOL
 # warpwatch_tests(NAME SOURCES ... [LIBRARIES ...])
 function(warpwatch_tests name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_executable(${name} ${ARG_SOURCES})
+  warpwatch_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE warpwatch_test_support GTest::gtest_main GTest::gmock
                         rapidcheck ${ARG_LIBRARIES})
   add_dependencies(${name} product)

@@ -24,7 +24,7 @@ if(NOT TARGET warpwatch_render OR NOT glfw3_FOUND OR NOT imgui_FOUND)
   return()
 endif()
 
-add_executable(warpwatch-window
+warpwatch_executable(warpwatch-window
   audit_panel.cpp
   display.cpp
   export.cpp

@@ -1,0 +1,121 @@
+// The rows of bench/run that are measured inside one process: frames, seeking and probes.
+#include <glad/glad.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <functional>
+
+#include "analysis/analysis.hpp"
+#include "app/runner.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/viz/extreme_traces.hpp"
+#include "tests/viz/scene_checks.hpp"
+#include "viz/render/headless_context.hpp"
+#include "viz/render/renderer.hpp"
+#include "viz/views/views.hpp"
+
+namespace warpwatch {
+namespace {
+
+constexpr int kWidth = 1920, kHeight = 1080;
+
+double median_of(int trials, const std::function<double(int)>& measure) {
+  std::vector<double> values(trials);
+  for (int trial = 0; trial < trials; ++trial) values[trial] = measure(trial);
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+double milliseconds(const std::function<void(int)>& work) {
+  return median_of(21, [&](int trial) {
+    const auto start = std::chrono::steady_clock::now();
+    work(trial);
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+        .count();
+  });
+}
+
+void print_row(const std::string& what, double ours, double peer, const char* unit) {
+  std::printf("%-52s %9.2f %9.2f %-3s %8.2fx\n", what.c_str(), ours, peer, unit, ours / peer);
+}
+
+void measure_seeking() {
+  // A trip of the loop is 32 lane accesses.
+  const trace::Trace small = testing::long_loop(10'000 / 32),
+                     large = testing::long_loop(10'000'000 / 32);
+  for (const std::string& view : viz::view_names()) {
+    const auto seek = [&](const trace::Trace& trace) {
+      const testing::Picture picture(trace, view);
+      const auto steps = static_cast<double>(picture.view().steps());
+      return milliseconds([&](int trial) { picture.at(steps * (trial * 8 % 21) / 20); });
+    };
+    print_row("seek, 10^7 against 10^4 accesses: " + view, seek(large), seek(small), "ms");
+  }
+}
+
+void measure_frames() {
+  const viz::HeadlessContext context;
+  viz::Renderer renderer(testing::default_look().fonts);
+  GLuint framebuffer = 0, pixels = 0;
+  glGenRenderbuffers(1, &pixels);
+  glBindRenderbuffer(GL_RENDERBUFFER, pixels);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, kWidth, kHeight);
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
+  // Reading the pixels back stands in for presenting them.
+  std::vector<std::uint32_t> screen(kWidth * kHeight);
+  const auto show = [&](const viz::Scene& scene) {
+    renderer.draw(scene, kWidth, kHeight);
+    glReadPixels(0, 0, kWidth, kHeight, GL_RGBA, GL_UNSIGNED_BYTE, screen.data());
+  };
+
+  const app::Input input = app::open_input("barrier");
+  const trace::Trace trace = app::obtain_trace(input, {});
+  const testing::Picture picture(trace, "barrier");
+  const auto steps = static_cast<double>(picture.view().steps());
+  const double frame = milliseconds([&](int trial) { show(picture.at(steps * trial / 20)); });
+  const double empty = milliseconds([&](int) { show({.width = kWidth, .height = kHeight}); });
+  const double flip = milliseconds([&](int) {
+    const trace::Trace flipped = app::obtain_trace(input, {.all_switches_off = true});
+    analysis::analyse(flipped);
+    show(testing::Picture(flipped, "barrier").at(0));
+  });
+  print_row("a lesson's frame, against an empty one", frame, empty, "ms");
+  print_row("a lesson's flip, against its frame", flip, frame, "ms");
+}
+
+void measure_probes() {
+  const std::vector<trace::BlockIndex> blocks = {0, 170, 340, 511};
+  const auto lifetime = [&](trace::Probes probes) {
+    return median_of(5, [&](int) {
+      const trace::Trace trace = app::obtain_trace(
+          app::open_input(testing::checkout_path("bench/dot.cu")),
+          {.device = app::DeviceChoice::kGpu, .probes = probes, .blocks = blocks});
+      std::int64_t total = 0;
+      for (const trace::BlockIndex block : blocks)
+        total += trace.launches.at(0).spans.at(block).time.duration();
+      return static_cast<double>(total) / 1000 / static_cast<double>(blocks.size());
+    });
+  };
+  print_row("a logged block, against entry and exit probes", lifetime(trace::Probes::kAll),
+            lifetime(trace::Probes::kBlocks), "us");
+}
+
+}  // namespace
+}  // namespace warpwatch
+
+int main(int argc, char** argv) {
+  try {
+    if (argc > 1 && std::string_view(argv[1]) == "probes") {
+      warpwatch::measure_probes();
+    } else {
+      warpwatch::measure_frames();
+      warpwatch::measure_seeking();
+    }
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "warpwatch-bench: %s\n", error.what());
+    return 2;
+  }
+}
