@@ -10,7 +10,7 @@ namespace {
 
 using trace::FindingKind;
 
-constexpr std::size_t kMostEvents = 20'000;
+constexpr std::size_t kMostHandoffEvents = 20'000;
 
 std::optional<LaneEvent> lane_event(const trace::Trace& trace, const trace::Witness& witness) {
   const auto place = witness.is_thread() ? locate(trace, witness) : std::nullopt;
@@ -67,7 +67,7 @@ std::optional<Handoff> find_handoff_between_launches(
   if (stream(launch - 1) != stream(launch)) return {};
 
   std::unordered_map<std::uint64_t, LaneEvent> writes;
-  std::size_t budget = kMostEvents;
+  std::size_t budget = kMostHandoffEvents;
   for (const trace::BlockLog& block : trace.blocks) {
     if (block.launch + 1 != launch) continue;
     for_each_global(trace, block, trace::SiteKind::kStore, budget, [&](const LaneEvent& write) {
@@ -79,7 +79,7 @@ std::optional<Handoff> find_handoff_between_launches(
   const auto crosses = [](const Handoff& handoff) {
     return handoff.access.block->block != handoff.other->block->block;
   };
-  budget = kMostEvents;
+  budget = kMostHandoffEvents;
   for (const trace::BlockLog* block : readers) {
     if (block->launch != launch) continue;
     for_each_global(trace, *block, trace::SiteKind::kLoad, budget, [&](const LaneEvent& read) {

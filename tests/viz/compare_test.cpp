@@ -10,7 +10,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-std::string key_caption(const trace::Trace& studied, const trace::Trace& reference) {
+std::string compared_caption(const trace::Trace& studied, const trace::Trace& reference) {
   const viz::Catalog& words = default_look().words;
   const auto view = viz::make_comparison("barrier", {studied, words}, {reference, words});
   return viz::plain(viz::caption_at(*view, view->story().key_step.value()));
@@ -31,9 +31,9 @@ trace::Trace relay(bool first_in_time) {
 }
 
 TEST(Compare, FollowsAWrongResultThroughTheThreadsThatOnlyPassedItOn) {
-  EXPECT_EQ(key_caption(relay(false), relay(true)),
+  EXPECT_EQ(compared_caption(relay(false), relay(true)),
             "In run B, thread 32 reads s[0] before warp 2 has written it.");
-  EXPECT_THAT(key_caption(relay(true), relay(true)), HasSubstr("In both runs"));
+  EXPECT_THAT(compared_caption(relay(true), relay(true)), HasSubstr("In both runs"));
 }
 
 TEST(Compare, TellsAReadThatCameTooLate) {
@@ -50,7 +50,7 @@ TEST(Compare, TellsAReadThatCameTooLate) {
     if (!overwritten) overwrite();
     return build.finish();
   };
-  EXPECT_EQ(key_caption(run(true), run(false)),
+  EXPECT_EQ(compared_caption(run(true), run(false)),
             "In run B, thread 0 reads s[0] after it has been overwritten.");
 }
 

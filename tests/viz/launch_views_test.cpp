@@ -15,8 +15,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-int own(int thread) { return thread; }
-
 std::string sectors_caption(const PerThread& index) {
   TraceBuilder build;
   const auto in = build.global("in", 1024);

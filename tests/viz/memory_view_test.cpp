@@ -13,7 +13,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using trace::SiteKind;
 
-int own(int thread) { return thread; }
 int zero(int /*thread*/) { return 0; }
 
 std::string aspect(const trace::Trace& trace) {

@@ -14,6 +14,9 @@ std::vector<std::string> layout_faults(const viz::Scene& scene);
 /// Every text of the scene in the order painted, each on its own line.
 std::string texts_of(const viz::Scene& scene);
 
+/// Each thread takes the cell of its own number.
+inline int own(int thread) { return thread; }
+
 /// The dark theme in English.
 viz::Look default_look();
 

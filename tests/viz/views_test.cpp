@@ -16,8 +16,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using trace::OperationKind;
 
-int own(int thread) { return thread; }
-
 TEST(BarrierView, NamesWhoWaitsAndForWhom) {
   TraceBuilder build;
   build.launch({1}, {128}).all_warps().step(2);

@@ -17,7 +17,7 @@ using analysis::PlacedBlock;
 using analysis::Wave;
 
 constexpr int kSlices = 60;
-constexpr float kSideWidth = 262, kLabelColumn = 84, kAxisHeight = 36, kTitleHeight = 38;
+constexpr float kSideWidth = 262, kLabelColumn = 84, kAxisHeight = 36, kSmTitleHeight = 38;
 /// Bars are no narrower than this: what lies under one is merged into it.
 constexpr float kNarrowestBar = 24;
 /// With more in use, the idle SMs get their rows too.
@@ -104,12 +104,12 @@ class SmsView : public View {
                           .zoomed(cursor.zoom);
     canvas.hotspot(area, Timeline{});
     const auto slots = static_cast<float>(schedule_.sms.at(close_up_).slots.size());
-    const Rect close_up = area.cut_bottom(kTitleHeight + std::min(34 * slots, 176.F));
+    const Rect close_up = area.cut_bottom(kSmTitleHeight + std::min(34 * slots, 176.F));
     draw_overview(canvas, area, axis, now);
     draw_close_up(canvas, close_up, axis, now);
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), area.y, area.bottom());
     if (axis.shows(now))
-      draw_playhead(canvas, axis.x(now), close_up.y + kTitleHeight, close_up.bottom());
+      draw_playhead(canvas, axis.x(now), close_up.y + kSmTitleHeight, close_up.bottom());
     const auto origin = static_cast<double>(span_.start);
     const TimeUnit unit = time_unit(words_, axis.to - origin);
     draw_axis_labels(canvas, {axis.from - origin, axis.to - origin, axis.left, axis.right},
@@ -269,7 +269,7 @@ class SmsView : public View {
 
   void draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
     const auto& slots = schedule_.sms.at(close_up_).slots;
-    draw_heading(canvas, area.cut_top(kTitleHeight), words_("grid.sms.sm", {{"sm", close_up_}}),
+    draw_heading(canvas, area.cut_top(kSmTitleHeight), words_("grid.sms.sm", {{"sm", close_up_}}),
                  words_("grid.sms.close_up"));
     const int count = static_cast<int>(slots.size());
     for (int i = 0; i < count; ++i) {

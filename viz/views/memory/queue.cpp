@@ -13,7 +13,7 @@ using analysis::Update;
 using Turn = std::vector<Update>;
 
 constexpr float kSceneHeight = 300, kCardHeight = 84, kNameColumn = 196, kValueColumn = 112;
-constexpr float kRowHeight = 44, kLegendHeight = 52;
+constexpr float kQueueRowHeight = 44, kLegendHeight = 52;
 
 class QueueView : public View {
  public:
@@ -232,7 +232,7 @@ class QueueView : public View {
   }
 
   void draw_rows(const Canvas& canvas, Rect area, const Cursor& cursor) const {
-    Rect heading = area.cut_top(kRowHeight);
+    Rect heading = area.cut_top(kQueueRowHeight);
     canvas.text(heading.cut_right(kValueColumn).right_middle(), words_("memory.queue.left"),
                 kNote.right());
     canvas.text(heading.cut_right(kValueColumn).right_middle(), words_("memory.queue.found"),
@@ -240,13 +240,13 @@ class QueueView : public View {
     heading.cut_left(kNameColumn);
     canvas.text(heading.left_middle(), words_("memory.queue.lanes"), kNote);
     const int count = static_cast<int>(steps());
-    const int visible = std::clamp(static_cast<int>(area.h / kRowHeight), 1, count);
+    const int visible = std::clamp(static_cast<int>(area.h / kQueueRowHeight), 1, count);
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
     canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
     for (int i = 0; i < visible; ++i)
-      draw_row(canvas, area.cut_top(kRowHeight), first + i, cursor.done());
+      draw_row(canvas, area.cut_top(kQueueRowHeight), first + i, cursor.done());
   }
 
   void draw_legend(const Canvas& canvas, Rect strip) const {

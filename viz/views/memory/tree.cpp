@@ -16,7 +16,7 @@ using analysis::Merge;
 using analysis::MergeRound;
 using Values = std::vector<std::optional<std::string>>;
 
-constexpr float kLabelColumn = 92, kCountColumn = 82, kFootHeight = 64, kAxisHeight = 34;
+constexpr float kLabelColumn = 92, kCountColumn = 82, kTreeFootHeight = 64, kAxisHeight = 34;
 /// Wires and cells that would lie closer than this are thinned out.
 constexpr float kFinestPitch = 3.4F;
 constexpr std::size_t kMostAside = 8;
@@ -46,7 +46,7 @@ class TreeView : public View {
     draw_stage_heading(canvas, stage, story_, title,
                        words_(tree_.array ? "memory.tree.remark" : "memory.tree.shuffle_remark",
                               {{"block", block_.block}}));
-    draw_foot(canvas, stage.cut_bottom(kFootHeight), cursor.done());
+    draw_foot(canvas, stage.cut_bottom(kTreeFootHeight), cursor.done());
     Rect area = stage.inset(kPadding - 8, 0);
     area.cut_bottom(14);
     draw_axis(canvas, area.cut_top(kAxisHeight));
