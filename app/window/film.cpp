@@ -7,7 +7,7 @@
 namespace warpwatch::app {
 namespace {
 
-constexpr double kFrameSeconds = 0.1, kRestSeconds = 2, kStillSeconds = 4;
+constexpr double kFilmFrameSeconds = 0.1, kRestSeconds = 2, kStillSeconds = 4;
 
 }  // namespace
 
@@ -20,9 +20,9 @@ void Film::play(const viz::Story& story, double from, double to,
   playback.start(story, from);
   show(scene_at(from), kRestSeconds);
   if (from < to) playback.toggle();
-  for (playback.advance(kFrameSeconds); playback.playing() && playback.position() < to;
-       playback.advance(kFrameSeconds)) {
-    show(scene_at(playback.position()), kFrameSeconds);
+  for (playback.advance(kFilmFrameSeconds); playback.playing() && playback.position() < to;
+       playback.advance(kFilmFrameSeconds)) {
+    show(scene_at(playback.position()), kFilmFrameSeconds);
   }
   show(scene_at(to), kRestSeconds);
 }

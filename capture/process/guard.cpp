@@ -21,7 +21,7 @@ Guard Guard::removing(const std::filesystem::path& folder) {
   return {R"(read _; rm -rf -- "$1" || rm -rf -- "$1")", folder};
 }
 
-Guard::Guard(const char* script, std::string argument) {
+Guard::Guard(const char* script, const std::string& argument) {
   // Without a guard the work can still go on, so a failure here is passed over.
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return;

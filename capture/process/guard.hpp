@@ -21,7 +21,7 @@ class Guard {
 
  private:
   /// The argument reaches the script as `$1`, never as code.
-  Guard(const char* script, std::string argument);
+  Guard(const char* script, const std::string& argument);
 
   pid_t shell_ = 0;
   int lifeline_ = -1;

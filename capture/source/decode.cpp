@@ -50,7 +50,7 @@ bool looks_chinese(std::string_view bytes) {
 std::vector<const char*> likely_encodings(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) return {"UTF-32"};
   if (bytes.starts_with("\xff\xfe") || bytes.find('\0') == 1) return {"UTF-16LE"};
-  if (bytes.starts_with("\xfe\xff") || bytes.find('\0') == 0) return {"UTF-16BE"};
+  if (bytes.starts_with("\xfe\xff") || bytes.starts_with('\0')) return {"UTF-16BE"};
   if (looks_chinese(bytes)) return {"UTF-8", "GBK", "GB18030", "Latin1"};
   return {"UTF-8", "Windows-1252", "Latin1"};
 }

@@ -53,7 +53,9 @@ struct Fonts::Library {
 
   /// Opened on first need, since it is large. Null if it is not installed.
   FT_Face fallback(std::size_t slot) {
-    if (!fallbacks[slot] && (fallbacks[slot] = open(kFallbackFile))) {
+    if (fallbacks[slot]) return fallbacks[slot];
+    fallbacks[slot] = open(kFallbackFile);
+    if (fallbacks[slot]) {
       FT_Fixed weight = FT_Fixed{kFaceFiles[slot].fallback_weight} << 16;
       FT_Set_Var_Design_Coordinates(fallbacks[slot], 1, &weight);
     }

@@ -51,8 +51,9 @@ void BarrierModel::add_stops() {
     if (next.kind == SiteKind::kBarrierArrive && opening_of.contains(index)) {
       next.phase = WarpPhase::kWaiting;
       next.mask = live[event.warp];
-    } else if (next.kind == SiteKind::kExit && (live[event.warp] &= ~event.mask) == 0) {
-      next.phase = WarpPhase::kExited;
+    } else if (next.kind == SiteKind::kExit) {
+      live[event.warp] &= ~event.mask;
+      if (live[event.warp] == 0) next.phase = WarpPhase::kExited;
     }
     stops[event.warp].push_back(next);
     if (next.from == index) steps.push_back(index + 1);
