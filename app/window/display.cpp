@@ -8,6 +8,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 #include <string>
 
@@ -75,6 +76,8 @@ void start_imgui(GLFWwindow* window) {
 }  // namespace
 
 Display::Display(int width, int height) {
+  // Looking for a Wayland compositor that is not there prints an error.
+  if (!std::getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) {
     throw Error(std::string("there is no display to open a window on; ") + kUseExport);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "viz/text/findings.hpp"
 
@@ -21,9 +22,13 @@ std::string popup_id(Button button) { return "menu" + std::to_string(static_cast
 void set_style(const viz::Theme& theme, float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   style.FontSizeBase = 30 * scale;
-  style.WindowPadding = {20 * scale, 16 * scale};
-  style.FramePadding = {14 * scale, 6 * scale};
-  style.ItemSpacing = style.ItemInnerSpacing = {12 * scale, 12 * scale};
+  // With fractions of a pixel, a menu would just miss its own height and grow a scrollbar.
+  const auto whole = [&](float x, float y) {
+    return ImVec2(std::round(x * scale), std::round(y * scale));
+  };
+  style.WindowPadding = whole(20, 16);
+  style.FramePadding = whole(14, 6);
+  style.ItemSpacing = style.ItemInnerSpacing = whole(12, 12);
   style.PopupRounding = 14 * scale;
   style.FrameRounding = style.GrabRounding = 8 * scale;
   const auto paint = [&](Role role, std::initializer_list<ImGuiCol> parts) {
@@ -70,6 +75,10 @@ void Menus::show(float scale) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   for (std::size_t i = 0; i < kMenuButtons.size(); ++i) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
+    if (kMenuButtons[i] == Button::kFindings) {  // It grows upwards from the verdict strip.
+      ImGui::SetNextWindowPos({screen.x / 2, screen.y - 170 * scale}, ImGuiCond_Always, {0.5F, 1});
+      ImGui::SetNextWindowSizeConstraints({screen.x * 0.6F, 0}, {screen.x * 0.9F, screen.y * 0.8F});
+    }
     if (!ImGui::BeginPopup(popup_id(kMenuButtons[i]).c_str())) continue;
     try {
       (this->*contents[i])();

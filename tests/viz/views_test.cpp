@@ -41,6 +41,14 @@ TEST(BarrierView, NamesWhoWaitsAndForWhom) {
   }
 }
 
+TEST(BarrierView, DoesNotPassTwoBarriersOffAsOne) {
+  TraceBuilder build;
+  build.launch({1}, {64}).warp(0).arrive(3).warp(1).arrive(5);
+  build.warp(0).release(3).warp(1).release(5);
+  const trace::Trace trace = build.finish();
+  EXPECT_THAT(Picture(trace, "barrier").caption("different barriers"), HasSubstr("lines 3 and 5"));
+}
+
 TEST(BarrierRounds, DoNotAwaitAWarpThatExited) {
   TraceBuilder build;
   build.launch({1}, {96}).warp(1).exit(2);

@@ -77,6 +77,15 @@ TEST(Session, KeepsThePictureUntilTheNewRunIsReady) {
   EXPECT_THAT(session.texts(), HasSubstr("reads came too early"));
 }
 
+TEST(Session, AHostSwitchThatIsOffCanBeTurnedOnAgain) {
+  Opened session("host-sync");
+  const viz::FlipSwitch flip{session.frame().switches.at(0).line};
+  session.click(flip);
+  EXPECT_FALSE(session.frame().switches[0].on);
+  session.click(flip);
+  EXPECT_TRUE(session.frame().switches[0].on);
+}
+
 TEST(Session, AFailedRunSaysWhyAndLeavesTheLastOne) {
   Opened session("banks");
   const viz::Scene before = session.picture();

@@ -90,11 +90,12 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
                 program_result(words, trace.outcome)};
   if (analysis.has_error() || verdict == Verdict::kCorrectButSlow) {
     banner.detail +=
-        " " + sentence(words, describe(words, trace, analysis.findings.front()).message);
+        "\n" + sentence(words, describe(words, trace, analysis.findings.front()).message);
   } else if (!analysis.coverage.complete()) {
-    for (const std::string& part : describe_coverage(words, trace, analysis.coverage)) {
-      banner.detail += " " + sentence(words, part);
-    }
+    // The first part is the count of blocks, which says nothing when it is all of them.
+    const std::vector<std::string> parts = describe_coverage(words, trace, analysis.coverage);
+    const bool skips_count = !analysis.coverage.sampled() && parts.size() > 1;
+    banner.detail += "\n" + sentence(words, parts.at(skips_count ? 1 : 0));
   }
   return banner;
 }

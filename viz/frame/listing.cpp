@@ -226,7 +226,12 @@ Listing make_listing(const trace::Trace& trace, const Story& story,
                      const std::vector<std::string>& knobs, int most_columns) {
   const std::vector<Token> tokens =
       analysis::active_tokens(analysis::tokenise(trace.source.text), trace.options.defines);
-  std::set<trace::Line> shown = lines_to_show(tokens, lines_of_interest(trace, story));
+  std::set<trace::Line> interest = lines_of_interest(trace, story);
+  // A host call that is off leaves no event, and its switch must stay within reach.
+  for (const trace::Switch& control : trace.source.switches) {
+    if (!control.on) interest.insert(control.line);
+  }
+  std::set<trace::Line> shown = lines_to_show(tokens, interest);
   for (const std::string& knob : knobs) {
     const auto definition = std::ranges::find(tokens, knob, &Token::text);
     if (definition != tokens.end()) shown.insert(definition->line);

@@ -28,14 +28,19 @@ void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button 
   strip.cut_right(kMargin);
 }
 
-/// On one line if it fits, else on two smaller ones.
-void draw_detail(const Canvas& canvas, Rect room, const std::string& detail) {
+/// On one line if it fits, else on two smaller ones, which part at its newline if they can.
+void draw_detail(const Canvas& canvas, Rect room, std::string detail) {
+  const std::size_t newline = detail.find('\n');
+  std::ranges::replace(detail, '\n', ' ');
   if (canvas.width(detail, kDetail) <= room.w) {
     canvas.text(room.left_middle(), detail, kDetail);
     return;
   }
   const TextStyle style = kLabel.within(room.w);
-  const std::string first = plain(canvas.wrap({{detail}}, style).front());
+  const bool parts =
+      newline != std::string::npos && canvas.width(detail.substr(newline), style) <= room.w;
+  const std::string first =
+      parts ? detail.substr(0, newline) : plain(canvas.wrap({{detail}}, style).front());
   const std::size_t rest = detail.find_first_not_of(' ', first.size());
   const bool alone = rest == std::string::npos;
   canvas.text({room.x, room.centre().y - (alone ? 0 : 13)}, first, style);

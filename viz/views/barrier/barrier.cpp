@@ -94,6 +94,9 @@ class BarrierView : public View {
     }
     if (awaited.empty()) {
       const int last = model_.block.events[round.last_arrival].warp;
+      if (const std::vector<int> lines = model_.lines_of(round); lines.size() > 1) {
+        return rich(words_, "barrier.caption.mixed", {{"list", number_list(words_, lines)}});
+      }
       if (round.opened == kNone) return {};
       return rich(words_, "barrier.caption.last", {{"count", arrived.size()}, {"warp", last}});
     }
@@ -141,6 +144,13 @@ class BarrierView : public View {
       if (chosen ? round.line != selected : told.size() == kMostTold) continue;
       if (told.insert(round.line).second) add_round(round);
     }
+    const auto mixed = std::ranges::find_if(model_.rounds, [&](const BarrierRound& round) {
+      return model_.lines_of(round).size() > 1;
+    });
+    if (mixed == model_.rounds.end() || mixed->opened < mixed->last_arrival) return;
+    story_.key_step = step_after(mixed->last_arrival);
+    add_moment(*story_.key_step, words_("barrier.moment.mixed"),
+               *round_caption(*mixed, mixed->last_arrival + std::size_t{1}));
   }
 
   void add_early_read() {

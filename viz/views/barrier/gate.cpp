@@ -31,12 +31,13 @@ void draw_train(const Canvas& canvas, Rect body, const WarpStop& stop, Role role
   for (int lane = 0; lane < trace::kWarpSize; ++lane) {
     const Rect cell = lanes.column(lane, trace::kWarpSize);
     const float size = std::min(cell.w - 2.5F, cell.h - 1);
-    if (!(waits || runs) || !trace::has_lane(stop.mask, lane)) {
+    if (stop.phase == WarpPhase::kExited || !trace::has_lane(stop.mask, lane)) {
       canvas.circle(cell.centre(), std::min(2.5F, size / 2), Role::kMasked);
     } else if (waits) {
       canvas.circle(cell.centre(), size / 2, role);
     } else {
-      canvas.box(cell.inset(1.25F, cell.h * 0.2F), role, 2.5F);
+      canvas.box(cell.inset(1.25F, cell.h * 0.2F),
+                 runs ? Paint(role) : Paint(Role::kRunning, 0.45F), 2.5F);
     }
   }
 }
@@ -108,8 +109,14 @@ void draw_barrier(const Canvas& canvas, const GateTrack& track, Rect heading,
   const char* key = round.switched_off ? "barrier.gate.off"
                     : closed           ? "barrier.gate.closed"
                                        : "barrier.gate.open";
-  canvas.text({track.gate, heading.centre().y}, words(key, {{"line", round.line}}),
-              kStrongLabel.centred());
+  const std::vector<int> lines = model.lines_of(round);
+  const Point above{track.gate, heading.centre().y};
+  if (lines.size() > 1) {
+    canvas.text(above, words("barrier.gate.mixed", {{"list", number_list(words, lines)}}),
+                kStrongLabel.in(Role::kWrongText).centred().within(250));
+  } else {
+    canvas.text(above, words(key, {{"line", round.line}}), kStrongLabel.centred());
+  }
   if (model.rounds.size() > 1) {
     canvas.text(heading.right_middle(),
                 words("barrier.round", {{"round", index + 1}, {"all", model.rounds.size()}}),

@@ -1,6 +1,7 @@
 #include "viz/views/barrier/model.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace warpwatch::viz {
@@ -82,6 +83,12 @@ float BarrierModel::progress(int warp, std::size_t round, std::size_t events) co
   if (round < rounds.size() && rounds[round].switched_off) gate -= 0.5F;
   if (now <= gate) return std::clamp((now - start) / std::max(gate - start, 0.5F), 0.F, 1.F);
   return 1 + std::min((now - gate) / std::max(stop_at_round(round + 1, last) - gate, 0.5F), 1.F);
+}
+
+std::vector<int> BarrierModel::lines_of(const analysis::BarrierRound& round) const {
+  std::set<int> lines;
+  for (const int warp : round.arrived(kNone)) lines.insert(block.events[round.arrivals[warp]].line);
+  return {lines.begin(), lines.end()};
 }
 
 std::uint64_t BarrierModel::waited(int warp, std::size_t events) const {

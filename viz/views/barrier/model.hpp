@@ -38,6 +38,8 @@ struct BarrierModel {
   std::size_t round_at(std::size_t events) const;
   /// From 0 at the previous barrier to 1 at this round's, and on to 2 at the next.
   float progress(int warp, std::size_t round, std::size_t events) const;
+  /// The lines at which a round's warps wait, rising. More than one is a fault of the program.
+  std::vector<int> lines_of(const analysis::BarrierRound& round) const;
   std::uint64_t waited(int warp, std::size_t events) const;
   /// How many reads of the shown array have come too early.
   std::size_t early_reads(std::size_t events) const;

@@ -167,8 +167,11 @@ class StreamsView : public View {
 
   void find_lines() {
     for (trace::CallId id = burst_.operations.front()->call; id < trace_.calls.size(); ++id) {
-      if (trace_.calls[id].time.start >= burst_.span.end) break;
-      story_.lines.push_back(trace_.calls[id].line);
+      const trace::HostCall& call = trace_.calls[id];
+      const bool has_switch =
+          std::ranges::count(trace_.source.switches, call.line, &trace::Switch::line) > 0;
+      if (call.time.start >= burst_.span.end && !has_switch) break;
+      story_.lines.push_back(call.line);
     }
   }
 
@@ -193,6 +196,14 @@ class StreamsView : public View {
           {words_(std::string("streams.doing.") + key, {{"count", count}}), text_role(role)});
     }
     caption.push_back({words_("streams.caption.stop")});
+    if (running.size() == 1) {
+      const TimeBar* call = host_.bar_at(time);
+      const bool waits = call && call->role == Role::kWaiting;
+      const RichText host =
+          rich(words_, waits ? "streams.caption.host_waits" : "streams.caption.host_free",
+               {{"line", waits ? call->line : 0}});
+      caption.insert(caption.end(), host.begin(), host.end());
+    }
     return caption;
   }
 
@@ -223,7 +234,10 @@ class StreamsView : public View {
     };
     const auto kernel = std::ranges::find(burst_.operations, trace::OperationKind::kKernel,
                                           &trace::Operation::kind);
-    if (kernel != burst_.operations.end()) add_at((*kernel)->time, words_("streams.moment.kernel"));
+    if (kernel != burst_.operations.end()) {
+      const std::size_t step = add_at((*kernel)->time, words_("streams.moment.kernel"));
+      if (streams_.size() == 1 && !baseline_.is_real) story_.key_step = step;
+    }
     if (burst_.peak > 1) {
       story_.key_step =
           add_at(burst_.peak_time, words_("streams.moment.peak", {{"number", burst_.peak}}));
