@@ -1,6 +1,7 @@
 warpwatch_library(warpwatch_interpreter OPTIMISED
   SOURCES
-    decode/decode.cpp decode/decoder.cpp decode/rejoins.cpp decode/slots.cpp
+    decode/decode.cpp decode/decoder.cpp decode/loaded_module.cpp decode/rejoins.cpp
+    decode/slots.cpp
     instructions/accesses.cpp instructions/atomics.cpp instructions/built_ins.cpp
     instructions/common_forms.cpp instructions/comparisons.cpp instructions/control.cpp
     instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp

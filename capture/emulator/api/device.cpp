@@ -12,8 +12,7 @@ cudaError_t accept(const char* name) {
 }
 
 cudaError_t peek_at_error(const char* name) {
-  Call call(name);
-  return call.returns(call.obstacle() != cudaSuccess ? call.obstacle() : last_error());
+  return Call(name).returns(last_error());
 }
 
 }  // namespace

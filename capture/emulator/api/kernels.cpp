@@ -75,7 +75,7 @@ cudaError_t launch(const char* name, const void* function, void** arguments, Con
   if (call.obstacle() != cudaSuccess) return call.returns(call.obstacle());
   Runtime& runtime = call.runtime;
   const auto kernel = runtime.kernels.find(function);
-  if (kernel == runtime.kernels.end()) return call.returns(cudaErrorInvalidDeviceFunction);
+  if (kernel == runtime.kernels.end()) return call.returns(cudaErrorInvalidResourceHandle);
   if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
     return call.returns(cudaErrorInvalidValue);
   }

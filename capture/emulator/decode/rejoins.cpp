@@ -1,10 +1,71 @@
 #include "capture/emulator/decode/rejoins.hpp"
 
 namespace warpwatch::emulator {
+namespace {
 
-std::vector<ptx::Index> find_rejoins(const ptx::Function&, const ptx::ControlFlow& flow) {
-  std::vector<ptx::Index> rejoins;
-  for (const ptx::BasicBlock& block : flow.blocks) rejoins.push_back(block.rejoin);
+using ptx::Index;
+
+/// The blocks that lanes can reach from `start` before they pass `stop`.
+std::vector<bool> reachable(const ptx::ControlFlow& flow, Index start, Index stop) {
+  std::vector<bool> seen(flow.blocks.size());
+  for (std::vector<Index> open = {start}; !open.empty();) {
+    const Index block = open.back();
+    open.pop_back();
+    if (seen[block] || block == stop) continue;
+    seen[block] = true;
+    open.insert(open.end(), flow.blocks[block].successors.begin(), flow.blocks[block].successors.end());
+  }
+  return seen;
+}
+
+/// Each block's place in reverse postorder, which has it after all that lead to it, loops aside.
+std::vector<Index> flow_order(const ptx::ControlFlow& flow) {
+  std::vector<Index> places(flow.blocks.size(), trace::kNone);
+  Index next_place = flow.blocks.size();
+  std::vector<std::pair<Index, std::size_t>> path = {{0, 0}};
+  for (places[0] = 0; !path.empty();) {
+    auto& [block, edge] = path.back();
+    if (edge == flow.blocks[block].successors.size()) {
+      places[block] = --next_place;
+      path.pop_back();
+    } else if (const Index next = flow.blocks[block].successors[edge++]; places[next] == trace::kNone) {
+      places[next] = 0;
+      path.emplace_back(next, 0);
+    }
+  }
+  return places;
+}
+
+/// The first block that both paths of a branch can reach without coming back to it.
+Index first_common_block(const ptx::ControlFlow& flow, const std::vector<Index>& order, Index branch) {
+  const std::vector<Index>& paths = flow.blocks[branch].successors;
+  const auto one = reachable(flow, paths[0], branch), other = reachable(flow, paths[1], branch);
+  Index first = trace::kNone;
+  for (Index block = 0; block < flow.blocks.size(); ++block) {
+    if (!one[block] || !other[block] || order[block] < order[branch]) continue;
+    if (first == trace::kNone || order[block] < order[first]) first = block;
+  }
+  return first;
+}
+
+bool only_returns(const ptx::Function& function, const ptx::BasicBlock& block) {
+  return function.is_kernel && function.instructions[block.first].opcode == ptx::Opcode::kRet;
+}
+
+}  // namespace
+
+std::vector<Index> find_rejoins(const ptx::Function& function, const ptx::ControlFlow& flow) {
+  constexpr std::size_t kMostBlocksToSearch = 4096;
+  std::vector<Index> rejoins;
+  if (flow.blocks.empty()) return rejoins;
+  const std::vector<Index> order = flow_order(flow);
+  for (const ptx::BasicBlock& block : flow.blocks) {
+    const bool meets_at_the_end =
+        block.rejoin == trace::kNone || only_returns(function, flow.blocks[block.rejoin]);
+    const bool may_meet_sooner = meets_at_the_end && block.successors.size() == 2 &&
+                                 flow.blocks.size() <= kMostBlocksToSearch;
+    rejoins.push_back(may_meet_sooner ? first_common_block(flow, order, rejoins.size()) : block.rejoin);
+  }
   return rejoins;
 }
 

@@ -54,10 +54,12 @@ U64 float_to_float(const Form& form, const Inputs& in) {
   const double value = source_value(form, in.a);
   Form result = form;
   result.flush &= form.type == Type::kF32;
-  // Between singles and doubles, a NaN keeps its sign and the top of its payload.
-  if (std::isnan(value) && !form.saturate && form.inputs[0] == Type::kF64 &&
-      form.type == Type::kF32) {
-    return std::bit_cast<U32>(static_cast<float>(value));
+  if (std::isnan(value) && !form.saturate) {
+    // A double's NaN keeps its sign and the top of its payload. Flushing makes a single's canonical.
+    const bool from_double = form.inputs[0] == Type::kF64;
+    if (from_double && form.type == Type::kF32) return std::bit_cast<U32>(static_cast<float>(value));
+    if (from_double && form.type == Type::kF16) return (in.a >> 48 & 0x8000) | 0x7e00 | (in.a >> 42 & 0x1ff);
+    if (form.flush && form.type == Type::kF64) return 0x7fffffffe0000000;
   }
   return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);
 }

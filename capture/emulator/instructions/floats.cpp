@@ -4,7 +4,6 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
-#include <limits>
 
 namespace warpwatch::emulator {
 namespace {
@@ -39,8 +38,10 @@ std::uint16_t real_to_half(double value, Rounding rounding) {
 
 std::uint32_t real_to_float(double value, Rounding rounding) {
   if (std::isnan(value)) return kFloatNan;
+  // Volatile keeps the conversion inside the scope.
+  const volatile double exact = value;
   const RoundingScope scope(rounding);
-  const volatile auto rounded = static_cast<float>(value);
+  const volatile auto rounded = static_cast<float>(exact);
   return std::bit_cast<std::uint32_t>(float{rounded});
 }
 
@@ -48,6 +49,21 @@ std::uint64_t flushed(std::uint64_t bits, Type type) {
   if (type == Type::kF16) return (bits & kHalfInfinity) == 0 ? bits & kHalfSign : bits;
   if (type == Type::kF32) return (bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits;
   return (bits >> 52 & 0x7ff) == 0 ? bits >> 63 << 63 : bits;
+}
+
+std::uint64_t rounded_bits(double value, const Form& form) {
+  if (form.result == Type::kF32) return real_to_float(value, form.rounding);
+  if (form.result == Type::kF16) return real_to_half(value, form.rounding);
+  return std::bit_cast<std::uint64_t>(value);
+}
+
+/// Whether a value is below the normal range once rounded to full precision, as its double is.
+bool is_tiny(double value, const Form& form) {
+  const double least = form.result == Type::kF32   ? 0x1p-126
+                       : form.result == Type::kF16 ? 0x1p-14
+                                                   : 0x1p-1022;
+  return std::abs(value) < least &&
+         std::abs(to_real(rounded_bits(2 * value, form), form.result, false)) < 2 * least;
 }
 
 }  // namespace
@@ -60,10 +76,8 @@ double to_real(std::uint64_t bits, Type type, bool flush) {
 
 std::uint64_t from_real(double value, const Form& form) {
   if (form.saturate) value = value > 0 ? std::min(value, 1.0) : 0;
-  auto bits = std::bit_cast<std::uint64_t>(value);
-  if (form.result == Type::kF32) bits = real_to_float(value, form.rounding);
-  if (form.result == Type::kF16) bits = real_to_half(value, form.rounding);
-  return form.flush ? flushed(bits, form.result) : bits;
+  if (form.flush && is_tiny(value, form)) value = std::copysign(0.0, value);
+  return rounded_bits(value, form);
 }
 
 RoundingScope::RoundingScope(Rounding rounding) : changed_(rounding != Rounding::kNearest) {

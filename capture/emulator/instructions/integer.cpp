@@ -126,6 +126,27 @@ U64 dot_product(const Form& form, const Inputs& in) {
   return sum;
 }
 
+/// `vabsdiff2` and `vabsdiff4`: the only video instructions that nvcc does not spell out.
+template <int kParts>
+U64 packed_distances(const Form& form, const Inputs& in) {
+  constexpr int kBits = 32 / kParts;
+  const bool sums = form.mode != 0;
+  U64 result = sums ? in.c : 0;
+  for (int shift = 0; shift < 32; shift += kBits) {
+    const U64 a = in.a >> shift & low_bits(kBits), b = in.b >> shift & low_bits(kBits);
+    result += (std::max(a, b) - std::min(a, b)) << (sums ? 0 : shift);
+  }
+  return result;
+}
+
+Rule find_video_rule(const Decoder& decoder) {
+  std::string_view name = decoder.instruction().mnemonic;
+  if (name.ends_with(".add")) name.remove_suffix(4);
+  if (name == "vabsdiff2.u32.u32.u32") return packed_distances<2>;
+  if (name == "vabsdiff4.u32.u32.u32") return packed_distances<4>;
+  throw Unsupported{};
+}
+
 bool is_less(const Form& form, const Inputs& in) {
   return number(in.a, form.type) < number(in.b, form.type);
 }
@@ -165,14 +186,14 @@ Rule find_rule(const Decoder& decoder) {
     case kPrmt: return permute_bytes;
     case kDp2a: return dot_product<2>;
     case kDp4a: return dot_product<4>;
-    default: throw Unsupported{};
+    default: return find_video_rule(decoder);
   }
   // clang-format on
 }
 
 Form find_form(const Decoder& decoder) {
   Form form = decoder.form();
-  form.mode = decoder.has("hi") || decoder.has("clamp") || decoder.has("shiftamt");
+  form.mode = decoder.choice({"hi", "clamp", "shiftamt", "add"}) < 4;
   if (decoder.has("wide")) {
     form.result = form.inputs[2] = static_cast<Type>(static_cast<int>(form.type) + 1);
   }

@@ -16,8 +16,13 @@ class Heap {
   bool free(std::uint64_t address);
 
  private:
+  void merge_free_ranges();
+
   /// Sizes by address.
   std::map<std::uint64_t, std::uint64_t> free_, used_;
+  /// Freed bytes are given out again as late as can be: the checker cannot see that `malloc` orders
+  /// their new user after the old one.
+  std::uint64_t next_ = 0;
 };
 
 }  // namespace warpwatch::emulator

@@ -1,53 +1,17 @@
 #include "capture/emulator/runtime/device_module.hpp"
 
 #include <algorithm>
-#include <cstring>
-
-#include "capture/ptx/parser.hpp"
 
 namespace warpwatch::emulator {
 
 DeviceModule::DeviceModule(Recorder& recorder, DeviceMemory& memory)
-    : recorder_(recorder), memory_(memory) {
-  const trace::Trace& trace = recorder.trace();
-  module_.ptx = ptx::parse(trace.ptx, trace.source.name);
-  module_.sites = ptx::find_sites(module_.ptx);
-  module_.layout = ptx::find_layout(module_.ptx);
-  for (const auto& [id, region_id] : module_.layout.module_regions) {
-    const ptx::Variable& variable = module_.ptx.variables[id];
-    trace::Region region = trace.regions[region_id];
-    const auto kind = variable.is_managed ? trace::RegionKind::kManaged : region.kind;
-    const Allocation* allocation =
-        memory.allocate(std::max<std::uint64_t>(variable.bytes, 1), kind, region_id, region.space);
-    if (!allocation) recorder.journal().refuse("the emulator has no room for " + region.name);
-    module_.addresses[id] = region.base = allocation->extent.base;
-    recorder.put_region(region_id, region);
-  }
-  reset_variables();
-}
-
-std::uint64_t DeviceModule::address_of(const ptx::Relocation& relocation) const {
-  const ptx::Operand& target = relocation.target;
-  if (target.kind == ptx::OperandKind::kFunction) return kFunctionWindow + target.index;
-  const auto found = module_.addresses.find(target.index);
-  return found == module_.addresses.end() ? 0 : found->second + target.value;
-}
-
-void DeviceModule::reset_variables() {
-  for (const auto& [id, address] : module_.addresses) {
-    const ptx::Variable& variable = module_.ptx.variables[id];
-    const Allocation& allocation = *memory_.find(address);
-    std::uint8_t* const data = allocation.extent.data;
-    allocation.skip_junk();
-    std::memset(data, 0, variable.bytes);
-    std::copy_n(variable.initial.begin(), std::min(variable.initial.size(), variable.bytes), data);
-    for (const ptx::Relocation& relocation : variable.relocations) {
-      const std::uint64_t value = address_of(relocation) >> 8 * relocation.byte.value_or(0);
-      const std::uint64_t bytes = relocation.byte ? 1 : sizeof value;
-      if (relocation.offset + bytes <= variable.bytes) {
-        std::memcpy(data + relocation.offset, &value, bytes);
-      }
-    }
+    : recorder_(recorder),
+      memory_(memory),
+      module_(load_module(recorder.trace().ptx, recorder.trace().source.name, memory)) {
+  for (const auto& [variable, id] : module_.layout.module_regions) {
+    trace::Region region = recorder.trace().regions[id];
+    region.base = module_.addresses[variable];
+    recorder.put_region(id, region);
   }
 }
 

@@ -14,8 +14,7 @@ class DeviceModule {
  public:
   DeviceModule(Recorder& recorder, DeviceMemory& memory);
 
-  /// Gives the variables their initial values.
-  void reset_variables();
+  void reset_variables() { initialise_variables(module_, memory_); }
 
   /// kNone or 0 for a name that the PTX lacks.
   trace::KernelId kernel_named(std::string_view symbol) const;
@@ -30,8 +29,6 @@ class DeviceModule {
   std::vector<std::uint64_t> managed_variables(trace::KernelId kernel) const;
 
  private:
-  std::uint64_t address_of(const ptx::Relocation& relocation) const;
-
   Recorder& recorder_;
   DeviceMemory& memory_;
   LoadedModule module_;

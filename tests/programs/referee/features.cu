@@ -244,7 +244,7 @@ KERNEL(grid_sync) {
 
 KERNEL(printing) {
   if (T % 16 != 1) return;
-  printf("%d %5u|%-4x|%+lld %c %s %.3s %% %08.3f %g %e %hd %zu %#o\n", -T, T, 10 * T, -1ll << 40, 'a' + T, words[T / 16],
+  printf("%d %5u|%-4x|%+lld %c %s %.3s %% %08.3f %g %e %hd %lu %#o\n", -T, T, 10 * T, -1ll << 40, 'a' + T, words[T / 16],
          "abcdef", T / 3.0f, 1e20, 0.5, (short)-3, sizeof(Odd), 8);
 }
 

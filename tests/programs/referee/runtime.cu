@@ -62,7 +62,7 @@ void properties() {
   TRY(cudaDeviceGetLimit(&size, cudaLimitStackSize)); VALUE(size);
   TRY(cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize)); VALUE(size);
   TRY(cudaDeviceGetLimit(&size, cudaLimitPrintfFifoSize)); VALUE(size);
-  TRY(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20)); TRY(cudaDeviceSetCacheConfig(cudaFuncCachePreferL1));
+  TRY(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20)); TRY(cudaDeviceSetCacheConfig(cudaFuncCachePreferNone));
   for (int code : {0, 1, 2, 9, 13, 21, 101, 400, 600, 700, 701, 710, 716, 719, 720, 12345}) puts(cudaGetErrorString((cudaError_t)code));
 }
 
