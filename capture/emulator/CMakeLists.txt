@@ -10,7 +10,7 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/warp_functions.cpp
     grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
     grid/workers.cpp
-    machine/block.cpp machine/heap.cpp machine/memory.cpp machine/pending_writes.cpp
+    machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp
     machine/stagger.cpp machine/warp.cpp machine/warp_flow.cpp
   PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
 # Results must not depend on whether the CPU can fuse; the rest lets loops over lanes vectorise.
@@ -35,6 +35,7 @@ warpwatch_preloaded_library(warpwatch_emulator
     runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
   PRIVATE warpwatch_interpreter warpwatch_journal CUDA::toolkit)
+set_source_files_properties(api/stubs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warpwatch_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # It takes the real runtime's name and symbol version, so that the real one is never loaded.
 target_link_options(warpwatch_emulator PRIVATE

@@ -14,21 +14,6 @@ constexpr Cycles kBlockOverhead = 200;
 constexpr std::uint64_t kMostSpansPerLaunch = 1 << 18;
 constexpr std::size_t kMostWitnesses = 64;
 
-void complete(Launch& launch) {
-  const std::uint64_t wanted = (launch.grid.count() - 1) / hardware::kSmCount + 1;
-  const std::uint32_t warps = trace::warps_in(launch.block);
-  launch.blocks_per_sm = std::min<std::uint64_t>(launch.occupancy, wanted);
-  launch.issue_interval = (launch.blocks_per_sm * warps - 1) / hardware::kSchedulersPerSm + 1;
-  launch.thread_indices.assign(warps, {});
-  for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread) {
-    const trace::Dim3 index = launch.block.coordinates(thread);
-    auto& [x, y, z] = launch.thread_indices[thread / kWarpSize];
-    x[thread % kWarpSize] = index.x;
-    y[thread % kWarpSize] = index.y;
-    z[thread % kWarpSize] = index.z;
-  }
-}
-
 }  // namespace
 
 Grid::Grid(const trace::Trace& trace, analysis::Checker& checker, Sample& sample)
@@ -37,7 +22,7 @@ Grid::Grid(const trace::Trace& trace, analysis::Checker& checker, Sample& sample
 Grid::~Grid() = default;
 
 GridResult Grid::run(Launch& launch, Nanoseconds earliest, const GridObserver& observer) {
-  complete(launch);
+  launch.complete();
   launch_ = &launch;
   observer_ = &observer;
   earliest_ = hardware::to_cycles(earliest) + 2;

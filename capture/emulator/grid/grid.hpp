@@ -36,7 +36,6 @@ class Grid {
   Grid(const trace::Trace& trace, analysis::Checker& checker, Sample& sample);
   ~Grid();
 
-  /// Completes `launch` with what follows from its shape.
   GridResult run(Launch& launch, Nanoseconds earliest, const GridObserver& observer);
 
  private:

@@ -104,6 +104,7 @@ using Piece = std::conditional_t<kBytes == 1, std::uint8_t,
 
 template <std::uint32_t kBytes, typename Locate>
 void gather(Words<kBytes>& values, Locate locate) {
+#pragma GCC unroll 32
   for (int lane = 0; lane < kWarpSize; ++lane) {
     for (int word = 0; word < words_in(kBytes); ++word) {
       Piece<kBytes> piece;
@@ -128,7 +129,11 @@ void read_lanes(Warp& warp, const Footprint& footprint, Words<kBytes>& values) {
   } else if (!footprint.contiguous) {
     return gather<kBytes>(values, [&](int lane) { return extent.data + footprint.offsets[lane]; });
   }
-  gather<kBytes>(values, [&](int lane) { return row + lane * kBytes; });
+  if constexpr (kBytes == 4) {
+    std::memcpy(values.data(), row, sizeof values);
+  } else {
+    gather<kBytes>(values, [&](int lane) { return row + lane * kBytes; });
+  }
 }
 
 template <std::uint32_t kBytes>

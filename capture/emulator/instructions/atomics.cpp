@@ -19,7 +19,7 @@ U64 add_reals(const Form& form, const Inputs& in) {
 }
 
 /// `a` is what memory holds, `b` and `c` are the operands.
-Rule find_rule(const Decoder& decoder) {
+Rule find_atomic_rule(const Decoder& decoder) {
   using F = const Form&;
   using In = const Inputs&;
   constexpr Rule kRules[] = {
@@ -115,7 +115,7 @@ void decode_atomic(Decoder& decoder) {
   }
   if (decoder.instruction().vector_size != 1 || decoder.type() == Type::kB128) throw Unsupported{};
   const std::size_t first = opcode == ptx::Opcode::kAtom ? 1 : 0;
-  const Rule rule = find_rule(decoder);
+  const Rule rule = find_atomic_rule(decoder);
   const AddressOperand address = decoder.address(decoder.operand(first));
   const Slot b = decoder.source(first + 1), c = decoder.has("cas") ? decoder.source(first + 2) : b;
   Op& op = decoder.emit_event(update, first == 1 ? decoder.destination() : kSinkSlot,

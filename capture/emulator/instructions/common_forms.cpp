@@ -84,9 +84,6 @@ Handler long_handler(const Decoder& decoder) {
   // clang-format on
 }
 
-double canonical(double value) { return value; }
-using emulator::canonical;
-
 template <typename T>
 Handler float_handler(const Decoder& decoder) {
   // clang-format off

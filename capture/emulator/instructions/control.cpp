@@ -94,7 +94,7 @@ void decode_branch(Decoder& decoder) {
   decoder.jump_to({decoder.operand(0).index});
 }
 
-enum BarrierMode : std::uint8_t { kCount, kAll, kAny, kArriveOnly, kWaitOnly };
+enum BarrierMode : std::uint8_t { kCount, kAllOf, kAnyOf, kArriveOnly, kWaitOnly };
 
 // in: the barrier's id, its number of threads, and a vote. `immediate` is the site of the release.
 const Op* arrive(Warp& warp, const Op& op) {
@@ -110,7 +110,7 @@ void leave_barrier(Warp& warp, const Op& op, LaneMask) {
       warp.in(op.in[0])[trace::first_lane(warp.mask())] % hardware::kBarriersPerBlock;
   if (op.form.mode == kWaitOnly) return;
   const Block::Votes votes = warp.block().votes();
-  const bool holds = op.form.mode == kAll ? votes.yes == votes.all : votes.yes > 0;
+  const bool holds = op.form.mode == kAllOf ? votes.yes == votes.all : votes.yes > 0;
   Plane result;
   result.fill(op.form.mode == kCount ? votes.yes : holds ? kTrue : 0);
   warp.write(op.out[0], result);

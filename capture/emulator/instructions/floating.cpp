@@ -38,7 +38,7 @@ constexpr Rule kRule = each_half<evaluate<kFormula>>;
 double add(double a, double b, double) { return a + b; }
 double subtract(double a, double b, double) { return a - b; }
 double multiply(double a, double b, double) { return a * b; }
-double divide(double a, double b, double) { return a / b; }
+double divide_reals(double a, double b, double) { return a / b; }
 double fused(double a, double b, double c) { return std::fma(a, b, c); }
 double fused_single(double a, double b, double c) {
   return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
@@ -78,7 +78,7 @@ U64 on_upper_word(const Form& form, const Inputs& in) {
   return std::isnan(std::bit_cast<double>(result)) ? U64{0x7fffffff} << 32 : result >> 32 << 32;
 }
 
-Rule find_rule(const Decoder& decoder) {
+Rule find_float_rule(const Decoder& decoder) {
   const bool is_coarse = decoder.type() == Type::kF64 && decoder.has("ftz");
   // clang-format off
   switch (decoder.opcode()) {
@@ -86,7 +86,7 @@ Rule find_rule(const Decoder& decoder) {
     case kSub: return kRule<subtract>;
     case kMul: return kRule<multiply>;
     case kFma: case kMad: return decoder.type() == Type::kF32 ? kRule<fused_single> : kRule<fused>;
-    case kDiv: return decoder.has("approx") ? kRule<divide_roughly> : kRule<divide>;
+    case kDiv: return decoder.has("approx") ? kRule<divide_roughly> : kRule<divide_reals>;
     case kRcp: return is_coarse ? on_upper_word<reciprocal> : kRule<reciprocal>;
     case kSqrt: return kRule<root>;
     case kRsqrt: return is_coarse ? on_upper_word<reciprocal_root> : kRule<reciprocal_root>;
@@ -110,7 +110,7 @@ Rule find_rule(const Decoder& decoder) {
 void decode_floating(Decoder& decoder) {
   const bool is_special = decoder.has("approx") || decoder.opcode() == kDiv ||
                           decoder.opcode() == kRcp || decoder.opcode() == kSqrt;
-  emit_rule(decoder, find_rule(decoder), decoder.form(),
+  emit_rule(decoder, find_float_rule(decoder), decoder.form(),
             is_special ? hardware::kSpecialFunctionLatency : hardware::kArithmeticLatency);
 }
 

@@ -79,5 +79,6 @@ using S64 = std::int64_t;
 inline U32 canonical(float value) {
   return value == value ? std::bit_cast<U32>(value) : 0x7fffffff;
 }
+inline double canonical(double value) { return value; }
 
 }  // namespace warpwatch::emulator

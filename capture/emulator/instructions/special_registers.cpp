@@ -82,6 +82,11 @@ const Op* read_uniform(Warp& warp, const Op& op) {
   return &op + 1;
 }
 
+const Op* read_clock(Warp& warp, const Op& op) {
+  warp.note_clock_reading();
+  return read_uniform(warp, op);
+}
+
 const Op* read_thread_index(Warp& warp, const Op& op) {
   warp.write(op.out[0], launch_of(warp).thread_indices[warp.index()][op.immediate]);
   return &op + 1;
@@ -113,7 +118,10 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
   if (uniform == std::end(kUniformRegisters)) throw Unsupported{std::string(name)};
   Op& op = decoder.emit(vectorised<read_uniform>(), out, {}, 0);
   op.immediate = uniform - kUniformRegisters;
-  if (name.starts_with("%clock") || name.starts_with("%globaltimer")) op.cycles = kClockReadCycles;
+  if (name.starts_with("%clock") || name.starts_with("%globaltimer")) {
+    op.run = read_clock;
+    op.cycles = kClockReadCycles;
+  }
   if (name == "%smid" || name.starts_with("%globaltimer")) decoder.program().blocks_interact = true;
   return out;
 }

@@ -50,6 +50,9 @@ struct Launch {
   Cycles issue_interval = 1;
   /// Each warp's `threadIdx`: x, y and z.
   std::vector<std::array<Register, 3>> thread_indices;
+
+  /// Works out the last three from the shape and the occupancy.
+  void complete();
 };
 
 }  // namespace warpwatch::emulator

@@ -123,7 +123,12 @@ class Warp {
 
   /// It read memory that another thread may change, and changed nothing itself.
   void note_poll() { polled_ = true; }
-  void note_write() { polls_ = 0; }
+  void note_write() { polls_ = clock_readings_ = 0; }
+  /// A warp that only watches the clock sees it run ever faster, so that a long delay costs little.
+  void note_clock_reading() {
+    constexpr std::uint32_t kPlainReadings = 256;
+    if (++clock_readings_ > kPlainReadings) clock += clock_readings_ - kPlainReadings;
+  }
 
   // For the block.
 
@@ -207,7 +212,7 @@ class Warp {
   Plane members_{};
 
   bool polled_ = false;
-  std::uint32_t trips_ = 0, polls_ = 0;
+  std::uint32_t trips_ = 0, polls_ = 0, clock_readings_ = 0;
   Sample sample_;
   /// The lanes that were seen to repeat themselves since `sample_` changed.
   LaneMask circling_ = 0;

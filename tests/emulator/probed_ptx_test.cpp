@@ -1,0 +1,157 @@
+// Runs probed PTX on the interpreter: what the probes log must be what the interpreter saw of the
+// same kernel without them. This tests the probe pass and its decoder where there is no GPU.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "capture/emulator/decode/decode.hpp"
+#include "capture/emulator/machine/block.hpp"
+#include "capture/gpu/decoder.hpp"
+#include "capture/gpu/log_budget.hpp"
+#include "capture/gpu/probe_pass.hpp"
+#include "tests/emulator/emulate.hpp"
+
+namespace warpwatch::testing {
+namespace {
+
+using namespace emulator;
+
+constexpr std::uint64_t kOutputBytes = 32768, kHeapBytes = 65536;
+constexpr std::uint32_t kDynamicSharedBytes = 1024;
+/// Beyond the regions of either module.
+constexpr trace::RegionId kOutputRegion = 5000, kHeapRegion = 5001, kLogRegion = 5002;
+
+/// Runs one block of a kernel whose first parameter is a buffer of zeros.
+class OneBlock {
+ public:
+  OneBlock(const std::string& ptx, const std::string& file)
+      : output(zeros(kOutputBytes, kOutputRegion)),
+        heap(zeros(kHeapBytes, kHeapRegion)),
+        module(load_module(ptx, file, memory_)) {}
+
+  Extent zeros(std::uint64_t bytes, trace::RegionId region) {
+    const Allocation& allocation = *memory_.allocate(bytes, trace::RegionKind::kDevice, region);
+    allocation.skip_junk();
+    std::memset(allocation.extent.data, 0, bytes);
+    return allocation.extent;
+  }
+
+  trace::BlockLog run(trace::KernelId kernel, trace::Dim3 shape, const gpu::ProbeArgument* probes) {
+    const Program program = decode(module, kernel);
+    Heap allocator(heap.base, heap.bytes);
+    Launch launch{.program = &program,
+                  .block = shape,
+                  .dynamic_shared_bytes = kDynamicSharedBytes,
+                  .arguments = std::vector<std::uint8_t>(program.argument_bytes),
+                  .memory = &memory_,
+                  .heap = &allocator};
+    launch.complete();
+    std::memcpy(launch.arguments.data(), &output.base, sizeof output.base);
+    if (probes) std::memcpy(&launch.arguments[program.arguments.back().offset], probes, sizeof *probes);
+    Block block;
+    Tickers tickers;
+    block.start(launch, {}, nullptr, &tickers);
+    while (block.state() == Block::State::kRunning) block.run(10'000);
+    EXPECT_EQ(block.state(), Block::State::kFinished);
+    EXPECT_EQ(block.aftermath().fault, Fault::kNothing);
+    EXPECT_EQ(block.aftermath().unsupported, nullptr);
+    return block.log();
+  }
+
+ private:
+  DeviceMemory memory_;
+
+ public:
+  const Extent output, heap;
+  const LoadedModule module;
+};
+
+template <typename T>
+void append(std::vector<T>& to, const std::uint8_t* from, std::size_t count) {
+  to.resize(to.size() + count);
+  std::memcpy(static_cast<void*>(to.data() + to.size() - count), from, count * sizeof(T));
+}
+
+gpu::RawBlock fetch(const Extent& memory, const gpu::LogShape& logs, trace::Dim3 shape) {
+  gpu::RawBlock raw{.capacity = logs.capacity};
+  append(raw.summaries, memory.data + logs.summaries_offset(), logs.warps * kWarpSize);
+  for (std::uint32_t warp = 0; warp < logs.warps; ++warp) {
+    append(raw.rows, memory.data + logs.log_offset(0, warp), raw.rows_of_warp(warp, shape));
+  }
+  return raw;
+}
+
+void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch) {
+  OneBlock plain(trace.ptx, trace.source.name);
+  const trace::BlockLog seen = plain.run(launch.kernel, launch.block, nullptr);
+
+  const gpu::ProbedPtx ptx =
+      gpu::add_probes({trace.ptx, plain.module.ptx, plain.module.sites, plain.module.layout}, {});
+  const gpu::KernelPlan& plan = ptx.plans[launch.kernel];
+  OneBlock probed(ptx.text, trace.source.name);
+  const gpu::LogShape logs = gpu::shape_logs(plan, launch.block, 1, 32 << 20);
+  const Extent memory = probed.zeros(logs.bytes(), kLogRegion);
+  const gpu::ProbeArgument argument{.symbols = memory.base,
+                                    .summaries = memory.base + logs.summaries_offset(),
+                                    .logs = memory.base + logs.log_offset(0, 0),
+                                    .slots = 1,
+                                    .capacity = logs.capacity};
+  probed.run(launch.kernel, launch.block, &argument);
+  EXPECT_EQ(std::memcmp(probed.output.data, plain.output.data, kOutputBytes), 0);
+
+  gpu::AddressMap addresses;
+  for (const Extent& extent : {probed.output, probed.heap}) {
+    addresses.add(extent.region, extent.space, extent.base, extent.bytes);
+  }
+  for (const auto& [variable, region] : probed.module.layout.module_regions) {
+    addresses.add(region, trace.regions[region].space, probed.module.addresses.at(variable),
+                  trace.regions[region].bytes);
+  }
+  std::vector<std::uint64_t> bases;
+  append(bases, memory.data, plan.symbols.size());
+  for (std::size_t at = 0; at < bases.size(); ++at) {
+    const trace::Region& region = trace.regions[plan.symbols[at]];
+    addresses.add(plan.symbols[at], region.space, bases[at],
+                  region.bytes != 0 ? region.bytes : kDynamicSharedBytes);
+  }
+  const gpu::DecodedBlock decoded =
+      gpu::decode_log(fetch(memory, logs, launch.block), trace.sites, launch.block, addresses);
+  EXPECT_EQ(decoded.stray_records, 0U);
+  EXPECT_EQ(decoded.log.dropped, 0U);
+
+  auto logged = visits_by_thread(trace.sites, decoded.log), wanted = visits_by_thread(trace.sites, seen);
+  // Which thread gets which bytes of the heap depends on timing.
+  for (auto* visits : {&logged, &wanted}) {
+    for (auto& [thread, list] : *visits) {
+      for (auto& [site, region, offset] : list) offset = region == kHeapRegion ? 0 : offset;
+    }
+  }
+  ASSERT_EQ(logged.size(), launch.block.count());
+  for (const auto& [thread, visits] : wanted) ASSERT_EQ(logged[thread], visits) << "thread " << thread;
+}
+
+void expect_probes_agree(const trace::Options& options, std::vector<std::string> kernels) {
+  const trace::Trace trace = emulate("tests/programs/referee/features.cu", options);
+  for (const trace::Launch& launch : trace.launches) {
+    const std::string& name = trace.kernels[launch.kernel].name;
+    if (std::erase(kernels, name) == 0) continue;
+    SCOPED_TRACE(name);
+    expect_probes_agree(trace, launch);
+  }
+  EXPECT_TRUE(kernels.empty());
+}
+
+TEST(ProbedPtx, LogsWhatTheInterpreterSees) {
+  expect_probes_agree({}, {"indices", "shuffles", "votes", "meeting_across_paths", "counting_barriers",
+                           "named_barriers", "vectors_and_narrow_types", "calls",
+                           "loops_and_switches", "groups"});
+}
+
+TEST(ProbedPtx, LogsWhatTheInterpreterSeesAsWritten) {
+  expect_probes_agree({.as_written = true}, {"meeting_across_paths", "counting_barriers",
+                                             "vectors_and_narrow_types", "calls", "loops_and_switches"});
+}
+
+}  // namespace
+}  // namespace warpwatch::testing
