@@ -35,7 +35,8 @@ std::vector<FindingKind> errors_of(const trace::Trace& trace) {
   return kinds;
 }
 
-bool some_work_overlaps(const trace::Trace& trace, trace::OperationKind one, trace::OperationKind other) {
+bool some_work_overlaps(const trace::Trace& trace, trace::OperationKind one,
+                        trace::OperationKind other) {
   return std::ranges::any_of(trace.operations, [&](const trace::Operation& a) {
     return std::ranges::any_of(trace.operations, [&](const trace::Operation& b) {
       return &a != &b && a.kind == one && b.kind == other && a.time.start < b.time.end &&
@@ -44,7 +45,9 @@ bool some_work_overlaps(const trace::Trace& trace, trace::OperationKind one, tra
   });
 }
 
-TEST(Emulator, FreshMemoryHoldsJunk) { EXPECT_EQ(play("junk").outcome.standard_output, "cdcdcdcd"); }
+TEST(Emulator, FreshMemoryHoldsJunk) {
+  EXPECT_EQ(play("junk").outcome.standard_output, "cdcdcdcd");
+}
 
 TEST(Emulator, AHostPointerFaultsAndLeavesTheHostAlone) {
   const trace::Trace trace = play("wild");
@@ -55,8 +58,9 @@ TEST(Emulator, AHostPointerFaultsAndLeavesTheHostAlone) {
 TEST(Emulator, TheSeedDecidesARaceAndTheCoresDoNot) {
   const ScratchFolder folder;
   const auto run = [&](const char* seed, const char* threads) {
-    run_warpwatch({"run", "--seed", seed, checkout_path(kScenes), "-o", folder / "t.wwt", "--", "races"},
-                  {{"WARPWATCH_THREADS", threads}});
+    run_warpwatch(
+        {"run", "--seed", seed, checkout_path(kScenes), "-o", folder / "t.wwt", "--", "races"},
+        {{"WARPWATCH_THREADS", threads}});
     return trace::read_trace(folder / "t.wwt");
   };
   const trace::Trace alone = run("1", "1");
@@ -93,9 +97,8 @@ TEST(Emulator, ARunThatIsStoppedKeepsItsTraceSoFar) {
 TEST(Emulator, RefusesWhatItLacksByNameAndLine) {
   EXPECT_THAT([] { play("texture"); },
               ::testing::ThrowsMessage<Error>(HasSubstr("scenes.cu:17: cannot emulate 'tex.1d")));
-  EXPECT_THAT([] { play("graph"); },
-              ::testing::ThrowsMessage<Error>(
-                  ::testing::ContainsRegex("scenes.cu:[0-9]+: cannot emulate 'cudaGraphCreate'")));
+  EXPECT_THAT([] { play("graph"); }, ::testing::ThrowsMessage<Error>(::testing::ContainsRegex(
+                                         "scenes.cu:[0-9]+: cannot emulate 'cudaGraphCreate'")));
 }
 
 TEST(Emulator, ChecksALongBlockBeyondWhatItKeeps) {
@@ -119,8 +122,9 @@ TEST(Emulator, DealsBlocksInWavesWithinTheOccupancy) {
   std::ptrdiff_t most = 0;
   for (const trace::BlockSpan& span : spans) {
     most = std::max(most, std::ranges::count_if(spans, [&](const trace::BlockSpan& other) {
-      return other.sm == span.sm && other.time.start <= span.time.start && span.time.start < other.time.end;
-    }));
+                      return other.sm == span.sm && other.time.start <= span.time.start &&
+                             span.time.start < other.time.end;
+                    }));
   }
   EXPECT_EQ(most, 2);
   EXPECT_LT(spans[263].time.start, spans[0].time.end);

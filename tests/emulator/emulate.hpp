@@ -34,7 +34,8 @@ inline std::map<int, std::vector<Visit>> visits_by_thread(const std::vector<trac
     const trace::Site& site = sites[event.site];
     for (const int lane : trace::Lanes{event.mask}) {
       const trace::Address address = site.is_access() ? log.address(event, lane) : trace::Address{};
-      const bool taken = site.kind == trace::SiteKind::kBranch && trace::has_lane(event.detail, lane);
+      const bool taken =
+          site.kind == trace::SiteKind::kBranch && trace::has_lane(event.detail, lane);
       visits[event.warp * trace::kWarpSize + lane].emplace_back(event.site, address.region(),
                                                                 address.offset() + taken);
     }

@@ -17,7 +17,8 @@ RC_GTEST_PROP(PendingWrites, AreSeenByTheirBlockAtOnceAndByOthersWhenApplied, ()
   PendingWrites writes;
   for (int left = *rc::gen::inRange(1, 60); left > 0; --left) {
     const std::vector<std::uint8_t> bytes(*rc::gen::inRange(1, 300), left);
-    const auto offset = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, kBytes - bytes.size()));
+    const auto offset =
+        *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, kBytes - bytes.size()));
     writes.write(extent, offset, bytes.data(), bytes.size());
     std::ranges::copy(bytes, &expected[offset]);
   }

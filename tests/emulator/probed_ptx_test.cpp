@@ -48,7 +48,8 @@ class OneBlock {
                   .heap = &allocator};
     launch.complete();
     std::memcpy(launch.arguments.data(), &output.base, sizeof output.base);
-    if (probes) std::memcpy(&launch.arguments[program.arguments.back().offset], probes, sizeof *probes);
+    if (probes)
+      std::memcpy(&launch.arguments[program.arguments.back().offset], probes, sizeof *probes);
     Block block;
     Tickers tickers;
     block.start(launch, {}, nullptr, &tickers);
@@ -120,7 +121,8 @@ void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch)
   EXPECT_EQ(decoded.stray_records, 0U);
   EXPECT_EQ(decoded.log.dropped, 0U);
 
-  auto logged = visits_by_thread(trace.sites, decoded.log), wanted = visits_by_thread(trace.sites, seen);
+  auto logged = visits_by_thread(trace.sites, decoded.log),
+       wanted = visits_by_thread(trace.sites, seen);
   // Which thread gets which bytes of the heap depends on timing.
   for (auto* visits : {&logged, &wanted}) {
     for (auto& [thread, list] : *visits) {
@@ -128,7 +130,8 @@ void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch)
     }
   }
   ASSERT_EQ(logged.size(), launch.block.count());
-  for (const auto& [thread, visits] : wanted) ASSERT_EQ(logged[thread], visits) << "thread " << thread;
+  for (const auto& [thread, visits] : wanted)
+    ASSERT_EQ(logged[thread], visits) << "thread " << thread;
 }
 
 void expect_probes_agree(const trace::Options& options, std::vector<std::string> kernels) {
@@ -143,14 +146,15 @@ void expect_probes_agree(const trace::Options& options, std::vector<std::string>
 }
 
 TEST(ProbedPtx, LogsWhatTheInterpreterSees) {
-  expect_probes_agree({}, {"indices", "shuffles", "votes", "meeting_across_paths", "counting_barriers",
-                           "named_barriers", "vectors_and_narrow_types", "calls",
-                           "loops_and_switches", "groups"});
+  expect_probes_agree(
+      {}, {"indices", "shuffles", "votes", "meeting_across_paths", "counting_barriers",
+           "named_barriers", "vectors_and_narrow_types", "calls", "loops_and_switches", "groups"});
 }
 
 TEST(ProbedPtx, LogsWhatTheInterpreterSeesAsWritten) {
-  expect_probes_agree({.as_written = true}, {"meeting_across_paths", "counting_barriers",
-                                             "vectors_and_narrow_types", "calls", "loops_and_switches"});
+  expect_probes_agree({.as_written = true},
+                      {"meeting_across_paths", "counting_barriers", "vectors_and_narrow_types",
+                       "calls", "loops_and_switches"});
 }
 
 }  // namespace

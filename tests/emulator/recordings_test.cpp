@@ -50,9 +50,10 @@ TEST_P(Recording, HasTheSameSitesAddressesAndBranches) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Lessons, Recording,
-                         ::testing::Values("private-variables", "warps", "barrier", "missing-barrier",
-                                           "second-barrier", "divergence", "reduction", "coalescing",
-                                           "banks", "transpose", "constant-memory"));
+                         ::testing::Values("private-variables", "warps", "barrier",
+                                           "missing-barrier", "second-barrier", "divergence",
+                                           "reduction", "coalescing", "banks", "transpose",
+                                           "constant-memory"));
 
 }  // namespace
 }  // namespace warpwatch::testing

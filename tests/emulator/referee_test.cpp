@@ -79,7 +79,8 @@ TEST(Referee, Rejoins) { referee("rejoins"); }
 
 TEST(Referee, RuntimeCallsAndAStickyError) {
   referee("runtime");
-  const trace::Outcome outcome = emulate("tests/programs/referee/runtime.cu", {.arguments = {"a"}}).outcome;
+  const trace::Outcome outcome =
+      emulate("tests/programs/referee/runtime.cu", {.arguments = {"a"}}).outcome;
   expect_as_on_h100(outcome, "runtime-after-assert");
   EXPECT_THAT(outcome.standard_error,
               ::testing::HasSubstr("void fault(char, int *): block: [0,0,0], thread: [0,0,0] "

@@ -46,7 +46,7 @@ Call::Call(const char* name, CallKind kind)
     : runtime(Runtime::get()),
       lock_(runtime.mutex),
       id_(runtime.recorder.trace().calls.size()),
-      obstacle_(runtime.sticky_error),
+      obstacle_(Runtime::is_running_work() ? cudaErrorNotPermitted : runtime.sticky_error),
       outer_writer_(std::exchange(runtime.write_open_call, [this] { write(); })) {
   const Nanoseconds now = runtime.queue.now();
   runtime.recorder.trace().calls.push_back({.kind = kind,

@@ -11,9 +11,7 @@ cudaError_t accept(const char* name) {
   return serve(name, [](Runtime&) { return cudaSuccess; });
 }
 
-cudaError_t peek_at_error(const char* name) {
-  return Call(name).returns(last_error());
-}
+cudaError_t peek_at_error(const char* name) { return Call(name).returns(last_error()); }
 
 }  // namespace
 
@@ -57,6 +55,7 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 cudaError_t cudaDeviceReset() {
   Call call(__func__, CallKind::kResetDevice);
   Runtime& runtime = call.runtime;
+  if (Runtime::is_running_work()) return call.returns(call.obstacle());
   runtime.finish_all();
   std::vector<Allocation*> live;
   for (auto& [base, allocation] : runtime.memory.allocations()) {

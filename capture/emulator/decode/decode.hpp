@@ -1,8 +1,8 @@
 // From parsed PTX to the program that the interpreter runs.
 #pragma once
 
-#include "capture/emulator/machine/program.hpp"
 #include "capture/emulator/decode/loaded_module.hpp"
+#include "capture/emulator/machine/program.hpp"
 
 namespace warpwatch::emulator {
 

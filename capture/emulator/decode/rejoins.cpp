@@ -13,7 +13,8 @@ std::vector<bool> reachable(const ptx::ControlFlow& flow, Index start, Index sto
     open.pop_back();
     if (seen[block] || block == stop) continue;
     seen[block] = true;
-    open.insert(open.end(), flow.blocks[block].successors.begin(), flow.blocks[block].successors.end());
+    open.insert(open.end(), flow.blocks[block].successors.begin(),
+                flow.blocks[block].successors.end());
   }
   return seen;
 }
@@ -28,7 +29,8 @@ std::vector<Index> flow_order(const ptx::ControlFlow& flow) {
     if (edge == flow.blocks[block].successors.size()) {
       places[block] = --next_place;
       path.pop_back();
-    } else if (const Index next = flow.blocks[block].successors[edge++]; places[next] == trace::kNone) {
+    } else if (const Index next = flow.blocks[block].successors[edge++];
+               places[next] == trace::kNone) {
       places[next] = 0;
       path.emplace_back(next, 0);
     }
@@ -37,7 +39,8 @@ std::vector<Index> flow_order(const ptx::ControlFlow& flow) {
 }
 
 /// The first block that both paths of a branch can reach without coming back to it.
-Index first_common_block(const ptx::ControlFlow& flow, const std::vector<Index>& order, Index branch) {
+Index first_common_block(const ptx::ControlFlow& flow, const std::vector<Index>& order,
+                         Index branch) {
   const std::vector<Index>& paths = flow.blocks[branch].successors;
   const auto one = reachable(flow, paths[0], branch), other = reachable(flow, paths[1], branch);
   Index first = trace::kNone;
@@ -64,7 +67,8 @@ std::vector<Index> find_rejoins(const ptx::Function& function, const ptx::Contro
         block.rejoin == trace::kNone || only_returns(function, flow.blocks[block.rejoin]);
     const bool may_meet_sooner = meets_at_the_end && block.successors.size() == 2 &&
                                  flow.blocks.size() <= kMostBlocksToSearch;
-    rejoins.push_back(may_meet_sooner ? first_common_block(flow, order, rejoins.size()) : block.rejoin);
+    rejoins.push_back(may_meet_sooner ? first_common_block(flow, order, rejoins.size())
+                                      : block.rejoin);
   }
   return rejoins;
 }

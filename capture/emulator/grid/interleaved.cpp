@@ -13,7 +13,7 @@ constexpr std::uint64_t kSmallGrid = 64, kUsualResidents = 4;
 /// Cycles that a block may run ahead of the others.
 constexpr Cycles kFineTurn = 64, kCoarseTurn = 4096;
 /// Turns that each resident may spend polling, with none finishing, before more are let in.
-constexpr std::uint64_t kPatience = 1024;
+constexpr std::uint64_t kPollingTurns = 1024;
 
 }  // namespace
 
@@ -80,7 +80,7 @@ class Grid::Residents {
     std::ranges::push_heap(running_, is_later);
     const bool all_circle = state == Block::State::kCircling && all_are_circling();
     if (all_circle && !can_admit()) is_stuck_ = true;
-    if (all_circle || (runner.block.is_polling() && ++polling_turns_ > kPatience * limit_)) {
+    if (all_circle || (runner.block.is_polling() && ++polling_turns_ > kPollingTurns * limit_)) {
       limit_ = 2 * running_.size();
       polling_turns_ = 0;
     }

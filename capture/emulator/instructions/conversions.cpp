@@ -55,10 +55,13 @@ U64 float_to_float(const Form& form, const Inputs& in) {
   Form result = form;
   result.flush &= form.type == Type::kF32;
   if (std::isnan(value) && !form.saturate) {
-    // A double's NaN keeps its sign and the top of its payload. Flushing makes a single's canonical.
+    // A double's NaN keeps its sign and the top of its payload. Flushing makes a single's
+    // canonical.
     const bool from_double = form.inputs[0] == Type::kF64;
-    if (from_double && form.type == Type::kF32) return std::bit_cast<U32>(static_cast<float>(value));
-    if (from_double && form.type == Type::kF16) return (in.a >> 48 & 0x8000) | 0x7e00 | (in.a >> 42 & 0x1ff);
+    if (from_double && form.type == Type::kF32)
+      return std::bit_cast<U32>(static_cast<float>(value));
+    if (from_double && form.type == Type::kF16)
+      return (in.a >> 48 & 0x8000) | 0x7e00 | (in.a >> 42 & 0x1ff);
     if (form.flush && form.type == Type::kF64) return 0x7fffffffe0000000;
   }
   return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);

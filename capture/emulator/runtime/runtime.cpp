@@ -150,6 +150,8 @@ trace::Address Runtime::name_of(std::uint64_t address) const {
   return allocation ? allocation->extent.name(address) : trace::Address{};
 }
 
+bool Runtime::is_running_work() { return work_is_running; }
+
 void Runtime::fail(cudaError_t error) {
   sticky_error = error;
   recorder.journal().write_device_fault(error_name(error));

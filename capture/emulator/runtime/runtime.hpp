@@ -47,6 +47,8 @@ class Runtime {
   void free(Allocation& allocation, trace::CallId call);
   trace::Address name_of(std::uint64_t address) const;
 
+  /// True only within a callback, for whoever holds `mutex`.
+  static bool is_running_work();
   void fail(cudaError_t error);
   /// Ends a program that hangs or was told to stop, with its trace so far.
   [[noreturn]] void abandon(int exit_code);
