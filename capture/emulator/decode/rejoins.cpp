@@ -5,14 +5,15 @@ namespace {
 
 using ptx::Index;
 
-/// The blocks that lanes can reach from `start` before they pass `stop`.
+/// The blocks that lanes can reach from `start` without going on from `stop`.
 std::vector<bool> reachable(const ptx::ControlFlow& flow, Index start, Index stop) {
   std::vector<bool> seen(flow.blocks.size());
   for (std::vector<Index> open = {start}; !open.empty();) {
     const Index block = open.back();
     open.pop_back();
-    if (seen[block] || block == stop) continue;
+    if (seen[block]) continue;
     seen[block] = true;
+    if (block == stop) continue;
     open.insert(open.end(), flow.blocks[block].successors.begin(),
                 flow.blocks[block].successors.end());
   }
@@ -43,9 +44,11 @@ Index first_common_block(const ptx::ControlFlow& flow, const std::vector<Index>&
                          Index branch) {
   const std::vector<Index>& paths = flow.blocks[branch].successors;
   const auto one = reachable(flow, paths[0], branch), other = reachable(flow, paths[1], branch);
+  // Lanes that leave a loop wait just outside it, though others may yet return from within.
+  if (one[branch] != other[branch]) return paths[one[branch] ? 1 : 0];
   Index first = trace::kNone;
   for (Index block = 0; block < flow.blocks.size(); ++block) {
-    if (!one[block] || !other[block] || order[block] < order[branch]) continue;
+    if (!one[block] || !other[block] || order[block] <= order[branch]) continue;
     if (first == trace::kNone || order[block] < order[first]) first = block;
   }
   return first;
