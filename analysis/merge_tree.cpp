@@ -16,7 +16,7 @@ namespace {
 
 using trace::SiteKind;
 
-constexpr std::size_t kFewestRounds = 3, kMostMergeRounds = 12, kMostMergeEvents = 100'000;
+constexpr std::size_t kFewestRounds = 3, kMostRounds = 12, kMostTreeEvents = 100'000;
 constexpr std::int64_t kMostPlaces = 4096;
 
 struct Store {
@@ -75,7 +75,7 @@ std::map<trace::RegionId, Collector> collect(const trace::Trace& trace,
   const std::size_t warps = trace::warps_in(trace.launches[block.launch].block);
   std::map<trace::RegionId, Collector> arrays;
   std::vector<std::uint32_t> phases(warps);
-  for (trace::EventIndex index = 0; index < std::min(block.events.size(), kMostMergeEvents);
+  for (trace::EventIndex index = 0; index < std::min(block.events.size(), kMostTreeEvents);
        ++index) {
     const trace::WarpEvent& event = block.events[index];
     const SiteKind kind = trace.site(event).kind;

@@ -13,7 +13,7 @@ using trace::Scalar;
 using trace::SiteKind;
 using trace::WarpPlane;
 
-constexpr std::size_t kMostShuffleRounds = 6;
+constexpr std::size_t kMostShuffles = 6;
 
 std::uint32_t sum(std::uint32_t a, std::uint32_t b, Scalar scalar) {
   if (scalar != Scalar::kFloat) return a + b;
@@ -30,7 +30,7 @@ class ShuffleRun {
       const trace::Site& site = trace.site(event);
       const bool is_shuffle = site.kind == SiteKind::kShuffle;
       if (event.warp != warp || (!is_shuffle && !site.is_access())) continue;
-      if (!shuffles_.empty() && (!is_shuffle || shuffles_.size() == kMostShuffleRounds)) {
+      if (!shuffles_.empty() && (!is_shuffle || shuffles_.size() == kMostShuffles)) {
         if (shuffles_.back() >= around) {
           if (site.kind == SiteKind::kStore && site.width == 4) store_ = &event;
           break;

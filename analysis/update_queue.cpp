@@ -10,7 +10,7 @@ namespace {
 
 using trace::SiteKind;
 
-constexpr std::size_t kMostUpdateEvents = 50'000;
+constexpr std::size_t kMostQueueEvents = 50'000;
 
 using UpdatesByCell = std::unordered_map<std::uint64_t, std::vector<Update>>;
 
@@ -130,7 +130,7 @@ std::vector<UpdateQueue> find_update_queues(const trace::Trace& trace,
   std::vector<UpdateQueue> queues;
   for (const trace::Space space : {trace::Space::kGlobal, trace::Space::kShared}) {
     UpdatesByCell cells;
-    std::size_t budget = kMostUpdateEvents;
+    std::size_t budget = kMostQueueEvents;
     for (const trace::BlockLog* block : blocks) {
       add_updates(trace, *block, space, budget, cells);
       if (space == trace::Space::kShared) break;

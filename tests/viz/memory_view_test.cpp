@@ -96,6 +96,22 @@ TEST(MemoryView, QueuesAtomicsAndLosesNone) {
   EXPECT_THAT(picture.caption("end"), HasSubstr("All 64 updates counted"));
 }
 
+TEST(MemoryView, CreditsASharedQueueOnlyIfEachBlockSendsOneUpdate) {
+  for (const trace::LaneMask senders : {1U, 3U}) {
+    TraceBuilder build;
+    const auto own_count = build.shared("own", {1}), count = build.global("count", 1);
+    const auto one = [](int) { return 1; };
+    build.launch({2}, {32});
+    for (const int block : {0, 1}) {
+      build.block(block).atomic(3, trace::AtomicOp::kAdd, own_count, zero, one);
+      build.warp(0, senders).atomic(4, trace::AtomicOp::kAdd, count, zero, one);
+    }
+    const trace::Trace trace = build.finish();
+    EXPECT_THAT(Picture(trace, "memory").caption("end"),
+                HasSubstr(senders == 1 ? "only 2 meet" : "All 4 updates counted"));
+  }
+}
+
 TEST(MemoryView, SeesNoLossWhereThreadsTakeTurns) {
   TraceBuilder build;
   const auto count = build.shared("count", {1});

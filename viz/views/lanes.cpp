@@ -18,7 +18,7 @@ void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
   for (int lane = 0; lane < trace::kWarpSize; ++lane) {
     const Rect cell = row.column(lane, trace::kWarpSize).inset(1.5F, 0);
     if (trace::has_lane(active, lane)) {
-      const bool fits = canvas.width("30", kStrongNote) <= cell.w;
+      const bool fits = lane % 4 == 0 || canvas.width("30", kStrongNote) + 3 <= cell.w;
       draw_tag(canvas, cell, role(lane), fits ? std::to_string(lane) : "");
     } else {
       canvas.circle(cell.centre(), 3.5F, Role::kMasked);

@@ -9,7 +9,7 @@
 namespace warpwatch::viz {
 
 /// Lanes outside `active` are dots, and each other has the fill of its role: kRaised, kRunning,
-/// kWaiting (round) or kWrong. They bear their numbers if all of those fit.
+/// kWaiting (round) or kWrong. In a narrow row only every fourth bears its number.
 void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
                    const std::function<Role(int lane)>& role);
 

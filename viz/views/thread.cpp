@@ -18,8 +18,8 @@ using analysis::LaneEvent;
 using trace::kWarpSize;
 using trace::SiteKind;
 
-constexpr float kLabelColumn = 164, kLaneHeight = 36, kWireRoom = 44, kCardHead = 70;
-constexpr float kLowestRow = 38, kHighestRow = 58, kNarrowestColumn = 196;
+constexpr float kStepColumn = 164, kPickerHeight = 36, kFanHeight = 44, kCardHead = 70;
+constexpr float kLowestEntry = 38, kHighestEntry = 58, kNarrowestColumn = 196;
 
 bool is_told(SiteKind kind) {
   using enum SiteKind;
@@ -28,7 +28,7 @@ bool is_told(SiteKind kind) {
 }
 
 /// A row's entry for one thread.
-struct Entry {
+struct ThreadEntry {
   std::string name, value;
 };
 
@@ -66,13 +66,13 @@ class ThreadView : public View {
                                                 {"kernel", trace_.kernels[launch_.kernel].name}}));
     Rect area = stage.inset(kPadding, 0);
     area.cut_bottom(18);
-    const float label_x = area.cut_left(kLabelColumn).x;
-    const Rect lanes = area.cut_top(kLaneHeight);
-    area.cut_top(kWireRoom);
+    const float label_x = area.cut_left(kStepColumn).x;
+    const Rect lanes = area.cut_top(kPickerHeight);
+    area.cut_top(kFanHeight);
     const int count = static_cast<int>(rows_.size());
     const float room = area.h - kCardHead - 8;
-    const int visible = std::min(count, static_cast<int>(room / kLowestRow));
-    const float pitch = std::min(kHighestRow, room / static_cast<float>(std::max(visible, 1)));
+    const int visible = std::min(count, static_cast<int>(room / kLowestEntry));
+    const float pitch = std::min(kHighestEntry, room / static_cast<float>(std::max(visible, 1)));
     const int natural =
         std::clamp(static_cast<int>(cursor.done()) + 2 - visible, 0, count - visible);
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
@@ -99,13 +99,13 @@ class ThreadView : public View {
       }
     }
     for (int i = 0; i < visible && std::cmp_less(first + i, cursor.done()); ++i) {
-      draw_row_label(canvas, row_at({label_x, 0, kLabelColumn, 0}, i), first + i,
+      draw_row_label(canvas, row_at({label_x, 0, kStepColumn, 0}, i), first + i,
                      std::cmp_equal(first + i + 1, cursor.done()));
     }
     if (first > 0) {
       canvas.text({label_x, area.y + kCardHead - 18},
                   words_("thread.earlier", {{"number", decimal(first)}}),
-                  kNote.within(kLabelColumn));
+                  kNote.within(kStepColumn));
     }
   }
 
@@ -177,7 +177,7 @@ class ThreadView : public View {
     return trace::Scalar::kSigned;
   }
 
-  Entry entry(std::size_t row, int lane) const {
+  ThreadEntry entry(std::size_t row, int lane) const {
     const trace::WarpEvent& own = event(row);
     const trace::Site& site = trace_.site(own);
     if (site.kind == SiteKind::kShuffle) {
@@ -202,7 +202,7 @@ class ThreadView : public View {
   }
 
   RichText caption(std::size_t row, const std::string& key) const {
-    const Entry own = entry(row, lane_), other = entry(row, neighbour(row).value_or(lane_));
+    const ThreadEntry own = entry(row, lane_), other = entry(row, neighbour(row).value_or(lane_));
     return rich(words_,
                 "thread.caption." + (faults_.contains(row) && !own.name.empty() ? "fault" : key),
                 {{"thread", thread(lane_)},
@@ -248,7 +248,7 @@ class ThreadView : public View {
     constexpr std::size_t kSample = 24;
     float width = kNarrowestColumn;
     for (std::size_t i = 0; i < std::min(kSample, rows_.size()); ++i) {
-      const Entry own =
+      const ThreadEntry own =
           entry(rows_.size() <= kSample ? i : i * (rows_.size() - 1) / (kSample - 1), lane_);
       width = std::max(width, canvas.width(own.name, kNote.with(Face::kMono)) +
                                   canvas.width(own.value, kStrongLabel) + 96);
@@ -293,7 +293,7 @@ class ThreadView : public View {
                       : takes                                ? Role::kRunning
                                                              : Role::kWritten;
     canvas.outline(cell, {now ? Paint(role) : Paint()}, 6, {role, now ? 0.22F : 0.12F});
-    const Entry own = entry(row, lane);
+    const ThreadEntry own = entry(row, lane);
     cell = cell.inset(10, 0);
     cell.cut_right(canvas
                        .text(cell.right_middle(), own.value,

@@ -36,7 +36,7 @@ trace::LaunchId largest(const trace::Trace& trace, const Group& group) {
 
 /// A refused launch, or else the largest of the group with the most streams. A later group wins a
 /// tie, as the first is often a warm-up.
-trace::LaunchId most_telling(const trace::Trace& trace, const std::vector<Group>& groups) {
+trace::LaunchId most_telling_launch(const trace::Trace& trace, const std::vector<Group>& groups) {
   for (trace::LaunchId launch = 0; launch < trace.launches.size(); ++launch) {
     if (is_refused(trace, launch)) return launch;
   }
@@ -88,7 +88,7 @@ std::unique_ptr<View> make_grid_view(const Subject& subject) {
   const std::vector<Group> groups = analysis::find_launch_groups(trace);
   const auto picked = subject.selection.launch;
   const trace::LaunchId id =
-      picked && *picked < trace.launches.size() ? *picked : most_telling(trace, groups);
+      picked && *picked < trace.launches.size() ? *picked : most_telling_launch(trace, groups);
   const trace::Launch& launch = trace.launches[id];
   const Group group = companions(trace, groups, id);
 

@@ -10,12 +10,12 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kNameColumn = 280, kFigureColumn = 150, kOutcomeHeight = 112;
+constexpr float kLimitNameColumn = 280, kFigureColumn = 150, kOutcomeHeight = 112;
 
-enum Step : std::uint8_t { kAsk, kSides, kBlock, kGrid, kOutcome };
+enum LimitStep : std::uint8_t { kAsk, kSides, kBlock, kGrid, kOutcome };
 
 struct Limit {
-  Step step;
+  LimitStep step;
   std::string name;
   double asked = 0, most = 0;
   /// An extent must also be at least 1.
@@ -61,7 +61,7 @@ class LimitsView : public View {
     Rect heading = area.cut_top(36);
     canvas.text(heading.cut_right(kFigureColumn).right_middle(), words_("grid.limits.limit"),
                 kNote.right());
-    heading.cut_left(kNameColumn);
+    heading.cut_left(kLimitNameColumn);
     canvas.text(heading.cut_left(kFigureColumn).right_middle(), words_("grid.limits.asked"),
                 kNote.right());
     const int count = static_cast<int>(limits_.size());
@@ -98,7 +98,7 @@ class LimitsView : public View {
   void add_limits() {
     const trace::DeviceLimits& device = trace_.device.limits;
     const trace::Kernel& kernel = trace_.kernels[launch_.kernel];
-    const auto add_sides = [&](Step step, const std::string& name, trace::Dim3 asked,
+    const auto add_sides = [&](LimitStep step, const std::string& name, trace::Dim3 asked,
                                trace::Dim3 most) {
       limits_.push_back({step, name + ".x", 1. * asked.x, 1. * most.x, 1});
       limits_.push_back({step, name + ".y", 1. * asked.y, 1. * most.y, 1});
@@ -126,7 +126,7 @@ class LimitsView : public View {
     add_sides(kGrid, "gridDim", launch_.grid, device.grid);
   }
 
-  void add_check(Step step, const std::string& key) {
+  void add_check(LimitStep step, const std::string& key) {
     const auto broken = std::ranges::find_if(
         limits_, [&](const Limit& limit) { return limit.step == step && !limit.holds(); });
     const std::string label = words_("grid.limits.moment." + key);
@@ -164,8 +164,8 @@ class LimitsView : public View {
     const Role role = limit.holds() ? Role::kWritten : Role::kWrong;
     if (broken) canvas.box(row.inset(-12, 3), tint(Role::kWrong), 8);
     const bool is_code = limit.name.find("Dim.") != std::string::npos;
-    canvas.text(row.cut_left(kNameColumn).left_middle(), limit.name,
-                (is_code ? kCode : kStrongLabel).within(kNameColumn));
+    canvas.text(row.cut_left(kLimitNameColumn).left_middle(), limit.name,
+                (is_code ? kCode : kStrongLabel).within(kLimitNameColumn));
     canvas.text(
         row.cut_left(kFigureColumn).right_middle(), decimal(limit.asked),
         kStrongLabel.in(broken ? Role::kWrongText : Role::kText).right().within(kFigureColumn));

@@ -7,7 +7,7 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kHighestLimitRow = 62, kShareHeight = 38;
+constexpr float kHighestResource = 62, kShareHeight = 38;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ void draw_occupancy(const Canvas& canvas, Rect area, const analysis::Occupancy& 
   const auto scale =
       static_cast<float>(std::max<std::uint64_t>(occupancy.limits.back().blocks(), 1));
   const float pitch = std::min(
-      kHighestLimitRow, (area.h - kShareHeight) / static_cast<float>(occupancy.limits.size()));
+      kHighestResource, (area.h - kShareHeight) / static_cast<float>(occupancy.limits.size()));
   for (const analysis::ResourceLimit& limit : occupancy.limits) {
     Rect row = area.cut_top(pitch);
     const Rect track = row.cut_bottom(pitch * 0.3F).cut_top(pitch * 0.2F);

@@ -17,7 +17,7 @@ using analysis::PlacedBlock;
 using analysis::Wave;
 
 constexpr int kSlices = 60;
-constexpr float kSideWidth = 262, kLabelColumn = 84, kAxisHeight = 36, kSmTitleHeight = 38;
+constexpr float kOccupancyWidth = 262, kSmColumn = 84, kTimeAxisHeight = 36, kCloseUpTitle = 38;
 /// Bars are no narrower than this: what lies under one is merged into it.
 constexpr float kNarrowestBar = 24;
 /// With more in use, the idle SMs get their rows too.
@@ -95,21 +95,21 @@ class SmsView : public View {
                                  static_cast<double>(times_[std::min(step + 1, steps())]),
                                  cursor.position - static_cast<double>(step));
     Rect area = stage.inset(kPadding, 0);
-    draw_side(canvas, area.cut_right(kSideWidth), times_[step]);
+    draw_side(canvas, area.cut_right(kOccupancyWidth), times_[step]);
     area.cut_right(kPadding + 4);
     area.cut_bottom(6);
-    const Rect scale = area.cut_bottom(kAxisHeight);
+    const Rect scale = area.cut_bottom(kTimeAxisHeight);
     const Axis axis = Axis{static_cast<double>(span_.start), static_cast<double>(axis_end_),
-                           area.x + kLabelColumn, area.right()}
+                           area.x + kSmColumn, area.right()}
                           .zoomed(cursor.zoom);
     canvas.hotspot(area, Timeline{});
     const auto slots = static_cast<float>(schedule_.sms.at(close_up_).slots.size());
-    const Rect close_up = area.cut_bottom(kSmTitleHeight + std::min(34 * slots, 176.F));
+    const Rect close_up = area.cut_bottom(kCloseUpTitle + std::min(34 * slots, 176.F));
     draw_overview(canvas, area, axis, now);
     draw_close_up(canvas, close_up, axis, now);
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), area.y, area.bottom());
     if (axis.shows(now))
-      draw_playhead(canvas, axis.x(now), close_up.y + kSmTitleHeight, close_up.bottom());
+      draw_playhead(canvas, axis.x(now), close_up.y + kCloseUpTitle, close_up.bottom());
     const auto origin = static_cast<double>(span_.start);
     const TimeUnit unit = time_unit(words_, axis.to - origin);
     draw_axis_labels(canvas, {axis.from - origin, axis.to - origin, axis.left, axis.right},
@@ -220,24 +220,25 @@ class SmsView : public View {
     }
   }
 
-  /// Launches that were on the SM at one time split its row.
+  /// Launches that shared the SM for longer than a hand-over split its row.
   static int count_lanes(const analysis::SmSchedule& sm) {
     std::int64_t busy_until = 0;
     for (const auto& [launch, waves] : sm.waves) {
-      if (std::exchange(busy_until, waves.back().time.end) > waves.front().time.start) return 2;
+      const trace::TimeSpan own{waves.front().time.start, waves.back().time.end};
+      if (std::exchange(busy_until, own.end) > own.start + own.duration() / 10) return 2;
     }
     return 1;
   }
 
-  /// A wave is as thick as it is full.
+  /// A wave is as thick as it is full, where its row has the pixels for that.
   void draw_waves(const Canvas& canvas, Rect row, const std::vector<Wave>& waves, Role role,
                   const Axis& axis, double now) const {
     const auto full = static_cast<float>(std::max<std::uint64_t>(occupancy_.blocks, 1));
     for_each_bar(waves, axis, row, now, [&](const Wave& wave, Rect bar, bool alone) {
       const float thickness = 0.35F + 0.45F * std::min(1.F, static_cast<float>(wave.blocks) / full);
       const float shade = wave.number % 2 == 0 ? 1 : 0.6F;
-      canvas.box(Rect::around(bar.centre(), bar.w, bar.h * thickness), {role, alone ? shade : 0.8F},
-                 row.h < 6 ? 0 : 4);
+      canvas.box(Rect::around(bar.centre(), bar.w, bar.h * (row.h < 6 ? 1 : thickness)),
+                 {role, alone ? shade : 0.8F}, row.h < 6 ? 0 : 4);
     });
   }
 
@@ -262,14 +263,14 @@ class SmsView : public View {
         draw_waves(canvas, row.row(lane++ % lanes, lanes), waves, role_of(launch), axis, now);
       }
       const PlacedBlock& first = sm->second.slots[0][0];
-      canvas.hotspot({area.x, whole.y, kLabelColumn, whole.h},
+      canvas.hotspot({area.x, whole.y, kSmColumn, whole.h},
                      Select{{first.launch, first.block}, "grid/sms"});
     }
   }
 
   void draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
     const auto& slots = schedule_.sms.at(close_up_).slots;
-    draw_heading(canvas, area.cut_top(kSmTitleHeight), words_("grid.sms.sm", {{"sm", close_up_}}),
+    draw_heading(canvas, area.cut_top(kCloseUpTitle), words_("grid.sms.sm", {{"sm", close_up_}}),
                  words_("grid.sms.close_up"));
     const int count = static_cast<int>(slots.size());
     for (int i = 0; i < count; ++i) {

@@ -12,8 +12,8 @@ namespace {
 
 using trace::kWarpSize;
 
-constexpr float kFootHeight = 132, kWarpLabel = 92, kTitleHeight = 36, kRulerHeight = 32,
-                kHighestRow = 56;
+constexpr float kSumsHeight = 132, kWarpNameColumn = 92, kShapeTitle = 36, kRulerHeight = 32,
+                kHighestThread = 56;
 
 Rect between(Rect from, Rect to, float share) {
   return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share),
@@ -47,7 +47,7 @@ class WarpsView : public View {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     draw_stage_heading(canvas, stage, story_, words_("view.block_title", {{"block", block_}}),
                        words_("memory.cells.of_kernel", {{"kernel", launch_text(trace_, id_)}}));
-    const Rect foot = stage.cut_bottom(kFootHeight);
+    const Rect foot = stage.cut_bottom(kSumsHeight);
     draw_divider(canvas, foot, foot.y);
     draw_sums(canvas, foot.inset(kPadding, 12), cursor.done());
     const Layout layout = lay_out(canvas, stage.inset(kPadding, 10), cursor.done());
@@ -133,20 +133,20 @@ class WarpsView : public View {
     const bool beside = shape_rows() > 4 && shape_.x <= 2 * kWarpSize;
     Rect shape =
         beside ? area.cut_left(std::min(area.w * 0.36F, 48 + 40 * std::max(columns, 6.F)))
-               : area.cut_top(kTitleHeight + kRulerHeight + std::min(kHighestRow * rows, 130.F));
+               : area.cut_top(kShapeTitle + kRulerHeight + std::min(kHighestThread * rows, 130.F));
     beside ? area.cut_left(kPadding) : area.cut_top(warps_ > 4 ? 10 : 64);
-    draw_heading(canvas, shape.cut_top(kTitleHeight), words_("grid.warps.written"),
+    draw_heading(canvas, shape.cut_top(kShapeTitle), words_("grid.warps.written"),
                  shape_text(shape_));
     draw_heading(
-        canvas, area.cut_top(kTitleHeight), words_("grid.warps.run"),
+        canvas, area.cut_top(kShapeTitle), words_("grid.warps.run"),
         std::cmp_less(done, warps_) ? "" : words_("grid.warps.warp_count", {{"count", warps_}}));
     shape.cut_top(kRulerHeight);
     area.cut_top(kRulerHeight);
-    shape.cut_left(beside ? 48 : kWarpLabel);
-    area.cut_left(kWarpLabel);
+    shape.cut_left(beside ? 48 : kWarpNameColumn);
+    area.cut_left(kWarpNameColumn);
     shape.w = std::min(shape.w, area.w / kWarpSize * columns * (beside ? 1.6F : 1));
-    shape.h = std::min(shape.h, rows * (beside ? shape.w / columns * 1.1F : kHighestRow));
-    area.h = std::min(area.h, kHighestRow * static_cast<float>(warps_) * 1.15F);
+    shape.h = std::min(shape.h, rows * (beside ? shape.w / columns * 1.1F : kHighestThread));
+    area.h = std::min(area.h, kHighestThread * static_cast<float>(warps_) * 1.15F);
     return {shape, area};
   }
 

@@ -11,7 +11,7 @@ namespace {
 
 using Cell = analysis::MemoryReplay::Cell;
 
-constexpr float kLowestRow = 7, kHighestRow = 44, kWidestCell = 72;
+constexpr float kLowestCell = 5, kHighestCell = 44, kWidestCell = 72;
 constexpr std::int64_t kMostColumns = 66, kFewRows = 4, kMostSharedRows = 8192;
 
 }  // namespace
@@ -55,7 +55,7 @@ std::string ArrayPanel::row_label(std::int64_t row) const {
 ArrayPanel::Place ArrayPanel::place(const Canvas& canvas, Rect area, std::size_t done, int scroll,
                                     std::optional<trace::Address> focus) const {
   const int count = static_cast<int>(rows_.size());
-  Place place{.rows = std::clamp(static_cast<int>(area.h / kLowestRow), 1, count)};
+  Place place{.rows = std::clamp(static_cast<int>(area.h / kLowestCell), 1, count)};
   if (!focus && !state_->steps.empty()) {
     const auto next = std::ranges::lower_bound(state_->steps, done);
     focus = replay_->at(next == state_->steps.begin() ? *next : *(next - 1)).address();
@@ -72,7 +72,7 @@ ArrayPanel::Place ArrayPanel::place(const Canvas& canvas, Rect area, std::size_t
   area.cut_left(std::max(48.F, canvas.width(row_label(rows_.back()), kNote.with(Face::kMono))) +
                 10);
   const float width = std::min(area.w, kWidestCell * static_cast<float>(columns_));
-  const float pitch = std::clamp(1.2F * width / static_cast<float>(columns_), 22.F, kHighestRow);
+  const float pitch = std::clamp(1.2F * width / static_cast<float>(columns_), 22.F, kHighestCell);
   place.cells = {area.x, area.y, width, std::min(area.h, pitch * static_cast<float>(place.rows))};
   return place;
 }

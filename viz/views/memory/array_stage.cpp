@@ -7,7 +7,7 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kTitleHeight = 34, kLaneHeight = 32, kWireRoom = 38, kWarpLabel = 58;
+constexpr float kArrayTitleHeight = 34, kLaneHeight = 32, kWireRoom = 38, kWarpLabel = 58;
 constexpr float kArrowHead = 14;
 constexpr std::size_t kMostInBand = 3;
 
@@ -62,11 +62,13 @@ ArrayStage::ArrayStage(const trace::Trace& trace, const analysis::MemoryReplay& 
 
 void ArrayStage::draw(const Canvas& canvas, Rect area, const Cursor& cursor,
                       const std::function<Spotlight(std::size_t step)>& spotlight) const {
-  const float room = area.h - kLaneHeight - 2 * kWireRoom - 2 * kTitleHeight;
-  float upper = wanted_height(bands_[0], 44), lower = wanted_height(bands_[1], 32);
+  const float room = area.h - kLaneHeight - 2 * kWireRoom - 2 * kArrayTitleHeight;
+  float upper = wanted_height(bands_[0], 44),
+        lower = wanted_height(bands_[1], shows_shared() ? 32 : 44);
   if (upper + lower > room) {
-    // Each band gets its share, but a small one never less than it needs to be read.
-    lower = std::max(room * lower / (upper + lower), std::min(lower, 48.F));
+    // Shared memory comes first, but a small band never gets less than it needs to be read.
+    const float share = std::min(lower / (upper + lower), shows_shared() ? 0.3F : 1.F);
+    lower = std::max({room * share, room - upper, std::min(lower, 48.F)});
     upper = std::max(room - lower, std::min(upper, 48.F));
     lower = room - upper;
   }
@@ -75,8 +77,8 @@ void ArrayStage::draw(const Canvas& canvas, Rect area, const Cursor& cursor,
   std::optional<trace::Address> latest;
   if (cursor.done() > 0) latest = spotlight(cursor.done() - 1).lead.address();
   Placed placed;
-  draw_band(canvas, area.cut_top(kTitleHeight + upper), bands_[0], cursor, latest, placed);
-  draw_band(canvas, area.cut_bottom(kTitleHeight + lower), bands_[1], cursor, latest, placed);
+  draw_band(canvas, area.cut_top(kArrayTitleHeight + upper), bands_[0], cursor, latest, placed);
+  draw_band(canvas, area.cut_bottom(kArrayTitleHeight + lower), bands_[1], cursor, latest, placed);
 
   Rect row = Rect::around(area.centre(), area.w, kLaneHeight);
   if (cursor.motion() > 0)
@@ -96,7 +98,7 @@ void ArrayStage::draw_band(const Canvas& canvas, Rect area, const Band& band, co
   for (int i = 0; i < count; ++i) {
     const ArrayPanel& panel = panels[i];
     Rect room = area.inset(-10, 0).column(i, count).inset(10, 0);
-    Rect title = is_upper ? room.cut_top(kTitleHeight) : room.cut_bottom(kTitleHeight);
+    Rect title = is_upper ? room.cut_top(kArrayTitleHeight) : room.cut_bottom(kArrayTitleHeight);
     const bool is_latest = latest && latest->region() == panel.state().region;
     const ArrayPanel::Place place =
         panel.place(canvas, room, cursor.done(), cursor.scroll, is_latest ? latest : std::nullopt);

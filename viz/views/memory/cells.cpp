@@ -16,7 +16,7 @@ using analysis::Handoff;
 using analysis::LaneEvent;
 using trace::SiteKind;
 
-constexpr float kFootHeight = 128;
+constexpr float kHandoffHeight = 128;
 constexpr std::size_t kMostArraysTold = 6;
 
 std::vector<const trace::BlockLog*> blocks_of(const trace::BlockLog& block,
@@ -52,7 +52,7 @@ class CellsView : public View {
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     draw_stage_heading(canvas, stage, story_, title(), kernel_names());
-    draw_foot(canvas, stage.cut_bottom(kFootHeight), cursor);
+    draw_foot(canvas, stage.cut_bottom(kHandoffHeight), cursor);
 
     stage.cut_bottom(6);
     arrays_.draw(canvas, stage.inset(kPadding, 0), cursor, [&](std::size_t step) {

@@ -72,6 +72,7 @@ HandoffStrip::Row HandoffStrip::make_row(const analysis::MemoryReplay& replay,
   }
   if (site.kind == SiteKind::kLoad) row.label = words_("memory.order.in_order");
   if (!site.is_access()) {
+    row.name = words_("memory.thread", {{"thread", who.thread()}});
     row.label = words_("memory.order.exits");
     row.role = Role::kSecondary;
   }

@@ -15,7 +15,7 @@ namespace {
 using Blocks = std::vector<const trace::BlockLog*>;
 using trace::FindingKind;
 
-constexpr std::size_t kMostKernels = 8, kSmallGrid = 8;
+constexpr std::size_t kMostKernels = 8, kFewBlocks = 8;
 
 /// What one block offers.
 struct Material {
@@ -100,13 +100,13 @@ const trace::BlockLog& first_or_short(const trace::Trace& trace, const Blocks& b
                                       const trace::BlockLog& first) {
   const trace::BlockLog& last =
       **std::ranges::find(blocks.rbegin(), blocks.rend(), first.launch, &trace::BlockLog::launch);
-  if (trace.launches[first.launch].grid.count() > kSmallGrid) return first;
+  if (trace.launches[first.launch].grid.count() > kFewBlocks) return first;
   const std::size_t accesses = count_lane_accesses(trace, last);
   return accesses > 0 && accesses < count_lane_accesses(trace, first) ? last : first;
 }
 
 /// Without a finding, one block of each kernel is tried.
-std::optional<Material> most_telling(const Subject& subject, const Blocks& blocks) {
+std::optional<Material> most_telling_material(const Subject& subject, const Blocks& blocks) {
   if (auto material = at_finding(subject, blocks)) return material;
   std::optional<Material> best;
   std::set<trace::KernelId> tried;
@@ -163,7 +163,7 @@ std::string array_title(const trace::Trace& trace, trace::RegionId region,
 std::unique_ptr<View> make_memory_view(const Subject& subject) {
   const Blocks blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  const std::optional<Material> found = most_telling(subject, blocks);
+  const std::optional<Material> found = most_telling_material(subject, blocks);
   if (!found) {
     return empty_view(rich(subject.words, "memory.none"), subject.words("memory.none_reason"));
   }

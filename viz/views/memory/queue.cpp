@@ -1,5 +1,6 @@
 // Threads updating one cell. One step is one warp's turn.
 #include <algorithm>
+#include <set>
 
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
@@ -10,10 +11,10 @@ namespace warpwatch::viz {
 namespace {
 
 using analysis::Update;
-using Turn = std::vector<Update>;
+using Updates = std::vector<Update>;
 
-constexpr float kSceneHeight = 300, kCardHeight = 84, kNameColumn = 196, kValueColumn = 112;
-constexpr float kQueueRowHeight = 44, kLegendHeight = 52;
+constexpr float kSceneHeight = 300, kCardHeight = 84, kTurnNameColumn = 196, kValueColumn = 112;
+constexpr float kTurnHeight = 44, kLegendHeight = 52;
 
 class QueueView : public View {
  public:
@@ -30,7 +31,7 @@ class QueueView : public View {
         analysis::scalar_at(analysis::array_at(trace_, first.block->launch, queue_.address, width_),
                             queue_.address.offset());
     if (scalar_ == trace::Scalar::kBytes) scalar_ = site.scalar;
-    for (const Turn& turn : queue_.turns) {
+    for (const Updates& turn : queue_.turns) {
       counts_.push_back({counts_.back().updates + turn.size(),
                          counts_.back().lost + std::ranges::count_if(turn, &Update::collides)});
     }
@@ -101,7 +102,7 @@ class QueueView : public View {
   }
 
   RichText turn_caption(std::size_t index) const {
-    const Turn& turn = queue_.turns[index];
+    const Updates& turn = queue_.turns[index];
     const bool same =
         std::ranges::all_of(turn, [&](auto& each) { return each.found == turn[0].found; });
     const char* key = queue_.atomic ? "atomic" : same ? "same" : "plain";
@@ -113,6 +114,13 @@ class QueueView : public View {
                  {"left", text(turn.back().left)}});
   }
 
+  /// Whether blocks gather their updates in shared memory and send one each.
+  bool is_staged() const {
+    std::set<const trace::BlockLog*> blocks;
+    for (const Updates& turn : queue_.turns) blocks.insert(turn[0].write.block);
+    return queues_.size() > 1 && blocks.size() == counts_.back().updates;
+  }
+
   void add_moments() {
     const Count all = counts_.back();
     add_moment(
@@ -121,9 +129,7 @@ class QueueView : public View {
     for (std::size_t turn = 0; turn < std::min<std::size_t>(2, steps()); ++turn) {
       add_moment(turn + 1, words_("memory.queue.turn", {{"turn", turn + 1}}), turn_caption(turn));
     }
-    const char* key = !queue_.atomic                                ? "lost"
-                      : queues_.size() > 1 && queues_[1].size() > 1 ? "staged"
-                                                                    : "end";
+    const char* key = !queue_.atomic ? "lost" : is_staged() ? "staged" : "end";
     add_moment(steps(), words_("view.end"),
                rich(words_, std::string("memory.queue.caption.") + key,
                     {{"count", all.updates},
@@ -153,7 +159,7 @@ class QueueView : public View {
 
   /// Atomics stand in line, each handing its value to the next. Plain updates all go at once.
   void draw_turn(const Canvas& canvas, Rect area, std::size_t done) const {
-    const Turn& turn = queue_.turns[std::max<std::size_t>(done, 1) - 1];
+    const Updates& turn = queue_.turns[std::max<std::size_t>(done, 1) - 1];
     const Rect cell = Rect::around(area.cut_bottom(64).centre(), 360, 64);
     canvas.outline(cell, {Role::kNowText, 3}, 10, Role::kRaised);
     canvas.text(cell.centre(), name_ + " = " + text(done == 0 ? turn[0].found : turn.back().left),
@@ -195,7 +201,7 @@ class QueueView : public View {
   }
 
   void draw_row(const Canvas& canvas, Rect row, std::size_t index, std::size_t done) const {
-    const Turn& turn = queue_.turns[index];
+    const Updates& turn = queue_.turns[index];
     const analysis::LaneEvent& first = turn[0].write;
     const float y = row.centre().y;
     if (index + 1 == done) draw_focus(canvas, row.inset(-10, 0), 10);
@@ -203,8 +209,8 @@ class QueueView : public View {
     canvas.text(
         {row.x, y},
         words_("memory.queue.row", {{"block", first.block->block}, {"warp", first.event().warp}}),
-        kNote.in(Role::kText).within(kNameColumn - 4));
-    row.cut_left(kNameColumn);
+        kNote.in(Role::kText).within(kTurnNameColumn - 4));
+    row.cut_left(kTurnNameColumn);
     const Rect left = row.cut_right(kValueColumn), found = row.cut_right(kValueColumn);
     trace::LaneMask lanes = 0, lost = 0;
     for (const Update& update : turn) {
@@ -232,21 +238,21 @@ class QueueView : public View {
   }
 
   void draw_rows(const Canvas& canvas, Rect area, const Cursor& cursor) const {
-    Rect heading = area.cut_top(kQueueRowHeight);
+    Rect heading = area.cut_top(kTurnHeight);
     canvas.text(heading.cut_right(kValueColumn).right_middle(), words_("memory.queue.left"),
                 kNote.right());
     canvas.text(heading.cut_right(kValueColumn).right_middle(), words_("memory.queue.found"),
                 kNote.right());
-    heading.cut_left(kNameColumn);
+    heading.cut_left(kTurnNameColumn);
     canvas.text(heading.left_middle(), words_("memory.queue.lanes"), kNote);
     const int count = static_cast<int>(steps());
-    const int visible = std::clamp(static_cast<int>(area.h / kQueueRowHeight), 1, count);
+    const int visible = std::clamp(static_cast<int>(area.h / kTurnHeight), 1, count);
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
     canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
     for (int i = 0; i < visible; ++i)
-      draw_row(canvas, area.cut_top(kQueueRowHeight), first + i, cursor.done());
+      draw_row(canvas, area.cut_top(kTurnHeight), first + i, cursor.done());
   }
 
   void draw_legend(const Canvas& canvas, Rect strip) const {

@@ -17,7 +17,7 @@ constexpr std::size_t kMostEvents = 20'000;
 /// An access that touches this many rows goes down the tile rather than along it.
 constexpr std::size_t kColumnRows = 8;
 constexpr int kNumberedRows = 3;
-constexpr float kRowHeight = 21, kCellWidth = 28, kRowLabel = 44, kSideWidth = 232;
+constexpr float kTileRowHeight = 21, kCellWidth = 28, kRowLabel = 44, kBankBarsWidth = 232;
 
 /// One access of a warp to a tile.
 struct Sweep {
@@ -89,7 +89,7 @@ class TileView : public View {
     const Sweep* sweep = cursor.done() > 0 ? &sweeps_[cursor.done() - 1] : nullptr;
     Rect area = stage.inset(kPadding - 12, 0);
     area.cut_bottom(10);
-    draw_side(canvas, area.cut_right(kSideWidth), sweep);
+    draw_side(canvas, area.cut_right(kBankBarsWidth), sweep);
     area.cut_right(8);
     draw_tile(canvas, area, sweep, cursor.scroll);
   }
@@ -154,14 +154,14 @@ class TileView : public View {
   }
 
   void draw_tile(const Canvas& canvas, Rect area, const Sweep* sweep, int scroll) const {
-    const int rows = std::min(rows_, static_cast<int>(area.h / kRowHeight) - 1);
+    const int rows = std::min(rows_, static_cast<int>(area.h / kTileRowHeight) - 1);
     const int columns = std::min(columns_, static_cast<int>((area.w - kRowLabel) / kCellWidth));
     const auto [top, left] = *(sweep ? *sweep : sweeps_[0]).cells.begin();
     const int natural = std::clamp(static_cast<int>(top), 0, rows_ - rows);
     const int first_row = std::clamp(natural + scroll, 0, rows_ - rows);
     const int first_column = std::clamp(static_cast<int>(left), 0, columns_ - columns);
     canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, rows_ - rows - natural});
-    const Rect note = area.cut_bottom(kRowHeight + 4);
+    const Rect note = area.cut_bottom(kTileRowHeight + 4);
     area.cut_left(kRowLabel);
     area.h = std::min(area.h, 44.F * static_cast<float>(rows));
     area.w = std::min(area.w, 56.F * static_cast<float>(columns));

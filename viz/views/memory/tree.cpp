@@ -16,7 +16,8 @@ using analysis::Merge;
 using analysis::MergeRound;
 using Values = std::vector<std::optional<std::string>>;
 
-constexpr float kLabelColumn = 92, kCountColumn = 82, kTreeFootHeight = 64, kAxisHeight = 34;
+constexpr float kRoundColumn = 92, kRoundCountColumn = 82, kMergeTextHeight = 64,
+                kPlaceAxisHeight = 34;
 /// Wires and cells that would lie closer than this are thinned out.
 constexpr float kFinestPitch = 3.4F;
 constexpr std::size_t kMostAside = 8;
@@ -46,10 +47,10 @@ class TreeView : public View {
     draw_stage_heading(canvas, stage, story_, title,
                        words_(tree_.array ? "memory.tree.remark" : "memory.tree.shuffle_remark",
                               {{"block", block_.block}}));
-    draw_foot(canvas, stage.cut_bottom(kTreeFootHeight), cursor.done());
+    draw_foot(canvas, stage.cut_bottom(kMergeTextHeight), cursor.done());
     Rect area = stage.inset(kPadding - 8, 0);
     area.cut_bottom(14);
-    draw_axis(canvas, area.cut_top(kAxisHeight));
+    draw_axis(canvas, area.cut_top(kPlaceAxisHeight));
     const auto rounds = static_cast<float>(steps());
     const float height = std::clamp(area.h / (rounds + 1) * 0.42F, 21.F, 34.F);
     const float pitch = std::min(220.F, (area.h - height) / rounds);
@@ -72,7 +73,8 @@ class TreeView : public View {
     const Role role = faults_[step - 1] ? Role::kWrong : Role::kRunning;
     SourceMarks marks{.line = lead(step - 1).read.event().line, .role = role};
     for (const int warp : tree_.rounds[step - 1].warps) {
-      marks.markers.push_back({marks.line, std::to_string(warp), role});
+      const bool leads = warp == lead(step - 1).read.event().warp;
+      marks.markers.push_back({marks.line, std::to_string(warp), leads ? role : Role::kRunning});
     }
     return marks;
   }
@@ -97,8 +99,8 @@ class TreeView : public View {
   int places() const { return static_cast<int>(tree_.leaves.size()); }
 
   Rect columns(Rect row) const {
-    row.cut_left(kLabelColumn);
-    if (tree_.array) row.cut_right(kCountColumn * (places() > 32 ? 3 : 1));
+    row.cut_left(kRoundColumn);
+    if (tree_.array) row.cut_right(kRoundCountColumn * (places() > 32 ? 3 : 1));
     return row;
   }
 
@@ -152,7 +154,10 @@ class TreeView : public View {
       constexpr std::array kKeys = {"unordered", "stale", "unwritten", "outside"};
       return tree_.array ? kKeys[static_cast<std::size_t>(fault->flaw)] : "unnamed";
     }
-    if (index + 1 == steps() && round.keeps_own && round.values[tree_.root - tree_.first]) {
+    const bool spoiled = std::ranges::any_of(
+        faults_, [](const Merge* fault) { return fault && fault->flaw != Flaw::kNone; });
+    if (index + 1 == steps() && !spoiled && round.keeps_own &&
+        round.values[tree_.root - tree_.first]) {
       return tree_.array ? "result" : "shuffled_result";
     }
     if (!tree_.array) return "shuffle";
@@ -198,7 +203,7 @@ class TreeView : public View {
     }
     if (!tree_.array) return;
     const auto heading = [&](const char* key) {
-      canvas.text({strip.cut_right(kCountColumn).right() - 8, y}, words_(key), kNote.right());
+      canvas.text({strip.cut_right(kRoundCountColumn).right() - 8, y}, words_(key), kNote.right());
     };
     if (places() > 32) heading("memory.tree.passes");
     if (places() > 32) heading("memory.tree.warps");
@@ -229,10 +234,11 @@ class TreeView : public View {
     if (const Merge* fault = faults_[index]) {
       wire(fault->from, fault->to, {Role::kWrongText, 4, 8});
       if (share < 1) return;
-      const Point source = slot(above, fault->from).centre();
-      canvas.outline(
-          Rect::around(source, std::max(slot(above, fault->from).w, 10.F) + 4, above.h + 8),
-          {Role::kWrongText, 3}, 6);
+      Rect source = slot(above, fault->from);
+      if (index > 0 && tree_.rounds[index - 1].values[fault->from - tree_.first]) {
+        source.w = cell_width(canvas, tree_.rounds[index - 1], above);
+      }
+      canvas.outline(source.inset(-4, -4), {Role::kWrongText, 3}, 7);
     }
   }
 
@@ -312,7 +318,7 @@ class TreeView : public View {
     draw_values(canvas, columns(row), round.values, &round);
     if (!tree_.array) return;
     const auto figure = [&](std::size_t number, bool slow) {
-      canvas.text({row.cut_right(kCountColumn).right() - 8, y}, std::to_string(number),
+      canvas.text({row.cut_right(kRoundCountColumn).right() - 8, y}, std::to_string(number),
                   kStrongLabel.in(slow ? Role::kWaitingText : Role::kText).right());
     };
     if (places() > 32) figure(round.passes, round.worst_passes > 1);

@@ -9,7 +9,7 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kQueueLabelColumn = 120, kRowHeight = 44, kHostHeight = 72, kQueueCostHeight = 190;
+constexpr float kArrayColumn = 120, kConstantRowHeight = 44, kHostHeight = 72, kTurnsHeight = 190;
 
 class ConstantRequestView : public RequestView {
  public:
@@ -45,17 +45,18 @@ class ConstantRequestView : public RequestView {
     draw_stage_heading(
         canvas, stage, story_, words_("view.warp_title", {{"warp", event_.warp}}),
         words_("sectors.constant.reads", {{"array", array_text(array_)}, {"line", event_.line}}));
-    const Rect cost = stage.cut_bottom(kQueueCostHeight);
+    const Rect cost = stage.cut_bottom(kTurnsHeight);
     draw_divider(canvas, cost, cost.y);
     draw_turns(canvas, cost.inset(kPadding, 14), done);
 
     Rect area = stage.inset(kPadding, 8);
-    const Rect labels = area.cut_left(kQueueLabelColumn);
+    const Rect labels = area.cut_left(kArrayColumn);
     draw_host(canvas, labels.x, area.cut_bottom(kHostHeight + 20));
-    const Rect lanes = area.cut_top(kRowHeight), cells = area.cut_bottom(kRowHeight);
+    const Rect lanes = area.cut_top(kConstantRowHeight),
+               cells = area.cut_bottom(kConstantRowHeight);
     canvas.text({labels.x, lanes.centre().y}, words_("view.lane"), kStrongLabel);
     canvas.text({labels.x, cells.centre().y}, array_.name,
-                kCode.with(Face::kMonoBold).within(kQueueLabelColumn - 8));
+                kCode.with(Face::kMonoBold).within(kArrayColumn - 8));
     for (int slot = 0; slot < slots_; ++slot)
       canvas.outline(cells.column(slot, slots_).inset(1.5F, 0), {}, 5);
     trace::PerLane<Role> roles{};

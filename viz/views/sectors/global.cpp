@@ -14,10 +14,11 @@ namespace {
 using analysis::kSectorBytes;
 using analysis::Sector;
 
-constexpr float kLabelColumn = 96, kLaneHeight = 40, kSectorHeight = 52, kCostHeight = 268;
+constexpr float kSectorLabelColumn = 96, kRequestHeight = 40, kSectorHeight = 52,
+                kTrafficHeight = 268;
 constexpr int kWords = 8, kWordBytes = 4;
 
-enum Step : std::uint8_t { kAsk, kWire, kFetch };
+enum RequestStep : std::uint8_t { kRequest, kWire, kFetch };
 
 class GlobalRequestView : public RequestView {
  public:
@@ -38,7 +39,7 @@ class GlobalRequestView : public RequestView {
                            {"best", count_.best},
                            {"used", decimal(used_)},
                            {"moved", decimal(moved())}};
-    add_moment(kAsk, words_("banks.request"),
+    add_moment(kRequest, words_("banks.request"),
                rich(words_, access_.is_load ? "sectors.caption.read" : "sectors.caption.write",
                     {{"count", trace::lane_count(access_.mask)}, fields[1], fields[2]}));
     add_moment(kWire, words_("sectors.sectors"), rich(words_, "sectors.caption.wired", fields));
@@ -51,13 +52,13 @@ class GlobalRequestView : public RequestView {
                        words_(access_.is_load ? "sectors.reads" : "sectors.writes",
                               {{"array", array_text(array())}, {"line", event_.line}}) +
                            pattern());
-    const Rect cost = stage.cut_bottom(kCostHeight);
+    const Rect cost = stage.cut_bottom(kTrafficHeight);
     draw_divider(canvas, cost, cost.y);
     draw_cost(canvas, cost.inset(kPadding, 14), cursor);
 
     Rect area = stage.inset(kPadding, 8);
-    Rect labels = area.cut_left(kLabelColumn);
-    const Rect lanes = area.cut_top(kLaneHeight), names = area.cut_bottom(36);
+    Rect labels = area.cut_left(kSectorLabelColumn);
+    const Rect lanes = area.cut_top(kRequestHeight), names = area.cut_bottom(36);
     const Rect row = area.cut_bottom(kSectorHeight);
     canvas.text({labels.x, lanes.centre().y}, words_("view.lane"), kStrongLabel);
     canvas.text({labels.x, row.centre().y}, words_("sectors.sector"), kStrongLabel);
@@ -187,7 +188,8 @@ class GlobalRequestView : public RequestView {
     if (at.x + canvas.width(total, kStrongNote) <= legend.right()) {
       canvas.text({legend.right(), at.y}, total, kStrongNote.right());
     }
-    draw_figure(canvas, figure, decimal(100. * used_ / moved()) + "%",
+    draw_figure(canvas, figure,
+                decimal(100. * used_ / moved(), 100 * used_ % moved() == 0 ? 0 : 1) + "%",
                 words_("sectors.share", {{"used", decimal(used_)}, {"moved", decimal(moved())}}),
                 count_.actual > count_.best ? Role::kWaiting
                 : used_ == moved()          ? Role::kWritten

@@ -27,9 +27,9 @@ int waste_of(const analysis::WarpAccess& access, trace::Space space) {
   return count.actual - count.best;
 }
 
-std::optional<Candidate> most_telling(const Subject& subject,
-                                      const std::vector<const trace::BlockLog*>& blocks,
-                                      trace::Space space) {
+std::optional<Candidate> most_wasteful(const Subject& subject,
+                                       const std::vector<const trace::BlockLog*>& blocks,
+                                       trace::Space space) {
   std::optional<Candidate> best;
   std::size_t spent = 0, spent_before_launch = 0;
   trace::LaunchId launch = trace::kNone;
@@ -76,8 +76,8 @@ std::vector<trace::LaneMask> lanes_by_address(const analysis::WarpAccess& access
 std::unique_ptr<View> make_sectors_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  const auto global = most_telling(subject, blocks, trace::Space::kGlobal);
-  const auto constant = most_telling(subject, blocks, trace::Space::kConstant);
+  const auto global = most_wasteful(subject, blocks, trace::Space::kGlobal);
+  const auto constant = most_wasteful(subject, blocks, trace::Space::kConstant);
   std::vector<Aspect> aspects;
   if (global) {
     aspects.push_back(
