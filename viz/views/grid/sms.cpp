@@ -236,9 +236,11 @@ class SmsView : public View {
     const auto full = static_cast<float>(std::max<std::uint64_t>(occupancy_.blocks, 1));
     for_each_bar(waves, axis, row, now, [&](const Wave& wave, Rect bar, bool alone) {
       const float thickness = 0.35F + 0.45F * std::min(1.F, static_cast<float>(wave.blocks) / full);
-      const float shade = wave.number % 2 == 0 ? 1 : 0.6F;
+      // Bright means running; finished waves take two dim shades in turn.
+      const float dim = !alone ? 0.5F : wave.number % 2 == 0 ? 0.6F : 0.35F;
+      const bool runs = static_cast<double>(wave.time.end) > now;
       canvas.box(Rect::around(bar.centre(), bar.w, bar.h * (row.h < 6 ? 1 : thickness)),
-                 {role, alone ? shade : 0.8F}, row.h < 6 ? 0 : 4);
+                 {role, runs ? 1 : dim}, row.h < 6 ? 0 : 4);
     });
   }
 
