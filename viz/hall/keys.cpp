@@ -17,12 +17,14 @@ struct KeyRow {
 
 struct KeyGroup {
   std::string name;
+  float caps_width = 0;
   std::vector<KeyRow> rows;
 };
 
 const std::vector<KeyGroup>& key_groups() {
   using enum Button;
   static const std::vector<KeyGroup> kGroups = {{"moving",
+                                                 216,
                                                  {{{"PageDown", "→"}, "next", kNextMoment},
                                                   {{"PageUp", "←"}, "previous", kPreviousMoment},
                                                   {{"Space"}, "play", kPlay},
@@ -33,6 +35,7 @@ const std::vector<KeyGroup>& key_groups() {
                                                   {{"L"}, "lessons", kLessons},
                                                   {{"Esc"}, "dismiss", kDismiss}}},
                                                 {"presenting",
+                                                 136,
                                                  {{{"F5", "F11"}, "full_screen", kFullScreen},
                                                   {{"B", "."}, "blank", kBlank},
                                                   {{"P"}, "predict", kPredict},
@@ -43,6 +46,7 @@ const std::vector<KeyGroup>& key_groups() {
                                                   {{"T"}, "theme", kTheme},
                                                   {{"G"}, "language", kLanguage}}},
                                                 {"exploring",
+                                                 136,
                                                  {{{"1–8"}, "view", {}},
                                                   {{"C"}, "compare", kCompare},
                                                   {{"F"}, "findings", kFindings},
@@ -54,9 +58,10 @@ const std::vector<KeyGroup>& key_groups() {
   return kGroups;
 }
 
-void draw_key_row(const Canvas& canvas, Rect strip, const KeyRow& row, const KeySheet& sheet) {
+void draw_key_row(const Canvas& canvas, Rect strip, float caps_width, const KeyRow& row,
+                  const KeySheet& sheet) {
   if (row.button) canvas.hotspot(strip, *row.button);
-  Rect caps = strip.cut_left(row.caps.front().size() > 6 ? 216 : 120);
+  Rect caps = strip.cut_left(caps_width);
   for (const std::string& cap : row.caps) {
     const Rect room = caps.cut_left(std::max(44.F, canvas.width(cap, kStrongLabel) + 20));
     canvas.outline(Rect::around(room.centre(), room.w, 44), {}, 8, Role::kRaised);
@@ -97,7 +102,7 @@ Scene compose_keys(const KeySheet& sheet, Look look, int pixel_width, int pixel_
     canvas.text(panel.cut_top(kHeadingHeight).left_middle(), look.words("keys." + group.name),
                 kTitle);
     for (int row = 0; row < std::ssize(group.rows); ++row) {
-      draw_key_row(canvas, panel.row(row, kMostKeyRows), group.rows[row], sheet);
+      draw_key_row(canvas, panel.row(row, kMostKeyRows), group.caps_width, group.rows[row], sheet);
     }
   }
   return scene;
