@@ -2,14 +2,20 @@ if(NOT TARGET warpwatch-window)
   return()
 endif()
 
+find_package(GIF REQUIRED)
 warpwatch_tests(window_tests
   SOURCES
+    clicker_test.cpp
     desktop.cpp
     export_test.cpp
+    formats_test.cpp
+    hall_test.cpp
+    languages_test.cpp
     navigation_test.cpp
     session_test.cpp
     window_test.cpp
-  LIBRARIES warpwatch_scene_checks warpwatch_session warpwatch_render)
+  LIBRARIES warpwatch_scene_checks warpwatch_session warpwatch_render GIF::GIF
+            nlohmann_json::nlohmann_json)
 # Both environments hold a libEGL, and the one that the product was built with must come first.
 if(WARPWATCH_TEST_TOOLS)
   set_target_properties(window_tests PROPERTIES
