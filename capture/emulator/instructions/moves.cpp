@@ -2,6 +2,7 @@
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
 #include "capture/emulator/instructions/lanewise.hpp"
+#include "capture/emulator/machine/block.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -52,16 +53,25 @@ void decode_cvta(Decoder& decoder) {
   if (window != 0) emit_copy(decoder, to + 1, decoder.constant(decoder.has("to") ? 0 : window) + 1);
 }
 
+ptx::StateSpace space_at(Block& block, U64 address) {
+  using enum ptx::StateSpace;
+  for (const ptx::StateSpace space : {kShared, kLocal, kParam}) {
+    if (is_in_window(address, window_of(space))) return space;
+  }
+  return block.extent_at(address).space == trace::Space::kConstant ? kConst : kGlobal;
+}
+
+const Op* test_space(Warp& warp, const Op& op) {
+  for (const int lane : Lanes{warp.mask()}) {
+    const ptx::StateSpace space = space_at(warp.block(), warp.wide(op.in[0], lane));
+    warp.out(op.out[0])[lane] = static_cast<int>(space) == op.immediate ? kTrue : 0;
+  }
+  return &op + 1;
+}
+
 void decode_isspacep(Decoder& decoder) {
-  const Rule rule = [](const Form&, const Inputs& in) -> U64 {
-    const bool is_windowed = in.a >= kSharedWindow && in.a < kFunctionWindow;
-    return (in.b == 0 ? !is_windowed : is_in_window(in.a, in.b)) ? kTrue : 0;
-  };
-  const ptx::StateSpace space = decoder.instruction().space;
-  if (space == ptx::StateSpace::kConst) throw Unsupported{};
-  emit_rule(decoder, rule, {.inputs = {Type::kU64, Type::kU64}, .result = Type::kPred},
-            decoder.destination(),
-            {decoder.source(1, Type::kU64), decoder.constant(window_of(space))});
+  Op& op = decoder.emit(test_space, decoder.destination(), {decoder.source(1, Type::kU64)});
+  op.immediate = static_cast<int>(decoder.instruction().space);
 }
 
 }  // namespace

@@ -140,7 +140,6 @@ void report(Runtime& runtime, const Launch& launch, const GridResult& result) {
                                  .cause = trace::Cause::kDeviceFault,
                                  .witnesses = aftermath.aborted});
   } else if (result.hang) {
-    journal.write(*result.hang);
     runtime.abandon(runtime.stop ? 128 + SIGTERM : kHungExitCode);
   }
   if (runtime.stop) runtime.abandon(128 + SIGTERM);
@@ -156,6 +155,11 @@ void run_kernel(Runtime& runtime, Launch& launch, std::uint32_t operation, Work&
 
   recorder.begin_operation(operation);
   GridResult result = runtime.grid.run(launch, work.time.start, observer);
+  // First, since a program that was told to stop may be killed before its checks end.
+  if (result.hang && result.aftermath.aborted.empty()) {
+    recorder.journal().write(*result.hang);
+    if (runtime.write_open_call) runtime.write_open_call();
+  }
   work.time = {result.time.start, result.time.end + kKernelTail};
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : work.time);
   if (result.hang)

@@ -32,7 +32,7 @@ __global__ void sum_without_barriers(int* out) {
     if (threadIdx.x < reach) cells[threadIdx.x] += cells[threadIdx.x + reach];
   if (threadIdx.x == 0) *out = cells[0];
 }
-__global__ void one_block_overruns(int* cells) { cells[blockIdx.x == 12345 ? -1 : T] = 1; }
+__global__ void one_block_overruns(int* cells) { cells[blockIdx.x == 12345 ? -1 : (int)T] = 1; }
 
 int *device, *pinned;
 
