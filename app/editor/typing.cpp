@@ -37,17 +37,18 @@ constexpr auto kErasures = std::to_array<MotionKey>({
 });
 
 void take_motions(const Ui& ui, TextBuffer& buffer, int page_rows) {
-  const bool extends = ImGui::GetIO().KeyShift;
-  const auto pressed = [&](ImGuiKeyChord keys) {
-    return ui.pressed(keys | (extends ? ImGuiMod_Shift : 0), true);
-  };
-  for (const auto& [keys, motion] : kMotions) {
-    if (pressed(keys)) buffer.move(motion, extends);
+  for (const bool extends : {false, true}) {
+    const auto pressed = [&](ImGuiKeyChord keys) {
+      return ui.pressed(keys | (extends ? ImGuiMod_Shift : 0), true);
+    };
+    for (const auto& [keys, motion] : kMotions) {
+      if (pressed(keys)) buffer.move(motion, extends);
+    }
+    if (pressed(ImGuiKey_UpArrow)) buffer.move_rows(-1, extends);
+    if (pressed(ImGuiKey_DownArrow)) buffer.move_rows(1, extends);
+    if (pressed(ImGuiKey_PageUp)) buffer.move_rows(-page_rows, extends);
+    if (pressed(ImGuiKey_PageDown)) buffer.move_rows(page_rows, extends);
   }
-  if (pressed(ImGuiKey_UpArrow)) buffer.move_rows(-1, extends);
-  if (pressed(ImGuiKey_DownArrow)) buffer.move_rows(1, extends);
-  if (pressed(ImGuiKey_PageUp)) buffer.move_rows(-page_rows, extends);
-  if (pressed(ImGuiKey_PageDown)) buffer.move_rows(page_rows, extends);
   if (ui.pressed(ImGuiMod_Ctrl | ImGuiKey_A)) buffer.select({0, buffer.text().size()});
 }
 

@@ -51,8 +51,9 @@ TEST(Editor, AKernelIsTypedPastedBrokenMendedSavedAndExported) {
   EXPECT_THAT(read_file(desktop.folder() / "flip.cu"), StartsWith(kernel));
   keys({"ctrl+Return"});
   ASSERT_TRUE(says("flip.cu")) << desktop.title();
-  keys({"ctrl+e"});
+  keys({"Escape"});
   EXPECT_TRUE(eventually([&] {
+    keys({"ctrl+e"});
     keys({"Return"});
     return fs::exists(desktop.folder() / "flip.png");
   }));
