@@ -100,7 +100,7 @@ class TreeBuilder {
   TreeBuilder(const trace::Trace& trace, const Collector& collector)
       : trace_(trace), held_(collector.fills) {
     for (const auto& [key, stores] : collector.rounds) {
-      if (key < collector.end && rounds_.size() < kMostMergeRounds) rounds_.push_back(&stores);
+      if (key < collector.end && rounds_.size() < kMostRounds) rounds_.push_back(&stores);
     }
   }
 

@@ -105,6 +105,7 @@ void Workbench::open_text(std::string_view text) {
 }
 
 void Workbench::restore(const LeftDraft& draft) {
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `draft` may not outlive this.
   const LeftDraft restored = draft;
   const std::string text = restored.text();
   if (restored.origin != document_->file().value_or(document_->name()) ||

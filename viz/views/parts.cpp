@@ -76,17 +76,16 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
   const std::vector<double> ticks = axis.ticks(100);
   const double step = ticks.size() > 1 ? (ticks[1] - ticks[0]) / unit : 1;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
-  float free_from = 0;
-  for (const double tick : ticks) {
-    std::string label = decimal(tick / unit, decimals);
-    if (tick == ticks.back() && !suffix.empty()) label.append(" ").append(suffix);
-    const Rect room = Rect::around({axis.x(tick), y}, canvas.width(label, kNote) + 12, kNote.size);
-    if (room.x < free_from || room.right() > axis.right + kPadding ||
-        !room.intersection(taken).empty()) {
-      continue;
-    }
+  float free_until = axis.right + kPadding;
+  // From the right, so that the last label that fits is the one to carry the unit.
+  for (auto tick = ticks.rbegin(); tick != ticks.rend(); ++tick) {
+    std::string label = decimal(*tick / unit, decimals);
+    if (!suffix.empty()) label.append(" ").append(suffix);
+    const Rect room = Rect::around({axis.x(*tick), y}, canvas.width(label, kNote) + 12, kNote.size);
+    if (room.x < 0 || room.right() > free_until || !room.intersection(taken).empty()) continue;
     canvas.text(room.centre(), label, kNote.centred());
-    free_from = room.right();
+    free_until = room.x;
+    suffix = {};
   }
 }
 
