@@ -29,7 +29,6 @@ dependencies:
   - zstd=1.5
   - xxhash=0.8
   - cli11=2
-  - reproc-cpp=14
   - elfutils=0.194
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro

@@ -6,7 +6,8 @@ const int kBox = 0, kPolygon = 1, kSegment = 2, kGlyph = 3;
 
 uniform sampler2D atlas;
 
-layout(origin_upper_left) in vec4 gl_FragCoord;
+// Not gl_FragCoord: Mesa leaves that upside down on going from a window to an offscreen target.
+in vec2 pixel;
 flat in vec4 a, b, c, fill, stroke;
 flat in int kind;
 
@@ -47,7 +48,7 @@ float segment(vec2 p) {
 }
 
 void main() {
-  vec2 p = gl_FragCoord.xy;
+  vec2 p = floor(pixel) + 0.5;
   if (kind == kBox) {
     color = box(p);
   } else if (kind == kGlyph) {

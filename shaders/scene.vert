@@ -13,10 +13,12 @@ layout(location = 6) in int in_kind;
 
 flat out vec4 a, b, c, fill, stroke;
 flat out int kind;
+out vec2 pixel;
 
 void main() {
   vec2 corner = mix(in_bounds.xy, in_bounds.zw, vec2(gl_VertexID & 1, gl_VertexID >> 1));
   gl_Position = vec4((corner / viewport * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+  pixel = corner;
   a = in_a;
   b = in_b;
   c = in_c;

@@ -27,7 +27,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kTickMilliseconds = 20;
-constexpr std::chrono::seconds kGracePeriod{2};
+/// Long enough for the emulator to check and save what it has run.
+constexpr std::chrono::seconds kGracePeriod{10};
 
 class Pipe {
  public:

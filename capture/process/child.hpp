@@ -48,7 +48,7 @@ struct ChildResult {
   std::uint64_t bytes_left_out = 0;
 };
 
-/// On a timeout or a stop, it and its own children get SIGTERM, and SIGKILL two seconds later.
+/// On a timeout or a stop, it and its own children get SIGTERM, and SIGKILL ten seconds later.
 /// Throws Error if it cannot be started.
 ChildResult run_child(const ChildProcess& child);
 

@@ -160,8 +160,10 @@ TEST_P(Point, BlocksComeInWavesThatSharedMemoryNarrows) {
 TEST_P(Point, WarpsWaitForTheSlowestAndGoWrongWithoutTheBarrier) {
   const Shown on = show("barrier");
   EXPECT_TRUE(on.is_clean());
-  EXPECT_EQ(on.events(SiteKind::kBarrierArrive).front().warp, 0);
-  EXPECT_EQ(on.events(SiteKind::kBarrierArrive).back().warp, 2);
+  const auto arrivals = on.events(SiteKind::kBarrierArrive);
+  ASSERT_EQ(arrivals.size(), 8U);
+  EXPECT_GT(arrivals.back().clock - arrivals.front().clock, 200U);
+  EXPECT_GE(on.events(SiteKind::kBarrierRelease).front().clock, arrivals.back().clock);
   EXPECT_FALSE(show("barrier", {}, {13}).is_right());
 }
 

@@ -192,6 +192,7 @@ TEST(Settings, SurviveADamagedFile) {
   const ScratchFolder folder;
   for (const char* text :
        {"", "\xff\xfe[[", "version = 1\ntheme = \"lig", "version = 2\ntheme = \"light\"",
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one text, over several lines.
         "version = 1\ntheme = \"pink\"\nlanguage = \"..\"\ntext_percent = 0\nstep = -4\n"
         "window = { x = 0, y = 0, width = 0, height = 99999999999 }"}) {
     write_file(folder / "settings.toml", text);

@@ -107,11 +107,12 @@ class BanksView : public View {
   int bank(int lane, int nth_word = 0) const { return (word(lane) + nth_word) % kBanks; }
 
   /// A narrow stage does without the words on the right of each pass.
-  static bool is_narrow(Rect row) { return row.w < 1000; }
+  static bool is_narrow(Rect row) { return row.w < 1088; }
 
   static Rect columns(Rect row) {
-    row.cut_left(is_narrow(row) ? kPassNameColumn - 6 : kPassNameColumn);
-    row.cut_right(is_narrow(row) ? 0 : kStateColumn);
+    const bool narrow = is_narrow(row);
+    row.cut_left(narrow ? kPassNameColumn - 6 : kPassNameColumn);
+    row.cut_right(narrow ? 0 : kStateColumn);
     return row;
   }
 

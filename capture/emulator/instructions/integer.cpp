@@ -84,7 +84,9 @@ U64 find_nth_set_bit(const Form&, const Inputs& in) {
   if (left == 0) return in.b < 32 && (in.a >> in.b & 1) != 0 ? in.b : kTrue;
   const int step = left > 0 ? 1 : -1;
   for (U64 place = in.b; place < 32; place += step) {
-    if ((in.a >> place & 1) != 0 && (left -= step) == 0) return place;
+    if ((in.a >> place & 1) == 0) continue;
+    left -= step;
+    if (left == 0) return place;
   }
   return kTrue;
 }
