@@ -2,10 +2,17 @@
 # libraries that it needs, except those that must match the machine's C library, graphics driver
 # or CUDA Toolkit.
 
+install(CODE [[
+  if(POLICY CMP0207)
+    cmake_policy(SET CMP0207 NEW)
+  endif()
+]])
+
 set(programs warpwatch)
 if(TARGET warpwatch-window)
   list(APPEND programs warpwatch-window)
 endif()
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warpwatch/bundled")
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 install(DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" DESTINATION lib USE_SOURCE_PERMISSIONS)
 
@@ -20,13 +27,9 @@ install(RUNTIME_DEPENDENCY_SET libraries
   POST_EXCLUDE_REGEXES "^(/usr)?/lib"
   LIBRARY DESTINATION lib/warpwatch/bundled)
 
-# The compiler may have added a search path of its own, so the whole path is replaced.
-install(CODE "set(programs ${programs})")
+# The preloaded libraries must take the runtime and CUPTI of the toolkit that runs the source.
 install(CODE [[
   set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
-  foreach(program IN LISTS programs)
-    file(RPATH_SET FILE "${prefix}/bin/${program}" NEW_RPATH "$ORIGIN/../lib/warpwatch/bundled")
-  endforeach()
   foreach(library libwarpwatch_gpu_hooks.so emulator/libcudart.so.13)
     if(EXISTS "${prefix}/lib/warpwatch/${library}")
       file(RPATH_REMOVE FILE "${prefix}/lib/warpwatch/${library}")
