@@ -29,6 +29,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     handoffs.cpp
     memory_replay.cpp
     merge_tree.cpp
+    lane_event.cpp
     line_code.cpp
     names.cpp
     race_repair.cpp

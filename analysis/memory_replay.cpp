@@ -13,32 +13,13 @@ namespace {
 using trace::kNone;
 using trace::SiteKind;
 
-/// Orders the events of different blocks: by launch, then by their share of their block's time.
+/// Orders the events of different blocks: by launch, then by time.
 std::pair<trace::LaunchId, double> when(const trace::Trace& trace, const trace::BlockLog& block,
                                         trace::EventIndex event) {
-  const auto& spans = trace.launches[block.launch].spans;
-  const auto clock = static_cast<double>(block.events[event].clock);
-  if (block.block >= spans.size()) return {block.launch, clock};
-  const trace::TimeSpan span = spans[block.block].time;
-  const double share = clock / static_cast<double>(block.events.back().clock + 1);
-  return {block.launch,
-          static_cast<double>(span.start) + share * static_cast<double>(span.duration())};
+  return {block.launch, event_time(trace, block, event)};
 }
 
 }  // namespace
-
-std::uint64_t value_after(const trace::Trace& trace, const LaneEvent& access) {
-  const trace::Site& site = trace.site(access.event());
-  return site.kind == SiteKind::kAtomic ? access.block->new_value(site, access.event(), access.lane)
-                                        : access.block->value(site, access.event(), access.lane);
-}
-
-bool is_inside(const trace::Trace& trace, const LaneEvent& access) {
-  const trace::Address address = access.address();
-  return address.offset() >= 0 &&
-         std::cmp_less_equal(address.offset() + trace.site(access.event()).width,
-                             region_bytes(trace, access.block->launch, address.region()));
-}
 
 const MemoryReplay::Touch* MemoryReplay::Cell::latest_write(std::size_t done) const {
   const auto next = std::ranges::lower_bound(writes, done, {}, &Touch::step);
@@ -62,6 +43,7 @@ MemoryReplay::MemoryReplay(const trace::Trace& trace, std::vector<const trace::B
     own_steps_[std::ranges::find(blocks_, steps_[step].block) - blocks_.begin()].push_back(step);
     for (const int lane : trace::Lanes{at(step).event().mask}) record(step, lane);
   }
+  if (blocks_.back()->launch != blocks_.front()->launch) name_arrays();
   find_bad_reads();
   spread_bad_reads();
 }
@@ -133,6 +115,20 @@ void MemoryReplay::record(std::uint32_t step, int lane) {
     }
   }
   state->is_written |= site.kind != SiteKind::kLoad;
+}
+
+void MemoryReplay::name_arrays() {
+  for (ArrayState& state : arrays_) {
+    const auto name_in = [&](const trace::BlockLog* block) {
+      const bool touches = std::ranges::any_of(
+          state.steps, [&](std::uint32_t step) { return steps_[step].block == block; });
+      return touches ? array_at(trace_, block->launch, {state.region, state.array.origin}).name
+                     : state.array.name;
+    };
+    const std::string own = name_in(blocks_.front()), other = name_in(blocks_.back());
+    state.array.name = own;
+    if (other != own) state.alias = other;
+  }
 }
 
 MemoryReplay::Cell* MemoryReplay::cell_of(const LaneEvent& access) {

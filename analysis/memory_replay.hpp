@@ -7,28 +7,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "analysis/lane_event.hpp"
 #include "analysis/names.hpp"
 #include "trace/trace.hpp"
 
 namespace warpwatch::analysis {
-
-/// One lane's part in an event.
-struct LaneEvent {
-  const trace::BlockLog* block = nullptr;
-  trace::EventIndex index = 0;
-  int lane = 0;
-
-  const trace::WarpEvent& event() const { return block->events[index]; }
-  int thread() const { return event().warp * trace::kWarpSize + lane; }
-  trace::Address address() const { return block->address(event(), lane); }
-  bool operator==(const LaneEvent&) const = default;
-};
-
-/// What a lane's load got, or what its store or atomic left.
-std::uint64_t value_after(const trace::Trace& trace, const LaneEvent& access);
-
-/// Whether all of a lane's access lies in memory that its launch may use.
-bool is_inside(const trace::Trace& trace, const LaneEvent& access);
 
 enum class Delivery : std::uint8_t {
   kInOrder,      ///< The read got the write's value.
@@ -69,6 +52,8 @@ class MemoryReplay {
   struct ArrayState {
     trace::RegionId region = 0;
     Array array;
+    /// The other block's name for it, if that differs, as when two launches swap their buffers.
+    std::string alias;
     bool is_shared = false, is_written = false;
     /// By element. Those that nobody touches are missing.
     std::unordered_map<std::int64_t, Cell> cells;
@@ -112,6 +97,7 @@ class MemoryReplay {
   void add_steps();
   void record(std::uint32_t step, int lane);
   std::optional<Handoff> judge(std::uint32_t step, int lane, const Cell& cell) const;
+  void name_arrays();
   void find_bad_reads();
   void spread_bad_reads();
   Cell* cell_of(const LaneEvent& access);

@@ -37,7 +37,7 @@ class Collector {
     if (loads.size() <= 2) loads.push_back(read);
   }
 
-  void store(const LaneEvent& write, std::uint32_t phase) {
+  void store(const trace::Trace& trace, const LaneEvent& write, std::uint32_t phase) {
     Thread& thread = threads_[write.thread()];
     Store store{write};
     int others = 0;
@@ -46,6 +46,9 @@ class Collector {
       (is_own ? store.own : store.other) = read;
       others += is_own ? 0 : 1;
     }
+    // A thread with no partner in a scan's round may store its own value back.
+    if (others == 0 && store.own && value_after(trace, *store.own) == value_after(trace, write))
+      return;
     if (thread.next.first != phase) thread.next = {phase, 0};
     if (others == 1) {
       rounds[thread.next].push_back(store);
@@ -89,7 +92,7 @@ std::map<trace::RegionId, Collector> collect(const trace::Trace& trace,
       if (trace.region(access.address()).kind == trace::RegionKind::kUnmapped) continue;
       Collector& array =
           arrays.try_emplace(access.address().region(), warps * trace::kWarpSize).first->second;
-      kind == SiteKind::kLoad ? array.load(access) : array.store(access, phases[event.warp]);
+      kind == SiteKind::kLoad ? array.load(access) : array.store(trace, access, phases[event.warp]);
     }
   }
   return arrays;
@@ -227,6 +230,11 @@ void trace_root(MergeTree& tree) {
   const std::size_t at_back = follow(tree, last.back().to);
   tree.root = follow(tree, last.front().to) >= at_back ? last.front().to : last.back().to;
   tree.leaves_in_root = follow(tree, tree.root);
+  if (tree.root == last.front().to) return;
+  // Every place of a scan is a result.
+  for (MergeRound& round : tree.rounds) {
+    for (Merge& merge : round.merges) merge.reaches_root = true;
+  }
 }
 
 std::optional<MergeTree> find_merge_tree(const trace::Trace& trace, const trace::BlockLog& block) {

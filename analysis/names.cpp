@@ -252,7 +252,9 @@ std::string format_value(const trace::Trace& trace, const trace::BlockLog& block
   // A byte array that is read in wider pieces is only a store for something else.
   const bool fits =
       declared != Scalar::kBytes && bytes <= site.width && (bytes > 1 || site.width == 1 || member);
-  return fits ? format_value(bits, declared, bytes) : format_value(bits, site.scalar, site.width);
+  const std::string first =
+      fits ? format_value(bits, declared, bytes) : format_value(bits, site.scalar, site.width);
+  return site.width > (fits ? bytes : sizeof bits) ? first + ",…" : first;
 }
 
 }  // namespace warpwatch::analysis

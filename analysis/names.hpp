@@ -46,6 +46,7 @@ bool is_padding(const Array& array, std::int64_t offset);
 std::string format_value(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes);
 
 /// The first scalar that a lane loaded or stored, or that its atomic found, by its declared type.
+/// It ends in ",…" if the access moved more.
 std::string format_value(const trace::Trace& trace, const trace::BlockLog& block,
                          const trace::WarpEvent& event, int lane);
 

@@ -53,7 +53,7 @@ void for_each_access(const trace::Trace& trace, const trace::BlockLog& block, bo
 }
 
 void add_write(const trace::Trace& trace, trace::LaunchId launch, const Access& write,
-               ArrayWrites& array) {
+               bool keeps_all, ArrayWrites& array) {
   SharedHistory& history = array.history;
   if (array.by_offset.empty()) {
     history.region = write.address.region();
@@ -68,20 +68,21 @@ void add_write(const trace::Trace& trace, trace::LaunchId launch, const Access& 
        ++cell) {
     history.first_write[cell] = std::min(history.first_write[cell], write.event);
   }
-  array.by_offset[write.address.offset()].push_back(write);
+  std::vector<Access>& writes = array.by_offset[write.address.offset()];
+  if (writes.empty() || keeps_all) writes.push_back(write);
 }
 
 /// The last write from before a switched-off barrier that the reader has passed, unless one from
 /// after it came before the read. A GPU's clocks cannot order accesses that are a few cycles
 /// apart, so the value read decides whether it was missed.
 const Access* expected_write(const std::vector<Access>& writes, const Access& read) {
-  if (read.phase == 0) return nullptr;
   const auto next = std::ranges::upper_bound(writes, read.event, {}, &Access::event);
   if (next != writes.end() && next->phase < read.phase) return &*next;
   return next != writes.begin() && (next - 1)->phase < read.phase ? &*(next - 1) : nullptr;
 }
 
 std::optional<EarlyRead> judge_read(const ArrayWrites& array, const Access& read, bool unwritten) {
+  if (!unwritten && read.phase == 0) return {};
   const auto writes = array.by_offset.find(read.address.offset());
   if (writes == array.by_offset.end()) {
     return unwritten ? std::optional(EarlyRead{read.event, read.lane, read.address}) : std::nullopt;
@@ -96,8 +97,11 @@ std::optional<EarlyRead> judge_read(const ArrayWrites& array, const Access& read
 std::vector<SharedHistory> shared_histories(const trace::Trace& trace,
                                             const trace::BlockLog& block) {
   std::map<trace::RegionId, ArrayWrites> arrays;
+  // With every barrier in place, only a cell's first write can be missed.
+  const bool keeps_all =
+      std::ranges::count(trace.sites, SiteKind::kSwitchedOff, &trace::Site::kind) > 0;
   for_each_access(trace, block, false, [&](const Access& write) {
-    add_write(trace, block.launch, write, arrays[write.address.region()]);
+    add_write(trace, block.launch, write, keeps_all, arrays[write.address.region()]);
   });
   for_each_access(trace, block, true, [&](const Access& read) {
     const auto array = arrays.find(read.address.region());

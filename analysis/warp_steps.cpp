@@ -29,7 +29,8 @@ class Walker {
         return;
       case SiteKind::kStep:
         block_start_ = result.steps.size();
-        for (const trace::Line line : lines_of(site)) add_step(line, event.mask, index);
+        for (const trace::Line line : lines_of(site))
+          add_step(line != 0 ? line : event.line, event.mask, index);
         if (block_start_ == 0 && prologue_.size() == 1)
           prologue_.insert(prologue_.end(), site.lines.begin(), site.lines.end());
         return;
@@ -139,7 +140,10 @@ class Walker {
     Split split{.step = static_cast<std::uint32_t>(result.steps.size() - 1),
                 .first = {event.mask & ~event.detail, line_entered(site.not_taken)},
                 .second = {event.mask & event.detail, line_entered(site.taken)}};
-    if (split.second.line < split.first.line) std::swap(split.first, split.second);
+    const bool skips =
+        site.rejoin != kNone && (site.taken == site.rejoin || site.not_taken == site.rejoin);
+    if (skips ? site.not_taken == site.rejoin : split.second.line < split.first.line)
+      std::swap(split.first, split.second);
     split.if_else = is_if_else(site, split);
     step.splits = result.splits.size();
     result.splits.push_back(split);

@@ -32,7 +32,7 @@ struct Split {
   std::uint32_t step = 0;
   /// The step at which its lanes are together again; trace::kNone if they never are.
   std::uint32_t rejoin = trace::kNone;
-  /// The first path enters the earlier line.
+  /// The second path goes straight to the rejoin, or else enters the later line.
   WarpPath first, second;
   /// Whether the source proves that they are the two arms of an `if`.
   bool if_else = false;

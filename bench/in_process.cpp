@@ -41,16 +41,19 @@ void print_row(const std::string& what, double ours, double peer, const char* un
 }
 
 void measure_seeking() {
-  // A trip of the loop is 32 lane accesses.
-  const trace::Trace small = testing::long_loop(10'000 / 32),
-                     large = testing::long_loop(10'000'000 / 32);
+  const trace::Trace small = testing::long_loop(10'000 / testing::kLaneAccessesPerTrip),
+                     large = testing::long_loop(10'000'000 / testing::kLaneAccessesPerTrip);
   for (const std::string& view : viz::view_names()) {
-    const auto seek = [&](const trace::Trace& trace) {
-      const testing::Picture picture(trace, view);
+    const auto start = std::chrono::steady_clock::now();
+    const testing::Picture of_large(large, view);
+    const std::chrono::duration<double> opening = std::chrono::steady_clock::now() - start;
+    const auto seek = [](const testing::Picture& picture) {
       const auto steps = static_cast<double>(picture.view().steps());
       return milliseconds([&](int trial) { picture.at(steps * (trial * 8 % 21) / 20); });
     };
-    print_row("seek, 10^7 against 10^4 accesses: " + view, seek(large), seek(small), "ms");
+    print_row("seek, 10^7 against 10^4 accesses: " + view, seek(of_large),
+              seek(testing::Picture(small, view)), "ms");
+    std::printf("  the view of 10^7 was made in %.2f s\n", opening.count());
   }
 }
 

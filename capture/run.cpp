@@ -115,6 +115,24 @@ void execute(const Request& request, const Program& program,
   trace.left_out.output_bytes = result.bytes_left_out;
 }
 
+/// A kernel in a header has no line of the input file, so all that it does counts at its launch.
+void place_header_kernels(trace::Trace& trace) {
+  const auto place = [&](trace::Line& line, trace::LaunchId id) {
+    const trace::Launch& launch = trace.launches[id];
+    if (line == 0 && trace.kernels[launch.kernel].line == 0) line = trace.calls[launch.call].line;
+  };
+  for (trace::BlockLog& block : trace.blocks) {
+    for (trace::WarpEvent& event : block.events) place(event.line, block.launch);
+  }
+  for (auto* findings : {&trace.checked.findings, &trace.observed}) {
+    for (trace::Finding& finding : *findings) {
+      for (trace::Witness& witness : finding.witnesses) {
+        if (witness.is_thread()) place(witness.line, witness.launch);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 trace::Trace run(const Request& request, const Observer& observer) {
@@ -165,6 +183,7 @@ trace::Trace run(const Request& request, const Observer& observer) {
     return std::tie(block.launch, block.block);
   });
   trace::validate(trace);
+  place_header_kernels(trace);
   return trace;
 }
 

@@ -6,6 +6,16 @@
 
 namespace warpwatch::app {
 
+namespace {
+
+bool splits_often(const analysis::Analysis& analysis) {
+  std::uint64_t splits = 0;
+  for (const trace::LineCounters& line : analysis.lines) splits += line.divergent_branches;
+  return splits > 2 * analysis.coverage.blocks_checked;
+}
+
+}  // namespace
+
 std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& settings,
                                     const capture::Observer& observer) {
   auto run = std::make_shared<Run>(Run{settings, obtain_trace(input, settings, observer)});
@@ -64,6 +74,12 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
   const auto prefer = [&](const std::string& name) {
     std::ranges::stable_partition(names, [&](const std::string& each) { return each == name; });
   };
+  // The last to be preferred comes first. Divergence always has something to show, if only the
+  // grid's last warp at a bounds check.
+  prefer("grid");
+  prefer("memory");
+  if (splits_often(run.analysis)) prefer("divergence");
+  prefer("barrier");
   if (run.trace.streams.size() > 2) prefer("streams");
   if (!run.analysis.findings.empty()) prefer(view_of(run.analysis.findings.front()));
   const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};

@@ -1,6 +1,7 @@
 #include "tests/viz/extreme_traces.hpp"
 
 #include "tests/support/trace_builder.hpp"
+#include "tests/viz/scene_checks.hpp"
 
 namespace warpwatch::testing {
 namespace {
@@ -48,12 +49,20 @@ trace::Trace exchange(trace::Dim3 block, std::uint32_t cells, bool with_barrier)
 
 trace::Trace long_loop(int trips) {
   TraceBuilder build;
-  const auto sums = build.shared("sums", {64});
-  build.launch({1}, {64}).all_warps().step(2);
-  for (int trip = 0; trip < trips; ++trip) {
-    build.all_warps().step(3).branch(3, [](int t) { return t % 2; });
-    build.all_warps(0x55555555).step(4).store(4, sums, [](int t) { return t; });
-    build.all_warps().step(5).barrier(5);
+  const auto sums = build.shared("sums", {64}), in = build.global("in", 64);
+  build.launch({1}, {64}).store(2, sums, own).barrier(2);
+  std::vector<trace::WarpEvent>& events = build.trace().blocks[0].events;
+  const auto first = std::ssize(events);
+  build.step(3).load(3, sums, [](int t) { return 63 - t; }).barrier(3);
+  build.branch(4, [](int t) { return t % 2; });
+  build.all_warps(0x55555555).step(4).load(4, in, own).store(4, sums, own);
+  build.all_warps().step(5).barrier(5);
+
+  // Copying the first trip takes a thousandth of the time that building each would.
+  const std::vector<trace::WarpEvent> trip(events.begin() + first, events.end());
+  const std::uint64_t cycles = trip.back().clock - events[first - 1].clock;
+  for (int done = 1; done < trips; ++done) {
+    for (const trace::WarpEvent& event : trip) events.emplace_back(event).clock += done * cycles;
   }
   return with_long_source(build.finish());
 }

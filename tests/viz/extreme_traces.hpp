@@ -15,7 +15,8 @@ struct ExtremeTrace {
 
 std::vector<ExtremeTrace> extreme_traces();
 
-/// A warp of each of two that loop `trips` times, splitting and meeting at a barrier each time.
+/// Two warps that split, access shared and global memory and meet at barriers on every trip.
+inline constexpr int kLaneAccessesPerTrip = 128;
 trace::Trace long_loop(int trips);
 /// Launches with a copy before and after each, dealt to 32 streams.
 trace::Trace many_launches(int launches);

@@ -139,5 +139,18 @@ TEST(ThreadView, ShowsAThreadBesideItsNeighboursAndNothingOfTheFuture) {
               AllOf(HasSubstr("\nin[36]\n"), Not(HasSubstr("\nout[37]\n"))));
 }
 
+TEST(ThreadView, PicksAThreadThatWorksAndTellsNoLoopWhereThereIsNone) {
+  TraceBuilder build;
+  const auto in = build.global("in", 128);
+  build.launch({1}, {64}).warp(1, 0xff00).load(3, in, own);
+  build.access({.kind = trace::SiteKind::kLoad, .line = 3, .ptx_line = 1, .width = 16}, in,
+               [](int t) { return t % 32 * 16; });
+  const trace::Trace trace = build.finish();
+  const Picture picture(trace, "thread");
+  EXPECT_THAT(picture.caption("load"), HasSubstr("Thread 42 loads in[42]"));
+  EXPECT_EQ(picture.caption("next trip"), "");
+  EXPECT_THAT(texts_of(picture.at(2)), AllOf(HasSubstr("\nin[40..43]\n"), HasSubstr("\n0,…\n")));
+}
+
 }  // namespace
 }  // namespace warpwatch::testing

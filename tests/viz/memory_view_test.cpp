@@ -188,5 +188,32 @@ TEST(MemoryView, GivesTheAspectAskedForOrElseItsOwn) {
   EXPECT_THROW(Picture(trace, "memory/nothing"), Error);
 }
 
+TEST(MemoryView, ShowsAScanWhoseIdleThreadsStoreTheirOwnValues) {
+  TraceBuilder build;
+  const auto cells = build.shared("s", {32});
+  build.launch({1}, {32}).store(2, cells, own, [](int) { return 1; }).barrier(3);
+  for (int gap = 1; gap < 32; gap *= 2) {
+    build.all_warps(trace::kAllLanes << gap).load(5, cells, [=](int t) { return t - gap; });
+    build.barrier(6).load(7, cells, own);
+    build.store(7, cells, own, [=](int t) { return std::min(t + 1, 2 * gap); }).barrier(8);
+  }
+  const trace::Trace trace = build.finish();
+  EXPECT_EQ(Picture(trace, "memory").caption("round 5"),
+            "After 5 rounds, s[31] holds 32, made from 32 values.");
+}
+
+TEST(MemoryView, GivesBothNamesOfABufferThatTwoLaunchesSwap) {
+  TraceBuilder build;
+  build.global("old", 32);
+  const auto fresh = build.global("fresh", 32);
+  build.launch({1}, {32}).store(3, fresh, own);
+  build.launch({1}, {32}).load(3, fresh, own);
+  trace::Trace trace = build.finish();
+  std::swap(trace.launches[1].arguments[0], trace.launches[1].arguments[1]);
+  const Picture picture(trace, "memory");
+  EXPECT_THAT(picture.caption("the read"), HasSubstr("reads old[0]"));
+  EXPECT_THAT(texts_of(picture.at(0)), HasSubstr("\nold[ ]\nglobal · fresh to the other launch"));
+}
+
 }  // namespace
 }  // namespace warpwatch::testing

@@ -171,5 +171,33 @@ TEST(Views, SayWhyTheyHaveNothingToShow) {
   EXPECT_THAT(texts_of(Picture(trace, "divergence").at(0)), HasSubstr("without probes"));
 }
 
+TEST(DivergenceView, PicksTheWarpThatLosesMostAndBlamesNoLaneThatHasNoThread) {
+  TraceBuilder build;
+  build.launch({1}, {48}).step(2).branch(2, [](int t) { return t % 32 > 0; });
+  for (int trip = 0; trip < 5; ++trip) build.warp(1, 1).step(3 + trip);
+  build.all_warps().step(9);
+  const trace::Trace trace = build.finish();
+  const Picture picture(trace, "divergence");
+  EXPECT_EQ(picture.view().story().shown.warp, 1);
+  EXPECT_EQ(picture.caption("line 3"), "One lane runs line 3 while the other 15 sit out.");
+  EXPECT_THAT(picture.caption("end"), HasSubstr("only 16 of its 32 lanes"));
+}
+
+TEST(BanksView, CountsTheLanesOfAWideBroadcastOnce) {
+  TraceBuilder build;
+  const auto cells = build.shared("s", {4}, {"double", 8, trace::Scalar::kFloat});
+  build.launch({1}, {32}).load(2, cells, [](int) { return 0; });
+  const trace::Trace trace = build.finish();
+  const viz::Scene scene = Picture(trace, "banks").at(1);
+  EXPECT_THAT(texts_of(scene), HasSubstr("\n×32\n"));
+  EXPECT_THAT(layout_faults(scene), IsEmpty());
+}
+
+TEST(Verdict, QuotesTheLastLineAsATerminalWouldShowIt) {
+  trace::Trace trace;
+  trace.outcome.standard_output = "first\n10%\r\t\x1b[1;32mall\tdone\x1b[0m\n";
+  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail, "“all done”");
+}
+
 }  // namespace
 }  // namespace warpwatch::testing

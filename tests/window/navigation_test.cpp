@@ -34,7 +34,7 @@ TEST(Compare, AClickOnAResultGoesToTheReadThatSpoiledIt) {
   session.click(viz::Select{{0, 0, 0, 5}});
   EXPECT_EQ(caption(session), "In run B, thread 5 reads s[250] before warp 7 has written it.");
   session.settle(Button::kNextMoment);
-  EXPECT_EQ(caption(session), "Warp 7 writes s[250] only now, too late for thread 5.");
+  EXPECT_EQ(caption(session), "In run B, warp 7 writes s[250] only now, too late for thread 5.");
 }
 
 TEST(Compare, KeepsTheRunBeforeTheLastChange) {
@@ -141,6 +141,26 @@ int main() {
 
   session.click(viz::SetOrder{trace::Schedule::kReversed, session.run()->trace.options.seed});
   EXPECT_EQ(session.run()->trace.options.schedule, trace::Schedule::kReversed);
+}
+
+TEST(OwnProgram, OpensOnItsMemoryAndCountsAHeadersKernelAtItsLaunch) {
+  const ScratchFolder folder;
+  folder.write("fill.cuh", R"(__global__ void fill(int* out, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) out[i] = i;
+})");
+  const auto path = folder.write("main.cu", R"(#include "fill.cuh"
+int main() {
+  int* out;
+  cudaMalloc(&out, 500 * sizeof(int));
+  fill<<<8, 64>>>(out, 500);
+  return cudaDeviceSynchronize();
+})");
+  Opened session(path, {.device = app::DeviceChoice::kEmulator});
+  EXPECT_EQ(session.frame().view_name, "memory");
+  session.settle(Button::kNextMoment);
+  EXPECT_THAT(caption(session), HasSubstr("writes out[ ] with 32 lanes at once, on line 5."));
+  EXPECT_THAT(session.texts(), HasSubstr("fill is in a header"));
 }
 
 }  // namespace

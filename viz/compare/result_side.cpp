@@ -12,9 +12,8 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr float kGridTitleHeight = 42, kBoxWidth = 164, kBoxHeight = 84, kTimelineHeight = 132;
-constexpr std::array kFateKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
 
-std::string array_name(const ResultSide& side, const analysis::LoggedAccess& access) {
+std::string array_name(const ResultSide& side, const analysis::LaneEvent& access) {
   return analysis::array_at(side.trace, access.block->launch, access.address()).name;
 }
 
@@ -47,30 +46,19 @@ Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
   const CellGrid grid(area, cells.size(), [&](std::size_t i) {
     return (cells[i].store.studied.address().offset() - array.origin) / array.element.bytes;
   });
+  grid.draw_labels(canvas);
   const bool is_studied = !side.expected.empty();
-  grid.draw(canvas, [&](std::size_t i) {
-    return is_studied && cells[i].differs ? CellState::kWrong : CellState::kWritten;
-  });
   for (std::size_t first = 0; first < cells.size(); first += grid.group()) {
-    const auto begin = cells.begin() + first,
-               end = cells.begin() + std::min(first + grid.group(), cells.size());
-    const auto differing = std::find_if(begin, end, [](const auto& cell) { return cell.differs; });
-    const analysis::LoggedAccess& store = (differing == end ? begin : differing)->store.studied;
+    const auto next = std::ranges::lower_bound(sheet.differing, first);
+    const bool differs = next != sheet.differing.end() && *next < first + grid.group();
+    draw_cell(canvas, grid.cell_of(first),
+              is_studied && differs ? CellState::kWrong : CellState::kWritten);
+    const analysis::LaneEvent& store = cells[differs ? *next : first].store.studied;
     canvas.hotspot(
         grid.cell_of(first).inset(-1.5F, -1.5F),
         Select{{store.block->launch, store.block->block, store.event().warp, store.lane}});
   }
   return grid.cell_of(sheet.chosen);
-}
-
-void draw_value(const Canvas& canvas, Rect box, const std::string& name, const std::string& value,
-                Paint fill) {
-  canvas.outline(box, {Role::kNowText, 3}, 10, fill);
-  const float width = box.w - 12;
-  canvas.text({box.centre().x, box.y + 24}, name,
-              kStrongNote.with(Face::kMonoBold).centred().within(width));
-  const TextStyle style = canvas.width(value, kTitle) <= width ? kTitle : kStrongNote;
-  canvas.text({box.centre().x, box.y + 57}, value, style.centred().within(width));
 }
 
 void draw_read(const Canvas& canvas, Rect row, const ResultSide& side, const ResultSheet& sheet,
@@ -83,18 +71,19 @@ void draw_read(const Canvas& canvas, Rect row, const ResultSide& side, const Res
                          offset / side.array->cell_bytes < side.array->first_write.size() &&
                          side.array->first_write[offset / side.array->cell_bytes] > side.read.index;
   const auto fill = [&](Role role) { return done ? Paint(role, 0.4F) : Role::kPanel; };
-  draw_value(canvas, row.cut_left(kBoxWidth), side.name(side.store),
-             done ? side.value(side.store) : "", fill(spoiled ? Role::kWrong : Role::kWritten));
-  draw_value(canvas, row.cut_right(kBoxWidth), side.name(side.read),
-             !done       ? ""
-             : unwritten ? words("compare.unwritten")
-                         : side.value(side.read),
-             unwritten ? Role::kPanel : fill(side.role()));
+  draw_value_card(canvas, row.cut_left(kBoxWidth), side.name(side.store),
+                  done ? side.value(side.store) : "", Role::kNowText,
+                  fill(spoiled ? Role::kWrong : Role::kWritten));
+  draw_value_card(canvas, row.cut_right(kBoxWidth), side.name(side.read),
+                  !done       ? ""
+                  : unwritten ? words("compare.unwritten")
+                              : side.value(side.read),
+                  Role::kNowText, unwritten ? Role::kPanel : fill(side.role()));
   if (!done) return;
 
   row = row.inset(10, 0);
   const Point centre = row.centre();
-  const std::string key = std::string("compare.read.") + kFateKeys[static_cast<int>(side.fate)];
+  const std::string key = "compare.read." + fate_key(side.fate);
   const bool wrong = side.role() == Role::kWrong;
   draw_arrow(canvas, row.right_middle(), row.left_middle(),
              {text_role(side.role()), 4, wrong ? 10.F : 0});
@@ -108,19 +97,23 @@ void draw_read(const Canvas& canvas, Rect row, const ResultSide& side, const Res
 
 void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
                    const ResultSheet& sheet, std::size_t events) {
-  const Axis axis{0, sheet.cycles, area.x + 96, area.right() - 12};
-  const auto draw_warp = [&](const analysis::LoggedAccess& access, bool writes) {
+  const Axis axis{0, sheet.cycles, area.x + (side.writer_is_elsewhere() ? 124 : 96),
+                  area.right() - 12};
+  const auto draw_warp = [&](const analysis::LaneEvent& access, bool writes) {
     const Rect row =
         Rect::around({area.centre().x, area.centre().y + (writes ? -17 : 17)}, area.w, 28);
-    const int warp = access.event().warp;
-    canvas.text(row.left_middle(), canvas.words()("view.warp", {{"warp", warp}}), kNote);
-    draw_warp_waits(canvas, row, axis, side.model, warp,
-                    std::min<double>(side.model.clock(events), access.event().clock),
-                    first_round_on_page(side.model, access.index));
+    canvas.text(row.left_middle(), side.actor(canvas.words(), access),
+                kNote.within(axis.left - row.x - 6));
+    if (access.block == side.read.block) {
+      draw_warp_waits(canvas, row, axis, side.model, access.event().warp,
+                      std::min<double>(side.model.clock(events), side.clock_of(access)),
+                      first_round_on_page(side.model, access.index));
+    }
     // Once the read is made, a write that is still to come shows how late it will be.
-    if (events <= std::min(access.index, side.read.index)) return;
-    const Point at{axis.x(access.event().clock), row.centre().y};
-    if (events <= access.index)
+    const bool done = events >= side.events_after(access);
+    if (!done && events <= side.read.index) return;
+    const Point at{axis.x(side.clock_of(access)), row.centre().y};
+    if (!done)
       canvas.line({axis.x(side.model.clock(events)) + 6, at.y}, at, {Role::kWrongText, 2, 5});
     const Role role = writes ? Role::kWritten : side.role();
     if (writes) canvas.box(Rect::around(at, 18, 18), role, 3);
@@ -137,22 +130,48 @@ void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
 
 }  // namespace
 
-ResultSide::ResultSide(const trace::Trace& run, analysis::LoggedAccess its_store,
-                       analysis::LoggedAccess its_read,
-                       std::optional<analysis::LoggedAccess> its_write)
+std::string fate_key(ReadFate fate) {
+  constexpr std::array kKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
+  return kKeys[static_cast<std::size_t>(fate)];
+}
+
+ResultSide::ResultSide(const trace::Trace& run, analysis::LaneEvent its_store,
+                       analysis::LaneEvent its_read, std::optional<analysis::LaneEvent> its_write)
     : trace(run), store(its_store), read(its_read), write(its_write), model(run, *its_read.block) {
   for (analysis::SharedHistory& history : analysis::shared_histories(run, *read.block)) {
     if (history.region == read.address().region()) array = std::move(history);
   }
 }
 
-std::string ResultSide::value(const analysis::LoggedAccess& access) const {
-  return analysis::format_value(trace, *access.block, access.event(), access.lane);
+std::string ResultSide::value(const analysis::LaneEvent& access) const {
+  const std::string added = analysis::amount_added(trace, access);
+  return added.empty() ? analysis::format_value(trace, *access.block, access.event(), access.lane)
+                       : added;
 }
 
-std::string ResultSide::name(const analysis::LoggedAccess& access) const {
+std::string ResultSide::name(const analysis::LaneEvent& access) const {
   return analysis::cell_name(trace, access.block->launch, access.address(),
                              trace.site(access.event()).width);
+}
+
+double ResultSide::clock_of(const analysis::LaneEvent& access) const {
+  if (access.block == read.block) return static_cast<double>(access.event().clock);
+  const double clock = analysis::clock_at(trace, *read.block,
+                                          analysis::event_time(trace, *access.block, access.index));
+  return std::clamp(clock, 0., static_cast<double>(read.block->events.back().clock));
+}
+
+std::size_t ResultSide::events_after(const analysis::LaneEvent& access) const {
+  if (access.block == read.block) return access.index + std::size_t{1};
+  const auto& events = read.block->events;
+  return std::ranges::upper_bound(events, static_cast<std::uint64_t>(clock_of(access)), {},
+                                  &trace::WarpEvent::clock) -
+         events.begin();
+}
+
+std::string ResultSide::actor(const Catalog& words, const analysis::LaneEvent& access) const {
+  return writer_is_elsewhere() ? words("memory.block", {{"block", access.block->block}})
+                               : words("view.warp", {{"warp", access.event().warp}});
 }
 
 Role ResultSide::role() const {

@@ -12,20 +12,29 @@
 
 namespace warpwatch::viz {
 
-/// How a read stands to the write that it should see.
-enum class ReadFate : std::uint8_t { kInTime, kEarly, kOverwritten, kDiffers, kAgrees };
+using analysis::ReadFate;
+
+/// The last part of the keys of the texts that tell it.
+std::string fate_key(ReadFate fate);
 
 struct ResultSide {
-  ResultSide(const trace::Trace& run, analysis::LoggedAccess its_store,
-             analysis::LoggedAccess its_read, std::optional<analysis::LoggedAccess> its_write);
+  ResultSide(const trace::Trace& run, analysis::LaneEvent its_store, analysis::LaneEvent its_read,
+             std::optional<analysis::LaneEvent> its_write);
 
-  std::string value(const analysis::LoggedAccess& access) const;
-  std::string name(const analysis::LoggedAccess& access) const;
+  std::string value(const analysis::LaneEvent& access) const;
+  std::string name(const analysis::LaneEvent& access) const;
   Role role() const;
+  bool writer_is_elsewhere() const { return write && write->block != read.block; }
+  /// When the read or the write came, on the clock of the reader's block, and how many of that
+  /// block's events were then done.
+  double clock_of(const analysis::LaneEvent& access) const;
+  std::size_t events_after(const analysis::LaneEvent& access) const;
+  /// "warp 3", or "block 1" where two blocks take part.
+  std::string actor(const Catalog& words, const analysis::LaneEvent& access) const;
 
   const trace::Trace& trace;
-  analysis::LoggedAccess store, read;
-  std::optional<analysis::LoggedAccess> write;
+  analysis::LaneEvent store, read;
+  std::optional<analysis::LaneEvent> write;
   BarrierModel model;
   /// Of the array that is read, if that is shared.
   std::optional<analysis::SharedHistory> array;
@@ -37,6 +46,8 @@ struct ResultSide {
 /// What both sides share.
 struct ResultSheet {
   std::vector<analysis::ResultCell> cells;
+  /// The indices of those that differ, rising.
+  std::vector<std::size_t> differing;
   std::size_t chosen = 0;
   /// The cycles that the two time axes span.
   double cycles = 1;

@@ -11,28 +11,10 @@
 namespace warpwatch::viz {
 namespace {
 
-using analysis::LoggedAccess;
+using analysis::LaneEvent;
 using analysis::ResultCause;
 using analysis::ResultCell;
 using Runs = analysis::Paired<const trace::Trace&>;
-
-ReadFate fate_of(const ResultCause& cause, const ResultSide& studied) {
-  if (!cause.differs)
-    return cause.write && cause.write->studied.index < cause.read.studied.index ? ReadFate::kInTime
-                                                                                : ReadFate::kAgrees;
-  if (!cause.write) return ReadFate::kDiffers;
-  if (cause.write->studied.index > cause.read.studied.index) return ReadFate::kEarly;
-  // The write came first and was right, so a later one must have replaced its value.
-  const LoggedAccess& read = studied.read;
-  for (trace::EventIndex index = cause.write->studied.index + 1; index < read.index; ++index) {
-    const trace::WarpEvent& event = read.block->events[index];
-    if (studied.trace.site(event).kind != trace::SiteKind::kStore) continue;
-    for (const int lane : trace::Lanes{event.mask}) {
-      if (read.block->address(event, lane) == read.address()) return ReadFate::kOverwritten;
-    }
-  }
-  return ReadFate::kDiffers;
-}
 
 class ResultsView : public View {
  public:
@@ -45,14 +27,13 @@ class ResultsView : public View {
            cause.write ? std::optional(cause.write->studied) : std::nullopt),
         titles_{run_title(words_, runs.reference, runs.studied),
                 run_title(words_, runs.studied, runs.reference)},
-        source_is_b_(&shown.trace == &runs.studied),
-        differing_(std::ranges::count_if(sheet_.cells, &ResultCell::differs)) {
+        source_is_b_(&shown.trace == &runs.studied) {
     a_.fate = cause.write ? ReadFate::kInTime : ReadFate::kAgrees;
-    b_.fate = fate_of(cause, b_);
+    b_.fate = cause.fate;
     b_.expected = a_.value(a_.read);
     for (const ResultSide* side : {&a_, &b_}) {
-      sheet_.cycles = std::max<double>({sheet_.cycles, 1. * side->read.event().clock,
-                                        1. * side->write.value_or(side->read).event().clock});
+      sheet_.cycles = std::max({sheet_.cycles, side->clock_of(side->read),
+                                side->clock_of(side->write.value_or(side->read))});
     }
     story_.steps = b_.read.block->events.size();
     story_.shown = {b_.read.block->launch, b_.read.block->block};
@@ -65,8 +46,8 @@ class ResultsView : public View {
     auto [left, right] = split_stage(canvas, stage);
     draw_side_header(canvas, left, "A", titles_[0], rich(words_, "compare.reference"));
     draw_side_header(canvas, right, "B", titles_[1],
-                     rich(words_, differing_ == 0 ? "compare.all_agree" : "compare.differ",
-                          {{"count", decimal(differing_)}}));
+                     rich(words_, sheet_.differing.empty() ? "compare.all_agree" : "compare.differ",
+                          {{"count", decimal(sheet_.differing.size())}}));
     draw_result_side(canvas.clipped(left), left, a_, sheet_, events_in_a(cursor.done()));
     draw_result_side(canvas.clipped(right), right, b_, sheet_, cursor.done());
   }
@@ -90,23 +71,24 @@ class ResultsView : public View {
   }
 
   void add_moments() {
-    constexpr std::array kKeys = {"in_time", "early", "overwritten", "differs", "agrees"};
-    Fields fields = {
-        {"thread", b_.read.thread()},          {"cell", b_.name(b_.read)},
-        {"result", b_.name(b_.store)},         {"count", decimal(differing_)},
-        {"all", decimal(sheet_.cells.size())}, {"warp", b_.write.value_or(b_.read).event().warp}};
+    const Fields fields = {{"thread", b_.read.thread()},
+                           {"cell", b_.name(b_.read)},
+                           {"result", b_.name(b_.store)},
+                           {"count", decimal(sheet_.differing.size())},
+                           {"all", decimal(sheet_.cells.size())},
+                           {"writer", b_.actor(words_, b_.write.value_or(b_.read))}};
     add_moment(0, words_("view.start"), rich(words_, "compare.caption.start", fields));
     add_moment(
         steps(), words_("view.end"),
-        rich(words_, differing_ == 0 ? "compare.caption.end_same" : "compare.caption.end", fields));
+        rich(words_, sheet_.differing.empty() ? "compare.caption.end_same" : "compare.caption.end",
+             fields));
     if (b_.fate == ReadFate::kEarly) {
-      add_moment(b_.write->index + 1, words_("barrier.moment.late_write"),
-                 rich(words_, "barrier.caption.late_write", fields));
+      add_moment(b_.events_after(*b_.write), words_("barrier.moment.late_write"),
+                 rich(words_, "compare.caption.late_write", fields));
     }
-    add_moment(
-        *story_.key_step,
-        words_(b_.role() == Role::kWrong ? "compare.moment.spoiled" : "compare.moment.read"),
-        rich(words_, std::string("compare.caption.") + kKeys[static_cast<int>(b_.fate)], fields));
+    add_moment(*story_.key_step,
+               words_(b_.role() == Role::kWrong ? "compare.moment.spoiled" : "compare.moment.read"),
+               rich(words_, "compare.caption." + fate_key(b_.fate), fields));
   }
 
   const Catalog& words_;
@@ -114,13 +96,12 @@ class ResultsView : public View {
   ResultSide a_, b_;
   std::array<std::string, 2> titles_;
   bool source_is_b_;
-  std::size_t differing_;
 };
 
 /// The selected thread's result, one that differs by choice; or else the first that differs.
 std::size_t choose_result(const std::vector<ResultCell>& cells, const Selection& selection) {
   const auto score = [&](const ResultCell& cell) {
-    const LoggedAccess& store = cell.store.studied;
+    const LaneEvent& store = cell.store.studied;
     return std::pair(store.block->block == selection.block &&
                          store.event().warp == selection.warp && store.lane == selection.lane,
                      cell.differs);
@@ -140,6 +121,9 @@ std::unique_ptr<View> make_results_view(const Subject& shown, const trace::Trace
                                                                   : Runs{other, shown.trace};
   ResultSheet sheet{analysis::compare_results(runs)};
   if (sheet.cells.empty()) return nullptr;
+  for (std::size_t i = 0; i < sheet.cells.size(); ++i) {
+    if (sheet.cells[i].differs) sheet.differing.push_back(i);
+  }
   sheet.chosen = choose_result(sheet.cells, shown.selection);
   const auto cause = analysis::find_cause(runs, sheet.cells[sheet.chosen]);
   return cause ? std::make_unique<ResultsView>(shown, runs, std::move(sheet), *cause) : nullptr;

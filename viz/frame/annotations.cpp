@@ -26,17 +26,32 @@ Role verdict_role(Verdict verdict) {
   }
 }
 
+/// As a terminal would leave it, with no colour codes, tabs or space at either end.
+std::string last_line_of(std::string_view output) {
+  output = output.substr(0, output.find_last_not_of(" \t\r\n") + 1);
+  output.remove_prefix(output.find_last_of("\r\n") + 1);
+  std::string line;
+  for (std::size_t at = 0; at < output.size(); ++at) {
+    if (output.substr(at).starts_with("\x1b[")) {
+      at = std::min(output.find_first_not_of("0123456789;", at + 2), output.size());
+    } else if (static_cast<unsigned char>(output[at]) > ' ') {
+      line += output[at];
+    } else if (!line.empty() && line.back() != ' ') {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
 /// The program's last line of output, or else how it ended.
 std::string program_result(const Catalog& words, const trace::Outcome& outcome) {
   constexpr std::size_t kLongestLine = 70;
   if (outcome.ending == trace::Ending::kCancelled) return words("frame.program.cancelled");
   if (outcome.ending == trace::Ending::kTimedOut) return words("frame.program.timed_out");
-  std::string_view line = outcome.standard_output;
-  line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
-  line = line.substr(line.rfind('\n') + 1);
+  const std::string line = last_line_of(outcome.standard_output);
   if (line.empty() || line.size() > kLongestLine)
     return words("frame.program.status", {{"status", outcome.exit_code}});
-  return words("frame.program.printed", {{"line", std::string(line)}});
+  return words("frame.program.printed", {{"line", line}});
 }
 
 /// "4" or "2.5".
@@ -88,7 +103,8 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
   const Verdict verdict = analysis::judge(trace, analysis, yardstick);
   Banner banner{verdict_role(verdict), verdict_title(words, verdict),
                 program_result(words, trace.outcome)};
-  if (analysis.has_error() || verdict == Verdict::kCorrectButSlow) {
+  const bool has_nothing_else = !analysis.findings.empty() && analysis.coverage.complete();
+  if (analysis.has_error() || verdict == Verdict::kCorrectButSlow || has_nothing_else) {
     banner.detail +=
         "\n" + sentence(words, describe(words, trace, analysis.findings.front()).message);
   } else if (!analysis.coverage.complete()) {

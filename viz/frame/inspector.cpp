@@ -50,8 +50,8 @@ void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame) {
   Rect area = pane.cut_bottom(kInspectorTitle + visible * kInspectorRow);
   draw_divider(canvas, area, area.y);
   draw_title(canvas, area.cut_top(kInspectorTitle).inset(kMargin, 0), *frame.inspection);
-  const int first = std::clamp(frame.inspector_scroll, 0, count - visible);
-  draw_scrollbar(canvas, area, {Scroll::Pane::kInspector, 0, count - visible}, first, visible);
+  const int first = scroll_rows(canvas, area, {0, visible, count}, frame.inspector_scroll,
+                                Scroll::Pane::kInspector);
   area = area.inset(kMargin, 0);
   for (int i = first; i < first + visible; ++i) {
     canvas.text(area.cut_top(kInspectorRow).left_middle(), rows[i].text, rows[i].style);

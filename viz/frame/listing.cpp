@@ -50,7 +50,11 @@ std::set<trace::Line> lines_of_interest(const trace::Trace& trace, const Story& 
     lines.insert(trace.kernels[trace.launches[launch].kernel].line);
   for (const trace::BlockLog& block : trace.blocks) {
     if (block.launch != launch || block.block != story.shown.block.value_or(block.block)) continue;
-    for (const trace::WarpEvent& event : block.events) lines.insert(event.line);
+    std::vector<bool> seen(trace.sites.size());
+    for (const trace::WarpEvent& event : block.events) {
+      if (!seen[event.site] || trace.site(event).line == 0) lines.insert(event.line);
+      seen[event.site] = true;
+    }
     break;
   }
   lines.erase(0);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "viz/frame/sections.hpp"
 #include "viz/views/parts.hpp"
@@ -33,15 +34,34 @@ struct Columns {
   float numbers_end, code, font_size, width;
 };
 
+/// The launch's shape is put in short, or left out, where the file's name needs the room.
 void draw_header(const Canvas& canvas, Rect strip, const Frame& frame) {
-  if (const auto launch = frame.view->story().shown.launch) {
-    const trace::Launch& shown = frame.trace->launches[*launch];
-    const std::string shape = canvas.words()(
-        "frame.shape", {{"count", shape_text(shown.grid)}, {"threads", shape_text(shown.block)}});
-    strip.cut_right(canvas.text(strip.right_middle(), shape, kNote.right()).w + kGap);
+  const TextStyle style = kCode.with(Face::kMonoBold).within(strip.w);
+  strip.cut_left(canvas.text(strip.left_middle(), frame.trace->source.name, style).w + kGap);
+  const auto launch = frame.view->story().shown.launch;
+  if (!launch) return;
+  const std::string grid = shape_text(frame.trace->launches[*launch].grid);
+  const std::string block = shape_text(frame.trace->launches[*launch].block);
+  std::string shape = canvas.words()("frame.shape", {{"count", grid}, {"threads", block}});
+  if (canvas.width(shape, kNote) > strip.w) shape = "<<<" + grid + ", " + block + ">>>";
+  if (canvas.width(shape, kNote) <= strip.w)
+    canvas.text(strip.right_middle(), shape, kNote.right());
+}
+
+/// Cuts a remark off the top of the pane if the shown kernel's source is not in the file.
+void draw_header_remark(const Canvas& canvas, Rect& pane, const Frame& frame) {
+  const auto launch = frame.view->story().shown.launch;
+  if (!launch) return;
+  const trace::Kernel& kernel = frame.trace->kernels[frame.trace->launches[*launch].kernel];
+  if (kernel.line != 0) return;
+  const TextStyle style = kNote.within(pane.w - 2 * kMargin);
+  pane.cut_top(12);
+  for (const RichText& line :
+       canvas.wrap(rich(canvas.words(), "frame.in_header",
+                        {{"kernel", kernel.name.substr(0, kernel.name.find('<'))}}),
+                   style)) {
+    canvas.text(pane.cut_top(28).inset(kMargin, 0).left_middle(), line, style);
   }
-  canvas.text(strip.left_middle(), frame.trace->source.name,
-              kCode.with(Face::kMonoBold).within(strip.w));
 }
 
 void draw_switch(const Canvas& canvas, Rect row, SwitchControl control) {
@@ -129,6 +149,11 @@ void draw_number(const Canvas& canvas, Point end, const LineNote& note) {
   canvas.text(end, number, style);
 }
 
+LineNote note_of(const Frame& frame, trace::Line line) {
+  const auto found = std::ranges::find(frame.notes, line, &LineNote::line);
+  return found == frame.notes.end() || frame.withhold_outcome ? LineNote{line} : *found;
+}
+
 void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Frame& frame,
               const Columns& columns, const SourceMarks& marks) {
   const bool inspected = frame.inspection && frame.inspection->line == row.line;
@@ -140,30 +165,28 @@ void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Fram
   canvas.hotspot(rect, InspectLine{inspected ? 0 : row.line});
   draw_code(canvas, rect, row, columns);
   if (row.continued) return;
-
-  const auto found = std::ranges::find(frame.notes, row.line, &LineNote::line);
-  const LineNote note =
-      found == frame.notes.end() || frame.withhold_outcome ? LineNote{row.line} : *found;
-  draw_number(canvas, {rect.x + columns.numbers_end, rect.centre().y}, note);
+  draw_number(canvas, {rect.x + columns.numbers_end, rect.centre().y}, note_of(frame, row.line));
   const auto control = std::ranges::find(frame.switches, row.line, &SwitchControl::line);
   if (control != frame.switches.end()) draw_switch(canvas, rect, *control);
+}
 
-  std::vector<Marker> markers = marks.markers;
-  std::erase_if(markers, [&](const Marker& marker) { return marker.line != row.line; });
-  rect.cut_left(columns.x(row.end_column) + 4);
-  rect.cut_right(10);
+/// A line's markers, or else its counter.
+void draw_margin(const Canvas& canvas, Rect room, trace::Line line, const Frame& frame,
+                 std::vector<Marker> markers) {
+  std::erase_if(markers, [&](const Marker& marker) { return marker.line != line; });
+  const std::string counter = note_of(frame, line).counter;
   // Counters would give a lesson's answer away, so they come only when a line is opened.
-  if (markers.empty() && frame.inspection && canvas.width(note.counter, kNote) + 8 <= rect.w) {
-    canvas.text(rect.right_middle(), note.counter, kNote.right());
+  if (markers.empty() && frame.inspection && canvas.width(counter, kNote) + 8 <= room.w) {
+    canvas.text(room.right_middle(), counter, kNote.right());
   }
-  draw_markers(canvas, rect, std::move(markers));
+  draw_markers(canvas, room, std::move(markers));
 }
 
 /// Turns the page only when the highlighted line leaves it, so that code does not swim.
 int first_row(const std::vector<ListingRow>& rows, trace::Line line, int visible) {
   const int focus = std::ranges::lower_bound(rows, line, {}, &ListingRow::line) - rows.begin();
   const int page = std::max(1, visible * 2 / 3);
-  return std::clamp(focus / page * page - visible / 6, 0, static_cast<int>(rows.size()) - visible);
+  return focus / page * page - visible / 6;
 }
 
 void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
@@ -175,12 +198,20 @@ void draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   const Columns columns(frame);
   const int natural =
       first_row(rows, frame.inspection ? frame.inspection->line : marks.line, visible);
-  const int first = std::clamp(natural + frame.source_scroll, 0, count - visible);
-  draw_scrollbar(canvas, area, {Scroll::Pane::kSource, -natural, count - visible - natural}, first,
-                 visible);
+  const int first = scroll_rows(canvas, area, {natural, visible, count}, frame.source_scroll,
+                                Scroll::Pane::kSource);
   const float height = std::floor(std::min(kHighestCodeRow, area.h / visible));
-  for (int i = first; i < first + visible; ++i)
-    draw_row(canvas, area.cut_top(height), rows[i], frame, columns, marks);
+  const std::span<const ListingRow> shown = std::span(rows).subspan(first, visible);
+  for (const ListingRow& row : shown) {
+    Rect rect = area.cut_top(height);
+    draw_row(canvas, rect, row, frame, columns, marks);
+    // A wrapped line has its margin on the row with the most room.
+    const auto own = std::ranges::equal_range(shown, row.line, {}, &ListingRow::line);
+    if (&row != &*std::ranges::min_element(own, {}, &ListingRow::end_column)) continue;
+    rect.cut_left(columns.x(row.end_column) + 4);
+    rect.cut_right(10);
+    draw_margin(canvas, rect, row.line, frame, marks.markers);
+  }
 }
 
 }  // namespace
@@ -191,6 +222,7 @@ void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame) {
   canvas.box(pane, Role::kPanel, kPanelRadius);
   draw_header(canvas, pane.cut_top(48).inset(kMargin, 0), frame);
   draw_divider(canvas, pane, pane.y);
+  draw_header_remark(canvas, pane, frame);
   if (frame.inspection) {
     draw_inspector(canvas, pane, frame);
   } else {

@@ -22,10 +22,11 @@ std::string coverage(const Catalog& words, const trace::Trace& trace) {
   for (const trace::Launch& launch : trace.launches) {
     if (trace.calls[launch.call].error.empty()) total += static_cast<double>(launch.grid.count());
   }
+  if (total == 0) return words("frame.coverage.none");
   const std::string logged = decimal(static_cast<double>(trace.blocks.size()));
   const bool cut =
       std::ranges::any_of(trace.blocks, [](const trace::BlockLog& log) { return log.dropped > 0; });
-  if (!cut && total > 0 && logged == decimal(total)) return words("frame.coverage.all");
+  if (!cut && logged == decimal(total)) return words("frame.coverage.all");
   return words(cut ? "frame.coverage.cut" : "frame.coverage.some",
                {{"logged", logged}, {"total", decimal(total)}});
 }

@@ -78,6 +78,8 @@ class Canvas {
   /// Centres the text in the rectangle if it fits whole, and says whether it did.
   bool text_if_fits(Rect rect, std::string_view text, TextStyle style) const;
   float width(std::string_view text, TextStyle style) const;
+  /// Cut to `style.max_width`, as `text` would draw it.
+  std::string elide(std::string_view text, TextStyle style) const;
   /// Breaks text at newlines, and at spaces where it can, into lines of at most `style.max_width`.
   std::vector<RichText> wrap(const RichText& text, TextStyle style) const;
 
@@ -86,7 +88,6 @@ class Canvas {
  private:
   /// How many bytes of the text fit in the width.
   std::size_t fitting(std::string_view text, TextStyle style, float width) const;
-  std::string elide(std::string_view text, TextStyle style) const;
 
   Scene* scene_;
   Look look_;

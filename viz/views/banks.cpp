@@ -6,6 +6,7 @@
 
 #include "analysis/banks.hpp"
 #include "analysis/names.hpp"
+#include "viz/views/lanes.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
@@ -29,14 +30,10 @@ LaneTurn turn_of(std::size_t pass, std::size_t step) {
   return pass + 1 == step ? LaneTurn::kNow : pass < step ? LaneTurn::kDone : LaneTurn::kWaits;
 }
 
-void draw_chip(const Canvas& canvas, Rect rect, const std::string& label, LaneTurn turn) {
-  if (turn == LaneTurn::kWaits) canvas.box(rect, {Role::kWaiting, 0.85F}, rect.h);
-  if (turn != LaneTurn::kWaits)
-    canvas.box(rect, turn == LaneTurn::kNow ? Role::kRunning : Role::kRaised, 5);
-  const Role ink = turn == LaneTurn::kNow    ? Role::kOnRunning
-                   : turn == LaneTurn::kDone ? Role::kSecondary
-                                             : Role::kInk;
-  canvas.text_if_fits(rect.inset(-1, 0), label, kStrongNote.in(ink));
+Role role_of(LaneTurn turn) {
+  return turn == LaneTurn::kNow    ? Role::kRunning
+         : turn == LaneTurn::kDone ? Role::kRaised
+                                   : Role::kWaiting;
 }
 
 class BanksView : public View {
@@ -196,14 +193,17 @@ class BanksView : public View {
 
   void draw_lanes(const Canvas& canvas, Rect row, std::size_t step) const {
     canvas.text({row.x + 8, row.centre().y}, words_("view.lane"), kStrongLabel);
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      const Rect cell = columns(row).column(lane, kWarpSize).inset(1, 0);
-      if (!trace::has_lane(access_.mask, lane)) {
-        canvas.circle(cell.centre(), 3.5F, Role::kMasked);
-        continue;
-      }
-      draw_chip(canvas, cell, std::to_string(lane), turn_of(pass_of_[lane], step));
-    }
+    draw_lane_row(canvas, columns(row), access_.mask,
+                  [&](int lane) { return role_of(turn_of(pass_of_[lane], step)); });
+  }
+
+  /// Busy banks side by side cannot all bear a number in a narrow row.
+  bool has_room_for_label(Rect row, int number) const {
+    const auto busy = [&](int other) {
+      return other >= 0 && other < kBanks && !queues_[other].empty();
+    };
+    return number % number_interval(columns(row).w / kBanks) == 0 ||
+           (!busy(number - 1) && !busy(number + 1));
   }
 
   void draw_banks(const Canvas& canvas, Rect row) const {
@@ -212,9 +212,40 @@ class BanksView : public View {
       const Rect cell = columns(row).column(number, kBanks).inset(1, 0);
       const bool busy = !queues_[number].empty();
       canvas.box(cell, busy ? Role::kText : Role::kRaised, 2);
-      if (!busy && is_narrow(row) && number % 4 != 0) continue;
+      if (!has_room_for_label(row, number)) continue;
+      const bool beside_busy = !queues_[(number + 1) % kBanks].empty() ||
+                               !queues_[(number + kBanks - 1) % kBanks].empty();
+      if (!busy && is_narrow(row) && (number % 4 != 0 || beside_busy)) continue;
       canvas.text(cell.centre(), std::to_string(number),
                   (busy ? kStrongNote.in(Role::kPanel) : kNote).centred());
+    }
+  }
+
+  /// Under each bank, the lane that it serves in a pass, or how many share its word.
+  void draw_served(const Canvas& canvas, Rect row, std::size_t pass, Role role) const {
+    std::array<std::vector<int>, kBanks> served;
+    for (const int lane : trace::Lanes{passes_[pass]}) served[bank(lane)].push_back(lane);
+    const Rect cells = columns(row).inset(0, std::max(3.F, row.h * 0.12F));
+    const auto chip = [&](int number) {
+      Rect cell = cells.column(number, kBanks);
+      cell.w *= static_cast<float>(std::min(words_each(), kBanks - number));
+      return cell.inset(1, 0);
+    };
+    for (int number = 0; number < kBanks; ++number) {
+      if (!served[number].empty()) draw_tag(canvas, chip(number), role);
+    }
+    float free_from = 0;
+    for (int number = 0; number < kBanks; ++number) {
+      const std::vector<int>& lanes = served[number];
+      if (lanes.empty() || (words_each() == 1 && !has_room_for_label(row, number))) continue;
+      const std::string label =
+          lanes.size() == 1 ? std::to_string(lanes[0]) : "×" + std::to_string(lanes.size());
+      const Rect text =
+          Rect::around(chip(number).centre(), canvas.width(label, kStrongNote) + 2, cells.h);
+      if (text.x < free_from) continue;
+      if (text.w > chip(number).w + 2) draw_tag(canvas, text, role);
+      canvas.text(text.centre(), label, kStrongNote.in(ink_on(role)).centred());
+      free_from = text.right();
     }
   }
 
@@ -225,18 +256,7 @@ class BanksView : public View {
     canvas.text(
         {row.x + 8, y}, words_("banks.pass", {{"pass", pass + 1}}),
         turn == LaneTurn::kNow ? kStrongNote.in(Role::kRunningText) : kNote.in(Role::kText));
-    for (int number = 0; number < kBanks; ++number) {
-      std::vector<int> lanes = queues_[number];
-      std::erase_if(lanes, [&](int lane) { return pass_of_[lane] != pass; });
-      if (lanes.empty()) continue;
-      const Rect cell = columns(row).column(number, kBanks).inset(1, std::max(3.F, row.h * 0.12F));
-      const std::string label =
-          lanes.size() == 1 ? std::to_string(lanes[0]) : "×" + std::to_string(lanes.size());
-      // Lanes that share a word are counted, which may need a wider chip.
-      draw_chip(canvas,
-                cell.inset(std::min(0.F, (cell.w - canvas.width(label, kStrongNote)) / 2 - 1), 0),
-                label, turn);
-    }
+    draw_served(canvas, row, pass, role_of(turn));
     canvas.hotspot(row, Seek{static_cast<double>(pass + 1)});
     if (is_narrow(row)) return;
     const Role role = turn == LaneTurn::kNow    ? Role::kRunning
@@ -260,9 +280,8 @@ class BanksView : public View {
     const int visible = count > slots ? std::max(1, slots - 1) : slots;
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
-    const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    draw_scrollbar(canvas, area.inset(8 - kPadding, 0),
-                   {Scroll::Pane::kStage, -natural, count - visible - natural}, first, visible);
+    const int first =
+        scroll_rows(canvas, area.inset(8 - kPadding, 0), {natural, visible, count}, cursor.scroll);
     for (int i = 0; i < visible; ++i) {
       draw_pass(canvas, area.row(i, slots), first + i, turn_of(first + i, cursor.done()));
     }
@@ -329,7 +348,9 @@ AccessChoice worst_shared_access(const Subject& subject,
       const analysis::PassCount count = analysis::count_passes(access);
       const std::tuple score(event.line == subject.selection.line, count.actual - count.best,
                              access.is_load, trace::lane_count(access.mask));
-      if (best.block && score <= best_score) continue;
+      // Of equals, the lowest warp of the first block, whichever ran first.
+      const bool is_lower = best.block == block && event.warp < block->events[best.event].warp;
+      if (best.block && (score < best_score || (score == best_score && !is_lower))) continue;
       best = {block, index};
       best_score = score;
     }

@@ -42,12 +42,16 @@ Rect CellGrid::cell_of(std::size_t element) const {
   return slot.inset(1.5F, std::max(1.F, slot.h * 0.11F));
 }
 
-void CellGrid::draw(const Canvas& canvas,
-                    const std::function<CellState(std::size_t element)>& state) const {
+void CellGrid::draw_labels(const Canvas& canvas) const {
   for (int row = 0; row < rows_; row += label_interval(rect_.h / rows_)) {
     canvas.text({rect_.x - 10, rect_.row(row, rows_).centre().y}, row_labels_[row],
                 kNote.with(Face::kMono).right());
   }
+}
+
+void CellGrid::draw(const Canvas& canvas,
+                    const std::function<CellState(std::size_t element)>& state) const {
+  draw_labels(canvas);
   for (std::size_t first = 0; first < elements_; first += group_) {
     CellState least = CellState::kWrong, most = CellState::kEmpty;
     for (std::size_t i = first; i < std::min(first + group_, elements_); ++i) {

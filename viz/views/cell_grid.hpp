@@ -27,6 +27,8 @@ class CellGrid {
   Rect rect() const { return rect_; }
   Rect cell_of(std::size_t element) const;
 
+  void draw_labels(const Canvas& canvas) const;
+  /// The labels and the cells.
   void draw(const Canvas& canvas, const std::function<CellState(std::size_t element)>& state) const;
 
  private:

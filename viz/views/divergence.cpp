@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <set>
 
 #include "analysis/line_code.hpp"
@@ -58,16 +59,15 @@ class DivergenceView : public View {
     Rect heading = area.cut_top(kHeadingHeight - 8);
     if (removed_if_) offer_as_written(canvas, heading);
     draw_heading(canvas, heading, words_("view.warp_title", {{"warp", *story_.shown.warp}}),
-                 words_("divergence.axes"));
+                 words_(threads() < kWarpSize ? "divergence.partial" : "divergence.axes",
+                        {{"count", threads()}}));
     draw_column_labels(canvas, area.cut_top(30));
     area.cut_bottom(12);
     const int count = static_cast<int>(rows());
     const int visible = std::min(count, static_cast<int>(area.h / kLowestStepRow));
-    const int natural =
-        std::clamp(static_cast<int>(cursor.done()) - visible + 2, 0, count - visible);
-    const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    draw_scrollbar(canvas, area.inset(-kPadding, 0),
-                   {Scroll::Pane::kStage, -natural, count - visible - natural}, first, visible);
+    const int natural = static_cast<int>(cursor.done()) - visible + 2;
+    const int first =
+        scroll_rows(canvas, area.inset(-kPadding, 0), {natural, visible, count}, cursor.scroll);
     area.h = std::min(area.h, visible * kHighestStepRow);
     draw_rows(canvas, area, first, visible, cursor);
   }
@@ -102,6 +102,11 @@ class DivergenceView : public View {
  private:
   std::size_t rows() const { return way_.steps.size(); }
 
+  int threads() const {
+    return trace::lane_count(
+        trace::lanes_in(trace_.launches[block_.launch].block, *story_.shown.warp));
+  }
+
   static Rect lanes_of_row(Rect row) {
     row.cut_left(kLineColumn + kStepNameColumn);
     row.cut_right(kActiveColumn);
@@ -128,7 +133,8 @@ class DivergenceView : public View {
   }
 
   int percent(std::size_t done) const {
-    return static_cast<int>(std::lround(100. * work_[done] / (done * kWarpSize)));
+    const double share = 100. * work_[done] / (done * kWarpSize);
+    return share < 100 ? std::min(99, static_cast<int>(std::lround(share))) : 100;
   }
 
   /// The lanes that are drawn as being on the later of two paths.
@@ -152,7 +158,7 @@ class DivergenceView : public View {
     }
     if (step.rejoins != kNone) return rich(words_, "divergence.caption.rejoin", fields);
     if (step.inside == kNone) return rich(words_, "divergence.caption.together", fields);
-    fields.emplace_back("idle", kWarpSize - active);
+    fields.emplace_back("idle", threads() - active);
     return rich(words_,
                 (second_path(step) & step.mask) != 0 ? "divergence.caption.second_path"
                                                      : "divergence.caption.first_path",
@@ -163,6 +169,10 @@ class DivergenceView : public View {
     if (block_.dropped > 0) return rich(words_, "view.log_full");
     if (way_.splits.empty() && removed_if_)
       return rich(words_, "divergence.caption.end_removed", {{"line", *removed_if_}});
+    if (threads() < kWarpSize) {
+      return rich(words_, "divergence.caption.end_partial",
+                  {{"count", threads()}, {"percent", 100 - percent(rows())}});
+    }
     if (way_.splits.empty()) return rich(words_, "divergence.caption.end_uniform");
     trace::PerLane<std::size_t> own{};
     for (const WarpStep& step : way_.steps) {
@@ -174,11 +184,32 @@ class DivergenceView : public View {
         {{"steps", decimal(rows())}, {"most", decimal(most)}, {"percent", 100 - percent(rows())}});
   }
 
-  /// Tells the first split at each of the first few lines, and at the selected one.
+  /// The lane-steps that sat out between a split and its rejoin.
+  std::uint64_t cost_of(const Split& split) const {
+    return std::uint64_t{split.rejoin - split.step} * threads() -
+           (work_[split.rejoin] - work_[split.step]);
+  }
+
+  /// Stops where each of a split's paths first runs alone.
+  void add_paths(const Split& split) {
+    const auto end = way_.steps.begin() + std::min<std::size_t>(split.rejoin, rows());
+    for (const trace::LaneMask path : {split.first.mask, split.second.mask}) {
+      const auto step =
+          std::ranges::find(way_.steps.begin() + split.step + 1, end, path, &WarpStep::mask);
+      if (step == end) continue;
+      add_moment(step - way_.steps.begin() + 1,
+                 words_("divergence.moment.path", {{"line", step->line}}), caption_of(*step));
+    }
+  }
+
+  /// Tells the first split at each of the first few lines, and at the selected one. A long way's
+  /// best picture is the rejoin of the dearest.
   void add_moments(std::optional<trace::Line> selected) {
-    constexpr std::size_t kMostTold = 4;
+    constexpr std::size_t kMostTold = 4, kShortWay = 12;
     add_moment(0, words_("view.start"), rich(words_, "divergence.caption.start"));
+    if (!way_.splits.empty()) add_paths(way_.splits.front());
     std::set<trace::Line> told;
+    const Split* dearest = nullptr;
     for (const Split& split : way_.splits) {
       const WarpStep& step = way_.steps[split.step];
       if ((told.size() >= kMostTold && step.line != selected) || !told.insert(step.line).second)
@@ -190,8 +221,9 @@ class DivergenceView : public View {
       const WarpStep& rejoin = way_.steps[split.rejoin];
       add_moment(split.rejoin + 1, words_("divergence.moment.rejoin", {{"line", rejoin.line}}),
                  caption_of(rejoin));
-      if (rows() > 12 && !story_.key_step) story_.key_step = split.rejoin + 1;
+      if (!dearest || cost_of(split) > cost_of(*dearest)) dearest = &split;
     }
+    if (dearest && rows() > kShortWay && !story_.key_step) story_.key_step = dearest->rejoin + 1;
     add_moment(steps(), words_("view.end"), ending());
   }
 
@@ -327,24 +359,42 @@ class DivergenceView : public View {
   std::vector<std::uint64_t> work_ = {0};
 };
 
-/// The warp that splits at the most places, with the selected line counting above all.
+/// What one warp's branches came to.
+struct Disagreement {
+  bool on_selected_line = false, splits = false;
+  /// Threads that were masked off, summed over its events.
+  std::uint64_t sat_out = 0;
+
+  auto operator<=>(const Disagreement&) const = default;
+};
+
+std::vector<Disagreement> disagreements(const Subject& subject, const trace::BlockLog& block) {
+  const trace::Dim3 shape = subject.trace.launches[block.launch].block;
+  std::vector<Disagreement> warps(trace::warps_in(shape));
+  for (const trace::WarpEvent& event : block.events) {
+    Disagreement& own = warps[event.warp];
+    if (analysis::diverges(subject.trace, event)) {
+      own.splits = true;
+      own.on_selected_line |= event.line == subject.selection.line;
+    }
+    if (own.splits)
+      own.sat_out += trace::lane_count(trace::lanes_in(shape, event.warp) & ~event.mask);
+  }
+  return warps;
+}
+
+/// The warp whose splits leave the most lanes idle, with the selected line counting above all.
 WarpChoice most_divergent_warp(const Subject& subject,
                                const std::vector<const trace::BlockLog*>& blocks) {
-  const Selection& wanted = subject.selection;
-  WarpChoice best{blocks.front(), wanted.warp.value_or(blocks.front()->events.front().warp)};
-  std::size_t best_score = 0;
+  const std::optional<trace::WarpIndex> wanted = subject.selection.warp;
+  WarpChoice best{blocks.front(), wanted.value_or(0)};
+  Disagreement most;
   for (const trace::BlockLog* block : blocks) {
-    std::vector<std::set<trace::Line>> lines(
-        trace::warps_in(subject.trace.launches[block->launch].block));
-    for (const trace::WarpEvent& event : block->events) {
-      if (analysis::diverges(subject.trace, event)) lines[event.warp].insert(event.line);
-    }
-    for (trace::WarpIndex warp = 0; warp < lines.size(); ++warp) {
-      const std::size_t score =
-          lines[warp].size() + (lines[warp].contains(wanted.line.value_or(0)) ? 1000 : 0);
-      if (wanted.warp.value_or(warp) != warp || score <= best_score) continue;
+    const std::vector<Disagreement> warps = disagreements(subject, *block);
+    for (trace::WarpIndex warp = 0; warp < warps.size(); ++warp) {
+      if (wanted.value_or(warp) != warp || warps[warp] <= most) continue;
       best = {block, warp};
-      best_score = score;
+      most = warps[warp];
     }
   }
   return best;

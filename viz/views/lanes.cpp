@@ -4,25 +4,35 @@
 
 namespace warpwatch::viz {
 
+int number_interval(float pitch) { return pitch >= 28 ? 1 : pitch >= 20 ? 2 : 4; }
+
+Role ink_on(Role fill) {
+  if (fill == Role::kRunning) return Role::kOnRunning;
+  if (fill == Role::kRaised) return Role::kSecondary;
+  return fill == Role::kText ? Role::kPanel : Role::kInk;
+}
+
 void draw_tag(const Canvas& canvas, Rect rect, Role role, std::string_view label) {
   canvas.box(rect, role, role == Role::kWaiting ? rect.h : std::min(5.F, rect.w / 4));
-  Role ink = Role::kInk;
-  if (role == Role::kRunning) ink = Role::kOnRunning;
-  if (role == Role::kRaised) ink = Role::kSecondary;
-  if (role == Role::kText) ink = Role::kPanel;
-  canvas.text_if_fits(rect, label, kStrongNote.in(ink));
+  canvas.text_if_fits(rect, label, kStrongNote.in(ink_on(role)));
 }
 
 void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
                    const std::function<Role(int lane)>& role) {
+  const int interval = number_interval(row.w / trace::kWarpSize);
   for (int lane = 0; lane < trace::kWarpSize; ++lane) {
-    const Rect cell = row.column(lane, trace::kWarpSize).inset(1.5F, 0);
+    const Rect cell = row.column(lane, trace::kWarpSize).inset(interval > 1 ? 0.75F : 1.25F, 0);
     if (trace::has_lane(active, lane)) {
-      const bool fits = lane % 4 == 0 || canvas.width("30", kStrongNote) + 3 <= cell.w;
-      draw_tag(canvas, cell, role(lane), fits ? std::to_string(lane) : "");
+      draw_tag(canvas, cell, role(lane));
     } else {
       canvas.circle(cell.centre(), 3.5F, Role::kMasked);
     }
+  }
+  // After all the boxes, since a number may be a little wider than its own.
+  for (const int lane : trace::Lanes{active}) {
+    if (lane % interval != 0) continue;
+    canvas.text(row.column(lane, trace::kWarpSize).centre(), std::to_string(lane),
+                kStrongNote.in(ink_on(role(lane))).centred());
   }
 }
 

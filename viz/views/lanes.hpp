@@ -9,10 +9,15 @@
 namespace warpwatch::viz {
 
 /// Lanes outside `active` are dots, and each other has the fill of its role: kRaised, kRunning,
-/// kWaiting (round) or kWrong. In a narrow row only every fourth bears its number.
+/// kWaiting (round) or kWrong. In a narrow row only some bear their numbers.
 void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
                    const std::function<Role(int lane)>& role);
 
+/// Of 32 columns this far apart, every how many can bear a number.
+int number_interval(float pitch);
+
+/// The colour of words on a role's fill.
+Role ink_on(Role fill);
 /// A box in a role's fill and shape, with a label that can be read on it, if that fits.
 void draw_tag(const Canvas& canvas, Rect rect, Role role, std::string_view label = {});
 

@@ -24,6 +24,25 @@ Point draw_legend_label(const Canvas& canvas, Point at, std::string_view label) 
   return {canvas.text({at.x + 18, at.y}, label, kNote).right() + 32, at.y};
 }
 
+std::string fit_name(const Canvas& canvas, const std::string& name, TextStyle style) {
+  const std::size_t subscript = name.find('[');
+  if (subscript == std::string::npos || canvas.width(name, style) <= style.max_width) return name;
+  const std::string tail = name.substr(subscript);
+  const std::string head = canvas.elide(name.substr(0, subscript),
+                                        style.within(style.max_width - canvas.width(tail, style)));
+  return head.empty() ? name : head + tail;
+}
+
+void draw_value_card(const Canvas& canvas, Rect card, const std::string& name,
+                     std::string_view value, Paint edge, Paint fill) {
+  canvas.outline(card, {edge, 3}, 10, fill);
+  const float width = card.w - 12;
+  const TextStyle code = kStrongNote.with(Face::kMonoBold).centred().within(width);
+  canvas.text({card.centre().x, card.y + 24}, fit_name(canvas, name, code), code);
+  const TextStyle style = canvas.width(value, kTitle) <= width ? kTitle : kStrongNote;
+  canvas.text({card.centre().x, card.bottom() - 28}, value, style.centred().within(width));
+}
+
 float button_width(const Canvas& canvas, std::string_view label) {
   return canvas.width(label, kStrongLabel) + 44;
 }
@@ -73,7 +92,7 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
     taken = canvas.text({axis.x(now), y}, canvas.words()("view.now"),
                         kStrongNote.in(Role::kNowText).centred());
   }
-  const std::vector<double> ticks = axis.ticks(100);
+  const std::vector<double> ticks = axis.ticks(axis.right - axis.left < 420 ? 56 : 100);
   const double step = ticks.size() > 1 ? (ticks[1] - ticks[0]) / unit : 1;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
   float free_until = axis.right + kPadding;
@@ -95,13 +114,16 @@ int label_interval(float pitch) {
   return interval;
 }
 
-void draw_scrollbar(const Canvas& canvas, Rect area, Scroll range, int first, int visible) {
-  const int hidden = range.most - range.least;
-  if (hidden <= 0) return;
-  canvas.hotspot(area, range);
-  const float thumb = std::max(16.F, area.h * visible / (visible + hidden));
+int scroll_rows(const Canvas& canvas, Rect area, RowWindow rows, int scrolled, Scroll::Pane pane) {
+  const int hidden = rows.count - rows.visible;
+  if (hidden <= 0) return 0;
+  const int natural = std::clamp(rows.natural, 0, hidden);
+  const int first = std::clamp(natural + scrolled, 0, hidden);
+  canvas.hotspot(area, Scroll{pane, -natural, hidden - natural});
+  const float thumb = std::max(16.F, area.h * rows.visible / rows.count);
   canvas.box({area.right() - 7, area.y + (area.h - thumb) * first / hidden, 4, thumb},
              Role::kMasked, 2);
+  return first;
 }
 
 std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count) {

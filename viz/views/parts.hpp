@@ -24,6 +24,12 @@ void draw_divider(const Canvas& canvas, Rect panel, float y);
 /// Returns the place of the next swatch.
 Point draw_legend_label(const Canvas& canvas, Point at, std::string_view label);
 
+/// Cuts a cell's name before its subscript if it is too wide: `temper…[310]`.
+std::string fit_name(const Canvas& canvas, const std::string& name, TextStyle style);
+/// A name over its value, in a box.
+void draw_value_card(const Canvas& canvas, Rect card, const std::string& name,
+                     std::string_view value, Paint edge, Paint fill);
+
 float button_width(const Canvas& canvas, std::string_view label);
 void draw_button(const Canvas& canvas, Rect rect, std::string_view label, Action action,
                  bool filled = false);
@@ -52,9 +58,13 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
 /// Of `count` rows `pitch` apart, every how many can bear a label.
 int label_interval(float pitch);
 
-/// Lets the wheel scroll an area that shows `visible` rows from `first`, and marks its right edge.
-void draw_scrollbar(const Canvas& canvas, Rect area, Scroll range, int first, int visible);
-
+struct RowWindow {
+  int natural = 0, visible = 0, count = 0;
+};
+/// Lets the wheel scroll an area that shows `visible` of `count` rows, and marks its right edge.
+/// Returns the first row to show, which is `natural` until the user scrolls.
+int scroll_rows(const Canvas& canvas, Rect area, RowWindow rows, int scrolled,
+                Scroll::Pane pane = Scroll::Pane::kStage);
 /// The first of `visible` rows out of `count` to show, so that `focus` is among them.
 std::size_t first_visible(std::size_t focus, std::size_t visible, std::size_t count);
 

@@ -18,8 +18,9 @@ using analysis::LaneEvent;
 using trace::kWarpSize;
 using trace::SiteKind;
 
-constexpr float kStepColumn = 164, kPickerHeight = 36, kFanHeight = 44, kCardHead = 70;
-constexpr float kLowestEntry = 38, kHighestEntry = 58, kNarrowestColumn = 196;
+constexpr float kStepColumn = 140, kPickerHeight = 36, kFanHeight = 44, kCardHead = 70;
+constexpr float kDigitWidth = 12;
+constexpr float kLowestEntry = 38, kHighestEntry = 70, kNarrowestColumn = 196, kWidestColumn = 340;
 
 bool is_told(SiteKind kind) {
   using enum SiteKind;
@@ -42,13 +43,16 @@ class ThreadView : public View {
         warp_(static_cast<trace::WarpIndex>(thread / kWarpSize)),
         lane_(thread % kWarpSize),
         lanes_(trace::lane_count(trace::lanes_in(launch_.block, warp_))) {
+    trace::Line last_line = 10;
     for (trace::EventIndex index = 0; index < block.events.size(); ++index) {
       const trace::WarpEvent& event = block.events[index];
       if (event.warp == warp_ && trace::has_lane(event.mask, lane_) &&
           is_told(trace_.site(event).kind)) {
         rows_.push_back(index);
+        last_line = std::max(last_line, event.line);
       }
     }
+    line_digits_ = static_cast<float>(std::to_string(last_line).size());
     for (const trace::Finding& finding : subject.findings) note_fault(finding);
     story_.steps = rows_.size();
     story_.shown = {block.launch, block.block, warp_, lane_};
@@ -66,17 +70,17 @@ class ThreadView : public View {
                                                 {"kernel", trace_.kernels[launch_.kernel].name}}));
     Rect area = stage.inset(kPadding, 0);
     area.cut_bottom(18);
-    const float label_x = area.cut_left(kStepColumn).x;
+    const Rect labels = area.cut_left(kStepColumn + kDigitWidth * line_digits_);
+    const float label_x = labels.x;
     const Rect lanes = area.cut_top(kPickerHeight);
     area.cut_top(kFanHeight);
     const int count = static_cast<int>(rows_.size());
     const float room = area.h - kCardHead - 8;
     const int visible = std::min(count, static_cast<int>(room / kLowestEntry));
     const float pitch = std::min(kHighestEntry, room / static_cast<float>(std::max(visible, 1)));
-    const int natural =
-        std::clamp(static_cast<int>(cursor.done()) + 2 - visible, 0, count - visible);
-    const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
+    const int natural = static_cast<int>(cursor.done()) + 2 - visible;
+    const int first =
+        scroll_rows(canvas, area.inset(-kPadding, 0), {natural, visible, count}, cursor.scroll);
     area.h = kCardHead + 8 + pitch * static_cast<float>(visible);
 
     const int columns =
@@ -99,19 +103,18 @@ class ThreadView : public View {
       }
     }
     for (int i = 0; i < visible && std::cmp_less(first + i, cursor.done()); ++i) {
-      draw_row_label(canvas, row_at({label_x, 0, kStepColumn, 0}, i), first + i,
+      draw_row_label(canvas, row_at(labels, i), first + i,
                      std::cmp_equal(first + i + 1, cursor.done()));
     }
     if (first > 0) {
       canvas.text({label_x, area.y + kCardHead - 18},
-                  words_("thread.earlier", {{"number", decimal(first)}}),
-                  kNote.within(kStepColumn));
+                  words_("thread.earlier", {{"count", brief(first)}}), kNote.within(labels.w));
     }
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
     if (step == 0 || std::ranges::binary_search(story_.moments, step, {}, &Moment::step)) return {};
-    return caption(step - 1, action(step - 1));
+    return caption(step - 1, beside_neighbour(step - 1));
   }
 
   SourceMarks marks(std::size_t step) const override {
@@ -214,32 +217,51 @@ class ThreadView : public View {
                  {"other_value", other.value}});
   }
 
-  /// The first of each kind of step, and the first time that the thread comes back to a line.
+  /// The key of a row's caption, which sets a load or store against a neighbour's if there is one.
+  std::string beside_neighbour(std::size_t row) const {
+    std::string key = action(row);
+    const auto lane = neighbour(row);
+    if (!lane || (key != "load" && key != "store")) return key;
+    const ThreadEntry own = entry(row, lane_), other = entry(row, *lane);
+    if (own.name == other.name) return key + "_same";
+    return key + (key == "store" && own.value == other.value ? "_alike" : "_own");
+  }
+
+  /// The first load that is a loop's next trip: the same instruction again or, where the loop was
+  /// unrolled, the same line a whole grid further on.
+  std::optional<std::size_t> find_next_trip() const {
+    for (std::size_t row = 1; row < rows_.size() && kind(row - 1) == SiteKind::kLoad; ++row) {
+      for (std::size_t earlier = 0; earlier < row && kind(row) == SiteKind::kLoad; ++earlier) {
+        const trace::Address now = block_.address(event(row), lane_),
+                             before = block_.address(event(earlier), lane_);
+        const std::uint64_t stride =
+            launch_.grid.count() * launch_.block.count() * trace_.site(event(row)).width;
+        const bool strides = event(row).line == event(earlier).line &&
+                             now.region() == before.region() &&
+                             std::cmp_equal(now.offset() - before.offset(), stride);
+        if (strides || event(row).site == event(earlier).site) return row;
+      }
+    }
+    return {};
+  }
+
+  /// The first of each kind of step. The best picture is the last store of the first page.
   void add_moments() {
+    constexpr std::size_t kPage = 10;
     add_moment(0, words_("view.start"),
                rich(words_, "thread.caption.start", {{"thread", thread(lane_)}}));
-    std::set<std::string> told;
-    std::set<std::pair<trace::Line, trace::RegionId>> read;
+    if (const auto row = find_next_trip())
+      add_moment(*row + 1, words_("thread.action.again"), caption(*row, "again"));
+    std::set<SiteKind> told;
     for (std::size_t row = 0; row < rows_.size(); ++row) {
-      std::string key = action(row);
-      if (kind(row) == SiteKind::kLoad && told.size() == 1 &&
-          !read.emplace(event(row).line, block_.address(event(row), lane_).region()).second) {
-        key = "again";
-      }
-      if (row == 0 && kind(row) == SiteKind::kLoad)
-        read.emplace(event(row).line, block_.address(event(row), lane_).region());
-      const bool is_first = told.insert(key).second;
-      if (!is_first && !faults_.contains(row)) continue;
-      const std::string label = words_("thread.action." + key);
-      const auto other = neighbour(row);
-      if ((key == "load" || key == "store") && other) {
-        key += entry(row, *other).name == entry(row, lane_).name ? "_same" : "_own";
-      }
-      add_moment(row + 1, label, caption(row, key));
-      if (kind(row) == SiteKind::kStore && !story_.key_step) story_.key_step = row + 1;
+      if (kind(row) == SiteKind::kStore && (row < kPage || !story_.key_step))
+        story_.key_step = row + 1;
+      if (!told.insert(kind(row)).second && !faults_.contains(row)) continue;
+      add_moment(row + 1, words_("thread.action." + action(row)),
+                 caption(row, beside_neighbour(row)));
     }
     if (!faults_.empty()) story_.key_step = *faults_.begin() + 1;
-    if (block_.dropped > 0 && !told.contains("exit"))
+    if (block_.dropped > 0 && !told.contains(SiteKind::kExit))
       add_moment(steps(), words_("view.end"), rich(words_, "view.log_full"));
   }
 
@@ -253,7 +275,7 @@ class ThreadView : public View {
       width = std::max(width, canvas.width(own.name, kNote.with(Face::kMono)) +
                                   canvas.width(own.value, kStrongLabel) + 96);
     }
-    return width;
+    return std::min(width, kWidestColumn);
   }
 
   void draw_lanes(const Canvas& canvas, Rect row, float label_x, int left, int columns) const {
@@ -305,8 +327,8 @@ class ThreadView : public View {
     const bool outward = kind(row) != SiteKind::kStore;
     draw_arrow(canvas, outward ? arrow.left_middle() : arrow.right_middle(),
                outward ? arrow.right_middle() : arrow.left_middle(), {Role::kSecondary, 2});
-    canvas.text(cell.left_middle(), own.name,
-                kNote.with(Face::kMono).in(Role::kText).within(cell.w - 4));
+    const TextStyle code = kNote.with(Face::kMono).in(Role::kText).within(cell.w - 4);
+    canvas.text(cell.left_middle(), fit_name(canvas, own.name, code), code);
   }
 
   void draw_row_label(const Canvas& canvas, Rect label, std::size_t row, bool now) const {
@@ -324,10 +346,26 @@ class ThreadView : public View {
   const trace::Launch& launch_;
   trace::WarpIndex warp_;
   int lane_, lanes_;
+  float line_digits_ = 2;
   std::vector<trace::EventIndex> rows_;
   /// The rows that an error finding blames.
   std::set<std::size_t> faults_;
 };
+
+/// The third thread of the first warp that accesses memory. The first often has duties of its own,
+/// and the third has a neighbour on each side.
+std::optional<int> typical_thread(const Subject& subject, const trace::BlockLog& block) {
+  std::vector<trace::LaneMask> busy(trace::warps_in(subject.trace.launches[block.launch].block));
+  for (const trace::WarpEvent& event : block.events) {
+    if (subject.trace.site(event).is_access()) busy[event.warp] |= event.mask;
+  }
+  for (trace::WarpIndex warp = 0; warp < busy.size(); ++warp) {
+    if (busy[warp] == 0 || subject.selection.warp.value_or(warp) != warp) continue;
+    const std::vector<int> lanes = lanes_of(busy[warp]);
+    return warp * kWarpSize + lanes[std::min<std::size_t>(2, lanes.size() - 1)];
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -343,10 +381,14 @@ std::unique_ptr<View> make_thread_view(const Subject& subject) {
                                           static_cast<int>(finding.witnesses[0].thread));
     }
   }
-  // Thread 0 often has duties of its own, so a thread with a neighbour on each side is more
-  // typical.
+  if (!picked.lane) {
+    for (const trace::BlockLog* block : blocks) {
+      if (const auto thread = typical_thread(subject, *block))
+        return std::make_unique<ThreadView>(subject, *block, *thread);
+    }
+  }
   const int threads = static_cast<int>(subject.trace.launches[blocks[0]->launch].block.count());
-  const int thread = picked.warp.value_or(0) * kWarpSize + picked.lane.value_or(2);
+  const int thread = picked.warp.value_or(0) * kWarpSize + picked.lane.value_or(0);
   return std::make_unique<ThreadView>(subject, *blocks[0], std::min(thread, threads - 1));
 }
 

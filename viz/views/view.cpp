@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/lane_event.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -38,13 +39,6 @@ class EmptyView : public View {
   std::string reason_;
   std::optional<Button> remedy_;
 };
-
-std::optional<trace::TimeSpan> span_of(const trace::Trace& trace, const trace::BlockLog& block) {
-  const auto& spans = trace.launches[block.launch].spans;
-  if (block.block < spans.size()) return spans[block.block].time;
-  const auto run = std::ranges::find(trace.operations, block.launch, &trace::Operation::launch);
-  return run == trace.operations.end() ? std::nullopt : std::optional(run->time);
-}
 
 }  // namespace
 
@@ -103,21 +97,18 @@ std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject) {
 
 Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block,
                    trace::EventIndex event) {
-  const trace::TimeSpan span = span_of(trace, block).value_or(trace::TimeSpan{});
-  const double share = static_cast<double>(block.events[event].clock) /
-                       static_cast<double>(std::max<std::uint64_t>(block.events.back().clock, 1));
-  return {span.start + static_cast<std::int64_t>(share * span.duration()), &block, event};
+  return {static_cast<std::int64_t>(analysis::event_time(trace, block, event)), &block, event};
 }
 
 std::optional<trace::EventIndex> event_at(const trace::Trace& trace, const trace::BlockLog& block,
                                           const Instant& instant) {
   if (instant.block == &block) return instant.event;
-  const auto span = span_of(trace, block);
+  const auto span = analysis::span_of(trace, block);
   if (!span || block.events.empty() || instant.time < span->start || instant.time >= span->end) {
     return {};
   }
-  const double share = static_cast<double>(instant.time - span->start) / span->duration();
-  const auto clock = static_cast<std::uint64_t>(share * block.events.back().clock);
+  const auto clock = static_cast<std::uint64_t>(
+      analysis::clock_at(trace, block, static_cast<double>(instant.time)));
   const auto next = std::ranges::upper_bound(block.events, clock, {}, &trace::WarpEvent::clock);
   return std::max<trace::EventIndex>(next - block.events.begin(), 1) - 1;
 }

@@ -41,7 +41,7 @@ class BarrierView : public View {
     draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
     draw_divider(canvas, stage, lower.y);
     if (model_.array && lower.w > 1000) {
-      draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w / 2, 570.F, 760.F)), model_,
+      draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w * 0.48F, 540.F, 760.F)), model_,
                         now);
       lower.cut_right(kPadding);
     }

@@ -17,6 +17,18 @@ constexpr float kChartFootHeight = 44, kHighestWaitRow = 34;
 /// With more rounds than this, the chart shows one page of them at a time.
 constexpr std::size_t kRoundsOnPage = 12;
 
+/// A short first round would be a sliver of the whole page, so the axis grows by stages.
+double fitted_span(const BarrierModel& model, std::size_t events, double from, double whole) {
+  constexpr double kStage = 4;
+  const trace::EventIndex opened =
+      model.rounds.empty() ? kNone : model.rounds[model.round_at(events)].opened;
+  if (opened == kNone) return whole;
+  const double needed =
+      static_cast<double>(model.clock(std::max<std::size_t>(events, opened + 1))) - from;
+  while (whole > 1 && needed * kStage < whole) whole /= kStage;
+  return whole;
+}
+
 }  // namespace
 
 std::size_t first_round_on_page(const BarrierModel& model, std::size_t events) {
@@ -64,12 +76,11 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
   const std::size_t end = page + kRoundsOnPage < rounds.size()
                               ? rounds[page + kRoundsOnPage].first_arrival
                               : model.block.events.size();
-  const Axis axis =
-      Axis{static_cast<double>(model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival)),
-           static_cast<double>(
-               std::max(model.clock(end), rounds.size() > kRoundsOnPage ? 0 : least_cycles)),
-           area.x, area.right()}
-          .zoomed(zoom);
+  const double from = model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival);
+  double to = std::max(model.clock(end), rounds.size() > kRoundsOnPage ? 0 : least_cycles);
+  if (least_cycles == 0 && zoom == Zoom{})
+    to = from + fitted_span(model, now.events, from, to - from);
+  const Axis axis = Axis{from, to, area.x, area.right()}.zoomed(zoom);
   const double clock =
       std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);
   canvas.hotspot(area, Timeline{});

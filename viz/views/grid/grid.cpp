@@ -21,14 +21,6 @@ constexpr std::size_t kMostInOneStream = 3, kMostInStreams = 32;
 constexpr std::uint64_t kSmallGrid = 8;
 constexpr std::uint64_t kMostThreads = 1024;
 
-std::size_t count_streams(const trace::Trace& trace, const Group& group) {
-  std::set<trace::StreamId> streams;
-  for (const trace::LaunchId launch : group) {
-    streams.insert(trace.calls[trace.launches[launch].call].stream);
-  }
-  return streams.size();
-}
-
 trace::LaunchId largest(const trace::Trace& trace, const Group& group) {
   return std::ranges::max(group, {},
                           [&](trace::LaunchId id) { return trace.launches[id].spans.size(); });
@@ -63,6 +55,14 @@ Group companions(const trace::Trace& trace, const std::vector<Group>& groups,
 }
 
 }  // namespace
+
+std::size_t count_streams(const trace::Trace& trace, const Group& group) {
+  std::set<trace::StreamId> streams;
+  for (const trace::LaunchId launch : group) {
+    streams.insert(trace.calls[trace.launches[launch].call].stream);
+  }
+  return streams.size();
+}
 
 bool is_refused(const trace::Trace& trace, trace::LaunchId launch) {
   const std::string& error = trace.calls[trace.launches[launch].call].error;

@@ -171,7 +171,7 @@ class LimitsView : public View {
         kStrongLabel.in(broken ? Role::kWrongText : Role::kText).right().within(kFigureColumn));
     canvas.text(row.cut_right(kFigureColumn).right_middle(), decimal(limit.most),
                 kLabel.in(Role::kSecondary).right());
-    const Rect mark = row.cut_right(40);
+    const Rect mark = row.cut_right(48).cut_left(36);
     if (judged)
       draw_icon(canvas, broken ? Icon::kCross : Icon::kTick, mark.centre(), 20, text_role(role));
     row.cut_left(24);

@@ -14,6 +14,7 @@ std::unique_ptr<View> make_warps_view(const Subject& subject, trace::LaunchId la
 
 std::unique_ptr<View> make_limits_view(const Subject& subject, trace::LaunchId launch);
 
+std::size_t count_streams(const trace::Trace& trace, const std::vector<trace::LaunchId>& group);
 /// A launch that only reports the fault of an earlier kernel broke no limit.
 bool is_refused(const trace::Trace& trace, trace::LaunchId launch);
 

@@ -76,7 +76,9 @@ class SmsView : public View {
     }
     story_.shown = {main};
     story_.lines = launch_lines(trace_, main);
-    if (launches_.size() > 1) story_.lines.pop_back();
+    if (count_streams(trace_, launches_) > 1) story_.lines.pop_back();
+    for (const trace::LaunchId launch : launches_)
+      story_.lines.push_back(launch_lines(trace_, launch)[0]);
     story_.least_width = kNarrowStage;
     story_.footnote = words_(spans.size() < trace_.launches[main].grid.count() ? "grid.sms.cut"
                              : trace_.device.kind != trace::DeviceKind::kGpu   ? "grid.sms.modelled"
@@ -88,6 +90,7 @@ class SmsView : public View {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     draw_stage_heading(canvas, stage, story_, launch_text(trace_, main_),
                        words_("grid.sms.remark", {{"count", launches_.size()},
+                                                  {"launches", decimal(trace_.launches.size())},
                                                   {"used", schedule_.sms.size()},
                                                   {"all", trace_.device.sm_count}}));
     const std::size_t step = std::min(cursor.done(), steps());
@@ -204,10 +207,11 @@ class SmsView : public View {
       told[first_wave] = own.running(first_wave) == all.size() ? "all" : "counts";
     if (queues && !several) told[all.last_start() + (span_.end - all.last_start()) / 2] = "tail";
     told[span_.start - 1] = several ? "start_several" : "start";
-    told[span_.end] = !several      ? "end"
-                      : share > 0.5 ? "end_together"
-                      : share > 0   ? "end_queued"
-                                    : "end_serial";
+    told[span_.end] = !several                                ? "end"
+                      : share > 0.5                           ? "end_together"
+                      : count_streams(trace_, launches_) == 1 ? "end_in_stream"
+                      : share > 0                             ? "end_queued"
+                                                              : "end_serial";
 
     std::set<std::int64_t> times;
     for (int i = 1; i < kSlices; ++i) times.insert(span_.start + span_.duration() * i / kSlices);
@@ -297,6 +301,12 @@ class SmsView : public View {
     }
   }
 
+  std::string tell_apart(trace::LaunchId launch) const {
+    if (count_streams(trace_, launches_) == 1) return words_("frame.launch", {{"launch", launch}});
+    const trace::StreamId stream = trace_.calls[trace_.launches[launch].call].stream;
+    return words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}});
+  }
+
   void draw_side(const Canvas& canvas, Rect side, std::int64_t time) const {
     const analysis::Progress& all = schedule_.all;
     const bool over = time >= span_.end;
@@ -314,14 +324,13 @@ class SmsView : public View {
     line(words_("grid.sms.waiting"), decimal(static_cast<double>(all.size() - all.started(time))),
          Role::kWaitingText);
     line(words_("grid.sms.ended"), decimal(static_cast<double>(all.ended(time))), Role::kSecondary);
-    for (std::size_t i = 0;
-         launches_.size() > 1 && i < std::min(launches_.size(), kLaunchRoles.size()); ++i) {
-      const trace::Launch& launch = trace_.launches[launches_[i]];
-      const trace::StreamId stream = trace_.calls[launch.call].stream;
-      line(trace_.kernels[launch.kernel].name,
-           words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}}),
+    const bool repeats = launches_.size() > kLaunchRoles.size();
+    const std::size_t named = repeats ? 2 : launches_.size() > 1 ? launches_.size() : 0;
+    for (std::size_t i = 0; i < named; ++i) {
+      line(trace_.kernels[trace_.launches[launches_[i]].kernel].name, tell_apart(launches_[i]),
            text_role(kLaunchRoles[i]));
     }
+    if (repeats) line(words_("grid.sms.in_turn"), "", Role::kSecondary);
     side.cut_top(12);
     draw_occupancy(canvas, side, occupancy_);
   }

@@ -12,7 +12,7 @@ namespace {
 using Cell = analysis::MemoryReplay::Cell;
 
 constexpr float kLowestCell = 5, kHighestCell = 44, kWidestCell = 72;
-constexpr std::int64_t kMostColumns = 66, kFewRows = 4, kMostSharedRows = 8192;
+constexpr std::int64_t kMostColumns = 130, kFewRows = 4, kMostSharedRows = 8192;
 
 }  // namespace
 
@@ -24,7 +24,7 @@ ArrayPanel::ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& 
   has_rows_ = shape.size() > 1 && shape.back() >= 4 && shape.back() <= kMostColumns;
   columns_ = has_rows_ ? static_cast<std::int64_t>(shape.back())
                        : std::clamp<std::int64_t>(elements_, 1, columns_);
-  std::set<std::int64_t> rows = {};
+  std::set<std::int64_t> rows;
   for (const auto& [element, cell] : state.cells) {
     rows.insert(row_of(element));
     if (!cell.writes.empty()) first_writes_.push_back(cell.writes[0].step);
@@ -45,11 +45,13 @@ std::int64_t ArrayPanel::row_of(std::int64_t element) const {
 
 std::string ArrayPanel::row_label(std::int64_t row) const {
   if (state_->array.shape.empty()) return {};
-  if (!has_rows_) return std::to_string(row * columns_);
+  if (state_->array.shape.size() == 1) return std::to_string(row * columns_);
   const analysis::Array& array = state_->array;
   const std::string name = analysis::cell_name(
       array, array.origin + row * columns_ * array.element.bytes, array.element.bytes);
-  return name.substr(array.name.size(), name.rfind("[0]") - array.name.size());
+  // A declared row needs no last subscript.
+  const std::size_t end = has_rows_ ? name.rfind("[0]") : name.rfind(']') + 1;
+  return name.substr(array.name.size(), end - array.name.size());
 }
 
 ArrayPanel::Place ArrayPanel::place(const Canvas& canvas, Rect area, std::size_t done, int scroll,
@@ -63,11 +65,8 @@ ArrayPanel::Place ArrayPanel::place(const Canvas& canvas, Rect area, std::size_t
   if (place.rows < count) {
     // The window turns by whole pages, so that it stands still while a page fills.
     const auto row = std::ranges::lower_bound(rows_, row_of(state_->element_at(*focus)));
-    const int last = count - place.rows;
-    const int page =
-        std::min(static_cast<int>(row - rows_.begin()) / place.rows * place.rows, last);
-    place.first_row = std::clamp(page + scroll, 0, last);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -page, last - page});
+    const int page = static_cast<int>(row - rows_.begin()) / place.rows * place.rows;
+    place.first_row = scroll_rows(canvas, area.inset(-10, 0), {page, place.rows, count}, scroll);
   }
   area.cut_left(std::max(48.F, canvas.width(row_label(rows_.back()), kNote.with(Face::kMono))) +
                 10);
@@ -104,14 +103,16 @@ void ArrayPanel::draw_title(const Canvas& canvas, Rect strip, const Place& place
       state_->is_shared                                                  ? "memory.space.shared"
       : trace_->regions[state_->region].space == trace::Space::kConstant ? "memory.space.constant"
                                                                          : "memory.space.global")};
+  if (!state_->alias.empty())
+    remarks.push_back(words("memory.cells.alias", {{"name", state_->alias}}));
   if (std::cmp_less(place.rows, rows_.size())) {
     remarks.push_back(words("memory.cells.window", {{"shown", place.rows}, {"all", rows_.size()}}));
   } else if (rows_.back() - rows_.front() >= std::ssize(rows_)) {
     remarks.push_back(words("memory.cells.folded"));
   }
   if (state_->is_shared) {
-    remarks.push_back(
-        words("memory.cells.written_count", {{"number", written}, {"all", elements_}}));
+    remarks.push_back(words("memory.cells.written_count",
+                            {{"number", decimal(written)}, {"all", decimal(elements_)}}));
   }
   std::string text;
   for (const std::string& remark : remarks) {

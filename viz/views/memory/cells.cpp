@@ -109,6 +109,8 @@ class CellsView : public View {
     if (blocks_.back()->launch == block_.launch) {
       return words_("memory.cells.of_kernel", {{"kernel", name(&block_)}});
     }
+    if (name(blocks_[1]) == name(&block_))
+      return words_("memory.cells.of_launches", {{"kernel", name(&block_)}});
     return words_("memory.cells.of_kernels",
                   {{"first", name(blocks_[1])}, {"second", name(&block_)}});
   }

@@ -20,14 +20,9 @@ std::string delivery_key(Delivery delivery) {
   return kNames[static_cast<std::size_t>(delivery)];
 }
 
-void draw_card(const Canvas& canvas, Rect rect, std::string_view name, std::string_view value,
+void draw_card(const Canvas& canvas, Rect rect, const std::string& name, std::string_view value,
                Role role) {
-  canvas.outline(rect, {role, 3}, 10, tint(role));
-  const float width = rect.w - 14;
-  canvas.text({rect.centre().x, rect.y + 24}, name,
-              kNote.with(Face::kMonoBold).in(Role::kText).centred().within(width));
-  const TextStyle style = canvas.width(value, kTitle) <= width ? kTitle : kStrongNote;
-  canvas.text({rect.centre().x, rect.bottom() - 28}, value, style.centred().within(width));
+  draw_value_card(canvas, rect, name, value, role, tint(role));
 }
 
 }  // namespace
@@ -150,8 +145,11 @@ void HandoffStrip::draw(const Canvas& canvas, Rect area, double position) const 
   if (between_launches()) {
     const float x = axis.x(launch_end_ + 0.5);
     canvas.line({x, middle - 34}, {x, middle + 34}, {Role::kText, 6});
-    canvas.text({x + 14, middle - 17}, words_("memory.order.launch_ends"),
-                kNote.within(axis.right - x - 14));
+    // Each row is blank on one side of the bar.
+    const std::string label = words_("memory.order.launch_ends");
+    const bool fits_right = x + 14 + canvas.width(label, kNote) <= axis.right + kPadding - 6;
+    canvas.text(fits_right ? Point{x + 14, middle - 17} : Point{x - 14, middle + 17}, label,
+                fits_right ? kNote : kNote.right().within(x - 14 - axis.left));
   }
 }
 

@@ -14,7 +14,7 @@ std::unique_ptr<View> make_cells_view(const Subject& subject, const trace::Block
 
 std::unique_ptr<View> make_tree_view(const Subject& subject, analysis::MergeTree tree);
 
-/// Shows the first queue, and mentions the second.
+/// Shows the queue on the selected line, or else the first.
 std::unique_ptr<View> make_queue_view(const Subject& subject,
                                       std::vector<analysis::UpdateQueue> queues);
 

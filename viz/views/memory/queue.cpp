@@ -118,7 +118,8 @@ class QueueView : public View {
   bool is_staged() const {
     std::set<const trace::BlockLog*> blocks;
     for (const Updates& turn : queue_.turns) blocks.insert(turn[0].write.block);
-    return queues_.size() > 1 && blocks.size() == counts_.back().updates;
+    return queues_.size() > 1 && trace_.region(queues_[1].address).space == trace::Space::kShared &&
+           blocks.size() == counts_.back().updates;
   }
 
   void add_moments() {
@@ -135,8 +136,9 @@ class QueueView : public View {
                     {{"count", all.updates},
                      {"lost", all.lost},
                      {"cell", name_},
-                     {"inner", queues_.back().size()},
-                     {"inner_cell", cell_text(trace_, queues_.back().turns[0][0].write)}}));
+                     {"inner",
+                      array_text(analysis::array_at(trace_, queue_.turns[0][0].write.block->launch,
+                                                    queues_.back().address))}}));
   }
 
   void draw_card(const Canvas& canvas, Rect card, const Update& update) const {
@@ -249,8 +251,8 @@ class QueueView : public View {
     const int visible = std::clamp(static_cast<int>(area.h / kTurnHeight), 1, count);
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
-    const int first = std::clamp(natural + cursor.scroll, 0, count - visible);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, count - visible - natural});
+    const int first =
+        scroll_rows(canvas, area.inset(-kPadding, 0), {natural, visible, count}, cursor.scroll);
     for (int i = 0; i < visible; ++i)
       draw_row(canvas, area.cut_top(kTurnHeight), first + i, cursor.done());
   }
@@ -280,6 +282,8 @@ class QueueView : public View {
 
 std::unique_ptr<View> make_queue_view(const Subject& subject,
                                       std::vector<analysis::UpdateQueue> queues) {
+  if (queues.back().turns[0][0].write.event().line == subject.selection.line)
+    std::swap(queues.front(), queues.back());
   return std::make_unique<QueueView>(subject, std::move(queues));
 }
 

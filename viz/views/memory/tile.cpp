@@ -157,10 +157,9 @@ class TileView : public View {
     const int rows = std::min(rows_, static_cast<int>(area.h / kTileRowHeight) - 1);
     const int columns = std::min(columns_, static_cast<int>((area.w - kRowLabel) / kCellWidth));
     const auto [top, left] = *(sweep ? *sweep : sweeps_[0]).cells.begin();
-    const int natural = std::clamp(static_cast<int>(top), 0, rows_ - rows);
-    const int first_row = std::clamp(natural + scroll, 0, rows_ - rows);
+    const int first_row =
+        scroll_rows(canvas, area.inset(-10, 0), {static_cast<int>(top), rows, rows_}, scroll);
     const int first_column = std::clamp(static_cast<int>(left), 0, columns_ - columns);
-    canvas.hotspot(area, Scroll{Scroll::Pane::kStage, -natural, rows_ - rows - natural});
     const Rect note = area.cut_bottom(kTileRowHeight + 4);
     area.cut_left(kRowLabel);
     area.h = std::min(area.h, 44.F * static_cast<float>(rows));

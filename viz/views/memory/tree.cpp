@@ -236,21 +236,26 @@ class TreeView : public View {
       if (share < 1) return;
       Rect source = slot(above, fault->from);
       if (index > 0 && tree_.rounds[index - 1].values[fault->from - tree_.first]) {
-        source.w = cell_width(canvas, tree_.rounds[index - 1], above);
+        source = widened(source, cell_width(canvas, tree_.rounds[index - 1], above));
       }
       canvas.outline(source.inset(-4, -4), {Role::kWrongText, 3}, 7);
     }
   }
 
-  /// The cells of a sparse round spread to the right, as far as their values need.
+  /// Whether the values gather towards the last place.
+  bool gathers_right() const { return 2 * (tree_.root - tree_.first) >= places(); }
+
+  /// The cells of a sparse round spread away from the root's end, as far as their values need.
   float cell_width(const Canvas& canvas, const MergeRound& round, Rect row) const {
     const float width = row.w / static_cast<float>(places());
-    std::int64_t next = tree_.first + places(), gap = places();
+    std::int64_t gap = gathers_right() ? round.merges.front().to - tree_.first + 1
+                                       : tree_.first + places() - round.merges.back().to;
     float wanted = 0;
-    for (auto merge = round.merges.rbegin(); merge != round.merges.rend(); ++merge) {
-      gap = std::min(gap, std::exchange(next, merge->to) - merge->to);
+    for (std::size_t i = 0; i < round.merges.size(); ++i) {
+      if (i > 0) gap = std::min(gap, round.merges[i].to - round.merges[i - 1].to);
       wanted = std::max(
-          wanted, canvas.width(round.values[merge->to - tree_.first].value_or(""), kStrongNote));
+          wanted,
+          canvas.width(round.values[round.merges[i].to - tree_.first].value_or(""), kStrongNote));
     }
     const float most = width * static_cast<float>(gap);
     if (wanted + 2 <= width) return width;
@@ -258,17 +263,25 @@ class TreeView : public View {
         width, wanted + 6 <= most ? std::min(wanted + 16, most - 2) : std::min(12.F, most * 0.6F));
   }
 
-  /// The few values of cells that huddle at the left end are listed beside them.
+  Rect widened(Rect cell, float width) const {
+    return {gathers_right() ? cell.right() - width : cell.x, cell.y, width, cell.h};
+  }
+
+  /// The few values that reach the root from cells huddled at the left end are listed beside them.
   void draw_values_aside(const Canvas& canvas, Rect row, const MergeRound& round) const {
-    if (round.merges.size() > kMostAside) return;
+    const auto count = std::ranges::count_if(round.merges, &Merge::reaches_root);
+    if (count == 0 || std::cmp_greater(count, kMostAside)) return;
     std::string list;
+    std::int64_t last = 0;
     for (const Merge& merge : round.merges) {
+      if (!merge.reaches_root) continue;
       list += (list.empty() ? "" : "  ") + round.values[merge.to - tree_.first].value_or("");
+      last = merge.to;
     }
-    row.cut_left(slot(row, round.merges.back().to).right() - row.x + 14);
+    row.cut_left(slot(row, last).right() - row.x + 14);
     const float width = canvas.width(list, kStrongNote);
     if (width + 16 > row.w) return;
-    canvas.box({row.x - 6, row.y, width + 16, row.h}, Role::kPanel);
+    canvas.box({row.x - 13, row.y, width + 26, row.h}, Role::kPanel);
     canvas.text(row.left_middle(), list, kStrongNote.in(Role::kWrittenText));
   }
 
@@ -295,8 +308,8 @@ class TreeView : public View {
         continue;
       }
       if (cell.x < free_from) continue;
-      cell.w = std::max(cell.w + room - width, 2.F);
       free_from = cell.x + kFinestPitch - 0.5F;
+      cell = widened(cell, std::max(cell.w + room - width, 2.F));
       const bool idle = merge && round->keeps_own && !merge->reaches_root;
       const Role role = merge && merge->flaw != Flaw::kNone ? Role::kWrong
                         : idle                              ? Role::kRaised

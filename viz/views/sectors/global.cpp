@@ -33,7 +33,7 @@ class GlobalRequestView : public RequestView {
     story_.least_width = kNarrowStage;
     story_.footnote = words_("sectors.footnote");
     const Fields fields = {{"lanes", trace::lane_count(access_.mask)},
-                           {"width", access_.width},
+                           {"width", words_("sectors.bytes", {{"count", access_.width}})},
                            {"array", array_text(array())},
                            {"count", count_.actual},
                            {"best", count_.best},
@@ -95,7 +95,7 @@ class GlobalRequestView : public RequestView {
   std::string pattern() const {
     const auto bytes = stride();
     if (!bytes || *bytes == 0) return {};
-    return words_("sectors.stride", {{"bytes", decimal(static_cast<double>(std::abs(*bytes)))}});
+    return words_("sectors.stride", {{"count", decimal(static_cast<double>(std::abs(*bytes)))}});
   }
 
   std::string verdict() const {
@@ -124,7 +124,10 @@ class GlobalRequestView : public RequestView {
                         bool moved) {
     const std::uint32_t bytes = sector.used_bytes >> (word * kWordBytes) & 15;
     const float radius = std::min(4.F, rect.w / 4);
-    if (bytes == 15) return canvas.box(rect, Role::kRunning, radius);
+    // However many sectors share the row, a wanted word stays wide enough to see.
+    const Rect visible = Rect::around(rect.centre(), std::max(rect.w, 6.F), rect.h);
+    if (bytes == 15 || (bytes != 0 && rect.w < 7))
+      return canvas.box(visible, Role::kRunning, radius);
     if (moved && rect.w >= 7) canvas.outline(rect, {Role::kWaiting}, radius);
     for (const int byte : trace::Lanes{bytes})
       canvas.box(rect.column(byte, kWordBytes), Role::kRunning);
