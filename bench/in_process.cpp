@@ -12,6 +12,7 @@
 #include "tests/viz/extreme_traces.hpp"
 #include "tests/viz/scene_checks.hpp"
 #include "viz/render/headless_context.hpp"
+#include "viz/render/offscreen.hpp"
 #include "viz/render/renderer.hpp"
 #include "viz/views/views.hpp"
 
@@ -60,13 +61,7 @@ void measure_seeking() {
 void measure_frames() {
   const viz::HeadlessContext context;
   viz::Renderer renderer(testing::default_look().fonts);
-  GLuint framebuffer = 0, pixels = 0;
-  glGenRenderbuffers(1, &pixels);
-  glBindRenderbuffer(GL_RENDERBUFFER, pixels);
-  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, kWidth, kHeight);
-  glGenFramebuffers(1, &framebuffer);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
+  const viz::Offscreen target(kWidth, kHeight);
   // Reading the pixels back stands in for presenting them.
   std::vector<std::uint32_t> screen(kWidth * kHeight);
   const auto show = [&](const viz::Scene& scene) {

@@ -1,21 +1,18 @@
 #version 330 core
 // Shapes are signed distances, so their edges are smooth at any size with no multisampling.
-// viz/render/instances.hpp says what a, b and c hold for each kind.
+// This is compiled once for each SHADING; viz/render/batches.hpp says what a, b and c then hold.
 
-const int kBox = 0, kPolygon = 1, kSegment = 2, kGlyph = 3;
+const int kFlat = 0, kBox = 1, kPolygon = 2, kSegment = 3, kGlyph = 4;
 
 uniform sampler2D atlas;
 
 // Not gl_FragCoord: Mesa leaves that upside down on going from a window to an offscreen target.
 in vec2 pixel;
 flat in vec4 a, b, c, fill, stroke;
-flat in int kind;
 
-out vec4 color;  // premultiplied
+out vec4 color;  // premultiplied, as fill and stroke are
 
 float cover(float signed_distance) { return clamp(0.5 - signed_distance, 0.0, 1.0); }
-
-vec4 premultiplied(vec4 straight) { return vec4(straight.rgb * straight.a, straight.a); }
 
 vec4 box(vec2 p) {
   float radius = b.x, stroke_width = b.y, hatch_pitch = b.z;
@@ -26,7 +23,7 @@ vec4 box(vec2 p) {
     float across = abs(mod(p.x + p.y, hatch_pitch) - 0.5 * hatch_pitch) * 0.7071;
     inked = max(inked, 0.55 * cover(across - 0.5 * stroke_width));
   }
-  return mix(premultiplied(fill), premultiplied(stroke), inked) * cover(edge);
+  return mix(fill, stroke, inked) * cover(edge);
 }
 
 // How far p lies outside the side from one corner to the next. A repeated corner bounds nothing.
@@ -49,11 +46,13 @@ float segment(vec2 p) {
 
 void main() {
   vec2 p = floor(pixel) + 0.5;
-  if (kind == kBox) {
+  if (SHADING == kFlat) {
+    color = fill;
+  } else if (SHADING == kBox) {
     color = box(p);
-  } else if (kind == kGlyph) {
-    color = premultiplied(fill) * texelFetch(atlas, ivec2(p + a.xy), 0).r;
+  } else if (SHADING == kGlyph) {
+    color = fill * texelFetch(atlas, ivec2(p + a.xy), 0).r;
   } else {
-    color = premultiplied(fill) * cover(kind == kPolygon ? polygon(p) : segment(p));
+    color = fill * cover(SHADING == kPolygon ? polygon(p) : segment(p));
   }
 }

@@ -83,15 +83,17 @@ find_package(PNG QUIET)
 find_package(GIF 5.1 QUIET)
 if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND AND GIF_FOUND)
   # From a scene to pixels.
-  warpwatch_library(warpwatch_render
+  warpwatch_library(warpwatch_render OPTIMISED
     SOURCES
+      render/batches.cpp
       render/gif.cpp
       render/glyph_atlas.cpp
       render/headless_context.cpp
       render/image.cpp
-      render/instances.cpp
+      render/offscreen.cpp
+      render/quads.cpp
       render/renderer.cpp
     PUBLIC warpwatch_viz glad::glad
-    PRIVATE OpenGL::EGL PNG::PNG GIF::GIF)
+    PRIVATE OpenGL::EGL PNG::PNG GIF::GIF ${CMAKE_DL_LIBS})
   target_compile_definitions(warpwatch_render PRIVATE EGL_NO_X11)
 endif()

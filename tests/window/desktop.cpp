@@ -37,9 +37,7 @@ std::jthread keep_running(capture::ChildProcess child) {
 std::map<std::string, std::string> headless_environment() {
   std::map<std::string, std::string> environment = {
       {"DISPLAY", ""}, {"WAYLAND_DISPLAY", "none"}, {"LC_ALL", "C"}};
-  if (const fs::path drivers = test_tools() / "share/glvnd/egl_vendor.d"; fs::exists(drivers)) {
-    environment["__EGL_VENDOR_LIBRARY_DIRS"] = drivers;
-  }
+  if (!test_tools().empty()) environment["WARPWATCH_MESA"] = test_tools();
   return environment;
 }
 

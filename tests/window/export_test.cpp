@@ -63,12 +63,52 @@ TEST(Export, SaysWhatToInstallWhereThereIsNoDriver) {
                                      {{"__EGL_VENDOR_LIBRARY_DIRS", folder.path()}});
   EXPECT_EQ(outcome.exit_code, 2);
   EXPECT_THAT(outcome.standard_error, HasSubstr("libegl-mesa0"));
+  EXPECT_THAT(run_warpwatch({"export", "banks", "-o", folder / "a.png"},
+                            {{"WARPWATCH_MESA", folder.path()}})
+                  .standard_error,
+              HasSubstr("WARPWATCH_MESA names no install of Mesa"));
 }
 
-TEST(Renderer, PaintsEachPrimitiveWhereTheSceneHasIt) {
-  for (const auto& [name, value] : headless_environment()) setenv(name.c_str(), value.c_str(), 1);
-  const viz::HeadlessContext context;
+class Renderer : public ::testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    for (const auto& [name, value] : headless_environment()) setenv(name.c_str(), value.c_str(), 1);
+  }
+
+  /// At twice the scene's size.
+  void paint(const viz::Scene& scene) {
+    image_ = viz::Renderer(look.fonts).capture(scene, 2 * scene.width, 2 * scene.height);
+  }
+
+  bool shows(int x, int y, Role role) const {
+    const std::uint8_t* rgb = &image_.rgb[3 * (2 * y * image_.width + 2 * x)];
+    return viz::Color{rgb[0], rgb[1], rgb[2], 255} == look.theme[role];
+  }
+
   const viz::Look look = default_look();
+
+ private:
+  viz::HeadlessContext context_;
+  viz::Image image_;
+};
+
+TEST_F(Renderer, KeepsTheOrderOfWhatOverlaps) {
+  viz::Scene scene{300, 200, look.theme[Role::kPanel]};
+  const viz::Canvas canvas(scene, look);
+  canvas.text({10, 70}, "I", viz::kHeadline.with(viz::Face::kMonoBold));
+  canvas.line({0, 0}, {300, 200}, {Role::kWrong, 4});
+  canvas.box({0, 20, 150, 120}, Role::kWaiting, 10);
+  canvas.outline({100, 40, 150, 100}, {Role::kRunning, 4}, 10);
+  canvas.line({0, 130}, {300, 130}, {Role::kWritten, 4});
+  paint(scene);
+  EXPECT_TRUE(shows(29, 70, Role::kWaiting)) << "the box hides the text";
+  EXPECT_TRUE(shows(120, 80, Role::kWaiting)) << "and the first line, inside the outline too";
+  EXPECT_TRUE(shows(102, 100, Role::kRunning));
+  EXPECT_TRUE(shows(102, 130, Role::kWritten));
+  for (int x = 210; x < 300; x += 3) EXPECT_TRUE(shows(x + 2, x * 2 / 3 + 1, Role::kWrong)) << x;
+}
+
+TEST_F(Renderer, PaintsEachPrimitiveWhereTheSceneHasIt) {
   viz::Scene scene{200, 100, look.theme[Role::kPanel]};
   const viz::Canvas canvas(scene, look);
   canvas.clipped({0, 0, 30, 50}).circle({20, 20}, 18, Role::kWaiting);
@@ -76,11 +116,7 @@ TEST(Renderer, PaintsEachPrimitiveWhereTheSceneHasIt) {
   canvas.line({100, 10}, {190, 10}, {Role::kWrong, 4, 20});
   canvas.text({10, 70}, "I", viz::kHeadline.with(viz::Face::kMonoBold));
 
-  const viz::Image image = viz::Renderer(look.fonts).capture(scene, 400, 200);
-  const auto shows = [&](int x, int y, Role role) {
-    const std::uint8_t* rgb = &image.rgb[3 * (2 * y * image.width + 2 * x)];
-    return viz::Color{rgb[0], rgb[1], rgb[2], 255} == look.theme[role];
-  };
+  paint(scene);
   EXPECT_TRUE(shows(20, 20, Role::kWaiting));
   EXPECT_TRUE(shows(4, 4, Role::kPanel)) << "outside the circle";
   EXPECT_TRUE(shows(33, 20, Role::kPanel)) << "clipped";

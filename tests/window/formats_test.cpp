@@ -19,7 +19,7 @@ using ::testing::Not;
 std::string exported(std::vector<std::string> arguments, const fs::path& path, bool has_driver) {
   arguments.insert(arguments.begin(), {"export", "-o", path});
   auto environment = headless_environment();
-  if (!has_driver) environment["__EGL_VENDOR_LIBRARY_DIRS"] = path.parent_path();
+  if (!has_driver) environment["WARPWATCH_MESA"] = path.parent_path();
   const trace::Outcome outcome = run_warpwatch(std::move(arguments), environment);
   EXPECT_TRUE(outcome.succeeded()) << outcome.standard_error;
   return fs::exists(path) ? read_file(path) : "";

@@ -2,15 +2,28 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <dlfcn.h>
 #include <glad/glad.h>
 
 #include <array>
+#include <cstdlib>
+#include <filesystem>
 #include <vector>
 
 #include "trace/error.hpp"
 
 namespace warpwatch::viz {
 namespace {
+
+/// An install of Mesa outside the system's folders lists its driver by a bare name, which EGL finds
+/// only if it is already loaded.
+void use_mesa_in(const std::filesystem::path& prefix) {
+  const std::filesystem::path driver = prefix / "lib/libEGL_mesa.so.0";
+  if (!dlopen(driver.c_str(), RTLD_LAZY)) {
+    throw Error(std::string("WARPWATCH_MESA names no install of Mesa: ") + dlerror());
+  }
+  setenv("__EGL_VENDOR_LIBRARY_DIRS", (prefix / "share/glvnd/egl_vendor.d").c_str(), 1);
+}
 
 /// Mesa's platform with no surface, then each graphics device.
 std::vector<EGLDisplay> candidate_displays() {
@@ -33,6 +46,7 @@ void* find_function(const char* name) { return reinterpret_cast<void*>(eglGetPro
 }  // namespace
 
 HeadlessContext::HeadlessContext() {
+  if (const char* mesa = std::getenv("WARPWATCH_MESA"); mesa && *mesa) use_mesa_in(mesa);
   for (EGLDisplay display : candidate_displays()) {
     if (open(display)) return;
   }
@@ -40,7 +54,7 @@ HeadlessContext::HeadlessContext() {
       "found no EGL driver with OpenGL 3.3 to draw with. Mesa's needs no GPU: install libegl-mesa0 "
       "and libgl1-mesa-dri (Debian, Ubuntu) or mesa-libEGL and mesa-dri-drivers (Fedora). Without "
       "root, run 'micromamba create -p DIR -c conda-forge mesa-llvmpipe' and set "
-      "__EGL_VENDOR_LIBRARY_DIRS=DIR/share/glvnd/egl_vendor.d");
+      "WARPWATCH_MESA=DIR");
 }
 
 HeadlessContext::~HeadlessContext() {

@@ -8,12 +8,15 @@
 
 #include "trace/error.hpp"
 #include "trace/files.hpp"
+#include "viz/render/offscreen.hpp"
 
 namespace warpwatch::viz {
 namespace {
 
-void attach_shader(GLuint program, GLenum stage, const char* name) {
-  const std::string source = read_file(resource_path("shaders") / name);
+void attach_shader(GLuint program, GLenum stage, const char* name, std::size_t shading) {
+  std::string source = read_file(resource_path("shaders") / name);
+  // Nothing may come before the first line, which gives the version.
+  source.insert(source.find('\n') + 1, "#define SHADING " + std::to_string(shading) + "\n");
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &text, nullptr);
@@ -27,10 +30,10 @@ void attach_shader(GLuint program, GLenum stage, const char* name) {
   if (compiled == GL_FALSE) throw Error(std::string("cannot compile ") + name + ": " + log.data());
 }
 
-GLuint link_program() {
+GLuint link_program(std::size_t shading) {
   const GLuint program = glCreateProgram();
-  attach_shader(program, GL_VERTEX_SHADER, "scene.vert");
-  attach_shader(program, GL_FRAGMENT_SHADER, "scene.frag");
+  attach_shader(program, GL_VERTEX_SHADER, "scene.vert", shading);
+  attach_shader(program, GL_FRAGMENT_SHADER, "scene.frag", shading);
   glLinkProgram(program);
   GLint linked = GL_FALSE;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -39,71 +42,46 @@ GLuint link_program() {
 }
 
 /// In the order of the inputs of scene.vert.
-void describe_instance() {
+void describe_vertex() {
   GLuint location = 0;
-  const auto attribute = [&](GLenum type, std::size_t offset) {
-    const auto* pointer = reinterpret_cast<const void*>(offset);
-    if (type == GL_INT) {
-      glVertexAttribIPointer(location, 1, type, sizeof(Instance), pointer);
-    } else {
-      glVertexAttribPointer(location, 4, type, type == GL_UNSIGNED_BYTE, sizeof(Instance), pointer);
-    }
-    glEnableVertexAttribArray(location);
-    glVertexAttribDivisor(location++, 1);
+  const auto attribute = [&](GLint count, GLenum type, std::size_t offset) {
+    glVertexAttribPointer(location, count, type, type == GL_UNSIGNED_BYTE, sizeof(Vertex),
+                          reinterpret_cast<const void*>(offset));
+    glEnableVertexAttribArray(location++);
   };
-  attribute(GL_FLOAT, offsetof(Instance, bounds));
-  for (int i = 0; i < 3; ++i)
-    attribute(GL_FLOAT, offsetof(Instance, shape) + 4 * sizeof(float) * i);
-  attribute(GL_UNSIGNED_BYTE, offsetof(Instance, fill));
-  attribute(GL_UNSIGNED_BYTE, offsetof(Instance, stroke));
-  attribute(GL_INT, offsetof(Instance, kind));
+  attribute(2, GL_FLOAT, offsetof(Vertex, pixel));
+  for (int part = 0; part < 3; ++part) {
+    attribute(4, GL_FLOAT, offsetof(Vertex, ink.shape) + 4 * sizeof(float) * part);
+  }
+  attribute(4, GL_UNSIGNED_BYTE, offsetof(Vertex, ink.fill));
+  attribute(4, GL_UNSIGNED_BYTE, offsetof(Vertex, ink.stroke));
 }
 
-/// Takes the drawing for as long as it lives.
-class Offscreen {
- public:
-  Offscreen(int width, int height) {
-    glGenRenderbuffers(1, &pixels_);
-    glBindRenderbuffer(GL_RENDERBUFFER, pixels_);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
-    glGenFramebuffers(1, &framebuffer_);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels_);
-  }
-  Offscreen(const Offscreen&) = delete;
-  Offscreen& operator=(const Offscreen&) = delete;
-  ~Offscreen() {
-    glDeleteFramebuffers(1, &framebuffer_);
-    glDeleteRenderbuffers(1, &pixels_);
-  }
-
- private:
-  GLuint pixels_ = 0, framebuffer_ = 0;
-};
-
-/// OpenGL counts rows from the bottom.
-void flip_rows(Image& image) {
-  const std::ptrdiff_t row = std::ptrdiff_t{3} * image.width;
-  for (auto top = image.rgb.begin(), bottom = image.rgb.end() - row; top < bottom;
-       top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
+template <typename Element>
+void upload(GLenum target, GLuint buffer, const std::vector<Element>& elements) {
+  glBindBuffer(target, buffer);
+  glBufferData(target, elements.size() * sizeof(Element), elements.data(), GL_STREAM_DRAW);
 }
 
 }  // namespace
 
-Renderer::Renderer(const Fonts& fonts) : fonts_(fonts), atlas_(fonts), program_(link_program()) {
+Renderer::Renderer(const Fonts& fonts) : fonts_(fonts), atlas_(fonts) {
+  for (std::size_t shading = 0; shading < kShadings; ++shading) {
+    programs_[shading] = link_program(shading);
+  }
   glGenVertexArrays(1, &vertex_array_);
   glBindVertexArray(vertex_array_);
-  glGenBuffers(1, &buffer_);
-  glBindBuffer(GL_ARRAY_BUFFER, buffer_);
-  describe_instance();
+  glGenBuffers(1, &vertex_buffer_);
+  glGenBuffers(1, &index_buffer_);
+  glBindBuffer(GL_ARRAY_BUFFER, vertex_buffer_);
+  describe_vertex();
 }
 
 Renderer::~Renderer() {
-  glDeleteBuffers(1, &buffer_);
+  glDeleteBuffers(1, &vertex_buffer_);
+  glDeleteBuffers(1, &index_buffer_);
   glDeleteVertexArrays(1, &vertex_array_);
-  glDeleteProgram(program_);
+  for (const GLuint program : programs_) glDeleteProgram(program);
 }
 
 void Renderer::draw(const Scene& scene, int width, int height) {
@@ -111,74 +89,79 @@ void Renderer::draw(const Scene& scene, int width, int height) {
   glViewport(0, 0, width, height);
   glClearColor(ground.r / 255.F, ground.g / 255.F, ground.b / 255.F, 1);
   glClear(GL_COLOR_BUFFER_BIT);
-  glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  glUseProgram(program_);
-  glUniform2f(glGetUniformLocation(program_, "viewport"), width, height);
+  for (const GLuint program : programs_) {
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "viewport"), width, height);
+  }
   glBindVertexArray(vertex_array_);
-  glBindBuffer(GL_ARRAY_BUFFER, buffer_);
   atlas_.bind();
 
-  Instances instances(width / scene.width);
+  batches_.restart(width_ = width, height_ = height);
+  Quads quads(batches_, width / scene.width);
   for (const Primitive& primitive : scene.primitives) {
-    instances.clip_to(primitive.clip);
+    quads.clip_to(primitive.clip);
     std::visit(
         [&]<typename Shape>(const Shape& shape) {
           if constexpr (std::is_same_v<Shape, Text>) {
-            add_text(shape, instances);
+            add_text(shape, quads);
           } else {
-            instances.add(shape);
+            quads.add(shape);
           }
         },
         primitive.shape);
   }
-  flush(instances);
+  flush();
 }
 
-void Renderer::add_text(const Text& text, Instances& instances) {
-  const float size = text.size() * instances.scale();
-  const float baseline = std::round(text.baseline() * instances.scale());
-  float pen = text.box.x * instances.scale();
+void Renderer::add_text(const Text& text, Quads& quads) {
+  const float size = text.size() * quads.scale();
+  const float baseline = std::round(text.baseline() * quads.scale());
+  float pen = text.box.x * quads.scale();
   for (std::string_view rest = text.text; !rest.empty();) {
     const char32_t character = take_character(rest);
     const float pixel = std::floor(pen);
     const int shift = static_cast<int>((pen - pixel) * GlyphAtlas::kShifts);
     const GlyphAtlas::Entry* glyph = atlas_.find(character, text.face, size, shift);
     if (!glyph) {
-      flush(instances);
+      flush();
       atlas_.clear();
       glyph = atlas_.find(character, text.face, size, shift);
     }
     if (glyph) {
       const Rect place = glyph->place;
-      instances.add_glyph({pixel + place.x, baseline + place.y, place.w, place.h}, glyph->in_atlas,
-                          text.color);
+      quads.add_glyph({pixel + place.x, baseline + place.y, place.w, place.h}, glyph->in_atlas,
+                      text.color);
     }
     pen += fonts_.advance(character, text.face) * size;
   }
 }
 
-void Renderer::flush(Instances& instances) {
-  glBufferData(GL_ARRAY_BUFFER, instances.list.size() * sizeof(Instance), instances.list.data(),
-               GL_STREAM_DRAW);
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, instances.list.size());
-  instances.list.clear();
+void Renderer::flush() {
+  std::vector<std::uint32_t> indices;
+  for (const auto& batch : batches_.indices()) {
+    indices.insert(indices.end(), batch.begin(), batch.end());
+  }
+  upload(GL_ARRAY_BUFFER, vertex_buffer_, batches_.vertices());
+  upload(GL_ELEMENT_ARRAY_BUFFER, index_buffer_, indices);
+  std::size_t first = 0;
+  for (std::size_t batch = 0; batch < batches_.indices().size(); ++batch) {
+    const std::size_t count = batches_.indices()[batch].size();
+    if (count == 0) continue;
+    const Shading shading = Batches::shading_of(batch);
+    (shading == Shading::kFlat ? glDisable : glEnable)(GL_BLEND);
+    glUseProgram(programs_[static_cast<std::size_t>(shading)]);
+    glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT,
+                   reinterpret_cast<const void*>(first * sizeof(std::uint32_t)));
+    first += count;
+  }
+  batches_.restart(width_, height_);
 }
 
 Image Renderer::capture(const Scene& scene, int width, int height) {
   const Offscreen target(width, height);
-  if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-    GLint largest = 0;
-    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
-    throw Error("the OpenGL driver cannot hold a picture of " + std::to_string(width) + "x" +
-                std::to_string(height) + "; its longest side is " + std::to_string(largest));
-  }
   draw(scene, width, height);
-  Image image{width, height, std::vector<std::uint8_t>(std::size_t{3} * width * height)};
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
-  flip_rows(image);
-  return image;
+  return target.read();
 }
 
 }  // namespace warpwatch::viz

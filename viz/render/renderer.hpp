@@ -1,9 +1,9 @@
-// Paints a scene with OpenGL 3.3, as instances of one quad. Needs a current context throughout.
+// Paints a scene with OpenGL 3.3. Needs a current context throughout.
 #pragma once
 
 #include "viz/render/glyph_atlas.hpp"
 #include "viz/render/image.hpp"
-#include "viz/render/instances.hpp"
+#include "viz/render/quads.hpp"
 
 namespace warpwatch::viz {
 
@@ -21,12 +21,16 @@ class Renderer {
   Image capture(const Scene& scene, int width, int height);
 
  private:
-  void add_text(const Text& text, Instances& instances);
-  static void flush(Instances& instances);
+  void add_text(const Text& text, Quads& quads);
+  /// Draws the quads so far, and forgets them.
+  void flush();
 
   const Fonts& fonts_;
   GlyphAtlas atlas_;
-  unsigned program_ = 0, vertex_array_ = 0, buffer_ = 0;
+  Batches batches_;
+  int width_ = 0, height_ = 0;
+  std::array<unsigned, kShadings> programs_{};
+  unsigned vertex_array_ = 0, vertex_buffer_ = 0, index_buffer_ = 0;
 };
 
 }  // namespace warpwatch::viz
