@@ -93,11 +93,10 @@ void Nvcc::copy_headers(const Unit& unit) const {
   }
 }
 
-trace::Outcome Nvcc::run(std::vector<std::string> arguments, std::uint32_t target,
-                         bool debug) const {
-  arguments.insert(arguments.end(),
-                   {"-arch=compute_" + std::to_string(target), debug ? "-G" : "-lineinfo",
-                    "--extended-lambda", "-include", kPreludeFile, file_});
+trace::Outcome Nvcc::run(std::vector<std::string> arguments, Dialect dialect, bool debug) const {
+  arguments.insert(arguments.end(), {"-arch=compute_" + std::to_string(dialect.target),
+                                     debug ? "-G" : "-lineinfo", "-include", kPreludeFile, file_});
+  if (dialect.has_device_lambdas) arguments.emplace_back("--extended-lambda");
   for (std::size_t number = 0; number < request_.include_folders.size(); ++number) {
     arguments.push_back("-I" + include_link(number));
   }
@@ -108,8 +107,8 @@ trace::Outcome Nvcc::run(std::vector<std::string> arguments, std::uint32_t targe
   return toolkit_.run("nvcc", std::move(arguments), work_, stop_);
 }
 
-std::string Nvcc::run_checked(std::vector<std::string> arguments, std::uint32_t target) const {
-  const trace::Outcome outcome = run(std::move(arguments), target, request_.options.as_written);
+std::string Nvcc::run_checked(std::vector<std::string> arguments, Dialect dialect) const {
+  const trace::Outcome outcome = run(std::move(arguments), dialect, request_.options.as_written);
   std::string messages = outcome.standard_output + outcome.standard_error;
   replace_all(messages, work_.string() + "/", "");
   replace_all(messages, file_, request_.source.name);
@@ -121,11 +120,12 @@ std::string Nvcc::run_checked(std::vector<std::string> arguments, std::uint32_t 
   throw explain_failure(request_.source, messages);
 }
 
-void Nvcc::build_debug_cubin(std::uint32_t target) const {
+void Nvcc::build_debug_cubin(Dialect dialect) const {
   const fs::path cubin = work_.parent_path() / kDebugCubinFile;
   fs::remove(cubin);
-  if (!run({"-ptx", "-o", "kept/debug.out"}, target, true).succeeded()) return;
-  toolkit_.run("ptxas", {"-g", "-arch=sm_" + std::to_string(target), "kept/debug.out", "-o", cubin},
+  if (!run({"-ptx", "-o", "kept/debug.out"}, dialect, true).succeeded()) return;
+  toolkit_.run("ptxas",
+               {"-g", "-arch=sm_" + std::to_string(dialect.target), "kept/debug.out", "-o", cubin},
                work_, stop_);
 }
 
@@ -141,8 +141,8 @@ std::vector<fs::path> Nvcc::headers_read() const {
   return headers;
 }
 
-Nvcc::Built Nvcc::build_program(std::uint32_t target) const {
-  auto debug_build = std::async(std::launch::async, [&] { build_debug_cubin(target); });
+Nvcc::Built Nvcc::build_program(Dialect dialect) const {
+  auto debug_build = std::async(std::launch::async, [&] { build_debug_cubin(dialect); });
   std::vector<std::string> arguments = {"-cudart=shared",
                                         "-nodlink",
                                         "-Xcompiler=-g1,-fno-optimize-sibling-calls",
@@ -154,7 +154,7 @@ Nvcc::Built Nvcc::build_program(std::uint32_t target) const {
                                         "kept/program"};
   for (const fs::path& folder : toolkit_.library_folders)
     arguments.push_back("-L" + folder.string());
-  Built built{.warnings = run_checked(std::move(arguments), target)};
+  Built built{.warnings = run_checked(std::move(arguments), dialect)};
   built.ptx = read_file(work_ / "kept" / fs::path(file_).replace_extension(".ptx"));
   built.headers = headers_read();
   fs::rename(work_ / "kept/program", work_.parent_path() / kExecutableFile);
@@ -162,8 +162,8 @@ Nvcc::Built Nvcc::build_program(std::uint32_t target) const {
   return built;
 }
 
-std::string Nvcc::build_ptx(std::uint32_t target) const {
-  run_checked({"-ptx", "-o", "kept/device.out"}, target);
+std::string Nvcc::build_ptx(Dialect dialect) const {
+  run_checked({"-ptx", "-o", "kept/device.out"}, dialect);
   return read_file(work_ / "kept/device.out");
 }
 

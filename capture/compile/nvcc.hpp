@@ -18,6 +18,13 @@ inline constexpr const char* kDebugCubinFile = "debug.cubin";
 /// CUDA 13 compiles for nothing older than sm_75.
 inline constexpr std::uint32_t kOldestTarget = 75;
 
+/// What a source needs of the compiler beyond the usual.
+struct Dialect {
+  std::uint32_t target = kOldestTarget;
+  /// Allowing them pulls in <functional>, which would make every compile half as long again.
+  bool has_device_lambdas = false;
+};
+
 /// nvcc hands paths and definitions to a shell, so it is given none of the user's: it gets links
 /// to the include folders and a header with the definitions.
 class Nvcc {
@@ -38,16 +45,16 @@ class Nvcc {
   };
 
   /// Makes kExecutableFile, and beside it kDebugCubinFile if the source allows.
-  Built build_program(std::uint32_t target) const;
+  Built build_program(Dialect dialect) const;
 
   /// The device code alone, in a quarter of the time.
-  std::string build_ptx(std::uint32_t target) const;
+  std::string build_ptx(Dialect dialect) const;
 
  private:
   void copy_headers(const Unit& unit) const;
-  trace::Outcome run(std::vector<std::string> arguments, std::uint32_t target, bool debug) const;
-  std::string run_checked(std::vector<std::string> arguments, std::uint32_t target) const;
-  void build_debug_cubin(std::uint32_t target) const;
+  trace::Outcome run(std::vector<std::string> arguments, Dialect dialect, bool debug) const;
+  std::string run_checked(std::vector<std::string> arguments, Dialect dialect) const;
+  void build_debug_cubin(Dialect dialect) const;
   std::vector<std::filesystem::path> headers_read() const;
 
   const Toolkit& toolkit_;

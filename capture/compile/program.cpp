@@ -13,12 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Change this with the commands in nvcc.cpp, or with the layout of an entry.
-constexpr const char* kCacheVersion = "2";
+constexpr const char* kCacheVersion = "3";
 /// Written last, so that it also marks a finished entry.
 constexpr const char* kManifestFile = "manifest";
 
 struct Manifest {
-  std::uint32_t target = kOldestTarget;
+  Dialect dialect;
   std::string warnings;
 };
 
@@ -43,7 +43,8 @@ std::string header_digest(const fs::path& header) {
 void write_manifest(const fs::path& folder, const Manifest& manifest,
                     const std::vector<fs::path>& headers) {
   trace::ByteWriter writer;
-  writer.put(manifest.target);
+  writer.put(manifest.dialect.target);
+  writer.put<std::uint8_t>(manifest.dialect.has_device_lambdas);
   writer.put_text(manifest.warnings);
   for (const fs::path& header : headers) {
     writer.put_text(header.string());
@@ -57,7 +58,8 @@ std::optional<Manifest> read_manifest(const fs::path& folder) try {
   if (!fs::exists(folder / kExecutableFile)) return std::nullopt;
   const std::string bytes = read_file(folder / kManifestFile);
   trace::ByteReader reader(bytes);
-  Manifest manifest{reader.get<std::uint32_t>(), std::string(reader.get_text())};
+  Manifest manifest{{reader.get<std::uint32_t>(), reader.get<std::uint8_t>() != 0},
+                    std::string(reader.get_text())};
   while (reader.remaining() > 0) {
     const fs::path header = reader.get_text();
     if (reader.get_text() != header_digest(header)) return std::nullopt;
@@ -77,15 +79,23 @@ bool might_compile_for_newer(std::string_view messages) {
   return false;
 }
 
-Nvcc::Built build(const Nvcc& nvcc, Manifest& manifest,
+/// Widens the dialect for as long as the compiler's complaints ask for it.
+Nvcc::Built build(const Nvcc& nvcc, Dialect& dialect,
                   const std::function<std::uint32_t()>& architecture) {
-  try {
-    return nvcc.build_program(manifest.target);
-  } catch (const CompileError& error) {
-    if (!might_compile_for_newer(error.what()) || architecture() == manifest.target) throw;
+  while (true) {
+    try {
+      return nvcc.build_program(dialect);
+    } catch (const CompileError& error) {
+      const std::string_view messages = error.what();
+      if (!dialect.has_device_lambdas && messages.find("extended-lambda") != messages.npos) {
+        dialect.has_device_lambdas = true;
+      } else if (might_compile_for_newer(messages) && dialect.target != architecture()) {
+        dialect.target = architecture();
+      } else {
+        throw;
+      }
+    }
   }
-  manifest.target = architecture();
-  return nvcc.build_program(manifest.target);
 }
 
 }  // namespace
@@ -99,17 +109,20 @@ Program compile(const Toolkit& toolkit, const Request& request, const Observer& 
   const FolderLock lock(folder, observer.stop);
 
   std::optional<Manifest> manifest = read_manifest(folder);
-  if (!manifest || (manifest->target != kOldestTarget && manifest->target != architecture())) {
+  const auto suits_device = [&](Dialect dialect) {
+    return dialect.target == kOldestTarget || dialect.target == architecture();
+  };
+  if (!manifest || !suits_device(manifest->dialect)) {
     for (const fs::directory_entry& stale : fs::directory_iterator(folder)) fs::remove_all(stale);
     const Nvcc::Built built = build(Nvcc(toolkit, request, unit, folder, observer.stop),
-                                    manifest.emplace(), architecture);
+                                    manifest.emplace().dialect, architecture);
     manifest->warnings = built.warnings;
     write_file(ptx_file, built.ptx);
     write_manifest(folder, *manifest, built.headers);
     trim_cache();
   } else if (!fs::exists(ptx_file)) {
     write_file(ptx_file,
-               Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->target));
+               Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->dialect));
   }
   if (!manifest->warnings.empty()) observer.note(manifest->warnings);
   return {folder, folder / kExecutableFile, folder / kDebugCubinFile, read_file(ptx_file), lease};

@@ -77,6 +77,15 @@ TEST_F(Compile, TriesTheDevicesArchitectureForNewerFunctions) {
   EXPECT_THAT(program.ptx, AllOf(HasSubstr("sm_90"), HasSubstr("redux")));
 }
 
+TEST_F(Compile, AllowsDeviceLambdasForEverySettingOfTheSwitches) {
+  const std::string text =
+      "template <class F> __global__ void k(F f) { f();\n__syncthreads(); }\n"
+      "int main() { k<<<1, 1>>>([] __device__() {}); }";
+  EXPECT_THAT(build(text).ptx, HasSubstr("bar.sync"));
+  EXPECT_THAT(build(text, {.off = {2}}).ptx,
+              AllOf(HasSubstr(".entry"), Not(HasSubstr("bar.sync"))));
+}
+
 TEST_F(Compile, PutsErrorsOnTheirLines) {
   EXPECT_THAT(read_diagnostics(failure_of("\nint a = 1\nint b;"s + kMain), "a 'b'.cu"),
               Contains(FieldsAre(3, Gravity::kError, HasSubstr("expected a \";\""))));
