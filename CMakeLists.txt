@@ -5,6 +5,7 @@ option(WARPWATCH_TESTS "Build the tests and the benchmarks" OFF)
 option(WARPWATCH_UNITY "Compile each folder as one unit; turn off for quicker small rebuilds" ON)
 
 include(cmake/targets.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/resources.cmake)
 
 find_package(Threads REQUIRED)

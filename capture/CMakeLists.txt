@@ -11,4 +11,6 @@ add_subdirectory(gpu)
 warpwatch_library(warpwatch_capture
   SOURCES run.cpp
   PUBLIC warpwatch_compile warpwatch_gpu warpwatch_journal)
+target_compile_definitions(warpwatch_capture PRIVATE
+  WARPWATCH_SANITIZER_RUNTIME="${WARPWATCH_SANITIZER_RUNTIME}")
 add_subdirectory(emulator)

@@ -60,7 +60,7 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
   if (const char* ours = std::getenv("LD_LIBRARY_PATH"); ours && *ours)
     search += ":" + std::string(ours);
   return {{kRunFolderVariable, run_folder},
-          {"LD_PRELOAD", kLink},
+          {"LD_PRELOAD", std::string(WARPWATCH_SANITIZER_RUNTIME " ") + kLink},
           {"LD_LIBRARY_PATH", search},
           // Loading a kernel at its first launch would wait for other streams.
           {"CUDA_MODULE_LOADING", "EAGER"}};

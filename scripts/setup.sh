@@ -2,7 +2,7 @@
 # Installs the dependencies and builds the checkout. Sourced by ./warpwatch, tests/run and .ci/run.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+build=$root/build${WARPWATCH_PRESET:+/$WARPWATCH_PRESET}
 # Outside the checkout, because conda's compilers break in a path with a space.
 environments=${WARPWATCH_ENVIRONMENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/warpwatch/environments}
 
@@ -85,7 +85,7 @@ configure() {
     rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$stamp"
   fi
   PATH=$toolchain/bin:$PATH "$toolchain/bin/cmake" -S "$root" -B "$build" -G Ninja \
-    --log-level=WARNING \
+    --log-level=WARNING ${WARPWATCH_PRESET:+--preset "$WARPWATCH_PRESET"} \
     -DCMAKE_MAKE_PROGRAM="$toolchain/bin/ninja" \
     -DCMAKE_CXX_COMPILER="$toolchain/bin/x86_64-conda-linux-gnu-g++" \
     -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_BUILD_RPATH="$toolchain/lib" \

@@ -7,13 +7,17 @@ include(GoogleTest)
 # Tests gain more from compiling quickly than from running quickly.
 add_compile_options(-O0)
 
+# The tests' Mesa and the system's would share a shader cache, and the older one shortens its index
+# while the newer one has it mapped.
 set(test_environment
+  "MESA_SHADER_CACHE_DISABLE=true"
   "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-home/cache"
   "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-home/config"
   "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-home/state"
   "LC_ALL=C"
   "RC_PARAMS=seed=1"
-  "WARPWATCH_TEST_TOOLS=${WARPWATCH_TEST_TOOLS}")
+  "WARPWATCH_TEST_TOOLS=${WARPWATCH_TEST_TOOLS}"
+  ${WARPWATCH_SANITIZER_ENVIRONMENT})
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/checkout" SYMBOLIC)
 
 # warpwatch_tests(NAME SOURCES ... [LIBRARIES ...])

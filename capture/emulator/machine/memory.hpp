@@ -26,6 +26,13 @@ constexpr bool is_in_window(std::uint64_t address, std::uint64_t window) {
   return address >> 32 == window >> 32;
 }
 
+/// Pinned memory is mapped at its device address, and the thread sanitizer allows only low ones.
+#ifdef __SANITIZE_THREAD__
+inline constexpr std::uint64_t kFirstAllocation = 0x10'0000'0000;
+#else
+inline constexpr std::uint64_t kFirstAllocation = 0x2000'0000'0000;
+#endif
+
 inline constexpr std::uint32_t kSharedArraySpacing = 1 << 20;
 
 /// The address in shared space of a kernel's nth array. Its banks are those of `offset`.
@@ -93,7 +100,7 @@ class DeviceMemory {
   std::uint64_t reserve_addresses(std::uint64_t bytes);
 
   std::map<std::uint64_t, Allocation> allocations_;
-  std::uint64_t next_address_ = 0x2000'0000'0000;
+  std::uint64_t next_address_ = kFirstAllocation;
   std::uint64_t device_bytes_ = 0;
 };
 

@@ -1,0 +1,25 @@
+# The sanitizers of CMakePresets.json. They also watch the emulator inside the programs that it runs.
+
+set(WARPWATCH_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize names them")
+if(NOT WARPWATCH_SANITIZE)
+  return()
+endif()
+
+add_compile_options(-fsanitize=${WARPWATCH_SANITIZE} -fno-sanitize-recover=all -g1)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=${WARPWATCH_SANITIZE})
+
+# A user's program is not built with them, so their runtime is preloaded in front of our library.
+if(WARPWATCH_SANITIZE MATCHES "^(a)ddress|^(t)hread")
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}"
+                          -print-file-name=lib${CMAKE_MATCH_1}${CMAKE_MATCH_2}san.so
+                  OUTPUT_VARIABLE WARPWATCH_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+
+# Tests crash programs and ask for vast memory on purpose, and Mesa is not ours to check.
+set(options "handle_segv=0:allocator_may_return_null=1:abort_on_error=1")
+set(WARPWATCH_SANITIZER_ENVIRONMENT
+  "ASAN_OPTIONS=${options}"
+  "UBSAN_OPTIONS=${options}:print_stacktrace=1"
+  "LSAN_OPTIONS=print_suppressions=0:suppressions='${PROJECT_SOURCE_DIR}/tests/foreign-leaks.txt'"
+  "TSAN_OPTIONS=${options}:halt_on_error=1:ignore_noninstrumented_modules=1")
