@@ -13,7 +13,7 @@ static_assert(sizeof(WarpEvent) == 40 && sizeof(BlockSpan) == 24 && sizeof(Addre
 
 namespace {
 
-constexpr int kDeepestNesting = 16;
+constexpr std::size_t kDeepestNesting = 16;
 
 template <typename T>
 struct IsFlatArray : std::false_type {};
@@ -46,54 +46,38 @@ void get_field(const json& object, const char* name, T& value) {
   }
 }
 
-/// The CBOR parser recurses, so a file of nested arrays could overflow the stack.
-class ShallowBuilder : public nlohmann::json_sax<json> {
- public:
-  json root;
-
-  bool null() override { return add(nullptr); }
-  bool boolean(bool value) override { return add(value); }
-  bool number_integer(number_integer_t value) override { return add(value); }
-  bool number_unsigned(number_unsigned_t value) override { return add(value); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return false; }
-  bool string(string_t& value) override { return add(std::move(value)); }
-  bool binary(binary_t& value) override { return add(std::move(value)); }
-  bool key(string_t& name) override {
-    key_ = std::move(name);
-    return true;
+/// The CBOR parser recurses, into arrays, maps and the pieces of a string of open length, so a file
+/// could overflow the stack. This walks the heads of the items (RFC 8949, section 3) without
+/// recursion, and lets through only the forms that `encode` writes.
+bool is_shallow_cbor(std::string_view bytes) {
+  enum Major : std::uint8_t { kBytes = 2, kText, kArray, kMap, kTag, kSimple };
+  constexpr int kFirstLongForm = 24, kLastLongForm = 27;
+  std::vector<std::uint64_t> items_left = {1};
+  while (!items_left.empty()) {
+    if (items_left.back()-- == 0) {
+      items_left.pop_back();
+      continue;
+    }
+    if (bytes.empty()) return false;
+    const int major = static_cast<std::uint8_t>(bytes[0]) >> 5, form = bytes[0] & 31;
+    const std::size_t digits = form < kFirstLongForm ? 0 : 1U << (form - kFirstLongForm);
+    if (form > kLastLongForm || digits >= bytes.size() || major == kTag ||
+        (major == kSimple && digits > 0)) {
+      return false;
+    }
+    std::uint64_t count = digits == 0 ? form : 0;
+    for (const std::uint8_t digit : bytes.substr(1, digits)) count = count << 8 | digit;
+    bytes.remove_prefix(1 + digits);
+    if (major < kBytes || major > kMap) continue;
+    if (count > bytes.size() || items_left.size() > kDeepestNesting) return false;
+    if (major < kArray) {
+      bytes.remove_prefix(count);
+    } else {
+      items_left.push_back(major == kMap ? 2 * count : count);
+    }
   }
-  bool start_object(std::size_t /*size*/) override { return open(json::object()); }
-  bool start_array(std::size_t /*size*/) override { return open(json::array()); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const json::exception& /*error*/) override {
-    return false;
-  }
-
- private:
-  json& place(json value) {
-    if (open_.empty()) return root = std::move(value);
-    json& parent = *open_.back();
-    return parent.is_array() ? parent.emplace_back(std::move(value))
-                             : parent[key_] = std::move(value);
-  }
-  bool add(json value) {
-    place(std::move(value));
-    return true;
-  }
-  bool open(json container) {
-    open_.push_back(&place(std::move(container)));
-    return open_.size() <= kDeepestNesting;
-  }
-  bool close() {
-    open_.pop_back();
-    return true;
-  }
-
-  std::vector<json*> open_;
-  std::string key_;
-};
+  return true;
+}
 
 }  // namespace
 
@@ -162,13 +146,13 @@ std::string encode(const T& value) {
 
 template <typename T>
 T decode(std::string_view bytes) {
+  const json tables = is_shallow_cbor(bytes) ? json::from_cbor(bytes, true, false) : json();
+  if (!tables.is_object()) throw Error("its tables cannot be parsed");
   try {
-    ShallowBuilder builder;
-    if (json::sax_parse(bytes, &builder, json::input_format_t::cbor)) return builder.root.get<T>();
+    return tables.get<T>();
   } catch (const json::exception&) {
     throw Error("a field has the wrong type");
   }
-  throw Error("its tables cannot be parsed");
 }
 
 void put_block(ByteWriter& writer, const BlockLog& block) {

@@ -88,7 +88,10 @@ TEST(TraceFile, RefusesIndicesOutOfRange) {
 }
 
 TEST(TraceFile, RefusesTablesNestedDeepEnoughToOverflowTheStack) {
-  EXPECT_THROW(decode<Trace>(std::string(1'000'000, '\x81')), Error);
+  // An array of one item; then an array, a map, a text and bytes of open length; then a tag.
+  for (const char head : {'\x81', '\x9f', '\xbf', '\x7f', '\x5f', '\xc6'}) {
+    EXPECT_THROW(decode<Trace>(std::string(3'000'000, head)), Error);
+  }
 }
 
 TEST(Files, AFailedWriteNamesTheFile) {
