@@ -31,7 +31,7 @@ download_micromamba() {
 
 # Sets `installer`.
 find_installer() {
-  for installer in micromamba mamba conda "$environments/micromamba"; do
+  for installer in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" "$environments/micromamba"; do
     command -v "$installer" >/dev/null && return
   done
   download_micromamba
@@ -58,8 +58,10 @@ ensure_environment() {
     fi
     say "downloading $description from conda-forge into $environment"
     say "the packages are listed in $file"
-    "$installer" env create --yes --prefix "$environment" --file "$file" >&2 ||
-      fail "the install failed; run this again to retry."
+    # `env create` would read the file itself, but it differs between installers and their versions.
+    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- //p' "$file")
+    "$installer" create --yes --prefix "$environment" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2 || fail "the install failed; run this again to retry."
     touch "$environment/.complete"
   ) 9>"$environments/lock" || exit
 }

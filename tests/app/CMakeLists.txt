@@ -1,2 +1,8 @@
 warpwatch_tests(app_tests SOURCES command_line_test.cpp lessons_test.cpp LIBRARIES warpwatch_app)
 add_test(NAME Layers.IncludeOnlyFromBelow COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh")
+foreach(case InstallsOnceUnderTheXdgCache StartsAnInterruptedInstallAgain
+             DownloadsAnInstallerOnlyWhenToldTo)
+  add_test(NAME Launcher.${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/launcher_test.sh" ${case})
+endforeach()
+add_test(NAME Install.RunsAfterAMove
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
