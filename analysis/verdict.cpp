@@ -22,7 +22,7 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 Answer judge_answer(const trace::Trace& trace, const Yardstick& yardstick) {
-  if (trace.outcome.ending == trace::Ending::kCancelled) return Answer::kUnknown;
+  if (trace.outcome.was_cut_short()) return Answer::kUnknown;
   if (!trace.outcome.succeeded()) return Answer::kWrong;
   if (yardstick.checks_itself) return Answer::kRight;
   if (!yardstick.clean_run || !yardstick.clean_run->outcome.succeeded()) return Answer::kUnknown;
@@ -50,8 +50,8 @@ Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardsti
   }
   const Coverage& coverage = analysis.coverage;
   const bool saw_nothing = coverage.sampled() && coverage.blocks_checked == 0;
-  const bool left_open = coverage.events_dropped > 0 || !coverage.gaps.empty() ||
-                         trace.outcome.ending == trace::Ending::kCancelled;
+  const bool left_open =
+      coverage.events_dropped > 0 || !coverage.gaps.empty() || trace.outcome.was_cut_short();
   return saw_nothing || left_open ? Verdict::kNotChecked : Verdict::kNoRaceFound;
 }
 

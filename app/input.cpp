@@ -18,15 +18,9 @@ void add_main_if_missing(Input& input) {
   if (!needs_main(input.text, input.path)) return;
   const std::vector<capture::LaunchForm> launches = capture::guess_launches(input.text);
   if (launches.empty()) return;
-  std::string note =
-      input.name + ": note: there is no main, so one was generated after line " +
-      std::to_string(std::ranges::count(input.text, '\n') + (input.text.ends_with('\n') ? 0 : 1)) +
-      ", with default sizes and data that are guesses. It launches";
-  for (const capture::LaunchForm& launch : launches) {
-    note += "\n  " + launch.kernel + " with grid (" + launch.grid + ") and block (" + launch.block +
-            ")";
-  }
-  input.notes.push_back(std::move(note));
+  const auto lines = std::ranges::count(input.text, '\n') + (input.text.ends_with('\n') ? 0 : 1);
+  input.notes.push_back(input.name + ": note: there is no main, so one was generated after line " +
+                        std::to_string(lines) + ", with default sizes and data that are guesses");
   input.has_generated_main = true;
   input.text = capture::with_main(input.text, launches);
 }

@@ -23,6 +23,7 @@ struct Input {
   std::shared_ptr<const trace::Trace> trace;
   /// A lesson's, or those that the user made.
   std::vector<Knob> knobs;
+  /// Whether the text ends in a `main` of ours, whose guesses a trial run may still mend.
   bool has_generated_main = false;
   /// For the user, about how the text differs from the file.
   std::vector<std::string> notes;

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <exception>
@@ -96,6 +97,8 @@ int perform(const Invocation& invocation, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace warpwatch::app;
+  // A write beyond `ulimit -f` then fails with a message, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const auto parsed = parse_command_line(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) return *status;

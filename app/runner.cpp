@@ -4,6 +4,7 @@
 
 #include "app/recordings.hpp"
 #include "app/reruns.hpp"
+#include "app/trial.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/source/switches.hpp"
 
@@ -78,7 +79,9 @@ trace::Trace obtain_trace(const Input& input, const RunSettings& settings,
     throw Error("--seed and --schedule order the emulator's warps; a GPU chooses its own order");
   }
 
-  capture::Request request = make_request(input, settings);
+  const bool needs_trial = input.has_generated_main && choice != DeviceChoice::kRecorded;
+  capture::Request request =
+      make_request(needs_trial ? with_fitted_main(input, settings, observer) : input, settings);
   if (choice == DeviceChoice::kRecorded ||
       (choice == DeviceChoice::kAuto && input.lesson && !emulated)) {
     if (auto recording = find_recording(request)) return replay(std::move(*recording), observer);

@@ -66,24 +66,37 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
           {"CUDA_MODULE_LOADING", "EAGER"}};
 }
 
-/// Which limit the program has passed; empty if none.
-std::string limit_passed(Usage usage, std::uint64_t most_memory, const JournalReader& journal) {
-  if (usage.output_bytes > kMostOutput) return "it printed more than " + in_mebibytes(kMostOutput);
+struct Limit {
+  trace::Ending ending;
+  std::string reason;
+};
+
+std::optional<Limit> limit_passed(Usage usage, std::uint64_t most_memory,
+                                  const JournalReader& journal) {
+  using enum trace::Ending;
+  if (usage.output_bytes > kMostOutput) {
+    return Limit{kOutputLimit, "it printed more than " + in_mebibytes(kMostOutput)};
+  }
   if (usage.memory_bytes > most_memory) {
-    return "it took more than " + in_mebibytes(most_memory) +
-           " of memory; make it smaller, or raise WARPWATCH_MEMORY_MB";
+    return Limit{kMemoryLimit, "it took more than " + in_mebibytes(most_memory) +
+                                   " of memory; make it smaller, or raise WARPWATCH_MEMORY_MB"};
   }
   if (journal.bytes_read() > kLargestJournal) {
-    return "its trace passed " + in_mebibytes(kLargestJournal) + "; try --blocks or --probes";
+    return Limit{kTraceLimit, "its trace passed " + in_mebibytes(kLargestJournal) +
+                                  "; try --blocks or --probes"};
   }
-  return "";
+  return std::nullopt;
+}
+
+bool ran_out_of_disk(const trace::Outcome& outcome) {
+  return outcome.ending == trace::Ending::kSignalled && outcome.exit_code == 128 + kNoRoomSignal;
 }
 
 void execute(const Request& request, const Program& program,
              std::map<std::string, std::string> environment, JournalReader& journal,
              trace::Trace& trace, const Observer& observer) {
   const std::uint64_t most_memory = memory_limit();
-  std::string passed;
+  std::optional<Limit> passed;
   ChildProcess child{.arguments = request.options.arguments,
                      .name = "./" + fs::path(request.source.name).stem().string(),
                      .environment = std::move(environment),
@@ -96,14 +109,20 @@ void execute(const Request& request, const Program& program,
                      .on_tick = [&](Usage usage) {
                        journal.catch_up();
                        observer.progress({Stage::kRunning, journal.progress()});
-                       if (passed.empty()) passed = limit_passed(usage, most_memory, journal);
-                       return passed.empty();
+                       if (!passed) passed = limit_passed(usage, most_memory, journal);
+                       return !passed;
                      }};
   child.arguments.insert(child.arguments.begin(), program.executable);
   observer.progress({Stage::kRunning});
   ChildResult result = run_child(child);
-  if (!passed.empty()) {
-    const std::string message = request.source.name + ": error: stopped, because " + passed + "\n";
+  if (ran_out_of_disk(result.outcome)) {
+    passed = {trace::Ending::kDiskFull,
+              "no room is left for its trace; free some disk space, or set TMPDIR to another disk"};
+  }
+  if (passed) {
+    const std::string message =
+        request.source.name + ": error: stopped, because " + passed->reason + "\n";
+    result.outcome.ending = passed->ending;
     observer.standard_error(message);
     result.outcome.standard_error += message;
   }

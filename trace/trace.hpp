@@ -15,7 +15,17 @@
 
 namespace warpwatch::trace {
 
-enum class Ending : std::uint8_t { kExited, kSignalled, kTimedOut, kCancelled };
+enum class Ending : std::uint8_t {
+  kExited,
+  kSignalled,
+  kTimedOut,
+  kCancelled,
+  // Stopped at a limit.
+  kOutputLimit,
+  kMemoryLimit,
+  kTraceLimit,
+  kDiskFull,
+};
 
 struct Outcome {
   Ending ending = Ending::kExited;
@@ -28,6 +38,8 @@ struct Outcome {
   bool succeeded() const {
     return ending == Ending::kExited && exit_code == 0 && device_fault.empty();
   }
+  /// Stopped by the user or at a limit, which says nothing of whether the program is right.
+  bool was_cut_short() const { return ending >= Ending::kCancelled; }
   bool operator==(const Outcome&) const = default;
 };
 

@@ -35,7 +35,7 @@ void validate_setup(const Trace& trace) {
   require(trace.options.probes <= Probes::kOff && trace.options.schedule <= Schedule::kReversed,
           "an option");
   require(trace.device.kind <= DeviceKind::kEmulator, "the device");
-  require(trace.outcome.ending <= Ending::kCancelled, "the outcome");
+  require(trace.outcome.ending <= Ending::kDiskFull, "the outcome");
   for (const Switch& control : trace.source.switches) {
     require(std::uint64_t{control.offset} + control.length <= trace.source.text.size(), "a switch");
   }

@@ -57,6 +57,11 @@ Input Document::as_input() const {
   return {.path = opened_.path, .name = opened_.name, .text = buffer_.text()};
 }
 
+void Document::rewrite_main(std::string_view text) {
+  if (opened_.has_generated_main && !is_modified()) opened_.text = text;
+  buffer_.replace_text(text);
+}
+
 void Document::keep_draft() {
   if (drafted_ == buffer_.revision()) return;
   if (is_modified()) {

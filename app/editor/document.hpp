@@ -30,6 +30,10 @@ class Document {
   /// The present text as a source of the user's own.
   Input as_input() const;
 
+  /// Takes a text that differs in its generated `main`. If the file has none, this is no edit of
+  /// it.
+  void rewrite_main(std::string_view text);
+
   /// Brings the draft up to date. Throws Error.
   void keep_draft();
   /// Throws Error and leaves the old file whole.

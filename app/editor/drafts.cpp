@@ -17,6 +17,14 @@ constexpr const char* kTextFile = "text.cu";
 
 fs::path drafts_folder() { return capture::state_folder() / "drafts"; }
 
+std::string glimpse_of(std::string_view text) {
+  constexpr std::string_view kKernel = "__global__ void ";
+  if (const auto kernel = text.find(kKernel); kernel != std::string_view::npos) {
+    text.remove_prefix(kernel + kKernel.size());
+  }
+  return std::string(text.substr(0, text.find_first_of("\t\n{")));
+}
+
 }  // namespace
 
 void Draft::keep(const fs::path& origin, std::string_view text) {
@@ -49,7 +57,8 @@ std::vector<LeftDraft> left_drafts() {
     const auto lock = capture::FolderLock::if_free(folder);
     const fs::file_time_type written = fs::last_write_time(folder / kTextFile, missing);
     if (!lock || missing || !fs::exists(folder / kOriginFile)) continue;
-    drafts.push_back({folder, read_file(folder / kOriginFile), written});
+    drafts.push_back({folder, read_file(folder / kOriginFile), written,
+                      glimpse_of(read_file(folder / kTextFile))});
   }
   std::ranges::sort(drafts, std::greater(), &LeftDraft::written);
   return drafts;

@@ -26,6 +26,8 @@ class Draft {
 struct LeftDraft {
   std::filesystem::path folder, origin;
   std::filesystem::file_time_type written;
+  /// The start of its first kernel, or else of the text, to tell it from others of its name.
+  std::string glimpse;
 
   std::string text() const;
   void discard() const;

@@ -87,8 +87,7 @@ void Editor::drop(const std::filesystem::path& file) {
 
 void Editor::run(bool then_show_picture) {
   workbench_.run();
-  leaves_after_.reset();
-  if (then_show_picture) leaves_after_ = workbench_.document().buffer().revision();
+  leaves_after_run_ = then_show_picture;
 }
 
 void Editor::save() {
@@ -112,7 +111,6 @@ void Editor::take_news() {
     code_ = {};
     focus_ = {};
     dialog_.reset();
-    leaves_after_.reset();
     // What we made up, and what is to be decided, must be seen.
     const Input& opened = document.opened();
     const bool offers_draft = workbench_.offered_draft() && !opened.lesson;
@@ -122,9 +120,7 @@ void Editor::take_news() {
     if (is_editing_ && !session_.is_running())
       session_.notify(session_.look().words("editor.not_run"));
     side_.clear(opened.has_generated_main ? SidePanel::kLaunch : SidePanel::kOutput);
-    if (opened.path.empty() && !opened.has_generated_main) {
-      leaves_after_ = document.buffer().revision();
-    }
+    leaves_after_run_ = opened.path.empty() && !opened.has_generated_main;
   }
   if (document.conflicts()) is_editing_ = true;
   if (workbench_.take_ending()) take_ending();
@@ -134,7 +130,7 @@ void Editor::take_ending() {
   Document& document = workbench_.document();
   side_.take_news();
   const std::vector<Remark> remarks = remarks_of(workbench_.diagnostics());
-  const bool is_as_sent = std::exchange(leaves_after_, {}) == document.buffer().revision();
+  const bool is_as_sent = std::exchange(leaves_after_run_, false) && workbench_.is_as_sent();
   if (session_.error().empty()) {
     if (is_as_sent) is_editing_ = false;
     return;

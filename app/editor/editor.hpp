@@ -56,8 +56,8 @@ class Editor {
 
   bool is_editing_ = false, is_finding_ = false, is_typing_ = false;
   std::string needle_;
-  /// The revision that was sent to run. If it runs and is still the text, the picture comes back.
-  std::optional<std::uint64_t> leaves_after_;
+  /// Whether the picture comes back, if the run succeeds and the text is not edited meanwhile.
+  bool leaves_after_run_ = false;
 };
 
 }  // namespace warpwatch::app

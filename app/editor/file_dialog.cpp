@@ -1,5 +1,7 @@
 #include "app/editor/file_dialog.hpp"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -20,8 +22,10 @@ using viz::Role;
 constexpr float kEntryHeight = 42, kShortcutHeight = 64;
 
 bool can_open(const fs::path& file) {
-  constexpr std::array kExtensions = {".cu", ".cuh", ".cpp", ".txt", ".wwt"};
-  return std::ranges::count(kExtensions, file.extension().string()) > 0;
+  constexpr std::array kExtensions = {".cu", ".cuh", ".c", ".cc", ".cpp", ".txt", ".toml", ".wwt"};
+  return std::ranges::any_of(kExtensions, [&](const char* extension) {
+    return strcasecmp(file.extension().c_str(), extension) == 0;
+  });
 }
 
 std::string local_time(fs::file_time_type time) {
@@ -150,7 +154,8 @@ void FileDialog::show_drafts(const Ui& ui, Rect& area) {
       drafts_ = left_drafts();
     }
     strip.cut_right(kSpacing);
-    if (shortcut(ui, strip, draft.origin.filename(), local_time(draft.written))) {
+    if (shortcut(ui, strip, draft.origin.filename(),
+                 local_time(draft.written) + "  " + draft.glimpse)) {
       workbench_.restore(draft);
       is_open_ = false;
     }

@@ -35,6 +35,13 @@ bool labelled_field(const Ui& ui, Rect strip, std::string_view label, viz::TextS
 bool argument_form(const Ui& ui, Rect& area, capture::ArgumentForm& argument) {
   const std::string label = argument.declared.name + (argument.is_array() ? "[ ]" : "");
   const bool entered = labelled_field(ui, cut_control(area), label, viz::kCode, argument.value);
+  if (!argument.start.empty()) {
+    Rect note = area.cut_top(kControlHeight - 8);
+    note.cut_left(kLabelWidth);
+    ui.canvas().text({note.x, note.y + 10},
+                     ui.words("editor.launch.start", {{"start", argument.start}}),
+                     viz::kNote.within(note.w));
+  }
   if (!argument.is_array() || !argument.is_number) return entered;
   std::vector<std::string> fills;
   for (const char* fill : {"zeros", "ones", "digits", "index", "random"}) {
@@ -127,12 +134,12 @@ void SidePanel::take_news() {
     const trace::Outcome& outcome = run->trace.outcome;
     add_passages("editor.output.printed", outcome.standard_output, Role::kText);
     add_passages("editor.output.errors", outcome.standard_error, Role::kWaitingText);
-    const bool was_stopped =
-        outcome.ending == trace::Ending::kTimedOut || outcome.ending == trace::Ending::kCancelled;
-    transcript_.push_back(
-        {session_.look().words(was_stopped ? "editor.output.stopped" : "editor.output.status",
-                               {{"status", outcome.exit_code}}),
-         viz::kNote});
+    const viz::Catalog& words = session_.look().words;
+    const std::string why = viz::why_stopped(words, outcome);
+    transcript_.push_back({why.empty()
+                               ? words("editor.output.status", {{"status", outcome.exit_code}})
+                               : viz::sentence(words, why),
+                           viz::kNote});
     transcript_.push_back({" ", viz::kNote});
     add_findings(*run);
   }

@@ -16,6 +16,7 @@ using viz::Role;
 
 constexpr float kGutter = 88;
 constexpr int kTabColumns = 4;
+constexpr std::size_t kMostRemarkRows = 4;
 
 bool is_among(std::string_view word, std::string_view list) {
   return list.find(" " + std::string(word) + " ") != std::string_view::npos;
@@ -63,7 +64,8 @@ class TextView::Pass {
     const bool is_edited = std::exchange(view_.revision_, buffer_.revision()) != buffer_.revision();
     if (is_edited && options_.is_code) view_.tokens_ = analysis::tokenise(buffer_.text());
     if (ui_.hovers(area_)) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
-    if (options_.has_cursor) follow_pointer();
+    if (options_.is_code) follow_scrollbar();
+    if (options_.has_cursor && !view_.holds_scrollbar_) follow_pointer();
     if (std::exchange(view_.cursor_, buffer_.cursor()) != buffer_.cursor() || is_edited) {
       reveal_cursor();
     }
@@ -71,7 +73,7 @@ class TextView::Pass {
     Rect rest = area_;
     for (int row = view_.first_row_; row < buffer_.rows() && rest.h >= kRowHeight - 1; ++row) {
       draw_row(rest.cut_top(kRowHeight), row);
-      if (const Remark* remark = remark_on(row)) draw_remark(rest.cut_top(kRowHeight), *remark);
+      if (const Remark* remark = remark_on(row)) draw_remark(rest, *remark);
     }
     if (!options_.is_code) return;
     draw_scrollbar(ui_.canvas(), area_, view_.first_row_ * kRowHeight, buffer_.rows() * kRowHeight);
@@ -85,7 +87,17 @@ class TextView::Pass {
     return found == options_.remarks.end() ? nullptr : &*found;
   }
 
-  int height_of(int row) const { return remark_on(row) ? 2 : 1; }
+  std::vector<viz::RichText> rows_of(const Remark& remark) const {
+    std::vector<viz::RichText> rows =
+        ui_.canvas().wrap({{remark.text}}, viz::kLabel.within(text_.w));
+    rows.resize(std::clamp<std::size_t>(rows.size(), 1, kMostRemarkRows));
+    return rows;
+  }
+
+  int height_of(int row) const {
+    const Remark* remark = remark_on(row);
+    return remark ? 1 + static_cast<int>(rows_of(*remark).size()) : 1;
+  }
 
   /// Takes one character off the text, and gives where the next one starts.
   float advance(std::string_view& text, float x) const {
@@ -122,6 +134,15 @@ class TextView::Pass {
       if (wanted < (from + x) / 2) return place;
     }
     return span.to;
+  }
+
+  void follow_scrollbar() {
+    const Rect track = Rect::between(text_.right(), area_.y, area_.right(), area_.bottom());
+    view_.holds_scrollbar_ =
+        ui_.clicked(track) || (view_.holds_scrollbar_ && ImGui::IsMouseDown(ImGuiMouseButton_Left));
+    if (!view_.holds_scrollbar_) return;
+    const float fraction = std::clamp((ui_.pointer().y - track.y) / track.h, 0.F, 1.F);
+    view_.first_row_ = static_cast<int>(fraction * buffer_.rows()) - page() / 2;
   }
 
   void follow_pointer() {
@@ -198,8 +219,9 @@ class TextView::Pass {
   void draw_gutter(Rect strip, int row, bool has_cursor) const {
     const viz::Canvas& canvas = ui_.canvas();
     if (const Remark* remark = remark_on(row)) {
-      canvas.box({strip.x, strip.y, strip.w, 2 * strip.h}, viz::tint(remark->role));
-      canvas.box({strip.x, strip.y, 4, 2 * strip.h}, remark->role);
+      const float height = height_of(row) * strip.h;
+      canvas.box({strip.x, strip.y, strip.w, height}, viz::tint(remark->role));
+      canvas.box({strip.x, strip.y, 4, height}, remark->role);
     } else if (has_cursor) {
       canvas.box(strip, {Role::kRaised, 0.6F});
     }
@@ -233,15 +255,20 @@ class TextView::Pass {
     }
   }
 
-  void draw_remark(Rect strip, const Remark& remark) const {
-    const float y = strip.centre().y - 2;
+  /// Cut off the top of the area.
+  void draw_remark(Rect& area, const Remark& remark) const {
+    constexpr float kLift = 2;
     const Role role = viz::text_role(remark.role);
     if (remark.role != Role::kSecondary) {
       viz::draw_icon(ui_.canvas(),
                      remark.role == Role::kWrong ? viz::Icon::kCross : viz::Icon::kWarning,
-                     {text_.x - 28, y}, 17, role);
+                     {text_.x - 28, area.y + kRowHeight / 2 - kLift}, 17, role);
     }
-    ui_.canvas().text({text_.x, y}, remark.text, viz::kLabel.in(role).within(text_.w));
+    for (const viz::RichText& row : rows_of(remark)) {
+      if (area.h < kRowHeight - 1) return;
+      ui_.canvas().text({text_.x, area.cut_top(kRowHeight).centre().y - kLift}, row,
+                        viz::kLabel.in(role));
+    }
   }
 
   TextView& view_;

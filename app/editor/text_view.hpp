@@ -39,7 +39,7 @@ class TextView {
 
   int first_row_ = 0;
   float left_ = 0;
-  bool is_dragging_ = false;
+  bool is_dragging_ = false, holds_scrollbar_ = false;
   /// The cursor is brought into sight when either of these changes.
   std::size_t cursor_ = 0;
   std::uint64_t revision_ = 0;

@@ -36,6 +36,19 @@ constexpr auto kErasures = std::to_array<MotionKey>({
     {ImGuiMod_Ctrl | ImGuiKey_Delete, Motion::kWordRight},
 });
 
+/// From the events, since the queue of characters holds only 16 bits of each.
+void take_characters(TextBuffer& buffer) {
+  ImVector<ImWchar>& untaken = ImGui::GetIO().InputQueueCharacters;
+  if (untaken.empty()) return;
+  untaken.clear();
+  for (const ImGuiInputEvent& event : GImGui->InputEventsTrail) {
+    if (event.Type != ImGuiInputEventType_Text || event.Text.Char < ' ') continue;
+    std::array<char, 5> encoded{};
+    ImTextCharToUtf8(encoded.data(), event.Text.Char);
+    buffer.insert(encoded.data());
+  }
+}
+
 void take_motions(const Ui& ui, TextBuffer& buffer, int page_rows) {
   for (const bool extends : {false, true}) {
     const auto pressed = [&](ImGuiKeyChord keys) {
@@ -74,12 +87,7 @@ void take_clipboard(const Ui& ui, TextBuffer& buffer, bool has_rows) {
 
 void take_typing(const Ui& ui, TextBuffer& buffer, int page_rows) {
   if (!ui.is_live()) return;
-  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
-    std::array<char, 5> encoded{};
-    ImTextCharToUtf8(encoded.data(), character);
-    if (character >= ' ') buffer.insert(encoded.data());
-  }
-  ImGui::GetIO().InputQueueCharacters.clear();
+  take_characters(buffer);
   take_motions(ui, buffer, page_rows);
   take_clipboard(ui, buffer, page_rows > 0);
   for (const auto& [keys, motion] : kErasures) {

@@ -131,7 +131,8 @@ bool Ui::row(Rect rect) const {
 
 bool Ui::field(Rect rect, std::string& value, std::string_view hint) const {
   const bool has_rows = rect.h > 2 * kControlHeight;
-  if (focus_->field != &value && clicked(rect)) focus_->take(value);
+  const bool is_tabbed_to = focus_->moves_on && clip_.contains(rect.centre());
+  if (focus_->field != &value && (clicked(rect) || is_tabbed_to)) focus_->take(value);
   const bool is_focused = focus_->field == &value;
   canvas_.outline(rect, {is_focused ? Role::kText : Role::kRule}, 8, Role::kBackground);
   const Rect inner = rect.inset(kSpacing, has_rows ? 8 : (rect.h - kRowHeight) / 2);
@@ -148,7 +149,10 @@ bool Ui::field(Rect rect, std::string& value, std::string_view hint) const {
     focus_->buffer = TextBuffer(value);
     focus_->buffer.move(Motion::kEnd);
   }
-  take_typing(*this, focus_->buffer, has_rows ? static_cast<int>(inner.h / kRowHeight) : 0);
+  focus_->moves_on = !is_tabbed_to && !has_rows && pressed(ImGuiKey_Tab);
+  if (!is_tabbed_to) {
+    take_typing(*this, focus_->buffer, has_rows ? static_cast<int>(inner.h / kRowHeight) : 0);
+  }
   value = focus_->buffer.text();
   focus_->view.show(within(rect), inner, focus_->buffer, {.has_cursor = true});
   return !has_rows && pressed(ImGuiKey_Enter);

@@ -23,6 +23,9 @@ struct Focus {
   /// Whether that field was drawn in this frame.
   bool is_shown = false;
 
+  /// Tab was pressed, so the next field that is drawn takes over.
+  bool moves_on = false;
+
   /// Selects all of it.
   void take(const std::string& value);
 };

@@ -81,10 +81,8 @@ void Workbench::adopt(const Input& input, const RunSettings& settings) {
   for (const Knob& knob : input.knobs) {
     forms.knobs.push_back({{.name = knob.name}, true, join_values(knob.values)});
   }
-  // One that was saved in the file may have been changed there.
-  written_main_ = input.has_generated_main ? generated_part() : "";
   refresh_forms();
-  run_launches_ = forms.launches;
+  read_main();
   offered_draft_.reset();
   if (input.path.empty() || input.trace) return;
   for (const LeftDraft& draft : left_drafts()) {
@@ -130,6 +128,14 @@ std::string Workbench::generated_part() const {
   return text.substr(capture::without_generated_main(text).size());
 }
 
+/// The form takes the values of a generated `main` that was saved with the file.
+void Workbench::read_main() {
+  const std::string& text = document_->buffer().text();
+  if (!forms.launches.empty()) forms.launches = capture::read_launches(text);
+  run_launches_ = forms.launches;
+  written_main_ = text == capture::with_main(text, forms.launches) ? generated_part() : "";
+}
+
 void Workbench::refresh_knobs() {
   std::vector<KnobForm> knobs;
   const auto named = [](const KnobForm& form) { return form.constant.name; };
@@ -154,8 +160,13 @@ void Workbench::refresh_launches() {
   const std::vector<capture::LaunchForm> old_guesses = std::exchange(guessed_launches_, launches);
   // Only what the user has changed is worth keeping; a guess is better made again.
   for (capture::LaunchForm& launch : launches) {
-    for (const capture::LaunchForm& old : forms.launches) {
-      if (has_same_fields(old, launch) && std::ranges::count(old_guesses, old) == 0) launch = old;
+    const auto old = std::ranges::find_if(forms.launches, [&](const capture::LaunchForm& form) {
+      return has_same_fields(form, launch);
+    });
+    if (old == forms.launches.end()) {
+      has_tried_guesses_ = false;
+    } else if (std::ranges::count(old_guesses, *old) == 0) {
+      launch = *old;
     }
   }
   forms.launches = std::move(launches);
@@ -176,16 +187,25 @@ void Workbench::update_main() {
   const bool is_untouched = generated.empty() || generated == written_main_;
   if (generated.empty() && forms.launches.empty()) return;
   if (!is_untouched && !(is_form_changed && !forms.launches.empty())) return;
-  TextBuffer& buffer = document_->buffer();
-  buffer.replace_text(forms.launches.empty()
-                          ? std::string(capture::without_generated_main(buffer.text()))
-                          : capture::with_main(buffer.text(), forms.launches));
+  const std::string& text = document_->buffer().text();
+  document_->rewrite_main(forms.launches.empty()
+                              ? std::string(capture::without_generated_main(text))
+                              : capture::with_main(text, forms.launches));
   written_main_ = generated_part();
 }
 
-bool Workbench::has_slips() const {
-  return failed_on_slips_ && document_->buffer().text() == sent_.text;
+/// A trial run may have made the arrays longer than the form says.
+void Workbench::take_fitted_main(const Run& run) {
+  if (std::exchange(has_tried_guesses_, true) || !sent_.has_generated_main) return;
+  if (!is_as_sent() || forms.launches != run_launches_) return;
+  forms.launches = capture::read_launches(run.trace.source.text);
+  update_main();
+  sent_.text = document_->buffer().text();
 }
+
+bool Workbench::is_as_sent() const { return document_->buffer().text() == sent_.text; }
+
+bool Workbench::has_slips() const { return failed_on_slips_ && is_as_sent(); }
 
 bool Workbench::is_own() const {
   return document_->is_modified() || (!document_->opened().lesson && !document_->opened().trace);
@@ -220,6 +240,10 @@ void Workbench::run() {
 
   const Input& opened = document_->opened();
   Input input = document_->as_input();
+  // Once the guesses have run, an overrun comes of the user's own edit and must show.
+  input.has_generated_main = !has_tried_guesses_ && !forms.launches.empty() &&
+                             forms.launches == guessed_launches_ &&
+                             generated_part() == written_main_;
   for (const KnobForm& form : forms.knobs) {
     if (form.enabled) input.knobs.push_back(knob_of(form, opened.knobs));
   }
@@ -240,7 +264,10 @@ void Workbench::add_findings(const Run& run) {
     if (!finding.is_error()) continue;
     const viz::FindingText text = viz::describe(session_.look().words, run.trace, finding);
     for (const trace::Line line : analysis::lines_of(finding)) {
-      diagnostics_.push_back({line, capture::Gravity::kError, text.title + ": " + text.message});
+      const auto remark = std::ranges::find(text.remarks, line, &viz::Remark::line);
+      const bool is_other_side = line != finding.witnesses[0].line && remark != text.remarks.end();
+      diagnostics_.push_back({line, capture::Gravity::kError,
+                              text.title + ": " + (is_other_side ? remark->text : text.message)});
     }
   }
 }
@@ -256,8 +283,9 @@ void Workbench::finish_run() {
   const Input& shown = session_.input();
   if (!run || !session_.error().empty()) return;
   add_findings(*run);
+  take_fitted_main(*run);
   if (shown.lesson || shown.trace) return;
-  neighbours_ = compile_neighbours(shown, run->settings, run->trace.device.architecture);
+  neighbours_ = compile_neighbours(sent_, run->settings, run->trace.device.architecture);
 }
 
 void Workbench::poll() {
@@ -266,10 +294,8 @@ void Workbench::poll() {
   if (!document_->follow_file()) return;
   // The file may have been given a fresh `main`.
   const std::string& text = document_->buffer().text();
-  if (text ==
-      capture::with_main(text, capture::guess_launches(capture::without_generated_main(text)))) {
+  if (text == capture::with_main(text, capture::read_launches(text)))
     written_main_ = generated_part();
-  }
   run();
 }
 

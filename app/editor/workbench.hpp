@@ -47,6 +47,8 @@ class Workbench {
   Document& document() { return *document_; }
   /// Whether the text, or how it is to run, is no longer a lesson's or a trace's own.
   bool is_own() const;
+  /// Whether the text is still what was last sent to run.
+  bool is_as_sent() const;
   /// The compiler's messages and the run's errors, on the lines where they now belong. Those on
   /// edited lines are left out.
   std::vector<capture::Diagnostic> diagnostics() const;
@@ -70,9 +72,11 @@ class Workbench {
 
  private:
   void adopt(const Input& input, const RunSettings& settings);
+  void read_main();
   void refresh_knobs();
   void refresh_launches();
   void update_main();
+  void take_fitted_main(const Run& run);
   std::string generated_part() const;
   void carry_over(const Input& input, RunSettings& settings) const;
   void add_findings(const Run& run);
@@ -89,6 +93,7 @@ class Workbench {
   std::vector<capture::LaunchForm> run_launches_;
   /// The generated `main` as we wrote it, to tell whether the user has changed it.
   std::string written_main_;
+  bool has_tried_guesses_ = false;
 
   /// What was last sent to run.
   Input sent_;

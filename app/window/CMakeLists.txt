@@ -36,5 +36,6 @@ warpwatch_executable(warpwatch-window
   menus.cpp
   window.cpp)
 target_compile_definitions(warpwatch-window PRIVATE GLFW_INCLUDE_NONE)
-target_link_libraries(warpwatch-window PRIVATE warpwatch_session warpwatch_render glfw imgui::imgui)
+target_link_libraries(warpwatch-window PRIVATE warpwatch_session warpwatch_render glfw imgui::imgui
+                      ${CMAKE_DL_LIBS})
 add_dependencies(product warpwatch-window)

@@ -3,6 +3,7 @@
 #include <glad/glad.h>
 // glad comes before whatever would include the system's OpenGL header.
 #include <GLFW/glfw3.h>
+#include <dlfcn.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
@@ -63,6 +64,16 @@ GLFWmonitor* monitor_under(WindowPlace place) {
   return best;
 }
 
+/// Xlib ends the program on any error, such as an answer to a file manager's window that closed
+/// right after its drop. GLFW loads Xlib itself, and only where it is needed.
+void survive_x_errors() {
+  using Handler = int (*)(void* server, void* error);
+  void* xlib = dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD);
+  void* set_handler = xlib ? dlsym(xlib, "XSetErrorHandler") : nullptr;
+  if (!set_handler) return;
+  reinterpret_cast<Handler (*)(Handler)>(set_handler)([](void*, void*) { return 0; });
+}
+
 void start_imgui(GLFWwindow* window) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -94,6 +105,7 @@ Display::Display(int width, int height) {
   gladLoadGLLoader(
       [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   glfwSwapInterval(1);
+  survive_x_errors();
   start_imgui(window_);
 }
 

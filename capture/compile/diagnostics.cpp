@@ -17,7 +17,19 @@ struct Advice {
   std::string_view symptom, remedy;
 };
 
-constexpr std::array<Advice, 9> kAdvice = {{
+constexpr std::string_view kNoRoom =
+    "the disk that holds the cache is full; free some of it, or set XDG_CACHE_HOME to another";
+constexpr std::string_view kNoMemory = "the compiler ran out of memory; it may take 8 GiB at most";
+
+/// The first that matches is given. GCC blames a failed write on a missing file.
+constexpr auto kAdvice = std::to_array<Advice>({
+    {"when writing output", kNoRoom},
+    {"No space left on device", kNoRoom},
+    {"Disk quota exceeded", kNoRoom},
+    {"File too large", kNoRoom},
+    {"out of memory", kNoMemory},
+    {"memory exhausted", kNoMemory},
+    {"relocation truncated", "global arrays may take 2 GiB in all; get larger ones from malloc"},
     {"nvToolsExt.h: No such", "nvToolsExt.h is gone from CUDA 13; use <nvtx3/nvToolsExt.h>"},
     {"cutil", "cutil.h is gone; check each call's cudaError_t and time with cudaEventRecord"},
     {"indows.h: No such", "windows.h does not exist on Linux; for timers, use <chrono>"},
@@ -26,8 +38,7 @@ constexpr std::array<Advice, 9> kAdvice = {{
     {"undefined reference to `main'", "there is no main, and no kernel that one could be made for"},
     {"undefined reference to", "Warpwatch builds one file, so #include the one that defines this"},
     {"separate compilation mode", "Warpwatch cannot trace a launch from device code"},
-    {"No space left on device", "the disk that holds the cache is full"},
-}};
+});
 
 std::optional<Diagnostic> read_diagnostic(std::string_view text, std::string_view file_name) {
   if (!text.starts_with(file_name) || text.size() <= file_name.size()) return std::nullopt;
@@ -65,6 +76,24 @@ std::string describe_slips(const trace::Source& source, const std::vector<Diagno
   return text;
 }
 
+/// A kernel from a post often comes without the `#define`s that stood above it.
+std::string describe_missing_constants(const std::string& file_name,
+                                       const std::vector<Diagnostic>& errors) {
+  constexpr std::string_view kBefore = "identifier \"", kAfter = "\" is undefined";
+  std::string text;
+  for (const Diagnostic& error : errors) {
+    std::string_view name = error.message;
+    if (!name.starts_with(kBefore) || !name.ends_with(kAfter)) continue;
+    name = name.substr(kBefore.size(), name.size() - kBefore.size() - kAfter.size());
+    if (std::ranges::any_of(name, [](char c) { return c >= 'a'; })) continue;
+    const std::string advice = "if " + std::string(name) + " is a constant, put #define " +
+                               std::string(name) + " and its value above";
+    if (text.find(advice) != std::string::npos) continue;
+    text += "\n" + format_diagnostic(file_name, {error.line, Gravity::kNote, advice});
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Diagnostic> read_diagnostics(std::string_view messages, std::string_view file_name) {
@@ -88,13 +117,14 @@ std::string format_diagnostic(std::string_view file_name, const Diagnostic& diag
 
 CompileError explain_failure(const trace::Source& source, const std::string& messages) {
   std::string text = source.name + " does not compile:";
-  const std::string slips = describe_slips(source, read_diagnostics(messages, source.name));
+  const std::vector<Diagnostic> errors = read_diagnostics(messages, source.name);
+  const std::string slips = describe_slips(source, errors);
   if (!slips.empty()) return CompileError(text + slips);
   for (const OldApi& api : find_old_apis(source.text)) {
     if (!api.stand_in.empty()) continue;
     text += "\n" + format_diagnostic(source.name, {api.line, Gravity::kError, api.message});
   }
-  text += "\n" + messages;
+  text += "\n" + messages + describe_missing_constants(source.name, errors);
   const auto* advice = std::ranges::find_if(kAdvice, [&](const Advice& candidate) {
     return messages.find(candidate.symptom) != std::string::npos;
   });

@@ -51,9 +51,21 @@ Executable find_executable() {
   _exit(kRefusedStatus);
 }
 
+void end_for_lack_of_room() {
+  std::fflush(stdout);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, kNoRoomSignal);
+  std::signal(kNoRoomSignal, SIG_DFL);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(kNoRoomSignal);
+}
+
 void write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+      end_for_lack_of_room();
     if (written < 0 && errno != EINTR) give_up("write the trace");
     if (written > 0) bytes.remove_prefix(written);
   }

@@ -5,6 +5,7 @@
 // it goes, so a crash or a kill loses only what was not yet written.
 #pragma once
 
+#include <csignal>
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
@@ -17,6 +18,8 @@ namespace warpwatch::capture {
 inline constexpr const char* kRunFolderVariable = "WARPWATCH_RUN";
 inline constexpr std::string_view kSetupFile = "setup";
 inline constexpr std::string_view kJournalFile = "journal";
+/// Ends a program whose journal has no room for another record, not even for one that says so.
+inline constexpr int kNoRoomSignal = SIGXFSZ;
 
 enum class RecordKind : std::uint32_t {
   kDevice,

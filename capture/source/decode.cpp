@@ -66,7 +66,8 @@ DecodedSource to_text(std::string_view bytes) {
     if (encoding == "UTF-8"sv) return {std::move(*text)};
     return {std::move(*text), {std::string("read as ") + encoding + ", since it is not UTF-8"}};
   }
-  throw Error("it is not a text file");
+  const auto line = 1 + std::ranges::count(bytes.substr(0, bytes.find('\0')), '\n');
+  throw Error("it is not a text file; line " + std::to_string(line) + " holds a zero byte");
 }
 
 std::string with_plain_line_ends(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace warpwatch::capture {
 namespace {
@@ -39,6 +40,24 @@ constexpr std::string_view kEnding = R"(  cudaDeviceSynchronize();
   return error ? 1 : 0;
 }
 )";
+
+/// By Fill.
+constexpr std::array kFills = {"(int) { return 0; }", "(int) { return 1; }",
+                               "(int i) { return i % 10; }", "(int i) { return i; }",
+                               "(int) { return rand() % 100; }"};
+
+std::string variable_for(const LaunchForm& form, const ArgumentForm& argument) {
+  const std::string& name = argument.declared.name;
+  return name == "grid" || name == "block" || name == form.kernel ? name + "_" : name;
+}
+
+std::string launcher_for(const LaunchForm& form, std::string_view own_text) {
+  std::string function = "launch_" + form.kernel;
+  std::ranges::replace(function, ':', '_');
+  // A snippet often brings a launcher of its own.
+  while (own_text.find(function + "(") != std::string::npos) function += "_once";
+  return function;
+}
 
 std::string joined(const std::vector<std::string>& items) {
   std::string text;
@@ -78,9 +97,11 @@ class LaunchWriter {
     }
   }
 
-  std::string variable(const ArgumentForm& argument) const {
-    const std::string& name = argument.declared.name;
-    return name == "grid" || name == "block" || name == form_.kernel ? name + "_" : name;
+  std::string variable(const ArgumentForm& argument) const { return variable_for(form_, argument); }
+
+  /// What the kernel is given.
+  std::string passed(const ArgumentForm& argument) const {
+    return variable(argument) + (argument.start.empty() ? "" : " + " + argument.start);
   }
 
   /// In elements, also for an array of rows.
@@ -90,9 +111,6 @@ class LaunchWriter {
   }
 
   void allocate(const ArgumentForm& array) {
-    constexpr std::array kFills = {"(int) { return 0; }", "(int) { return 1; }",
-                                   "(int i) { return i % 10; }", "(int i) { return i; }",
-                                   "(int) { return rand() % 100; }"};
     const std::string& type = array.declared.type;
     const std::string fill =
         array.is_number ? kFills[static_cast<int>(array.fill)] : "(int) { return " + type + "{}; }";
@@ -104,10 +122,18 @@ class LaunchWriter {
     std::vector<std::string> types, arguments;
     types.reserve(form_.template_arguments.size());
     for (const ArgumentForm& type : form_.template_arguments) types.push_back(type.declared.name);
+    Declaration owner;
     for (const ArgumentForm& argument : form_.arguments) {
       const Declaration& declared = argument.declared;
       const std::string cast = "(" + declared.type + " (*)" + declared.row_extents + ")";
-      arguments.push_back((declared.row_extents.empty() ? "" : cast) + variable(argument));
+      const std::string value = (declared.row_extents.empty() ? "" : cast) + passed(argument);
+      if (argument.owner.name.empty()) {
+        arguments.push_back(value);
+      } else if (std::exchange(owner, argument.owner) != argument.owner) {
+        arguments.push_back(owner.type + "{" + value + "}");
+      } else {
+        arguments.back().insert(arguments.back().size() - 1, ", " + value);
+      }
     }
     say(form_.kernel + (types.empty() ? "" : "<" + joined(types) + ">") + "<<<grid, block" +
         (form_.shared_bytes.empty() ? "" : ", " + form_.shared_bytes) + ">>>(" + joined(arguments) +
@@ -116,8 +142,8 @@ class LaunchWriter {
 
   void print(const ArgumentForm& array) {
     if (!array.is_output || !array.is_number) return;
-    say("print_array(\"" + array.declared.name + "\", " + variable(array) + ", " + count(array) +
-        ")");
+    say("print_array(\"" + array.declared.name + "\", " + passed(array) + ", " + count(array) +
+        (array.start.empty() ? "" : " - " + array.start) + ")");
   }
 
   void release(const ArgumentForm& array) { say("cudaFree(" + variable(array) + ")"); }
@@ -126,7 +152,70 @@ class LaunchWriter {
   std::string text_;
 };
 
+/// Undoes LaunchWriter. What it cannot find stays as it was guessed.
+class LaunchReader {
+ public:
+  LaunchReader(std::string_view function, LaunchForm& form) : function_(function), form_(form) {}
+
+  void read() && {
+    read_between("dim3 grid(", "), block(", form_.grid);
+    read_between("), block(", ");\n", form_.block);
+    read_between("<<<grid, block, ", ">>>", form_.shared_bytes);
+    for (ArgumentForm& argument : form_.template_arguments) {
+      read_between(" " + argument.declared.name + " = ", ";\n", argument.value);
+    }
+    for (ArgumentForm& argument : form_.arguments) {
+      const std::string name = variable_for(form_, argument);
+      if (argument.is_array()) {
+        read_array(name, argument);
+      } else {
+        read_between(" " + name + " = ", ";\n", argument.value);
+      }
+    }
+  }
+
+ private:
+  void read_between(const std::string& before, const std::string& after, std::string& value) const {
+    const std::size_t found = function_.find(before);
+    if (found == std::string_view::npos) return;
+    const std::string_view rest = function_.substr(found + before.size());
+    if (rest.find(after) <= rest.find('\n')) value = rest.substr(0, rest.find(after));
+  }
+
+  void read_array(const std::string& name, ArgumentForm& array) const {
+    const std::string call = "* " + name + " = filled_array<" + array.declared.type + ">(";
+    if (array.declared.row_extents.empty()) {
+      read_between(call, ", [](", array.value);
+    } else {
+      read_between(call + "(", ") * sizeof(char[", array.value);
+    }
+    std::string rest;
+    read_between(call, ");\n", rest);
+    for (std::size_t fill = 0; fill < kFills.size(); ++fill) {
+      if (rest.ends_with(kFills[fill])) array.fill = static_cast<Fill>(fill);
+    }
+    const Code launch(function_.substr(std::min(function_.find(">>>("), function_.size())));
+    if (const auto at = launch.find({name, "+"})) array.start = launch[*at + 2].text;
+  }
+
+  std::string_view function_;
+  LaunchForm& form_;
+};
+
 }  // namespace
+
+std::vector<LaunchForm> read_launches(std::string_view text) {
+  const std::string_view own = without_generated_main(text), generated = text.substr(own.size());
+  std::vector<LaunchForm> forms = guess_launches(own);
+  if (generated.empty()) return forms;
+  for (LaunchForm& form : forms) {
+    const std::size_t start = generated.find("\nvoid " + launcher_for(form, own) + "() {");
+    form.enabled = start != std::string_view::npos;
+    if (!form.enabled) continue;
+    LaunchReader(generated.substr(start, generated.find("\n}", start) - start + 1), form).read();
+  }
+  return forms;
+}
 
 bool has_main(std::string_view text) {
   // Even a `main` that does not parse is the user's, and its errors are the ones to show.
@@ -144,10 +233,7 @@ std::string with_main(std::string_view text, const std::vector<LaunchForm>& laun
   program.append(kHeading).append(kHelpers);
   for (const LaunchForm& launch : launches) {
     if (!launch.enabled) continue;
-    std::string function = "launch_" + launch.kernel;
-    std::ranges::replace(function, ':', '_');
-    // A snippet often brings a launcher of its own.
-    while (program.find(function + "(") != std::string::npos) function += "_once";
+    const std::string function = launcher_for(launch, without_generated_main(text));
     program += LaunchWriter(launch).write(function);
     calls += "  " + function + "();\n";
   }

@@ -1,5 +1,7 @@
 #include "capture/source/kernels.hpp"
 
+#include <utility>
+
 namespace warpwatch::capture {
 namespace {
 
@@ -91,7 +93,36 @@ std::optional<KernelHead> read_head(const Code& code, Position at) {
   return std::nullopt;
 }
 
+/// The opening brace of `struct Name {`, or of `typedef struct { ... } Name;`.
+std::optional<Position> find_structure(const Code& code, std::string_view type) {
+  if (const auto named = code.find({"struct", type, "{"})) return *named + 2;
+  const std::optional<Position> close = code.find({"}", type, ";"});
+  const std::optional<Position> open = close ? code.partner(*close) : std::nullopt;
+  return open && (code.is(*open - 1, "struct") || code.is(*open - 2, "struct")) ? open
+                                                                                : std::nullopt;
+}
+
 }  // namespace
+
+std::vector<Declaration> find_members(const Code& code, std::string_view type) {
+  const std::optional<Position> open = find_structure(code, type);
+  if (!open) return {};
+  std::vector<Declaration> members;
+  Position first = *open + 1;
+  for (Position at = first; at < code.partner(*open).value_or(0); ++at) {
+    if (code.is_any(at, {"(", "[", "{", ":", "#", "static", "using", "typedef"})) return {};
+    if (!code.is(at, ";")) continue;
+    for (const Range item : split_at_commas(code, {first, at})) {
+      Declaration member = read_declaration(code, item);
+      // The `height` of `int width, height`.
+      if (item.first != first) member.name = std::exchange(member.type, members.back().type);
+      if (member.pointers > 1) return {};
+      members.push_back(std::move(member));
+    }
+    first = at + 1;
+  }
+  return members;
+}
 
 std::vector<KernelHead> find_kernels(const Code& code) {
   std::vector<KernelHead> kernels;

@@ -31,4 +31,7 @@ struct KernelHead {
 
 std::vector<KernelHead> find_kernels(const Code& code);
 
+/// The members of a structure that holds only single values and pointers; else nothing.
+std::vector<Declaration> find_members(const Code& code, std::string_view type);
+
 }  // namespace warpwatch::capture

@@ -13,6 +13,7 @@ namespace {
 using Position = Code::Position;
 using Words = std::initializer_list<std::string_view>;
 
+constexpr std::size_t kMostKernels = 32, kMostParameters = 64;
 constexpr std::int64_t kMostThreads = 1024;
 constexpr const char* kExtent = "grid.x * block.x";
 
@@ -23,8 +24,23 @@ bool mentions(std::string name, Words parts) {
 }
 
 bool names_block_size(const std::string& name) {
+  if (mentions(name, {"blocksize"})) return true;
   return mentions(name, {"block", "thread", "tpb", "tile", "blk", "bdim"}) &&
          !mentions(name, {"blocks", "grid", "per_thread", "perthread"});
+}
+
+bool is_integer(const Declaration& declared) {
+  return mentions(declared.type, {"int", "long", "size_t", "unsigned", "short"});
+}
+
+/// Where each row of a sparse matrix or a graph starts, and where the last one ends.
+bool holds_offsets(const Declaration& array) {
+  return is_integer(array) && mentions(array.name, {"ptr", "offset", "start"});
+}
+
+bool holds_indices(const Declaration& array) {
+  return holds_offsets(array) ||
+         (is_integer(array) && mentions(array.name, {"idx", "ind", "perm", "map", "pos"}));
 }
 
 /// The value for an integer that is not a size of the data; empty for one that is.
@@ -37,18 +53,44 @@ std::string small_integer_for(const std::string& name, int dimensions) {
   return mentions(name, {"bin", "bucket"}) ? "16" : "";
 }
 
+/// How many axes of the block and of the grid some code tells apart.
+struct Axes {
+  int block = 0, grid = 0;
+
+  void add(const Code& code, Code::Range range) {
+    for (Position at = range.first; at < range.end; ++at) {
+      const int axis = code.is(at + 2, "z") ? 3 : code.is(at + 2, "y") ? 2 : 1;
+      if (code.is_any(at, {"threadIdx", "thread_index", "thread_rank"}))
+        block = std::max(block, axis);
+      if (code.is_any(at, {"blockIdx", "group_index", "this_grid"})) grid = std::max(grid, axis);
+    }
+  }
+};
+
+/// Those of the macros and device functions, which any kernel may be using.
+Axes axes_outside(const Code& code, const std::vector<KernelHead>& kernels) {
+  Axes axes;
+  Position from = 0;
+  for (const KernelHead& kernel : kernels) {
+    axes.add(code, {from, kernel.body.first});
+    from = kernel.body.end;
+  }
+  axes.add(code, {from, code.size()});
+  return axes;
+}
+
 class Guesser {
  public:
-  Guesser(const Code& code, Integers integers, const KernelHead& head)
+  Guesser(const Code& code, Integers integers, const KernelHead& head, Axes axes)
       : code_(code), integers_(std::move(integers)), head_(head), form_{.kernel = head.name} {
-    for (Position at = head.body.first; at < head.body.end; ++at) {
-      if (!code.is_any(at, {"threadIdx", "blockIdx"})) continue;
-      const int axis = code.is(at + 2, "z") ? 3 : code.is(at + 2, "y") ? 2 : 1;
-      int& most = code.is(at, "threadIdx") ? dimensions_ : grid_dimensions_;
-      most = std::max(most, axis);
-    }
-    // Cooperative groups and helper functions index out of sight.
-    if (uses({"this_grid"}) || uses({"group_index"})) grid_dimensions_ = 1;
+    Axes own;
+    own.add(code, head.body);
+    if (own.block > 0) axes = own;
+    grid_dimensions_ = std::max(axes.grid, own.grid);
+    dimensions_ = std::max(axes.block, 1);
+    // Threads that cannot tell themselves apart would race, unless all that they do is count.
+    const bool counts = grid_dimensions_ == 0 && (uses({"atomicAdd"}) || uses({"printf"}));
+    is_serial_ = axes.block == 0 && !counts;
   }
 
   LaunchForm guess() && {
@@ -56,9 +98,9 @@ class Guesser {
     choose_block();
     constexpr std::array kGrids = {"1", "4", "2, 2", "2, 2, 2"};
     form_.grid = kGrids[grid_dimensions_];
-    for (const Declaration& declared : head_.parameters) add_argument(declared);
+    for (const Declaration& declared : head_.parameters) add_parameter(declared);
     for (ArgumentForm& argument : form_.arguments) {
-      if (argument.is_array()) argument.value = element_count(argument.declared);
+      if (argument.is_array()) size_array(argument);
     }
     choose_shared_bytes();
     return std::move(form_);
@@ -67,6 +109,10 @@ class Guesser {
  private:
   bool uses(Words tokens) const { return code_.find(tokens, head_.body).has_value(); }
   bool multiplies_by(std::string_view name) const { return uses({"*", name}) || uses({name, "*"}); }
+  /// As when `threadIdx.x / TILE` is the row of a square tile.
+  bool is_folded_by(std::string_view name) const {
+    return dimensions_ == 1 && uses({"threadIdx", ".", "x", "/", name}) && uses({name, "*", name});
+  }
   int data_dimensions() const { return std::max(dimensions_, grid_dimensions_); }
 
   std::int64_t value_of(std::string_view token) const {
@@ -94,7 +140,7 @@ class Guesser {
     if (value.empty() && declared.type == "bool") value = "true";
     if (value.empty()) {
       const bool sizes_block = names_block_size(declared.name) || uses({"[", declared.name, "]"});
-      value = !sizes_block ? "4" : dimensions_ == 1 ? "128" : "16";
+      value = !sizes_block ? "4" : dimensions_ == 1 && !is_folded_by(declared.name) ? "128" : "16";
     }
     if (const auto number = evaluate(value, integers_)) integers_[declared.name] = *number;
     form_.template_arguments.push_back({std::move(declared), value});
@@ -141,7 +187,9 @@ class Guesser {
       edge = candidate;
       break;
     }
-    form_.block = edge;
+    form_.is_block_stated = names_block_size(edge) || edge == head_.most_threads;
+    form_.block = is_serial_ ? "1" : edge;
+    if (is_folded_by(edge)) form_.block += " * " + edge;
     // A block that is flatter than its tile loops over the rows.
     const bool is_flat = dimensions_ == 2 && uses({"BLOCK_ROWS"});
     for (int axis = 1; axis < dimensions_; ++axis) {
@@ -149,45 +197,67 @@ class Guesser {
     }
   }
 
-  void add_argument(Declaration declared) {
+  std::string data_size(const std::string& name) const {
+    if (is_serial_ && grid_dimensions_ == 0) return "32";
+    const bool is_in_bytes = mentions(name, {"pitch"}) && uses({"char", "*"});
+    if (is_in_bytes) return (uses({"double"}) ? "8 * " : "4 * ") + std::string(kExtent);
+    const bool takes_two_each = uses({"2", "*", "blockIdx"}) || uses({"2", "*", "blockDim"}) ||
+                                uses({"blockDim", ".", "x", "*", "2"});
+    return (takes_two_each && data_dimensions() == 1 ? "2 * " : "") + std::string(kExtent);
+  }
+
+  void add_parameter(Declaration declared) {
     if (declared.name.empty()) declared.name = "argument" + std::to_string(form_.arguments.size());
+    const std::vector<Declaration> members =
+        declared.pointers == 0 ? find_members(code_, declared.type) : std::vector<Declaration>{};
+    if (members.empty() || members.size() > kMostParameters) return add_argument(declared, {});
+    for (const Declaration& member : members) add_argument(member, declared);
+  }
+
+  void add_argument(Declaration declared, const Declaration& owner) {
+    const std::string name = declared.name;
+    if (!owner.name.empty()) declared.name = owner.name + "_" + name;
     if (declared.type == "void") declared.type = "char";
-    ArgumentForm argument{.declared = declared, .is_number = is_number(declared.type)};
+    ArgumentForm argument{
+        .declared = declared, .is_number = is_number(declared.type), .owner = owner};
     if (argument.is_array()) {
-      choose_fill(argument);
+      choose_fill(argument, name);
     } else if (!declared.default_value.empty()) {
       argument.value = declared.default_value;
     } else if (!argument.is_number) {
       argument.value = "{}";
-    } else if (!mentions(declared.type, {"int", "long", "size_t", "unsigned", "short"})) {
+    } else if (!is_integer(declared)) {
       argument.value = declared.type == "bool" ? "true" : "2";
     } else {
-      argument.value = small_integer_for(declared.name, data_dimensions());
+      argument.value = small_integer_for(name, data_dimensions());
       if (argument.value.empty()) {
         sizes_.push_back(declared.name);
-        argument.value = kExtent;
+        argument.value = data_size(name);
       }
     }
     form_.arguments.push_back(std::move(argument));
   }
 
-  void choose_fill(ArgumentForm& array) const {
-    bool is_read = false;
+  void choose_fill(ArgumentForm& array, std::string_view name) const {
+    // A structure is often handed on whole.
+    bool is_read = !array.owner.name.empty();
     for (Position at = head_.body.first; at < head_.body.end; ++at) {
-      if (!code_.is(at, array.declared.name)) continue;
+      if (!code_.is(at, name)) continue;
+      if (!array.owner.name.empty() && !code_.is(at - 2, array.owner.name)) continue;
       Position after = at + 1;
       while (code_.is(after, "[") && code_.partner(after)) after = *code_.partner(after) + 1;
       const bool is_atomic = code_[at - (code_.is(at - 1, "&") ? 3 : 2)].text.starts_with("atomic");
-      const bool is_assigned = code_.is(after, "=") && !code_.is(after + 1, "=");
-      const bool is_updated = code_.is_any(after, {"+", "-", "*", "/"}) &&
+      const bool is_element = after > at + 1 || code_.is(at - 1, "*");
+      const bool is_assigned = is_element && code_.is(after, "=") && !code_.is(after + 1, "=");
+      const bool is_updated = is_element && code_.is_any(after, {"+", "-", "*", "/"}) &&
                               code_.is_any(after + 1, {"=", code_[after].text});
-      const bool is_handed_on = after == at + 1;
       is_read = is_read || !(is_atomic || is_assigned);
       array.is_output = array.is_output || is_atomic || is_assigned || is_updated ||
-                        (is_handed_on && mentions(array.declared.name, {"out", "dst", "result"}));
+                        (!is_element && mentions(array.declared.name, {"out", "dst", "result"}));
     }
-    // Single digits are safe as indices too, and their sums are exact.
-    if (is_read && array.is_number) array.fill = Fill::kDigits;
+    if (!is_read || !array.is_number) return;
+    // Single digits have exact sums, but as places to write they would make threads collide.
+    array.fill = holds_indices(array.declared) ? Fill::kIndex : Fill::kDigits;
   }
 
   /// The largest constant that bounds or scales an index, such as the N of `i < N`.
@@ -203,7 +273,13 @@ class Guesser {
     return largest;
   }
 
-  /// Too many elements cost nothing, while too few would be blamed on the kernel.
+  void size_array(ArgumentForm& array) const {
+    array.value = element_count(array.declared);
+    array.is_sized = sizes_.size() == 1 && array.value == sizes_.front();
+    if (holds_offsets(array.declared)) array.value += " + 1";
+  }
+
+  /// A trial run makes up for too few.
   std::string element_count(const Declaration& array) const {
     const std::string bound = largest_bound();
     const std::int64_t threads =
@@ -222,10 +298,6 @@ class Guesser {
     std::string count = edge;
     for (int factor = 1; factor < factors; ++factor)
       count += " * " + (is_sized ? sizes_.back() : edge);
-    // As when each thread takes two elements, or a pixel has four channels.
-    for (const char* scale : {"8", "4", "3", "2"}) {
-      if (multiplies_by(scale)) return scale + (" * " + count);
-    }
     const bool scales = edge != bound && !bound.empty() && multiplies_by(bound) && factors == 1;
     return scales ? bound + " * " + count : count;
   }
@@ -249,6 +321,7 @@ class Guesser {
   const KernelHead& head_;
   LaunchForm form_;
   int dimensions_ = 1, grid_dimensions_ = 0;
+  bool is_serial_ = false;
   /// The integer parameters that give the size of the data.
   std::vector<std::string> sizes_;
 };
@@ -256,17 +329,18 @@ class Guesser {
 }  // namespace
 
 std::vector<LaunchForm> guess_launches(std::string_view text) {
-  constexpr std::size_t kMostKernels = 32, kMostParameters = 64;
   const Code code(text);
   const Integers integers = find_integers(text);
   std::vector<LaunchForm> forms;
   std::set<std::string> named;
-  for (const KernelHead& head : find_kernels(code)) {
+  const std::vector<KernelHead> kernels = find_kernels(code);
+  const Axes helpers = axes_outside(code, kernels);
+  for (const KernelHead& head : kernels) {
     const bool can_be_filled =
         head.parameters.size() + head.template_parameters.size() <= kMostParameters &&
         std::ranges::all_of(head.parameters, [](const Declaration& d) { return d.pointers < 2; });
     if (!can_be_filled || forms.size() == kMostKernels || !named.insert(head.name).second) continue;
-    forms.push_back(Guesser(code, integers, head).guess());
+    forms.push_back(Guesser(code, integers, head, helpers).guess());
   }
   return forms;
 }

@@ -21,6 +21,12 @@ struct ArgumentForm {
   /// Arrays of structures start as zeros and are not printed.
   bool is_number = true;
   bool is_output = false;
+  /// Whether a parameter of the kernel says how long this array is.
+  bool is_sized = false;
+  /// The element that the kernel is given as its first, where it reads a halo before that.
+  std::string start;
+  /// For a member of a structure that is passed by value, that parameter.
+  Declaration owner;
 
   bool is_array() const { return declared.pointers > 0; }
   bool operator==(const ArgumentForm&) const = default;
@@ -31,6 +37,8 @@ struct LaunchForm {
   bool enabled = true;
   /// The arguments of a `dim3`, such as "16, 16".
   std::string grid, block;
+  /// Whether the source names the block's size, so that it is more than a guess.
+  bool is_block_stated = false;
   bool has_dynamic_shared = false;
   std::string shared_bytes;
   std::vector<ArgumentForm> template_arguments, arguments;

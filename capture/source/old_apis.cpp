@@ -49,11 +49,21 @@ const Table kGone = {{"cudaBindTexture", "cudaCreateTextureObject"},
                      {"cutilSafeCall", "a check of the call's cudaError_t, as cutil.h is gone"}};
 
 /// What a snippet uses without its #include.
-const Table kHeaders = {
-    {"printf", "stdio.h"},     {"assert", "assert.h"},    {"FLT_MAX", "float.h"},
-    {"FLT_MIN", "float.h"},    {"DBL_MAX", "float.h"},    {"uint8_t", "stdint.h"},
-    {"uint16_t", "stdint.h"},  {"uint32_t", "stdint.h"},  {"uint64_t", "stdint.h"},
-    {"__half", "cuda_fp16.h"}, {"__half2", "cuda_fp16.h"}};
+const Table kHeaders = {{"printf", "stdio.h"},
+                        {"assert", "assert.h"},
+                        {"FLT_MAX", "float.h"},
+                        {"FLT_MIN", "float.h"},
+                        {"DBL_MAX", "float.h"},
+                        {"uint8_t", "stdint.h"},
+                        {"uint16_t", "stdint.h"},
+                        {"uint32_t", "stdint.h"},
+                        {"uint64_t", "stdint.h"},
+                        {"half", "cuda_fp16.h"},
+                        {"half2", "cuda_fp16.h"},
+                        {"__nv_bfloat16", "cuda_bf16.h"},
+                        {"cooperative_groups", "cooperative_groups.h"},
+                        {"__half", "cuda_fp16.h"},
+                        {"__half2", "cuda_fp16.h"}};
 
 /// The old warp functions acted on whichever lanes were active. A shuffle's stand-in is a template
 /// so that it gives way to the overloads for `double` that old code often brings.
@@ -121,7 +131,8 @@ class Finder {
       return OldApi{.message = name + " takes a cudaMemLocation in CUDA 13; it gets one here",
                     .stand_in = located_stand_in(name)};
     }
-    if (kHeaders.contains(name) && at < first_include_) {
+    const bool is_variable = code_.is(at + 1, "=") || (name == "half" && !code_.is(at + 1, "*"));
+    if (kHeaders.contains(name) && at < first_include_ && !is_variable) {
       return OldApi{.message = name + " needs <" + kHeaders.at(name) + ">; it is included here",
                     .stand_in = "#include <" + kHeaders.at(name) + ">\n"};
     }

@@ -16,7 +16,22 @@ struct LookAlike {
   std::string_view name;
 };
 
+/// What the source of a web page or of a chat message has in place of the code, or round it.
+std::optional<LookAlike> markup_at(std::string_view text) {
+  static const std::array<LookAlike, 5> kEntities = {{{"&lt;", "<", "HTML entity"},
+                                                      {"&gt;", ">", "HTML entity"},
+                                                      {"&amp;", "&", "HTML entity"},
+                                                      {"&quot;", "\"", "HTML entity"},
+                                                      {"&nbsp;", " ", "HTML entity"}}};
+  for (const LookAlike& entity : kEntities) {
+    if (text.starts_with(entity.typed)) return entity;
+  }
+  if (!text.starts_with("```")) return std::nullopt;
+  return LookAlike{text.substr(0, text.find_first_of(" \n")), "", "Markdown fence"};
+}
+
 std::optional<LookAlike> look_alike_at(std::string_view text) {
+  if (text.starts_with('&') || text.starts_with('`')) return markup_at(text);
   static const std::array<LookAlike, 14> kOthers = {{{"“", "\"", "curly quote"},
                                                      {"”", "\"", "curly quote"},
                                                      {"„", "\"", "curly quote"},
@@ -37,7 +52,8 @@ std::optional<LookAlike> look_alike_at(std::string_view text) {
   }
   // U+FF01 to U+FF5E are ASCII at full width.
   const int code = (text[1] & 0x3f) << 6 | (text[2] & 0x3f);
-  if (text[0] != '\xef' || code < 0xf01 || code > 0xf5e) return std::nullopt;
+  if (text[0] != '\xef' || (text[1] & text[2] & 0x80) == 0 || code < 0xf01 || code > 0xf5e)
+    return std::nullopt;
   return LookAlike{text.substr(0, 3), std::string(1, static_cast<char>(code - 0xee0)),
                    "full-width"};
 }
@@ -57,7 +73,7 @@ std::vector<Stray> find_strays(std::string_view text) {
       continue;
     }
     for (std::size_t at = 0; at < token.text.size(); ++at) {
-      const auto character = look_alike_at(token.text.substr(at));
+      const auto character = look_alike_at(text.substr(token.offset + at));
       if (!character) continue;
       const bool is_quote = character->meant == "\"", is_quoted = quoted_on == token.line;
       if (is_quote) quoted_on = is_quoted ? 0 : token.line;
@@ -130,9 +146,10 @@ std::vector<Slip> find_slips(std::string_view text) {
   std::vector<Slip> slips;
   for (const auto& [offset, line, character] : find_strays(text)) {
     if (slips.size() == kMostSlips) break;
-    slips.push_back({line, column_of(text, offset),
-                     std::string(character.name) + " " + std::string(character.typed) +
-                         " in code; type a plain " + character.meant});
+    slips.push_back(
+        {line, column_of(text, offset),
+         std::string(character.name) + " " + std::string(character.typed) + " in code; " +
+             (character.meant.empty() ? "remove it" : "type a plain " + character.meant)});
   }
   return slips;
 }

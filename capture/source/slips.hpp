@@ -18,8 +18,8 @@ struct Slip {
   std::string message;
 };
 
-/// Full-width punctuation, curly quotes and dashes outside comments and strings, up to twenty; or
-/// one slip for a listing's line numbers.
+/// Full-width punctuation, curly quotes, dashes and markup outside comments and strings, up to
+/// twenty; or one slip for a listing's line numbers.
 std::vector<Slip> find_slips(std::string_view text);
 
 /// The text with all of them put right. No line moves.

@@ -96,6 +96,11 @@ TEST_F(Compile, NamesFullWidthPunctuationInPlaceOfTheCompilersErrors) {
               ElementsAre(FieldsAre(2, Gravity::kError, HasSubstr("full-width ；"))));
 }
 
+TEST_F(Compile, SaysHowToSupplyAConstantThatWasNotPasted) {
+  EXPECT_THAT(failure_of("int a[TILE_WIDTH], b = other;"s + kMain),
+              AllOf(HasSubstr("put #define TILE_WIDTH"), Not(HasSubstr("#define other"))));
+}
+
 TEST_F(Compile, NamesWhatReplacesAnOldApi) {
   EXPECT_THAT(failure_of("texture<float, 1> t;"s + kMain), HasSubstr("cudaCreateTextureObject"));
 }

@@ -54,6 +54,14 @@ TEST(Slips, AreNamedWithTheirPlace) {
   EXPECT_EQ(mend_slips(text), "// 注释，“好”\nint 数 = f(1);\nputs(\"a，b\"); puts(\"；\");");
 }
 
+TEST(Slips, IncludeTheMarkupOfAPost) {
+  const std::string text = "```cuda\nif (a &lt; b) f(&lt, \"&gt;\");\n```";
+  EXPECT_THAT(find_slips(text), ElementsAre(FieldsAre(1, 1, HasSubstr("Markdown fence")),
+                                            FieldsAre(2, 7, HasSubstr("&lt;")),
+                                            FieldsAre(3, 1, HasSubstr("remove it"))));
+  EXPECT_EQ(mend_slips(text), "\nif (a < b) f(&lt, \"&gt;\");\n");
+}
+
 TEST(Slips, IncludeAListingsLineNumbers) {
   const std::string text = " 8  int a;\n 9\n10: {\n11.   b;\n";
   EXPECT_THAT(find_slips(text), ElementsAre(FieldsAre(1, 1, HasSubstr("lines 1 to 4"))));

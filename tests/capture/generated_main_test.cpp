@@ -31,6 +31,14 @@ TEST(GeneratedMain, TakesTheBlockFromTheKernelsTile) {
   EXPECT_EQ(form.arguments[0].fill, Fill::kZeros);
 }
 
+TEST(GeneratedMain, GivesATemplatesBlockSizeToTheBlock) {
+  const LaunchForm form = guess_launches(R"(
+      template <int blockSize> __global__ void k(int* a) { a[threadIdx.x] = blockSize; })")
+                              .at(0);
+  EXPECT_EQ(form.template_arguments.at(0).value, "128");
+  EXPECT_EQ(form.block, "blockSize");
+}
+
 TEST(GeneratedMain, GivesOneBlockToAKernelThatIgnoresItsBlock) {
   EXPECT_EQ(guess_launches("__global__ void k(int* a) { a[threadIdx.x] = 1; }").at(0).grid, "1");
 }
@@ -50,6 +58,27 @@ TEST(GeneratedMain, FollowsTheTextAndReplacesItself) {
   EXPECT_THAT(second, HasSubstr("grid(77)"));
   EXPECT_THAT(second, Not(HasSubstr("grid(1)")));
   EXPECT_EQ(without_generated_main(second), text);
+}
+
+TEST(GeneratedMain, GivesItsFormBack) {
+  const std::string text = R"(
+      struct Image { int width; float* pixels; };
+      template <typename T> __global__ void a(T* in, float rows[4][4], Image image, int n) {
+        extern __shared__ float s[];
+      }
+      __global__ void b(int* out) {})";
+  std::vector<LaunchForm> launches = guess_launches(text);
+  LaunchForm& form = launches.at(0);
+  form.grid = "(3 + 4), 2";
+  form.shared_bytes = "sizeof(T)";
+  form.template_arguments.at(0).value = "int";
+  form.arguments.at(0).start = "2";
+  form.arguments.at(0).fill = Fill::kRandom;
+  for (ArgumentForm& argument : form.arguments) argument.value = "max(5, 6)";
+  launches.at(1).enabled = false;
+  const std::string program = with_main(text, launches);
+  EXPECT_THAT(program, HasSubstr("Image{image_width, image_pixels}"));
+  EXPECT_EQ(read_launches(program), launches);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What a learner brings, through the command line and the emulator.
 #include <gmock/gmock.h>
 
+#include "capture/process/child.hpp"
 #include "capture/source/decode.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/paths.hpp"
@@ -15,6 +16,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
+using ::testing::StartsWith;
 using Environment = std::map<std::string, std::string>;
 
 class OwnProgram : public ::testing::Test {
@@ -57,7 +59,26 @@ TEST_F(OwnProgram, KernelsWithNoMainRunCleanlyOnTheDefaults) {
   EXPECT_EQ(outcome.exit_code, 0) << outcome.standard_error;
   EXPECT_THAT(outcome.standard_error, HasSubstr("there is no main"));
   EXPECT_THAT(outcome.standard_output, AllOf(HasSubstr("y: 0 3 6 9"), HasSubstr("d: 3 2 1 0 9")));
-  EXPECT_EQ(trace::read_trace(kept_).launches.size(), 9U);
+  EXPECT_EQ(trace::read_trace(kept_).launches.size(), 14U);
+}
+
+TEST_F(OwnProgram, KernelsThatReachBeyondTheGuessesGetWhatTheyNeed) {
+  const trace::Outcome outcome = run(checkout_path("tests/programs/own/halos.cu"));
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.standard_error;
+  EXPECT_THAT(outcome.standard_error,
+              AllOf(HasSubstr("halos.cu:7: note: in is used from in[-3] on"),
+                    HasSubstr("halos.cu:13: note: more shared memory"),
+                    HasSubstr("halos.cu:22: note: this shared array")));
+  EXPECT_THAT(outcome.standard_output, StartsWith("out: 21 28 35"));
+}
+
+TEST_F(OwnProgram, AKernelThatIsOffByOneIsStillToBlame) {
+  const fs::path file = scratch_.write("diff.cu", R"(
+      __global__ void diff(const float* in, float* out, int n) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) out[i] = in[i + 1] - in[i];
+      })");
+  expect_failure_with_trace(run(file), "[out-of-bounds]");
 }
 
 TEST_F(OwnProgram, TextbookCodeRunsWithNotes) {
@@ -102,11 +123,14 @@ TEST_F(OwnProgram, ThatExitsEarlyKeepsItsTrace) {
 
 TEST_F(OwnProgram, ThatFloodsIsStopped) {
   expect_failure_with_trace(go_wrong("flood"), "printed more than 256 MiB");
+  EXPECT_EQ(trace::read_trace(kept_).outcome.ending, trace::Ending::kOutputLimit);
 }
 
 TEST_F(OwnProgram, ThatEatsMemoryIsStopped) {
   expect_failure_with_trace(go_wrong("eat", {{"WARPWATCH_MEMORY_MB", "200"}}),
                             "more than 200 MiB of memory");
+  EXPECT_THAT(run_warpwatch({"report", kept_}).standard_error,
+              AllOf(HasSubstr("Not checked"), HasSubstr("stopped for taking too much memory")));
 }
 
 TEST_F(OwnProgram, WithAVastAllocationIsRefusedIt) {
@@ -117,8 +141,30 @@ TEST_F(OwnProgram, WithAVastGridIsStopped) {
   expect_failure_with_trace(go_wrong("grid", {}, "5"), "time");
 }
 
+TEST_F(OwnProgram, WhoseTraceFillsTheDiskKeepsItsStart) {
+  expect_failure_with_trace(go_wrong("disk"), "no room is left for its trace");
+  EXPECT_EQ(trace::read_trace(kept_).outcome.ending, trace::Ending::kDiskFull);
+}
+
 TEST_F(OwnProgram, OnAFullDiskSaysSo) {
   expect_refusal(run_warpwatch({"run", "barrier", "-o", "/dev/full"}), "No space left");
+}
+
+TEST_F(OwnProgram, WithNoRoomToCompileSaysSo) {
+  const capture::ChildProcess cramped = {
+      .arguments = {"/bin/sh", "-c", R"(ulimit -f 100 && exec "$0" run "$1" --device emulator)",
+                    install_prefix() / "bin/warpwatch", scratch_.write("a.cu", "int main() {}")},
+      .environment = {{"XDG_CACHE_HOME", scratch_ / "cache"}}};
+  expect_refusal(capture::run_child(cramped).outcome, "the disk that holds the cache is full");
+}
+
+TEST_F(OwnProgram, IsCompiledWithinALimitOfMemory) {
+  const fs::path nvcc =
+      scratch_.write("nvcc", "#!/bin/sh\necho out of memory at $(ulimit -v)\nexit 1");
+  fs::permissions(nvcc, fs::perms::owner_all);
+  const trace::Outcome outcome = go_wrong("exit", {{"WARPWATCH_NVCC", nvcc}});
+  expect_refusal(outcome, "at " + std::to_string(8 << 20));
+  expect_refusal(outcome, "8 GiB at most");
 }
 
 TEST_F(OwnProgram, WithNoCompilerSaysSoButATraceStillOpens) {

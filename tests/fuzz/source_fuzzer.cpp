@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
   require_same_lines(mend_slips(text));
   require_same_lines(remove_final_pauses(text).text);
   old_api_header(find_old_apis(text));
-  has_main(with_main(text, guess_launches(text)));
+  has_main(with_main(text, read_launches(with_main(text, read_launches(text)))));
 
   Edits edits;
   for (const auto& control : find_switches(text)) edits.off.insert(control.line);

@@ -30,6 +30,7 @@ class Desktop {
 
   /// The window's working folder.
   const ScratchFolder& folder() const { return folder_; }
+  const std::string& display() const { return environment_.at("DISPLAY"); }
   std::string title() const;
   /// In design units.
   void click(viz::Point place) const;

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "tests/window/desktop.hpp"
+#include "tests/window/drop.hpp"
 #include "trace/files.hpp"
 
 namespace warpwatch::testing {
@@ -57,6 +58,27 @@ TEST(Editor, AKernelIsTypedPastedBrokenMendedSavedAndExported) {
     keys({"Return"});
     return fs::exists(desktop.folder() / "flip.png");
   }));
+}
+
+TEST(Editor, ADroppedFileOpensAndTakesTextOfAnyScript) {
+  if (const std::string missing = Desktop::missing_tools(); !missing.empty()) {
+    GTEST_SKIP() << missing;
+  }
+  const Desktop desktop({"barrier"});
+  const auto says = [&](const std::string& words) {
+    return eventually([&] { return desktop.title().find(words) != std::string::npos; });
+  };
+  const fs::path file = desktop.folder().write("作业 100%/my work.cu", "// é中\nint main() {}\n");
+  ASSERT_TRUE(says("barrier.cu"));
+  drop_file(desktop.display(), std::stoul(desktop.xdotool({"search", "--name", "Warpwatch"})),
+            file);
+  ASSERT_TRUE(says("my work.cu")) << desktop.title();
+
+  desktop.xdotool({"key", "e"});
+  // This key is on the server's own layout, which xdotool would have to change for any other.
+  desktop.xdotool({"key", "End", "BackSpace", "plusminus", "ctrl+s"});
+  EXPECT_TRUE(eventually([&] { return read_file(file).starts_with("// é±\n"); }))
+      << read_file(file);
 }
 
 }  // namespace

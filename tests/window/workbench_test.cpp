@@ -116,6 +116,21 @@ TEST_F(OwnCode, TheFormAndTheKernelRewriteAGeneratedMain) {
   EXPECT_THAT(printed(), StartsWith("a: 0 3 6"));
 }
 
+TEST_F(OwnCode, TheFormTakesWhatATrialFoundButALaterOverrunShows) {
+  bench_.open(scratch_.write(
+      "a.cu", "__global__ void k(int* a, int* b) { b[threadIdx.x] = a[threadIdx.x + 5]; }"));
+  settle();
+  EXPECT_FALSE(session_.run()->analysis.has_error());
+  EXPECT_EQ(bench_.forms.launches.at(0).arguments.at(0).value, "grid.x * block.x + 5");
+  EXPECT_EQ(buffer().text(), session_.run()->trace.source.text);
+  EXPECT_FALSE(bench_.document().is_modified());
+
+  buffer().find("+ 5", 0, true);
+  buffer().insert("+ 9");
+  run();
+  EXPECT_TRUE(session_.run()->analysis.has_error());
+}
+
 TEST_F(OwnCode, AFileSavedElsewhereRunsAgain) {
   const std::string head = "#include <stdio.h>\nint main() { ";
   bench_.open(scratch_.write("a.cu", head + "error }"));

@@ -46,8 +46,8 @@ std::string last_line_of(std::string_view output) {
 /// The program's last line of output, or else how it ended.
 std::string program_result(const Catalog& words, const trace::Outcome& outcome) {
   constexpr std::size_t kLongestLine = 70;
-  if (outcome.ending == trace::Ending::kCancelled) return words("frame.program.cancelled");
-  if (outcome.ending == trace::Ending::kTimedOut) return words("frame.program.timed_out");
+  if (const std::string why = why_stopped(words, outcome); !why.empty())
+    return sentence(words, why);
   const std::string line = last_line_of(outcome.standard_output);
   if (line.empty() || line.size() > kLongestLine)
     return words("frame.program.status", {{"status", outcome.exit_code}});

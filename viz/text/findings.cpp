@@ -254,6 +254,13 @@ FindingText describe(const Catalog& text, const trace::Trace& trace,
   return Describer(text, trace, finding).describe();
 }
 
+std::string why_stopped(const Catalog& text, const trace::Outcome& outcome) {
+  static constexpr std::array kStops = {"timed_out",    "cancelled",   "output_limit",
+                                        "memory_limit", "trace_limit", "disk_full"};
+  const int stop = static_cast<int>(outcome.ending) - static_cast<int>(trace::Ending::kTimedOut);
+  return stop < 0 ? "" : text(std::string("findings.stopped.") + kStops[stop]);
+}
+
 std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
                                            const analysis::Coverage& coverage) {
   static constexpr std::array kGaps = {"unlogged_writer", "unknown_order", "too_large",
@@ -267,8 +274,9 @@ std::vector<std::string> describe_coverage(const Catalog& text, const trace::Tra
   if (trace.left_out.host_calls > 0 && trace.checked.blocks == 0) {
     sentences.push_back(text("findings.coverage.calls", {{"count", trace.left_out.host_calls}}));
   }
-  if (trace.outcome.ending == trace::Ending::kCancelled) {
-    sentences.push_back(text("findings.coverage.cancelled"));
+  if (trace.outcome.was_cut_short()) {
+    sentences.push_back(
+        text("findings.coverage.cut_short", {{"why", why_stopped(text, trace.outcome)}}));
   }
   for (const trace::Gap gap : coverage.gaps) {
     sentences.push_back(

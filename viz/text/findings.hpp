@@ -28,6 +28,9 @@ struct FindingText {
 /// Takes a finding of `analysis::analyse`.
 FindingText describe(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding);
 
+/// Such as "the run was cancelled"; empty for a program that ended by itself.
+std::string why_stopped(const Catalog& text, const trace::Outcome& outcome);
+
 /// Such as "checked 16 of 512 blocks", then a sentence for each gap and each rerun.
 std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
                                            const analysis::Coverage& coverage);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 __global__ void fill(int* out) { out[threadIdx.x] = 1; }
 
@@ -26,6 +27,8 @@ int main(int, char** argv) {
     char* volatile more = (char*)malloc(1 << 20);
     memset(more, 1, 1 << 20);
   }
+  const rlimit no_room = {1, 1};
+  if (is("disk")) setrlimit(RLIMIT_FSIZE, &no_room);
   if (is("crash")) *(volatile int*)data = *(volatile int*)nullptr;
   if (is("exit")) exit(3);
   if (is("spin")) spin<<<1, 32>>>(data);

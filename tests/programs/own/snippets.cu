@@ -72,3 +72,22 @@ __global__ void matvec(const double* m, const double* v, double* out, int rows, 
 __global__ void hello(void) {
   if (threadIdx.x == 0) printf("hello\n");
 }
+
+typedef struct { int width, height; float* elements; } Matrix;
+__global__ void scale(const Matrix A, Matrix B) {
+  int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
+  B.elements[row * B.width + col] = 2 * A.elements[row * A.width + col];
+}
+
+__global__ void spmv(int rows, const int* row_ptr, const int* columns, const float* x, float* sums) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int j = row_ptr[row]; j < row_ptr[row + 1]; ++j) sums[row] += x[columns[j]];
+}
+
+__global__ void scatter(const int* perm, int* out) { out[perm[threadIdx.x]] = threadIdx.x; }
+
+__global__ void add_by_block(const int* a, int* b) { b[blockIdx.x] += a[blockIdx.x]; }
+
+__global__ void add_serially(int n, const half* a, half* b) {
+  for (int i = 0; i < n; ++i) b[i] = __hadd(a[i], b[i]);
+}

@@ -1,0 +1,69 @@
+#include "app/trial.hpp"
+
+#include <algorithm>
+
+#include "capture/compile/diagnostics.hpp"
+#include "capture/source/fit.hpp"
+#include "capture/source/generated_main.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+constexpr std::chrono::seconds kLongestTrial{5};
+/// A fault ends a program, so each trial gets past at most one more kernel.
+constexpr std::size_t kMostTrials = 12, kTrialsForAKernel = 4;
+
+std::vector<capture::Refit> try_once(const Input& input, const RunSettings& settings,
+                                     std::vector<capture::LaunchForm>& launches,
+                                     const capture::Observer& observer) {
+  capture::Request request = make_request(input, settings);
+  request.device = trace::DeviceKind::kEmulator;
+  try {
+    return capture::fit_launches(
+        launches, capture::run(request, {.progress = observer.progress, .stop = observer.stop}));
+  } catch (const capture::CompileError&) {
+    throw;
+  } catch (const Error&) {
+    // A GPU may run what the emulator cannot. If not, the run proper says why.
+    return {};
+  }
+}
+
+std::string describe(const std::vector<capture::LaunchForm>& launches) {
+  std::string text = "the generated main launches";
+  for (const capture::LaunchForm& launch : launches) {
+    if (!launch.enabled) continue;
+    text += "\n  " + launch.kernel + " with grid (" + launch.grid + ") and block (" + launch.block +
+            ")";
+  }
+  return text;
+}
+
+}  // namespace
+
+Input with_fitted_main(Input input, const RunSettings& settings,
+                       const capture::Observer& observer) {
+  const auto note = [&](trace::Line line, const std::string& message) {
+    observer.note(capture::format_diagnostic(input.name, {line, capture::Gravity::kNote, message}));
+  };
+  // With every switch on, so that all their settings get the same arrays.
+  const RunSettings plain = {
+      .edits = {.knobs = settings.edits.knobs},
+      .as_written = settings.as_written,
+      .timeout = std::min<decltype(settings.timeout)>(settings.timeout, kLongestTrial),
+      .include_folders = settings.include_folders,
+      .defines = settings.defines};
+  std::vector<capture::LaunchForm> launches = capture::read_launches(input.text);
+  for (std::size_t trial = 0; trial < std::min(kMostTrials, kTrialsForAKernel * launches.size());
+       ++trial) {
+    const std::vector<capture::Refit> refits = try_once(input, plain, launches, observer);
+    if (observer.stop.stop_requested()) throw capture::Cancelled();
+    if (refits.empty()) break;
+    for (const auto& [line, message] : refits) note(line, message);
+    input.text = capture::with_main(input.text, launches);
+  }
+  note(0, describe(launches));
+  return input;
+}
+
+}  // namespace warpwatch::app
