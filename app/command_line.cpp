@@ -180,8 +180,9 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
     picture.theme = one_of<std::string>(name, {{"dark", "dark"}, {"light", "light"}});
   });
   add_language(command, picture);
-  command.add_flag("--compare", picture.compare,
-                   "Beside the run with no switch off and no knob set");
+  command
+      .add_flag("--compare", picture.compare, "Beside the run with no switch off and no knob set")
+      ->excludes("--step");
   command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
 }
 
@@ -244,7 +245,7 @@ void add_commands(CLI::App& app, Invocation& invocation) {
 
 }  // namespace
 
-std::variant<Invocation, int> parse_command_line(int argc, char** argv) {
+int run_command_line(int argc, char** argv, const std::function<int(const Invocation&)>& perform) {
   Invocation invocation;
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
@@ -256,13 +257,15 @@ std::variant<Invocation, int> parse_command_line(int argc, char** argv) {
   add_commands(app, invocation);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
+    return perform(invocation);
   } catch (const CLI::Success& answered) {
     return app.exit(answered);
   } catch (const CLI::ParseError& error) {
     std::fprintf(stderr, "warpwatch: %s\nSee warpwatch --help.\n", error.what());
-    return kExitUnusable;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "warpwatch: %s\n", error.what());
   }
-  return invocation;
+  return kExitUnusable;
 }
 
 }  // namespace warpwatch::app

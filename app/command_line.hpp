@@ -3,9 +3,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "app/runner.hpp"
 
@@ -60,7 +60,8 @@ struct Invocation {
   std::filesystem::path output, json;
 };
 
-/// Gives an exit status instead where it has already answered: help, version or a usage error.
-std::variant<Invocation, int> parse_command_line(int argc, char** argv);
+/// All of a `main`: answers --help and --version, or has the command performed. A usage error or an
+/// exception becomes a message and kExitUnusable.
+int run_command_line(int argc, char** argv, const std::function<int(const Invocation&)>& perform);
 
 }  // namespace warpwatch::app

@@ -10,6 +10,7 @@
 #include "capture/source/switches.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
+#include "viz/text/view_names.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -99,6 +100,11 @@ trace::Probes read_probes(const toml::node* node) {
   throw mistake(node->source(), "'probes' is all, blocks or none");
 }
 
+bool read_flag(const toml::node* node) {
+  if (node && !node->is_boolean()) throw mistake(node->source(), "expected true or false");
+  return node && node->value_or(false);
+}
+
 StepKind read_step_kind(const toml::node& node) {
   constexpr std::array<std::string_view, 5> kNames = {"predict", "reveal", "change", "compare",
                                                       "remember"};
@@ -131,12 +137,10 @@ void read_setting(const toml::table& table, const Lesson& lesson, capture::Edits
 }
 
 std::string read_view(const toml::node& node) {
-  constexpr std::array<std::string_view, 8> kViews = {"barrier", "divergence", "banks", "streams",
-                                                      "memory",  "sectors",    "grid",  "thread"};
   std::string view = text_of(node);
-  // A slash may follow, with the aspect of the view to show.
-  if (std::ranges::count(kViews, view.substr(0, view.find('/'))) == 0)
-    throw mistake(node.source(), "'" + view + "' is no view");
+  if (const std::string fault = viz::view_name_fault(view); !fault.empty()) {
+    throw mistake(node.source(), fault);
+  }
   return view;
 }
 
@@ -190,7 +194,7 @@ Lesson load_lesson(const fs::path& toml_path) {
                 .view = read_view(required(table, "view")),
                 .source_path = fs::path(toml_path).replace_extension(".cu"),
                 .probes = read_probes(table.get("probes")),
-                .as_written = table["as_written"].value_or(false)};
+                .as_written = read_flag(table.get("as_written"))};
   lesson.text = capture::decode_source(read_file(lesson.source_path)).text;
   for (const toml::node& node : list_of(table, "switches")) {
     lesson.switches.push_back(read_switch(node, lesson.text));

@@ -5,6 +5,7 @@
 
 #include "app/translation.hpp"
 #include "trace/files.hpp"
+#include "viz/text/view_names.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -28,7 +29,7 @@ std::string to_json(const std::vector<Lesson>& lessons) {
     for (const Knob& knob : lesson.knobs) knobs[knob.name] = knob.values;
     list.push_back({{"id", lesson.id},
                     {"title", lesson.title},
-                    {"view", lesson.view.substr(0, lesson.view.find('/'))},
+                    {"view", viz::tab_of(lesson.view)},
                     {"switches", lesson.switches},
                     {"knobs", knobs}});
   }

@@ -1,9 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <cstring>
-#include <exception>
 
 #include "app/command_line.hpp"
 #include "app/console.hpp"
@@ -52,6 +50,8 @@ int audit(const Invocation& invocation) {
 
 /// The one export that needs no graphics libraries.
 int export_perfetto(const Invocation& invocation) {
+  if (invocation.picture.steps)
+    throw Error("a timeline is of one run: give --set or --off, not --step");
   const Input input = open_without_overwriting(invocation);
   write_file(invocation.output, trace::to_perfetto(obtain_trace(input, invocation.run)));
   return kExitClean;
@@ -99,12 +99,6 @@ int main(int argc, char** argv) {
   using namespace warpwatch::app;
   // A write beyond `ulimit -f` then fails with a message, as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  try {
-    const auto parsed = parse_command_line(argc, argv);
-    if (const int* status = std::get_if<int>(&parsed)) return *status;
-    return perform(std::get<Invocation>(parsed), argv);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "warpwatch: %s\n", error.what());
-    return kExitUnusable;
-  }
+  return run_command_line(
+      argc, argv, [argv](const Invocation& invocation) { return perform(invocation, argv); });
 }

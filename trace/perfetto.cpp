@@ -23,6 +23,15 @@ std::string origin_of(const Device& device) {
   return (device.recorded ? "recorded on " : "run on ") + device.name;
 }
 
+/// Perfetto multiplies back and truncates. A slice that came out a nanosecond early would overlap
+/// the one before it, and be dropped.
+double microseconds(std::int64_t nanoseconds) {
+  const auto exact = static_cast<double>(nanoseconds);
+  double value = exact / 1000;
+  while (value * 1000 < exact) value = std::nextafter(value, HUGE_VAL);
+  return value;
+}
+
 struct PerfettoTrack {
   int group = 0, id = 0;
 };
@@ -47,11 +56,10 @@ class EventList {
   }
 
   void add_slice(PerfettoTrack track, const std::string& name, TimeSpan time, json details) {
-    constexpr double kNanosecondsInUnit = 1000;
     add(track, {{"ph", "X"},
                 {"name", name},
-                {"ts", static_cast<double>(time.start) / kNanosecondsInUnit},
-                {"dur", static_cast<double>(time.duration()) / kNanosecondsInUnit},
+                {"ts", microseconds(time.start)},
+                {"dur", microseconds(time.duration())},
                 {"args", std::move(details)}});
   }
 

@@ -67,6 +67,7 @@ warpwatch_library(warpwatch_viz
     views/sectors/constant.cpp
     views/sectors/global.cpp
     views/sectors/sectors.cpp
+    views/streams/host.cpp
     views/streams/streams.cpp
     views/streams/track.cpp
     views/streams/tracks.cpp

@@ -1,29 +1,12 @@
 #include "app/editor/ui.hpp"
 
-#include <imgui_internal.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "app/editor/typing.hpp"
+#include "app/window/chords.hpp"
 
 namespace warpwatch::app {
-namespace {
-
-/// In a slow frame, Ctrl may come up again after the key went down.
-ImGuiKeyChord modifiers_at_press(ImGuiKey key) {
-  const ImGuiKeyChord now = ImGui::GetIO().KeyMods;
-  ImGuiKeyChord changed_since = 0;
-  const ImVector<ImGuiInputEvent>& events = GImGui->InputEventsTrail;
-  for (int at = events.size() - 1; at >= 0; --at) {
-    if (events[at].Type != ImGuiInputEventType_Key) continue;
-    if (events[at].Key.Key == key) return now ^ changed_since;
-    changed_since ^= events[at].Key.Key & ImGuiMod_Mask_;
-  }
-  return now;
-}
-
-}  // namespace
 
 using viz::Rect;
 using viz::Role;
@@ -66,12 +49,10 @@ bool Ui::clicked(Rect rect) const {
 }
 
 bool Ui::pressed(ImGuiKeyChord keys, bool repeats) const {
-  const auto key = static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_);
-  const auto is_struck = [&](ImGuiKey struck) {
-    return is_live_ && ImGui::IsKeyPressed(struck, repeats) &&
-           modifiers_at_press(struck) == (keys & ImGuiMod_Mask_);
-  };
-  return is_struck(key) || (key == ImGuiKey_Enter && is_struck(ImGuiKey_KeypadEnter));
+  const ImGuiKeyChord modifiers = keys & ImGuiMod_Mask_;
+  const bool is_enter = keys == (modifiers | ImGuiKey_Enter);
+  return is_live_ && (is_chord_pressed(keys, repeats) ||
+                      (is_enter && is_chord_pressed(modifiers | ImGuiKey_KeypadEnter, repeats)));
 }
 
 int Ui::scrolled(Rect rect) const {

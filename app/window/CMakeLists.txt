@@ -5,15 +5,18 @@ endif()
 # The window's state and logic, which need no OpenGL.
 warpwatch_library(warpwatch_session
   SOURCES
-    background_run.cpp
+    background_audit.cpp
     controls.cpp
     hall/gallery.cpp
     hall/hall.cpp
     hall/lecture.cpp
     hall/settings.cpp
+    pending_run.cpp
     playback.cpp
     run.cpp
     session.cpp
+    stage.cpp
+    viewport.cpp
   PUBLIC warpwatch_app warpwatch_viz Threads::Threads
   PRIVATE tomlplusplus::tomlplusplus)
 
@@ -24,18 +27,19 @@ if(NOT TARGET warpwatch_render OR NOT glfw3_FOUND OR NOT imgui_FOUND)
   return()
 endif()
 
+warpwatch_library(warpwatch_export
+  SOURCES background_export.cpp export.cpp film.cpp
+  PUBLIC warpwatch_session warpwatch_render)
+
 warpwatch_executable(warpwatch-window
-  audit_panel.cpp
+  chords.cpp
   display.cpp
-  export.cpp
   export_dialog.cpp
-  film.cpp
   interaction.cpp
   main.cpp
   menu_font.cpp
   menus.cpp
   window.cpp)
 target_compile_definitions(warpwatch-window PRIVATE GLFW_INCLUDE_NONE)
-target_link_libraries(warpwatch-window PRIVATE warpwatch_session warpwatch_render glfw imgui::imgui
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(warpwatch-window PRIVATE warpwatch_export glfw imgui::imgui ${CMAKE_DL_LIBS})
 add_dependencies(product warpwatch-window)

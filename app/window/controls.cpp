@@ -17,18 +17,19 @@ std::optional<int> recorded_cost(const Input& input, capture::Edits edits,
   }
 }
 
+std::string worded(const Input& input, const viz::Catalog& words, const std::string& text) {
+  return input.lesson ? translated(words, *input.lesson, text) : text;
+}
+
 viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
                           const viz::Catalog& words, const std::string& costs_from) {
   const auto set = run.settings.edits.knobs.find(knob.name);
   const std::string& chosen = set == run.settings.edits.knobs.end() ? knob.initial : set->second;
-  const auto worded = [&](const std::string& text) {
-    return input.lesson ? translated(words, *input.lesson, text) : text;
-  };
-  viz::Control control{worded(knob.label)};
+  viz::Control control{worded(input, words, knob.label)};
   for (std::size_t i = 0; i < knob.values.size(); ++i) {
     const std::string& value = knob.values[i];
-    control.choices.push_back(
-        {worded(knob.value_labels[i]), viz::SetKnob{knob.name, value}, value == chosen});
+    control.choices.push_back({worded(input, words, knob.value_labels[i]),
+                               viz::SetKnob{knob.name, value}, value == chosen});
     if (costs_from.empty()) continue;
     capture::Edits edits = run.settings.edits;
     edits.knobs[knob.name] = value;
@@ -64,6 +65,19 @@ std::vector<viz::Control> make_controls(const Input& input, const Run& run,
     controls.push_back(order_control(run.trace.options, words));
   }
   return controls;
+}
+
+viz::Texts knob_labels(const Input& input, const viz::Catalog& words) {
+  viz::Texts labels;
+  for (const Knob& knob : input.knobs) {
+    for (std::size_t i = 0; i < knob.values.size(); ++i) {
+      if (knob.value_labels[i] == knob.values[i]) continue;
+      labels[knob.name + " = " + knob.values[i]] =
+          words("hall.setting.knob", {{"knob", worded(input, words, knob.label)},
+                                      {"value", worded(input, words, knob.value_labels[i])}});
+    }
+  }
+  return labels;
 }
 
 }  // namespace warpwatch::app

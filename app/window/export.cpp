@@ -8,7 +8,6 @@
 #include "trace/files.hpp"
 #include "trace/perfetto.hpp"
 #include "viz/render/headless_context.hpp"
-#include "viz/render/renderer.hpp"
 #include "viz/render/svg.hpp"
 
 namespace warpwatch::app {
@@ -22,7 +21,7 @@ void check_options(const PictureOptions& options, const fs::path& path) {
     throw Error("cannot export to '" + path.string() +
                 "': the name must end in .png, .svg, .gif or .json");
   }
-  if (format == ".gif" && (options.at || options.moment)) {
+  if (format == ".gif" && (options.at || options.moment || options.all_moments)) {
     throw Error("a GIF shows a span: give --from and --to, or --step");
   }
   if (format != ".gif" && (options.from || options.to)) {
@@ -196,9 +195,7 @@ void export_command(const Invocation& invocation) {
 
   session.playback().seek(chosen_position(session.view()->story(), options));
   Export(session, session.frame(), options, invocation.output)
-      .write([&](const viz::Scene& scene, int width, int height) {
-        return renderer->capture(scene, width, height);
-      });
+      .write(renderer ? camera_of(*renderer) : nullptr);
 }
 
 }  // namespace warpwatch::app

@@ -46,8 +46,8 @@ bool is_taken(const fs::path& path) {
 
 }  // namespace
 
-ExportDialog::ExportDialog(Session& session, viz::Renderer& renderer)
-    : session_(session), renderer_(renderer) {}
+ExportDialog::ExportDialog(Session& session, viz::Renderer& renderer, std::function<void()> wake)
+    : session_(session), renderer_(renderer), wake_(std::move(wake)) {}
 
 void ExportDialog::open(const viz::Frame& shown) {
   if (!shown.view) return;
@@ -64,7 +64,6 @@ void ExportDialog::open(const viz::Frame& shown) {
 }
 
 void ExportDialog::show() {
-  if (frames_to_saving_ > 0 && --frames_to_saving_ == 0) save();
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({screen.x / 2, screen.y / 4}, ImGuiCond_Always, {0.5F, 0});
   if (!ImGui::BeginPopup(kPopup)) return;
@@ -141,10 +140,10 @@ void ExportDialog::choose_layout() {
   ImGui::InputText("##caption", &caption_);
 }
 
-Export ExportDialog::planned() const {
+Export ExportDialog::planned(const Session& session) const {
   const fs::path path = full_path(path_);
   PictureOptions options = options_;
-  viz::Frame frame = session_.frame();
+  viz::Frame frame = session.frame();
   if (!with_caption_ || caption_ != first_caption_) options.caption = with_caption_ ? caption_ : "";
   options.all_moments = extent_ == Extent::kMoments;
   if (extent_ == Extent::kSteps) options.steps.emplace();
@@ -157,7 +156,7 @@ Export ExportDialog::planned() const {
     frame.caption = cue_caption_;
     frame.withhold_outcome = withhold_outcome_;
   }
-  return {session_, std::move(frame), std::move(options), path};
+  return {session, std::move(frame), std::move(options), path};
 }
 
 void ExportDialog::offer_to_save(bool entered) {
@@ -165,7 +164,8 @@ void ExportDialog::offer_to_save(bool entered) {
   std::string remark;
   std::optional<std::ptrdiff_t> taken;
   try {
-    const std::vector<fs::path> files = planned().files();
+    if (saving_) throw Error(words("export.busy"));
+    const std::vector<fs::path> files = planned(session_).files();
     taken = std::ranges::count_if(files, is_taken);
     remark = *taken > 0 ? words("export.exists", {{"count", *taken}})
                         : words("export.will_write",
@@ -181,8 +181,7 @@ void ExportDialog::offer_to_save(bool entered) {
   if (ImGui::Button(words(taken > 0 ? "export.replace" : "export.save").c_str()) ||
       (entered && taken == 0)) {
     ImGui::CloseCurrentPopup();
-    session_.notify(words("export.saving"));
-    frames_to_saving_ = 2;
+    save();
   }
   ImGui::EndDisabled();
   ImGui::SameLine();
@@ -190,17 +189,22 @@ void ExportDialog::offer_to_save(bool entered) {
 }
 
 void ExportDialog::save() {
-  try {
-    const Export job = planned();
-    job.write([&](const viz::Scene& scene, int width, int height) {
-      return renderer_.capture(scene, width, height);
-    });
-    const std::vector<fs::path> files = job.files();
-    session_.notify(session_.look().words(
-        "export.saved", {{"count", files.size()}, {"path", files.front().string()}}));
-  } catch (const Error& error) {
-    session_.notify(error.what());
-  }
+  session_.notify("");
+  saving_.emplace(session_, [this](const Session& twin) { return planned(twin); }, wake_);
+}
+
+void ExportDialog::cancel() {
+  if (saving_) saving_->cancel();
+}
+
+void ExportDialog::poll() {
+  if (!saving_) return;
+  const viz::Catalog& words = session_.look().words;
+  saving_->serve(camera_of(renderer_));
+  if (!saving_->finished()) return session_.set_side_activity(saving_->activity(words));
+  session_.set_side_activity({});
+  session_.notify(saving_->outcome(words));
+  saving_.reset();
 }
 
 }  // namespace warpwatch::app

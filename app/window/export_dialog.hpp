@@ -4,19 +4,22 @@
 #include <optional>
 #include <string>
 
-#include "app/window/export.hpp"
+#include "app/window/background_export.hpp"
 #include "viz/render/renderer.hpp"
 
 namespace warpwatch::app {
 
 class ExportDialog {
  public:
-  ExportDialog(Session& session, viz::Renderer& renderer);
+  ExportDialog(Session& session, viz::Renderer& renderer, std::function<void()> wake);
 
   /// `shown` is what the user sees, of which it keeps what a lesson's step has added.
   void open(const viz::Frame& shown);
   void close() { closing_ = true; }
-  /// Call it once a frame.
+  /// Stops the export that is under way.
+  void cancel();
+  /// Call both once a frame. Only `show` needs Dear ImGui.
+  void poll();
   void show();
 
  private:
@@ -27,11 +30,12 @@ class ExportDialog {
   void choose_layout();
   void offer_to_save(bool entered);
   /// Throws Error if the choices do not go together.
-  Export planned() const;
+  Export planned(const Session& session) const;
   void save();
 
   Session& session_;
   viz::Renderer& renderer_;
+  std::function<void()> wake_;
   std::string path_, caption_, first_caption_;
   viz::Cue cue_;
   std::optional<viz::RichText> cue_caption_;
@@ -41,8 +45,7 @@ class ExportDialog {
   Extent extent_ = Extent::kPresent;
   bool with_caption_ = true, entered_ = false, closing_ = false;
   int from_percent_ = 0, to_percent_ = 100;
-  /// Saving waits this many frames, so that the window can first say that it is busy.
-  int frames_to_saving_ = 0;
+  std::optional<BackgroundExport> saving_;
 };
 
 }  // namespace warpwatch::app

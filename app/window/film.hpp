@@ -6,12 +6,17 @@
 #include <string>
 
 #include "viz/render/gif.hpp"
+#include "viz/render/renderer.hpp"
 #include "viz/views/view.hpp"
 
 namespace warpwatch::app {
 
 /// Turns a scene into pixels.
 using Camera = std::function<viz::Image(const viz::Scene&, int width, int height)>;
+
+inline Camera camera_of(viz::Renderer& renderer) {
+  return std::bind_front(&viz::Renderer::capture, &renderer);
+}
 
 class Film {
  public:

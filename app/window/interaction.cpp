@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/window/chords.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::app {
@@ -60,15 +61,11 @@ constexpr auto kBindings = std::to_array<Binding>({
 
 std::vector<viz::Action> read_keys() {
   std::vector<viz::Action> actions;
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput) return actions;
+  if (ImGui::GetIO().WantTextInput) return actions;
   for (const Binding& binding : kBindings) {
-    const auto key = static_cast<ImGuiKey>(binding.keys & ~ImGuiMod_Mask_);
     const bool repeats =
         binding.button == Button::kNextStep || binding.button == Button::kPreviousStep;
-    if (io.KeyMods == (binding.keys & ImGuiMod_Mask_) && ImGui::IsKeyPressed(key, repeats)) {
-      actions.emplace_back(binding.button);
-    }
+    if (is_chord_pressed(binding.keys, repeats)) actions.emplace_back(binding.button);
   }
   int key = ImGuiKey_1;
   for (const std::string& name : viz::view_names()) {
@@ -106,10 +103,10 @@ double along(viz::Rect rect, float x) { return (x - rect.x) / rect.w; }
 
 void turn_wheel(const viz::Hotspot& hotspot, viz::Point pointer, float notches, Session& session) {
   if (const auto* pane = std::get_if<viz::Scroll>(&hotspot.action)) {
-    session.scroll(*pane,
-                   static_cast<int>(-std::copysign(std::ceil(2 * std::abs(notches)), notches)));
+    session.viewport().scroll(
+        *pane, static_cast<int>(-std::copysign(std::ceil(2 * std::abs(notches)), notches)));
   } else {
-    session.zoom(std::pow(1.3, notches), along(hotspot.rect, pointer.x));
+    session.viewport().zoom(std::pow(1.3, notches), along(hotspot.rect, pointer.x));
   }
 }
 
@@ -117,7 +114,7 @@ void turn_wheel(const viz::Hotspot& hotspot, viz::Point pointer, float notches, 
 
 void Interaction::drag(viz::Point pointer, Session& session) {
   if (is<viz::Timeline>(*held_)) {
-    session.pan((last_pointer_.x - pointer.x) / held_->rect.w);
+    session.viewport().pan((last_pointer_.x - pointer.x) / held_->rect.w);
   } else if (session.view()) {
     session.apply(
         viz::Seek{viz::position_on_track(session.view()->story(), along(held_->rect, pointer.x))});

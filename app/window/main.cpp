@@ -1,6 +1,5 @@
 // The part of Warpwatch that needs OpenGL. `warpwatch` hands over to it with the same arguments.
 #include <cstdio>
-#include <exception>
 
 #include "app/command_line.hpp"
 #include "app/window/export.hpp"
@@ -43,13 +42,5 @@ int carry_out(const Invocation& invocation) {
 }  // namespace warpwatch::app
 
 int main(int argc, char** argv) {
-  using namespace warpwatch::app;
-  try {
-    const auto parsed = parse_command_line(argc, argv);
-    const auto* invocation = std::get_if<Invocation>(&parsed);
-    return invocation ? carry_out(*invocation) : std::get<int>(parsed);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "warpwatch: %s\n", error.what());
-    return kExitUnusable;
-  }
+  return warpwatch::app::run_command_line(argc, argv, warpwatch::app::carry_out);
 }

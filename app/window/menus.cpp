@@ -59,9 +59,26 @@ std::optional<int> pick(int count, const std::function<std::string(int)>& label)
   return picked;
 }
 
+/// A click on a switch opens its line.
+void list_audit(const Audit& audit, Session& session) {
+  const viz::Catalog& words = session.look().words;
+  for (const SwitchAudit& entry : audit.switches) {
+    const std::string label =
+        words("window.audit.entry", {{"line", entry.line}, {"text", entry.sentence}});
+    if (ImGui::Selectable(label.c_str())) session.apply(viz::InspectLine{entry.line});
+    for (const auto& [finding, text] : entry.errors) {
+      ImGui::TextDisabled("%s", viz::sentence(words, text.message).c_str());
+    }
+  }
+  for (const std::string& caveat : audit.caveats) {
+    ImGui::TextDisabled("%s", viz::sentence(words, caveat).c_str());
+  }
+}
+
 }  // namespace
 
-Menus::Menus(Session& session) : session_(session) {}
+Menus::Menus(Session& session, std::function<void()> wake)
+    : session_(session), audit_(session, std::move(wake)) {}
 
 bool Menus::open(Button button) {
   if (std::ranges::count(kMenuButtons, button) == 0) return false;
@@ -106,8 +123,27 @@ void Menus::findings() {
   for (const std::string& part : viz::describe_coverage(words, run.trace, run.analysis.coverage)) {
     ImGui::TextDisabled("%s", viz::sentence(words, part).c_str());
   }
-  audit_.show(session_);
+  if (!run.trace.source.switches.empty()) audit();
   ImGui::PopTextWrapPos();
+}
+
+/// A button, then progress, then what each switch is needed for.
+void Menus::audit() {
+  const viz::Catalog& words = session_.look().words;
+  ImGui::Separator();
+  audit_.poll();
+  const auto& result = audit_.result();
+  if (audit_.is_running()) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(words("window.audit.running").c_str());
+    ImGui::SameLine();
+    if (ImGui::Button(words("frame.cancel").c_str())) audit_.cancel();
+  } else if (result.value) {
+    list_audit(*result.value, session_);
+  } else {
+    if (!result.error.empty()) ImGui::TextDisabled("%s", result.error.c_str());
+    if (ImGui::Button(words("window.audit.start").c_str())) audit_.start();
+  }
 }
 
 void Menus::launches() {

@@ -1,14 +1,14 @@
 // The menus and dialogs, which Dear ImGui draws over the scene and no export shows.
 #pragma once
 
-#include "app/window/audit_panel.hpp"
+#include "app/window/background_audit.hpp"
 #include "app/window/session.hpp"
 
 namespace warpwatch::app {
 
 class Menus {
  public:
-  explicit Menus(Session& session);
+  Menus(Session& session, std::function<void()> wake);
 
   /// Opens the menu that a button stands for, and says whether there is one.
   bool open(viz::Button button);
@@ -17,13 +17,14 @@ class Menus {
 
  private:
   void findings();
+  void audit();
   void launches();
   void blocks();
   void warps();
 
   Session& session_;
   trace::BlockIndex other_block_ = 0;
-  AuditPanel audit_;
+  BackgroundAudit audit_;
 };
 
 }  // namespace warpwatch::app

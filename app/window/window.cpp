@@ -29,8 +29,8 @@ class Window {
         session_(with_settings(invocation.picture, settings), glfwPostEmptyEvent),
         renderer_(session_.look().fonts),
         hall_(session_, settings, glfwPostEmptyEvent),
-        export_dialog_(session_, renderer_),
-        menus_(session_),
+        export_dialog_(session_, renderer_, glfwPostEmptyEvent),
+        menus_(session_, glfwPostEmptyEvent),
         editor_(session_, glfwPostEmptyEvent),
         saved_(settings) {
     glfwSetWindowUserPointer(display_.window(), this);
@@ -72,6 +72,7 @@ class Window {
     const double now = glfwGetTime();
     session_.playback().advance(std::min(now - std::exchange(last_frame_, now), kLongestFrame));
     hall_.poll();
+    export_dialog_.poll();
     int width = 0, height = 0;
     glfwGetFramebufferSize(display_.window(), &width, &height);
     if (width == 0 || height == 0) return;
@@ -108,6 +109,8 @@ class Window {
       return;
     }
     export_dialog_.close();
+    if (button && *button == viz::Button::kCancel && !session_.is_running())
+      export_dialog_.cancel();
     try {
       if (!editor_.is_open() && hall_.take(action)) return;
       if (button && *button == viz::Button::kExport) return export_dialog_.open(hall_.frame());

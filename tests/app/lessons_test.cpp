@@ -66,6 +66,9 @@ TEST(LessonFile, AMistakeIsReportedWithItsLine) {
               fails_with("own.toml:6"));
   EXPECT_THAT(loading("[[steps]]\nkind = 'change'\nsay = 's'\nset = { N = 9 }"),
               fails_with("own.toml:6: no knob"));
+  EXPECT_THAT(loading("[[steps]]\nkind = 'reveal'\nview = 'grid/limit'"),
+              fails_with("own.toml:5: there is no view 'grid/limit'"));
+  EXPECT_THAT(loading("as_written = 'yes'"), fails_with("own.toml:3: expected true or false"));
   loading("switches = [2]")();
   EXPECT_EQ(offered_settings(load_course(folder.path()).at(0)).size(), 2U);
 }
@@ -209,6 +212,13 @@ TEST_P(Point, SequentialIndexingIsTheCheapReduction) {
   EXPECT_EQ(sequential.line(21).shared_passes, sequential.line(21).shared_requests);
   EXPECT_GT(strided.shared_passes, 2 * strided.shared_requests);
   EXPECT_GT(show("reduction").line(15).shared_requests, 3 * sequential.line(21).shared_requests);
+}
+
+TEST(Recordings, AReductionWithNoBarrierIsRightByLuckAsItsLessonSays) {
+  const Shown run{obtain_trace(open_input("reduction"), {.device = DeviceChoice::kRecorded,
+                                                         .edits = {{23}, {{"INDEXING", "2"}}}})};
+  EXPECT_TRUE(run.is_right());
+  EXPECT_THAT(run.kinds(), Contains("shared-race"));
 }
 
 TEST_P(Point, VolatileIsRightOnlyByLuck) {

@@ -5,6 +5,7 @@ endif()
 find_package(GIF REQUIRED)
 warpwatch_tests(window_tests
   SOURCES
+    background_test.cpp
     clicker_test.cpp
     desktop.cpp
     export_test.cpp
@@ -14,8 +15,7 @@ warpwatch_tests(window_tests
     navigation_test.cpp
     session_test.cpp
     window_test.cpp
-  LIBRARIES warpwatch_scene_checks warpwatch_session warpwatch_render GIF::GIF
-            nlohmann_json::nlohmann_json)
+  LIBRARIES warpwatch_scene_checks warpwatch_export GIF::GIF nlohmann_json::nlohmann_json)
 
 find_package(X11 REQUIRED)
 warpwatch_tests(editor_tests

@@ -85,6 +85,13 @@ TEST(Svg, KeepsAUsersCaptionAsTextAndBearsItsOrigin) {
   EXPECT_THAT(svg, Not(HasSubstr("banks.cu")));
 }
 
+TEST(Svg, ACaptionOfSeveralColoursIsOneLineOfText) {
+  const ScratchFolder folder;
+  EXPECT_THAT(
+      exported({"banks"}, folder / "a.svg", false),
+      ::testing::ContainsRegex("one bank, so <tspan[^>]*>one read takes 4 passes.</tspan>"));
+}
+
 TEST(Svg, HasAPictureOfEachStepWithOrWithoutItsCaption) {
   const ScratchFolder folder;
   exported({"barrier", "--step", "all"}, folder / "s.svg", false);
@@ -101,16 +108,19 @@ TEST(Perfetto, HasTracksForWarpsBlocksAndStreamsWhoseSlicesNeverOverlap) {
   for (const auto& [lesson, track] : wanted) {
     const auto file = nlohmann::json::parse(exported({lesson}, folder / "a.json", false));
     std::vector<std::string> tracks;
-    std::map<int, double> ends;
+    std::map<int, std::int64_t> ends;
     for (const nlohmann::json& event : file.at("traceEvents")) {
       if (event.at("name") == "process_name") {
         EXPECT_THAT(event["args"]["name"].get<std::string>(), HasSubstr("recorded on NVIDIA H100"));
       } else if (event.at("name") == "thread_name") {
         tracks.push_back(event["args"]["name"].get<std::string>());
       } else if (event.at("ph") == "X") {
-        double& end = ends[event.at("tid").get<int>()];
-        ASSERT_GE(event.at("ts").get<double>() + 1e-4, end) << event;
-        end = event.at("ts").get<double>() + event.at("dur").get<double>();
+        const auto as_perfetto_reads = [&](const char* key) {
+          return static_cast<std::int64_t>(event.at(key).get<double>() * 1000);
+        };
+        std::int64_t& end = ends[event.at("tid").get<int>()];
+        ASSERT_GE(as_perfetto_reads("ts"), end) << event;
+        end = as_perfetto_reads("ts") + as_perfetto_reads("dur");
       }
     }
     EXPECT_THAT(tracks, ::testing::Contains(track));

@@ -85,6 +85,22 @@ TEST(Hall, AQuestionShowsItsChoicesAndNothingOfTheOutcome) {
   EXPECT_THAT(room.texts(), HasSubstr("\nB. 32\n"));
 }
 
+TEST(Hall, PredictModeHidesWhatIsToCome) {
+  const std::map<std::string, std::string> secrets = {{"streams", "\nout 3\n"},
+                                                      {"banks", "\npass 4\n"},
+                                                      {"host-sync", " ms\n"},
+                                                      {"blocks", " µs\n"}};
+  for (const auto& [lesson, secret] : secrets) {
+    Room room(lesson);
+    room.go_on_to("Answer");
+    room.press(Button::kPreviousMoment);
+    room.press(viz::Seek{lesson == "banks" ? 1. : 0});
+    EXPECT_THAT(room.texts(), HasSubstr(secret)) << lesson;
+    room.press(Button::kPredict);
+    EXPECT_THAT(room.texts(), Not(HasSubstr(secret))) << lesson;
+  }
+}
+
 TEST(Hall, StepsFlipSwitchesCompareAndCanBeRetraced) {
   Room room("barrier");
   const viz::Scene question = room.picture();
@@ -134,18 +150,22 @@ TEST(Hall, ReducedMotionCuts) {
   EXPECT_EQ(room.hall.frame().cursor.position, room.session.view()->story().moments.at(1).step);
 }
 
-TEST(Hall, EveryTextSizeKeepsTheOriginAndClipsNothing) {
-  for (const char* lesson : {"barrier", "divergence", "banks", "streams"}) {
-    Room room(lesson, {.text_percent = 70});
-    room.go_on_to("Answer");
-    for (int size = 0; size < 6; ++size, room.press(Button::kLargerText)) {
-      for (const int height : {720, 960}) {
-        const viz::Scene scene = room.hall.scene(1280, height);
-        EXPECT_THAT(layout_faults(scene), IsEmpty()) << lesson << " " << size << " " << height;
-        EXPECT_THAT(texts_of(scene), HasSubstr("Recorded"));
+TEST(Hall, EveryTextSizeKeepsTheOriginAndTheVerdictAndClipsNothing) {
+  for (const app::Lesson& lesson : app::load_lessons()) {
+    for (const char* tag : {"Answer", "Remember"}) {
+      Room room(lesson.id, {.text_percent = 70});
+      room.go_on_to(tag);
+      for (int size = 0; size < 6; ++size, room.press(Button::kLargerText)) {
+        for (const int height : {720, 960}) {
+          const viz::Scene scene = room.hall.scene(1280, height);
+          EXPECT_THAT(layout_faults(scene), IsEmpty()) << lesson.id << " " << size << " " << height;
+          EXPECT_THAT(texts_of(scene), HasSubstr("Recorded"));
+          EXPECT_THAT(texts_of(scene), HasSubstr(room.hall.frame().verdict.title));
+        }
       }
+      if (room.session.comparing()) continue;
+      EXPECT_LT(room.hall.scene(1280, 720).width, 1400) << "fewer units, so larger text";
     }
-    EXPECT_LT(room.hall.scene(1280, 960).width, 1400) << "fewer units, so larger text";
   }
 }
 

@@ -47,6 +47,27 @@ TEST(Compare, KeepsTheRunBeforeTheLastChange) {
   EXPECT_THAT(session.texts(), Not(HasSubstr("\nSTRIDE = 2\n")));
 }
 
+TEST(Compare, NamesARunByItsLessonsLabelAndShowsTheTellingMomentOfBoth) {
+  Opened session("across-blocks", {.edits = {.knobs = {{"LAUNCHES", "1"}}}});
+  session.settle(viz::SetKnob{"LAUNCHES", "2"});
+  session.settle(Button::kCompare);
+  EXPECT_THAT(session.texts(), AllOf(HasSubstr(": A new launch\n"), HasSubstr("stale read")));
+}
+
+TEST(HostPicture, TimesOnlyTheQueueingUnlessTheHostWaits) {
+  Opened session("host-sync");
+  session.settle(Button::kEnd);
+  EXPECT_THAT(caption(session), HasSubstr("with all the work done"));
+  EXPECT_THAT(session.texts(), HasSubstr(" ms\non a CPU timer"));
+
+  session.settle(viz::FlipSwitch{session.frame().switches.at(0).line});
+  session.settle(viz::Seek{static_cast<double>(*session.view()->story().key_step)});
+  EXPECT_THAT(caption(session), HasSubstr("before the copy back ends"));
+  EXPECT_THAT(session.texts(), AllOf(HasSubstr(" µs\non a CPU timer"), HasSubstr("h[count - 1]")));
+  session.settle(Button::kEnd);
+  EXPECT_THAT(session.texts(), HasSubstr("waits in cudaFree"));
+}
+
 TEST(Compare, EveryRecordingIsLegibleBesideItsLessonsDefault) {
   for (const app::Lesson& lesson : app::load_lessons()) {
     for (const capture::Edits& edits : app::offered_settings(lesson)) {
@@ -106,14 +127,14 @@ TEST(Cursor, IsSharedByTheViews) {
 TEST(Timelines, ZoomAboutThePointerAndStayInsideTheRun) {
   Opened session("streams");
   const viz::Scene whole = session.picture();
-  session.zoom(4, 0.5);
+  session.viewport().zoom(4, 0.5);
   EXPECT_EQ(session.frame().cursor.zoom, (viz::Zoom{0.375, 0.625}));
   EXPECT_FALSE(session.picture() == whole);
-  session.pan(100);
+  session.viewport().pan(100);
   EXPECT_EQ(session.frame().cursor.zoom, (viz::Zoom{0.75, 1}));
-  session.zoom(1e9, 0.2);
+  session.viewport().zoom(1e9, 0.2);
   EXPECT_THAT(layout_faults(session.picture()), IsEmpty());
-  session.zoom(1e-12, 0.9);
+  session.viewport().zoom(1e-12, 0.9);
   EXPECT_TRUE(session.picture() == whole);
 }
 

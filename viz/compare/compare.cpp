@@ -58,9 +58,11 @@ std::vector<std::string> differences(const Catalog& words, const trace::Trace& r
 
 }  // namespace
 
-std::string run_title(const Catalog& words, const trace::Trace& run, const trace::Trace& other) {
+std::string run_title(const Catalog& words, const trace::Trace& run, const trace::Trace& other,
+                      const Texts* knob_labels) {
   std::string title;
-  for (const std::string& part : differences(words, run, other)) {
+  for (std::string part : differences(words, run, other)) {
+    if (knob_labels && knob_labels->contains(part)) part = knob_labels->at(part);
     title = title.empty() ? part : words("view.list.next", {{"list", title}, {"item", part}});
   }
   return title.empty() ? words("compare.same") : title;
@@ -68,7 +70,7 @@ std::string run_title(const Catalog& words, const trace::Trace& run, const trace
 
 std::unique_ptr<View> make_comparison(std::string_view view, const Subject& shown,
                                       const Subject& other) {
-  if (view == "streams") {
+  if (view == "streams" || view == "streams/overlap") {
     Subject both = shown;
     both.earlier = &other.trace;
     return make_view(view, both);

@@ -24,7 +24,7 @@ class SideBySide : public View {
     story_ = b_.view->story();
     story_.cost.reset();
     story_.least_width = 2 * std::max(first.least_width, story_.least_width) + 4;
-    if (std::max(first.steps, story_.steps) > kLongestLockstep) {
+    if (std::max(first.steps, story_.steps) > kLongestLockstep || key_moments_differ()) {
       match_moments();
     } else if (first.steps > story_.steps) {
       story_.steps = first.steps;
@@ -61,6 +61,14 @@ class SideBySide : public View {
   };
 
   std::size_t in_b(std::size_t step) const { return std::min(step, b_.view->steps()); }
+
+  /// Step for step, the still picture would then miss the telling moment of run A.
+  bool key_moments_differ() const {
+    if (!story_.key_step) return false;
+    const std::string& label = moment_at(story_, static_cast<double>(*story_.key_step)).label;
+    const auto twin = std::ranges::find(a_.view->story().moments, label, &Moment::label);
+    return twin != a_.view->story().moments.end() && twin->step != *story_.key_step;
+  }
 
   /// Moments of one name happen together, where that keeps both runs going forwards.
   void match_moments() {
@@ -101,11 +109,12 @@ class SideBySide : public View {
 std::unique_ptr<View> make_side_by_side(std::string_view view, Subject shown, Subject other) {
   shown.earlier = &other.trace;
   other.earlier = &shown.trace;
-  Side b{make_view(view, shown), run_title(shown.words, shown.trace, other.trace)};
+  Side b{make_view(view, shown),
+         run_title(shown.words, shown.trace, other.trace, shown.knob_labels)};
   other.selection = {.line = b.view->story().shown.line};
   const std::string& aspect = b.view->story().aspect;
   Side a{make_view(aspect.empty() ? view : aspect, other),
-         run_title(shown.words, other.trace, shown.trace)};
+         run_title(shown.words, other.trace, shown.trace, shown.knob_labels)};
   return std::make_unique<SideBySide>(shown.words, std::move(a), std::move(b));
 }
 

@@ -10,8 +10,19 @@ namespace {
 
 constexpr float kBarHeight = 64, kCaptionHeight = 96, kTabsHeight = 48;
 constexpr float kVerdictHeight = 64, kTransportHeight = 96;
-/// What a magnified scene keeps at the least: the caption, the stage and the verdict.
-constexpr float kLeastWidth = 1280, kLeastHeight = 912;
+/// What a magnified scene keeps at the least: the caption and the stage.
+constexpr float kLeastWidth = 1280, kLeastHeight = kCaptionHeight + kTabsHeight + 620 + 8;
+constexpr float kNarrowestChoices = 640;
+
+/// The parts round the panels, which give way in turn as the text grows.
+struct Parts {
+  bool verdict = false, top_bar = false, transport = false;
+};
+
+Parts parts_within(float height) {
+  auto takes = [spare = height - kLeastHeight](float part) mutable { return (spare -= part) >= 0; };
+  return {takes(kVerdictHeight + kGap), takes(kBarHeight), takes(kTransportHeight)};
+}
 
 void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
   draw_cue_tag(canvas, strip, frame.cue);
@@ -27,37 +38,49 @@ void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
   }
 }
 
-void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, bool has_bar) {
+/// In the place of the tabs, where the top bar has given way.
+void draw_stage_title(const Canvas& canvas, Rect strip, const Frame& frame, Parts parts) {
+  draw_origin(canvas, strip, *frame.trace);
+  const bool judges = !parts.verdict && !frame.stage_only && !frame.withhold_outcome;
+  const bool is_neutral = !judges || frame.verdict.role == Role::kMasked;
+  const TextStyle style = kStrongLabel.in(is_neutral ? Role::kText : text_role(frame.verdict.role));
+  canvas.text({strip.x + kGap, strip.centre().y}, judges ? frame.verdict.title : frame.title,
+              style.within(strip.w - kGap));
+}
+
+void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, Parts parts) {
   canvas.box(panel, Role::kPanel, kPanelRadius);
-  Rect tabs = panel.cut_top(kTabsHeight).inset(kGap, 0);
+  const Rect tabs = panel.cut_top(kTabsHeight).inset(kGap, 0);
   draw_divider(canvas, panel, panel.y);
-  if (frame.stage_only || !has_bar) {
-    draw_origin(canvas, tabs, *frame.trace);
-    canvas.text({tabs.x + kGap, tabs.centre().y}, frame.title, kStrongLabel.within(tabs.w - kGap));
+  if (!parts.top_bar) {
+    draw_stage_title(canvas, tabs, frame, parts);
   } else if (!frame.cue.choices.empty()) {
     canvas.text({tabs.x + kGap, tabs.centre().y}, canvas.words()("hall.vote"), kNote);
   } else {
     draw_navigation(canvas.clipped(tabs), tabs, frame);
   }
   if (frame.cue.choices.empty()) {
-    frame.view->draw(canvas.clipped(panel), panel, frame.cursor);
+    Cursor cursor = frame.cursor;
+    cursor.hide_future = frame.withhold_outcome;
+    frame.view->draw(canvas.clipped(panel), panel, cursor);
   } else {
     draw_cue_choices(canvas, panel, frame.cue);
   }
 }
 
-void draw_panels(const Canvas& canvas, Rect area, const Frame& frame) {
-  const bool has_bar = area.y > 0;
+void draw_panels(const Canvas& canvas, Rect area, const Frame& frame, Parts parts) {
   const Rect caption = area.cut_top(frame.show_caption ? kCaptionHeight : kMargin);
   if (frame.show_caption) draw_caption(canvas, caption.inset(8, 0), frame);
-  const bool has_room = area.w - source_pane_width(frame) - kGap >= frame.view->story().least_width;
+  const float needed =
+      frame.cue.choices.empty() ? frame.view->story().least_width : kNarrowestChoices;
+  const bool has_room = area.w - source_pane_width(frame) - kGap >= needed;
   if (frame.show_source && !frame.stage_only && has_room) {
     const Rect pane = area.cut_left(source_pane_width(frame));
     draw_source_pane(canvas.clipped(pane), pane, frame);
     area.cut_left(kGap);
   }
   if (frame.error.empty()) {
-    draw_stage(canvas, area, frame, has_bar);
+    draw_stage(canvas, area, frame, parts);
   } else {
     draw_error(canvas.clipped(area), area, frame.error);
   }
@@ -85,21 +108,22 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
   Rect area{0, 0, scene.width, scene.height};
   if (frame.stage_only && frame.view) {
     area.cut_bottom(kMargin);
-    draw_panels(canvas, area.inset(kMargin, 0), frame);
+    draw_panels(canvas, area.inset(kMargin, 0), frame, {});
     if (frame.withhold_outcome) withhold_headlines(scene, look.fonts);
     return scene;
   }
 
-  if (area.h >= kLeastHeight + kBarHeight) draw_top_bar(canvas, area.cut_top(kBarHeight), frame);
-  const bool has_transport = area.h >= kLeastHeight + kTransportHeight;
+  const Parts parts = parts_within(area.h);
+  if (parts.top_bar) draw_top_bar(canvas, area.cut_top(kBarHeight), frame);
   area = area.inset(kMargin, 0);
-  const Rect transport = area.cut_bottom(has_transport ? kTransportHeight : 8);
-  const Rect strip = area.cut_bottom(kVerdictHeight);
-  area.cut_bottom(kGap);
+  const Rect transport = area.cut_bottom(parts.transport ? kTransportHeight : 8);
+  // With no room for a verdict, a message lies over the foot of the stage.
+  const Rect strip = Rect(area).cut_bottom(kVerdictHeight);
+  if (parts.verdict) area.cut_bottom(kVerdictHeight + kGap);
   if (frame.view) {
-    draw_panels(canvas, area, frame);
+    draw_panels(canvas, area, frame, parts);
     if (frame.withhold_outcome) withhold_headlines(scene, look.fonts);
-    if (has_transport) draw_transport(canvas, transport, frame);
+    if (parts.transport) draw_transport(canvas, transport, frame);
   } else if (!frame.error.empty()) {
     area.cut_top(kMargin);
     draw_error(canvas.clipped(area), area, frame.error);
@@ -109,9 +133,9 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
     draw_activity(canvas.clipped(strip), strip, *frame.activity);
   } else if (!frame.notice.empty()) {
     draw_notice(canvas.clipped(strip), strip, frame.notice);
-  } else if (frame.withhold_outcome) {
+  } else if (parts.verdict && frame.withhold_outcome) {
     draw_withheld_verdict(canvas.clipped(strip), strip);
-  } else if (frame.view) {
+  } else if (parts.verdict && frame.view) {
     draw_verdict(canvas.clipped(strip), strip, frame);
   }
   return scene;

@@ -75,13 +75,14 @@ struct Frame {
   /// Only the caption, the stage and the origin.
   bool stage_only = false;
   bool show_caption = true;
-  /// Above 1, the transport, the source and the top bar give way as room runs out.
+  /// Above 1, the transport, the source, the top bar and the verdict's strip give way as room runs
+  /// out.
   float magnification = 1;
 
   /// In place of the view's.
   std::optional<RichText> caption;
   Cue cue;
-  /// While the class predicts: no verdict, headline figure, costs or names of coming moments.
+  /// While the class predicts: no verdict, headline figure, costs, coming events or their names.
   bool withhold_outcome = false;
 };
 

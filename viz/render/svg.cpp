@@ -79,11 +79,14 @@ std::string escaped(std::string_view text) {
 class SvgWriter {
  public:
   void add(const Primitive& primitive) {
+    const auto* text = std::get_if<Text>(&primitive.shape);
+    if (!text || primitive.clip != clip_ || !continues_line(*text)) end_line();
     if (clips_ == 0 || primitive.clip != clip_) clip_to(primitive.clip);
     std::visit([this](const auto& shape) { write(shape); }, primitive.shape);
   }
 
-  std::string finish() const {
+  std::string finish() {
+    end_line();
     return "<defs>\n" + definitions_ + "</defs>\n" + body_ + (clips_ > 0 ? "</g>\n" : "");
   }
 
@@ -131,7 +134,26 @@ class SvgWriter {
              (path.dash > 0 ? attribute("stroke-dasharray", path.dash) : "") + "/>\n";
   }
 
-  void write(const Text& text) {
+  void write(const Text& text) { line_.push_back(&text); }
+
+  bool continues_line(const Text& text) const {
+    if (line_.empty()) return false;
+    const Text& last = *line_.back();
+    return text.face == last.face && text.box.y == last.box.y && text.size() == last.size() &&
+           std::abs(text.box.x - last.box.right()) < 0.5F;
+  }
+
+  /// Pieces that differ only in colour make one element, so that a wider font cannot pile them up.
+  void end_line() {
+    if (line_.empty()) return;
+    const Text& text = *line_.front();
+    std::string content;
+    for (const Text* piece : line_) {
+      const std::string words = escaped(piece->text);
+      content += piece->color == text.color
+                     ? words
+                     : "<tspan" + svg_paint("fill", piece->color) + ">" + words + "</tspan>";
+    }
     constexpr std::array kWeights = {"400", "600", "700", "500", "700"};
     const bool is_code = text.face == Face::kMono || text.face == Face::kMonoBold;
     // The length holds the layout together where the reader lacks our fonts.
@@ -140,12 +162,14 @@ class SvgWriter {
              attribute("font-weight", kWeights[static_cast<int>(text.face)]) +
              (is_code ? attribute("font-family", "'Source Code Pro','Noto Sans CJK SC',monospace")
                       : "") +
-             attribute("textLength", text.box.w) + attribute("lengthAdjust", "spacingAndGlyphs") +
-             attribute("xml:space", "preserve") + svg_paint("fill", text.color) + ">" +
-             escaped(text.text) + "</text>\n";
+             attribute("textLength", line_.back()->box.right() - text.box.x) +
+             attribute("lengthAdjust", "spacingAndGlyphs") + attribute("xml:space", "preserve") +
+             svg_paint("fill", text.color) + ">" + content + "</text>\n";
+    line_.clear();
   }
 
   std::string definitions_, body_;
+  std::vector<const Text*> line_;
   std::set<std::string> patterns_;
   Rect clip_;
   int clips_ = 0;
@@ -160,7 +184,7 @@ std::string encode_svg(const Scene& scene, int width, int height) {
          attribute("xmlns", "http://www.w3.org/2000/svg") +
          attribute("width", std::to_string(width)) + attribute("height", std::to_string(height)) +
          attribute("viewBox", "0 0 " + svg_number(scene.width) + " " + svg_number(scene.height)) +
-         attribute("font-family", "'IBM Plex Sans','Noto Sans CJK SC',Arial,sans-serif") +
+         attribute("font-family", "'IBM Plex Sans',Arial,Helvetica,'Noto Sans CJK SC',sans-serif") +
          attribute("stroke-linecap", "round") + attribute("stroke-linejoin", "round") + ">\n" +
          rectangle({0, 0, scene.width, scene.height}, 0, svg_paint("fill", scene.background)) +
          writer.finish() + "</svg>\n";

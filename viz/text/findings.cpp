@@ -219,12 +219,13 @@ class Describer {
     if (finding_.kind == FindingKind::kDivergence) {
       return keys_of(finding_.cause == Cause::kTwoPaths ? "two_paths" : "idle_lanes");
     }
-    const auto microseconds = [](std::uint64_t time) {
-      return printed("%.1f", static_cast<double>(time) / 1000);
+    const bool is_long = finding_.actual >= 1'000'000;
+    const auto time = [&](std::uint64_t nanoseconds) {
+      return printed("%.1f ", static_cast<double>(nanoseconds) / (is_long ? 1e6 : 1e3)) +
+             text_(is_long ? "view.unit.ms" : "view.unit.us");
     };
-    add("times",
-        text_(is_emulated() ? "findings.times.modelled" : "findings.times.measured",
-              {{"actual", microseconds(finding_.actual)}, {"best", microseconds(finding_.best)}}));
+    add("times", text_(is_emulated() ? "findings.times.modelled" : "findings.times.measured",
+                       {{"actual", time(finding_.actual)}, {"best", time(finding_.best)}}));
     if (finding_.cause == Cause::kPageableMemory) return keys_of("pageable");
     return keys_of(finding_.cause == Cause::kDefaultStreamWork ? "default_stream"
                                                                : "synchronising_call");

@@ -18,9 +18,7 @@ std::unique_ptr<View> make_aspect(const Subject& subject, const std::vector<Aspe
   return view;
 }
 
-void draw_stage_heading(const Canvas& canvas, Rect& stage, const Story& story,
-                        std::string_view title, std::string_view remark) {
-  Rect strip = stage.cut_top(kHeadingHeight).inset(kPadding, 0);
+void draw_aspect_buttons(const Canvas& canvas, Rect& strip, const Story& story) {
   for (std::size_t i = story.aspects.size(); story.aspects.size() > 1 && i-- > 0;) {
     const std::string& name = story.aspects[i];
     const std::string label =
@@ -33,6 +31,12 @@ void draw_stage_heading(const Canvas& canvas, Rect& stage, const Story& story,
     canvas.hotspot(button, ShowView{name});
   }
   strip.cut_right(16);
+}
+
+void draw_stage_heading(const Canvas& canvas, Rect& stage, const Story& story,
+                        std::string_view title, std::string_view remark) {
+  Rect strip = stage.cut_top(kHeadingHeight).inset(kPadding, 0);
+  draw_aspect_buttons(canvas, strip, story);
   draw_heading(canvas, strip, title, remark);
 }
 

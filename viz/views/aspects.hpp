@@ -23,6 +23,9 @@ struct Aspect {
 /// The aspect that the subject names if it is among them, and else the first.
 std::unique_ptr<View> make_aspect(const Subject& subject, const std::vector<Aspect>& aspects);
 
+/// Cuts the buttons of the story's aspects off the right of a heading.
+void draw_aspect_buttons(const Canvas& canvas, Rect& strip, const Story& story);
+
 /// Cuts the heading off the top of the stage, with the buttons of the story's aspects on its right.
 void draw_stage_heading(const Canvas& canvas, Rect& stage, const Story& story,
                         std::string_view title, std::string_view remark);

@@ -66,7 +66,7 @@ class BanksView : public View {
     const std::size_t step = cursor.done();
     const Rect foot = stage.cut_bottom(kBankFootHeight);
     draw_divider(canvas, foot, foot.y);
-    draw_fullest_bank(canvas, foot.inset(kPadding, 0), step);
+    if (!cursor.hide_future) draw_fullest_bank(canvas, foot.inset(kPadding, 0), step);
 
     Rect area = stage.inset(kPadding - 8, 0);
     Rect heading = area.cut_top(kHeadingHeight).inset(8, 0);
@@ -81,7 +81,7 @@ class BanksView : public View {
     const Rect lanes = area.cut_top(kCellHeight), banks = area.cut_bottom(kCellHeight);
     draw_wires(canvas, columns(area), cursor);
     draw_lanes(canvas, lanes, step);
-    draw_banks(canvas, banks);
+    draw_banks(canvas, banks, cursor);
     draw_passes(canvas, {rows.x, rows.y, rows.w, std::min(rows.h, visible * kHighestPass)}, visible,
                 cursor);
   }
@@ -174,10 +174,14 @@ class BanksView : public View {
     return step == 0 ? std::nullopt : std::optional(captions_[step - 1]);
   }
 
+  bool is_hidden(int lane, const Cursor& cursor) const {
+    return cursor.hide_future && pass_of_[lane] >= cursor.done();
+  }
+
   void draw_wires(const Canvas& canvas, Rect area, const Cursor& cursor) const {
     for (const LaneTurn turn : {LaneTurn::kDone, LaneTurn::kWaits, LaneTurn::kNow}) {
       for (const int lane : trace::Lanes{access_.mask}) {
-        if (turn_of(pass_of_[lane], cursor.done()) != turn) continue;
+        if (turn_of(pass_of_[lane], cursor.done()) != turn || is_hidden(lane, cursor)) continue;
         const Point from{area.column(lane, kWarpSize).centre().x, area.y};
         const Point to{area.column(bank(lane), kBanks).centre().x, area.bottom()};
         Pen pen = turn == LaneTurn::kNow    ? Pen{Role::kRunning, 4}
@@ -206,11 +210,11 @@ class BanksView : public View {
            (!busy(number - 1) && !busy(number + 1));
   }
 
-  void draw_banks(const Canvas& canvas, Rect row) const {
+  void draw_banks(const Canvas& canvas, Rect row, const Cursor& cursor) const {
     canvas.text({row.x + 8, row.centre().y}, words_("banks.bank"), kStrongLabel);
     for (int number = 0; number < kBanks; ++number) {
       const Rect cell = columns(row).column(number, kBanks).inset(1, 0);
-      const bool busy = !queues_[number].empty();
+      const bool busy = !queues_[number].empty() && !is_hidden(queues_[number].front(), cursor);
       canvas.box(cell, busy ? Role::kText : Role::kRaised, 2);
       if (!has_room_for_label(row, number)) continue;
       const bool beside_busy = !queues_[(number + 1) % kBanks].empty() ||
@@ -276,8 +280,9 @@ class BanksView : public View {
   }
 
   void draw_passes(const Canvas& canvas, Rect area, int slots, const Cursor& cursor) const {
-    const int count = static_cast<int>(steps());
-    const int visible = count > slots ? std::max(1, slots - 1) : slots;
+    const int count = static_cast<int>(cursor.hide_future ? cursor.done() : steps());
+    if (count == 0) return;
+    const int visible = count > slots ? std::max(1, slots - 1) : count;
     const int natural = static_cast<int>(
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first =

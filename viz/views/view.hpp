@@ -30,6 +30,8 @@ struct Cursor {
   Zoom zoom;
   /// Rows scrolled with the wheel, where the view offers a Scroll hotspot.
   int scroll = 0;
+  /// While the class predicts, a view leaves out what is still to come.
+  bool hide_future = false;
 
   /// The steps that are done, and how far the next has got, eased out.
   std::size_t done() const { return static_cast<std::size_t>(position); }
@@ -82,6 +84,8 @@ struct Subject {
   std::span<const trace::Finding> findings;
   /// The name that the view was asked for by, with its aspect if it has one. `make_view` sets it.
   std::string_view view_name;
+  /// A lesson's words for a knob's setting, such as "METHOD = 2", for the titles of a comparison.
+  const Texts* knob_labels = nullptr;
 };
 
 /// What a view settled on when it was made.

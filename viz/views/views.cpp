@@ -16,18 +16,13 @@ namespace {
 struct ViewEntry {
   std::string_view name;
   std::unique_ptr<View> (*make)(const Subject&);
-  std::vector<std::string_view> aspects;
 };
 
 const std::vector<ViewEntry> kViews = {
-    {"barrier", make_barrier_view},
-    {"divergence", make_divergence_view},
-    {"banks", make_banks_view},
-    {"streams", make_streams_view},
-    {"memory", make_memory_view, {"cells", "queue", "shuffles", "tile", "tree"}},
-    {"sectors", make_sectors_view, {"constant", "global"}},
-    {"grid", make_grid_view, {"limits", "sms", "warps"}},
-    {"thread", make_thread_view},
+    {"barrier", make_barrier_view}, {"divergence", make_divergence_view},
+    {"banks", make_banks_view},     {"streams", make_streams_view},
+    {"memory", make_memory_view},   {"sectors", make_sectors_view},
+    {"grid", make_grid_view},       {"thread", make_thread_view},
 };
 
 }  // namespace
@@ -40,19 +35,10 @@ std::vector<std::string> view_names() {
 }
 
 std::unique_ptr<View> make_view(std::string_view name, const Subject& subject) {
+  if (const std::string fault = view_name_fault(name); !fault.empty()) throw Error(fault);
   Subject named = subject;
   named.view_name = name;
-  std::string known;
-  for (const ViewEntry& entry : kViews) {
-    if (entry.name == name) return entry.make(named);
-    known.append(known.empty() ? "" : ", ").append(entry.name);
-    for (const std::string_view aspect : entry.aspects) {
-      const std::string full = std::string(entry.name).append("/").append(aspect);
-      if (full == name) return entry.make(named);
-      if (tab_of(name) == entry.name) known.append(", ").append(full);
-    }
-  }
-  throw Error("there is no view '" + std::string(name) + "'; the views are " + known);
+  return std::ranges::find(kViews, tab_of(name), &ViewEntry::name)->make(named);
 }
 
 }  // namespace warpwatch::viz

@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using viz::Button;
 
-constexpr std::array kTextPercents = {70, 85, 100, 110, 120, 150};
+constexpr std::array kTextPercents = {70, 85, 100, 110, 125, 140};
 
 template <typename... Kinds>
 bool is_one_of(const viz::Action& action) {

@@ -113,6 +113,7 @@ class SmsView : public View {
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), area.y, area.bottom());
     if (axis.shows(now))
       draw_playhead(canvas, axis.x(now), close_up.y + kCloseUpTitle, close_up.bottom());
+    if (cursor.hide_future) return;
     const auto origin = static_cast<double>(span_.start);
     const TimeUnit unit = time_unit(words_, axis.to - origin);
     draw_axis_labels(canvas, {axis.from - origin, axis.to - origin, axis.left, axis.right},

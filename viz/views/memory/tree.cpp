@@ -20,7 +20,7 @@ constexpr float kRoundColumn = 92, kRoundCountColumn = 82, kMergeTextHeight = 64
                 kPlaceAxisHeight = 34;
 /// Wires and cells that would lie closer than this are thinned out.
 constexpr float kFinestPitch = 3.4F;
-constexpr std::size_t kMostAside = 8;
+constexpr std::size_t kMostAside = 8, kRoundsTold = 2;
 
 class TreeView : public View {
  public:
@@ -66,6 +66,10 @@ class TreeView : public View {
     for (std::size_t round = 0; round < steps(); ++round) {
       draw_round(canvas, row(round + 1), round, cursor.done());
     }
+  }
+
+  std::optional<RichText> live_caption(std::size_t step) const override {
+    return step == 0 ? std::nullopt : std::optional(caption(step - 1));
   }
 
   SourceMarks marks(std::size_t step) const override {
@@ -158,6 +162,7 @@ class TreeView : public View {
         faults_, [](const Merge* fault) { return fault && fault->flaw != Flaw::kNone; });
     if (index + 1 == steps() && !spoiled && round.keeps_own &&
         round.values[tree_.root - tree_.first]) {
+      if (tree_.array && std::ranges::any_of(faults_, std::identity())) return "unordered_result";
       return tree_.array ? "result" : "shuffled_result";
     }
     if (!tree_.array) return "shuffle";
@@ -172,22 +177,30 @@ class TreeView : public View {
                                                       [](auto& leaf) { return leaf.has_value(); })},
                      {"array", tree_.array ? array_text(*tree_.array) : ""}}));
     for (std::size_t index = steps(); index-- > 0;) {
-      const MergeRound& round = tree_.rounds[index];
-      const Merge& merge = lead(index);
-      add_moment(index + 1, words_("memory.tree.round", {{"round", index + 1}}),
-                 rich(words_, "memory.tree.caption." + caption_key(index),
-                      {{"round", index + 1},
-                       {"count", round.threads},
-                       {"warps", round.warps.size()},
-                       {"ways", round.worst_passes},
-                       {"thread", merge.read.thread()},
-                       {"from", place_name(merge.from)},
-                       {"to", place_name(merge.to)},
-                       {"leaves", tree_.leaves_in_root},
-                       {"root", place_name(tree_.root)},
-                       {"value", round.values[tree_.root - tree_.first].value_or("")}}));
+      // A later round that is only more of the same is no stop.
+      const bool is_told = index < kRoundsTold || index + 1 == steps() ||
+                           caption_key(index) != caption_key(index - 1);
+      if (is_told) {
+        add_moment(index + 1, words_("memory.tree.round", {{"round", index + 1}}), caption(index));
+      }
       if (faults_[index]) story_.key_step = index + 1;
     }
+  }
+
+  RichText caption(std::size_t index) const {
+    const MergeRound& round = tree_.rounds[index];
+    const Merge& merge = lead(index);
+    return rich(words_, "memory.tree.caption." + caption_key(index),
+                {{"round", index + 1},
+                 {"count", round.threads},
+                 {"warps", round.warps.size()},
+                 {"ways", round.worst_passes},
+                 {"thread", merge.read.thread()},
+                 {"from", place_name(merge.from)},
+                 {"to", place_name(merge.to)},
+                 {"leaves", tree_.leaves_in_root},
+                 {"root", place_name(tree_.root)},
+                 {"value", round.values[tree_.root - tree_.first].value_or("")}});
   }
 
   void draw_axis(const Canvas& canvas, Rect strip) const {

@@ -47,7 +47,7 @@ class ConstantRequestView : public RequestView {
         words_("sectors.constant.reads", {{"array", array_text(array_)}, {"line", event_.line}}));
     const Rect cost = stage.cut_bottom(kTurnsHeight);
     draw_divider(canvas, cost, cost.y);
-    draw_turns(canvas, cost.inset(kPadding, 14), done);
+    draw_turns(canvas, cost.inset(kPadding, 14), cursor);
 
     Rect area = stage.inset(kPadding, 8);
     const Rect labels = area.cut_left(kArrayColumn);
@@ -146,7 +146,8 @@ class ConstantRequestView : public RequestView {
   }
 
   /// Always 32 places, so that every read is drawn to one scale.
-  void draw_turns(const Canvas& canvas, Rect area, std::size_t done) const {
+  void draw_turns(const Canvas& canvas, Rect area, const Cursor& cursor) const {
+    const std::size_t done = cursor.done();
     const Rect figure = area.cut_right(200);
     area.cut_right(16);
     draw_heading(canvas, area.cut_top(44), words_("sectors.constant.turns"),
@@ -154,7 +155,7 @@ class ConstantRequestView : public RequestView {
     const Rect row = area.cut_top(60).inset(0, 8);
     for (int turn = 0; turn < trace::kWarpSize; ++turn) {
       const Rect place = row.column(turn, trace::kWarpSize).inset(1, 0);
-      if (std::cmp_greater_equal(turn, steps())) {
+      if (std::cmp_greater_equal(turn, cursor.hide_future ? done : steps())) {
         canvas.circle(place.centre(), 3.5F, Role::kRule);
         continue;
       }
@@ -172,6 +173,7 @@ class ConstantRequestView : public RequestView {
                       {"lanes", words_("view.lanes", {{"count", lanes.size()},
                                                       {"list", number_list(words_, lanes)}})}}),
                 kLabel.within(area.w));
+    if (cursor.hide_future) return;
     draw_figure(canvas, figure, std::to_string(steps()),
                 words_("sectors.constant.total", {{"count", steps()}}),
                 steps() > 1 ? Role::kWaiting : Role::kWritten);

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "viz/compare/compare.hpp"
+#include "viz/views/aspects.hpp"
+#include "viz/views/streams/host.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"
 
@@ -43,7 +45,7 @@ class StreamsView : public View {
         host_(host_track(trace_, words_, burst_)),
         streams_(stream_tracks(trace_, words_, burst_)),
         engines_(engine_tracks(trace_, words_, burst_)) {
-    name_rows(subject.earlier);
+    name_rows(subject);
     find_steps();
     find_lines();
     const bool emulated = trace_.device.kind == trace::DeviceKind::kEmulator;
@@ -69,33 +71,33 @@ class StreamsView : public View {
     const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
     const std::size_t full_rows = baseline_.tracks.size() + 1 + engines_.size();
     const float height = std::clamp(room / (full_rows + streams_.size()), 26.F, kHighestTrack);
-    draw_title(canvas, area.cut_top(kHeadingHeight), upper_, baseline_.duration);
+    const double until = cursor.hide_future ? now : HUGE_VAL;
+    Rect heading = area.cut_top(kHeadingHeight);
+    draw_aspect_buttons(canvas, heading, story_);
+    draw_title(canvas, heading, upper_, baseline_.duration, cursor);
     for (const TimeTrack& track : baseline_.tracks) {
-      draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL);
+      draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL,
+                 until);
     }
     draw_divider(canvas, stage, area.cut_top(12).bottom());
-    draw_title(canvas, area.cut_top(kHeadingHeight), lower_, burst_.span.duration());
+    draw_title(canvas, area.cut_top(kHeadingHeight), lower_, burst_.span.duration(), cursor);
 
     const float stream_height = std::min(height, (room - height * full_rows) / streams_.size());
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
-    draw_track(canvas, area.cut_top(height), host_, axis, now);
+    draw_track(canvas, area.cut_top(height), host_, axis, now, until);
     const std::size_t interval = label_interval(stream_height);
     for (std::size_t i = 0; i < streams_.size(); ++i) {
       draw_track(
-          canvas, area.cut_top(stream_height), streams_[i], axis, now,
+          canvas, area.cut_top(stream_height), streams_[i], axis, now, until,
           i % interval == interval / 2 && (i + interval / 2 < streams_.size() || interval == 1));
     }
     const Rect section = area.cut_top(kSectionHeight);
     canvas.text({section.x, section.y + 28}, words_("streams.by_engine"), kStrongLabel);
     for (const TimeTrack& engine : engines_)
-      draw_track(canvas, area.cut_top(height), engine, axis, now);
-    draw_saving(canvas, rows, axis);
-
-    canvas.line({axis.left, foot.y + 8}, {axis.right, foot.y + 8});
-    const TimeUnit unit = time_unit(words_, end - start);
-    draw_axis_labels(canvas, {axis.from - start, axis.to - start, axis.left, axis.right},
-                     foot.y + 32, now - start, unit.nanoseconds, unit.name);
+      draw_track(canvas, area.cut_top(height), engine, axis, now, until);
+    if (!cursor.hide_future) draw_saving(canvas, rows, axis);
+    draw_time_axis(canvas, foot, axis, start, now, cursor.hide_future);
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -132,7 +134,8 @@ class StreamsView : public View {
     std::string name, remark;
   };
 
-  void name_rows(const trace::Trace* earlier) {
+  void name_rows(const Subject& subject) {
+    const trace::Trace* earlier = subject.earlier;
     const std::size_t elsewhere = trace_.operations.size() - burst_.operations.size();
     upper_ = {words_("streams.end_to_end"), words_("streams.end_to_end_remark")};
     lower_ = {words_("streams.this_run"),
@@ -140,8 +143,9 @@ class StreamsView : public View {
                      {{"streams", words_("streams.streams", {{"count", streams_.size()}})},
                       {"count", elsewhere}})};
     if (!baseline_.is_real) return;
-    upper_ = {"A   " + run_title(words_, *earlier, trace_), words_("streams.earlier_remark")};
-    lower_.name = "B   " + run_title(words_, trace_, *earlier);
+    upper_ = {"A   " + run_title(words_, *earlier, trace_, subject.knob_labels),
+              words_("streams.earlier_remark")};
+    lower_.name = "B   " + run_title(words_, trace_, *earlier, subject.knob_labels);
   }
 
   std::size_t step_near(double time) const {
@@ -245,19 +249,20 @@ class StreamsView : public View {
     add_moment(steps(), words_("view.end"), ending());
   }
 
-  void draw_title(const Canvas& canvas, Rect strip, const Title& title,
-                  std::int64_t duration) const {
-    strip.cut_right(
-        canvas.text(strip.right_middle(), duration_text(words_, duration), kTitle.right()).w + 16);
+  void draw_title(const Canvas& canvas, Rect strip, const Title& title, std::int64_t duration,
+                  const Cursor& cursor) const {
+    const std::string figure = cursor.hide_future ? "?" : duration_text(words_, duration);
+    strip.cut_right(canvas.text(strip.right_middle(), figure, kTitle.right()).w + 16);
     draw_heading(canvas, strip, title.name, title.remark);
   }
 
   void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
-                  double now, bool named = true) const {
+                  double now, double until, bool named = true) const {
     if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kTrackNameColumn - 8));
-    canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, burst_.span.end),
-               {Role::kRule, 0.4F, Role::kNone});
-    track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now);
+    canvas.box(
+        axis.bar(row.inset(0, row.h / 2 - 1), axis.from, std::min<double>(burst_.span.end, until)),
+        {Role::kRule, 0.4F, Role::kNone});
+    track.draw(canvas, row.inset(0, row.h * 0.1F), axis, now, until);
   }
 
   void draw_saving(const Canvas& canvas, Rect rows, const Axis& axis) const {
@@ -303,8 +308,11 @@ std::unique_ptr<View> make_streams_view(const Subject& subject) {
            std::ranges::count(burst.operations, *subject.selection.launch,
                               &trace::Operation::launch) > 0;
   });
-  return std::make_unique<StreamsView>(
-      subject, selected == bursts.end() ? analysis::main_burst(bursts) : *selected);
+  const analysis::Burst& burst =
+      selected == bursts.end() ? analysis::main_burst(bursts) : *selected;
+  return make_aspect(
+      subject, {{"streams/overlap", [&] { return std::make_unique<StreamsView>(subject, burst); }},
+                {"streams/host", [&] { return make_host_view(subject, burst); }}});
 }
 
 }  // namespace warpwatch::viz

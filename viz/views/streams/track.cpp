@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "viz/views/wording.hpp"
+
 namespace warpwatch::viz {
 namespace {
 
@@ -48,11 +50,12 @@ const TimeBar* TimeTrack::bar_at(double time) const {
   return next != bars_.begin() && time < (next - 1)->time.end ? &*(next - 1) : nullptr;
 }
 
-void TimeTrack::draw(const Canvas& canvas, Rect row, const Axis& axis, double now) const {
+void TimeTrack::draw(const Canvas& canvas, Rect row, const Axis& axis, double now,
+                     double until) const {
   std::size_t index = std::ranges::upper_bound(reach_, axis.from) - reach_.begin();
-  while (index < bars_.size() && bars_[index].time.start < axis.to) {
+  while (index < bars_.size() && bars_[index].time.start < std::min(axis.to, until)) {
     const TimeBar& bar = bars_[index];
-    Rect rect = axis.bar(row, bar.time.start, bar.time.end);
+    Rect rect = axis.bar(row, bar.time.start, std::min<double>(bar.time.end, until));
     // A later bar that covers part of this one would cover its label too.
     const bool covered = index + 1 < bars_.size() && bars_[index + 1].time.start < bar.time.end;
     ++index;
@@ -70,6 +73,15 @@ void TimeTrack::draw(const Canvas& canvas, Rect row, const Axis& axis, double no
     }
     if (bar.launch) canvas.hotspot(rect, Select{{.launch = bar.launch}, "grid"});
   }
+}
+
+void draw_time_axis(const Canvas& canvas, Rect foot, const Axis& axis, double origin, double now,
+                    bool hide_future) {
+  canvas.line({axis.left, foot.y + 8}, {axis.right, foot.y + 8});
+  if (hide_future) return;
+  const TimeUnit unit = time_unit(canvas.words(), axis.to - origin);
+  draw_axis_labels(canvas, {axis.from - origin, axis.to - origin, axis.left, axis.right},
+                   foot.y + 32, now - origin, unit.nanoseconds, unit.name);
 }
 
 }  // namespace warpwatch::viz

@@ -26,8 +26,8 @@ class TimeTrack {
   const std::string& name() const { return name_; }
   /// The latest bar to have started, if it is still running.
   const TimeBar* bar_at(double time) const;
-  /// The bars at `now` are bright and ringed.
-  void draw(const Canvas& canvas, Rect row, const Axis& axis, double now) const;
+  /// The bars at `now` are bright and ringed. Nothing is drawn after `until`.
+  void draw(const Canvas& canvas, Rect row, const Axis& axis, double now, double until) const;
 
  private:
   std::string name_;
@@ -36,5 +36,10 @@ class TimeTrack {
   /// The latest end among the bars up to each.
   std::vector<std::int64_t> reach_;
 };
+
+/// The line under the tracks, labelled from `origin` on. Its length would give a run's away, so
+/// with `hide_future` it bears no times.
+void draw_time_axis(const Canvas& canvas, Rect foot, const Axis& axis, double origin, double now,
+                    bool hide_future);
 
 }  // namespace warpwatch::viz

@@ -83,6 +83,11 @@ Role role_of(OperationKind kind) {
                                                 : Role::kSecondary;
 }
 
+bool is_sync(const trace::HostCall& call) {
+  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
+         call.kind == CallKind::kSyncEvent;
+}
+
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
                      const analysis::Burst& burst) {
   std::set<trace::CallId> blocking_copies;
@@ -99,8 +104,9 @@ TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
     const trace::HostCall& call = trace.calls[id];
     if (call.time.start >= burst.span.end) break;
     if (call.thread != trace.calls[first].thread) continue;
-    const bool waits = call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
-                       call.kind == CallKind::kSyncEvent || blocking_copies.contains(id);
+    // Freeing memory waits for the device first.
+    const bool frees = call.kind == CallKind::kFree && !call.name.ends_with("Async");
+    const bool waits = is_sync(call) || frees || blocking_copies.contains(id);
     bars.push_back({call.time, waits ? Role::kWaiting : Role::kText,
                     waits ? words("streams.waits_in", {{"call", call.name}}) : call.name,
                     call.line});

@@ -1,0 +1,33 @@
+// What a view can be asked for by. It is here so that a lesson can be checked with no graphics.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace warpwatch::viz {
+
+/// A slash is followed by one of the view's aspects.
+inline constexpr auto kViewNames = std::to_array<std::string_view>(
+    {"barrier",      "divergence",       "banks",          "streams",
+     "streams/host", "streams/overlap",  "memory",         "memory/cells",
+     "memory/queue", "memory/shuffles",  "memory/tile",    "memory/tree",
+     "sectors",      "sectors/constant", "sectors/global", "grid",
+     "grid/limits",  "grid/sms",         "grid/warps",     "thread"});
+
+/// "grid" for "grid/limits".
+constexpr std::string_view tab_of(std::string_view name) { return name.substr(0, name.find('/')); }
+
+/// Empty for a name that is a view's.
+inline std::string view_name_fault(std::string_view name) {
+  if (std::ranges::count(kViewNames, name) > 0) return "";
+  std::string known;
+  for (const std::string_view each : kViewNames) {
+    if (each != tab_of(each) && tab_of(each) != tab_of(name)) continue;
+    known.append(known.empty() ? "" : ", ").append(each);
+  }
+  return "there is no view '" + std::string(name) + "'; the views are " + known;
+}
+
+}  // namespace warpwatch::viz
