@@ -108,6 +108,11 @@ void BlockAccesses::add_runs(Pattern& pattern, const trace::WarpEvent& event, Ro
 void BlockAccesses::add_values(const Run& run, const trace::WarpEvent& event) {
   constexpr std::uint32_t kMixer = 0x9e3779b1;
   const std::uint32_t used_bits = run.width < 4 ? (1U << 8 * run.width) - 1 : ~0U;
+  if (run.lanes == trace::kAllLanes && run.width == 4) {
+    const trace::Plane& plane = log_->planes[event.planes];
+    block_.values.insert(block_.values.end(), plane.begin(), plane.end());
+    return;
+  }
   block_.values.resize(run.values + trace::lane_count(run.lanes));
   for (std::uint32_t word = 0; 4 * word < run.width; ++word) {
     const trace::Plane& plane = log_->planes[event.planes + word];

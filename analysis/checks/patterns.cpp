@@ -28,6 +28,17 @@ bool is_freed(const trace::Trace& trace, trace::LaunchId launch, const trace::Re
   return region.freed_by < trace.launches[launch].call;
 }
 
+/// The usual case, without a branch for each lane.
+bool lie_evenly(const trace::PerLane<Address>& addresses, std::int64_t step) {
+  const auto bits = [](Address address) { return std::bit_cast<std::uint64_t>(address); };
+  std::uint64_t expected = bits(addresses[0]), differences = 0;
+  for (const Address address : addresses) {
+    differences |= bits(address) ^ expected;
+    expected += bits({0, step});
+  }
+  return differences == 0;
+}
+
 int last_lane(LaneMask lanes) { return std::bit_width(lanes) - 1; }
 
 }  // namespace
@@ -52,6 +63,9 @@ void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
         stride.step = static_cast<std::int32_t>(distance) / (second - first);
         if (stride.step % width != 0) stride.step = 0;
       }
+    }
+    if ((lanes | stride.lanes) == trace::kAllLanes && lie_evenly(addresses, stride.step)) {
+      stride.lanes |= std::exchange(lanes, 0);
     }
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = trace::first_lane(lanes);
@@ -113,12 +127,9 @@ void Patterns::count_costs(Pattern& pattern, const trace::WarpEvent& event) cons
   // Most accesses are one row of adjacent cells, or one cell.
   const Stride& row = strides[0];
   const int cells = row.step == 0 ? 1 : trace::lane_count(row.lanes);
-  const bool is_row =
-      strides.size() == 1 &&
-      (row.step == 0 || (row.step == pattern.width &&
-                         cells == last_lane(row.lanes) - trace::first_lane(row.lanes) + 1));
+  const bool is_simple = strides.size() == 1 && (row.step == 0 || is_row(row, pattern.width));
   if (goes_to(Space::kShared)) {
-    pattern.passes = is_row && pattern.width <= kBankBytes
+    pattern.passes = is_simple && pattern.width <= kBankBytes
                          ? PassCount{1, 1}
                          : count_passes(warp_access(trace_, *log_, event, Space::kShared));
   }
@@ -128,9 +139,9 @@ void Patterns::count_costs(Pattern& pattern, const trace::WarpEvent& event) cons
   };
   const std::uint64_t bytes = cells * pattern.width;
   pattern.sectors =
-      is_row ? SectorCount{sectors_for(trace_.absolute(row.first) % kSectorBytes + bytes),
-                           sectors_for(bytes)}
-             : count_sectors(warp_access(trace_, *log_, event, Space::kGlobal));
+      is_simple ? SectorCount{sectors_for(trace_.absolute(row.first) % kSectorBytes + bytes),
+                              sectors_for(bytes)}
+                : count_sectors(warp_access(trace_, *log_, event, Space::kGlobal));
 }
 
 trace::Witness Patterns::witness(const BlockState& block, const trace::WarpEvent& event,

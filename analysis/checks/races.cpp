@@ -49,7 +49,27 @@ std::vector<trace::Witness> race_witnesses(trace::Witness earlier, trace::Witnes
   return {std::move(later), std::move(earlier)};
 }
 
+/// Most arrays are taken in rows, a cell for each thread. Then whole rows can be compared.
+bool RaceFinder::are_private_rows(std::span<const PlacedRun> runs) {
+  rows_.clear();
+  for (const PlacedRun& placed : runs) {
+    const Run& run = *placed.run;
+    if (!is_row(run, run.width) || run.width != runs[0].run->width) return false;
+    const std::int64_t begin = run.first.offset();
+    rows_.push_back({begin, begin + std::int64_t{run.width} * trace::lane_count(run.lanes),
+                     begin - std::int64_t{run.width} * run.thread(trace::first_lane(run.lanes))});
+  }
+  std::ranges::sort(rows_, {}, &Row::begin);
+  Row furthest;
+  for (const Row& row : rows_) {
+    if (row.begin < furthest.end && row.origin != furthest.origin) return false;
+    if (row.end > furthest.end) furthest = row;
+  }
+  return true;
+}
+
 bool RaceFinder::may_race(std::span<const PlacedRun> runs) {
+  if (are_private_rows(runs)) return false;
   const int shift = cell_shift(runs);
   cells_.clear();
   for (const bool loads : {false, true}) {

@@ -59,6 +59,13 @@ class RaceFinder {
     std::uint32_t value = 0, first = 0, next = 0;
   };
 
+  struct Row {
+    std::int64_t begin = 0, end = 0;
+    /// Where thread 0's cell would be.
+    std::int64_t origin = 0;
+  };
+
+  bool are_private_rows(std::span<const PlacedRun> runs);
   void compare(std::uint32_t cell, const Group& group, const RunLane& access);
   void report(std::uint32_t cell, const RunLane& earlier, const RunLane& later, Ordering ordering,
               bool same_value);
@@ -66,6 +73,7 @@ class RaceFinder {
   void remember(Group& group, const RunLane& access);
   Ordering ordering(const RunLane& earlier, const RunLane& later) const;
 
+  std::vector<Row> rows_;
   ChunkMap cells_;
   std::vector<Group> groups_;
   std::vector<Entry> entries_;

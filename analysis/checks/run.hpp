@@ -64,16 +64,22 @@ struct Run : Stride {
   }
 };
 
+/// Whether its lanes are neighbours and cover adjacent bytes.
+inline bool is_row(const Stride& stride, std::uint32_t width) {
+  const trace::LaneMask shifted = stride.lanes >> trace::first_lane(stride.lanes);
+  return shifted == 1 ||
+         (stride.step == static_cast<std::int32_t>(width) && (shifted & (shifted + 1)) == 0);
+}
+
 /// Calls `visit(lane, count)` for groups of lanes that cover adjacent bytes. Of lanes that share
 /// one address it visits only the first.
 template <typename Visit>
 void for_each_stretch(const Stride& stride, std::uint32_t width, Visit visit) {
   const int first = trace::first_lane(stride.lanes);
-  const trace::LaneMask shifted = stride.lanes >> first;
   if (stride.step == 0) {
     visit(first, 1);
-  } else if (stride.step == static_cast<std::int32_t>(width) && (shifted & (shifted + 1)) == 0) {
-    visit(first, std::countr_one(shifted));
+  } else if (is_row(stride, width)) {
+    visit(first, trace::lane_count(stride.lanes));
   } else {
     for (const int lane : trace::Lanes{stride.lanes}) visit(lane, 1);
   }

@@ -58,6 +58,10 @@ Handler word_handler(const Decoder& decoder) {
       return lanewise([](T a, T b) { return (a - quotient(a, b) * b) | (b == 0 ? kTrue : 0); });
     case kShr:
       return lanewise([](T a, U32 b) { return a >> std::min(b, 31U) >> (b > 31 ? 1 : 0); });
+    case kAbs: return lanewise([](S32 a) { return a < 0 ? 0 - static_cast<U32>(a) : a; });
+    case kMad:
+      if (!decoder.has("wide")) return nullptr;
+      return lanewise([](T a, T b, U64 c) { return Wide{a} * b + c; });
     case kMul:
       if (decoder.has("wide")) return lanewise([](T a, T b) { return Wide{a} * b; });
       return lanewise([](T a, T b) { return static_cast<U32>(Wide{a} * b >> 32); });
@@ -72,6 +76,8 @@ Handler long_handler(const Decoder& decoder) {
     case kAdd: return lanewise([](U64 a, U64 b) { return a + b; });
     case kSub: return lanewise([](U64 a, U64 b) { return a - b; });
     case kMul: return decoder.has("lo") ? lanewise([](U64 a, U64 b) { return a * b; }) : nullptr;
+    case kMad:
+      return decoder.has("lo") ? lanewise([](U64 a, U64 b, U64 c) { return a * b + c; }) : nullptr;
     case kAnd: return lanewise([](U64 a, U64 b) { return a & b; });
     case kOr: return lanewise([](U64 a, U64 b) { return a | b; });
     case kXor: return lanewise([](U64 a, U64 b) { return a ^ b; });
@@ -99,13 +105,31 @@ Handler float_handler(const Decoder& decoder) {
   // clang-format on
 }
 
+/// A NaN loses to any number, and -0 is below +0.
+float least_single(float a, float b) {
+  const float either = std::bit_cast<float>(std::bit_cast<U32>(a) | std::bit_cast<U32>(b));
+  return a == b ? either : a < b || b != b ? a : b;
+}
+
+Handler single_handler(const Decoder& decoder) {
+  // clang-format off
+  switch (decoder.opcode()) {
+    case kAbs: return lanewise([](float a) { return canonical(std::abs(a)); });
+    case kNeg: return lanewise([](float a) { return canonical(-a); });
+    case kMin: return lanewise([](float a, float b) { return canonical(least_single(a, b)); });
+    case kMax: return lanewise([](float a, float b) { return canonical(-least_single(-a, -b)); });
+    default: return float_handler<float>(decoder);
+  }
+  // clang-format on
+}
+
 Handler find_handler(const Decoder& decoder) {
   const Form form = decoder.form();
   if (form.flush || form.saturate || form.rounding != Rounding::kNearest || decoder.has("cc") ||
       decoder.has("approx")) {
     return nullptr;
   }
-  if (form.type == Type::kF32) return float_handler<float>(decoder);
+  if (form.type == Type::kF32) return single_handler(decoder);
   if (form.type == Type::kF64) return float_handler<double>(decoder);
   if (ptx::is_float(form.type)) return nullptr;
   if (bits_in(form.type) == 64) return long_handler(decoder);
@@ -130,6 +154,7 @@ bool decode_common_form(Decoder& decoder) {
   const auto input = [&](std::size_t nth) {
     if (nth >= decoder.operand_count()) return kSinkSlot;
     const bool is_shift_count = nth == 2 && (opcode == kShl || opcode == kShr);
+    if (nth == 3 && decoder.has("wide")) return decoder.source(nth, Type::kU64);
     return decoder.source(nth, is_shift_count ? Type::kU32 : decoder.type());
   };
   const bool is_slow = opcode == kDiv || opcode == kRem || opcode == kSqrt;

@@ -39,15 +39,11 @@ U64 float_to_integer(const Form& form, const Inputs& in) {
 
 U64 integer_to_float(const Form& form, const Inputs& in) {
   // A long double holds any 64-bit integer, so this rounds once.
-  const volatile long double exact = ptx::is_signed(form.inputs[0])
-                                         ? static_cast<long double>(static_cast<S64>(in.a))
-                                         : static_cast<long double>(in.a);
-  volatile double rounded = 0;
-  {
-    const RoundingScope scope(form.rounding);
-    rounded = form.type == Type::kF32 ? static_cast<float>(exact) : static_cast<double>(exact);
-  }
-  return from_real(rounded, form);
+  const long double exact = ptx::is_signed(form.inputs[0])
+                                ? static_cast<long double>(static_cast<S64>(in.a))
+                                : static_cast<long double>(in.a);
+  return from_real(form.type == Type::kF32 ? static_cast<float>(exact) : static_cast<double>(exact),
+                   form);
 }
 
 U64 float_to_float(const Form& form, const Inputs& in) {
@@ -67,11 +63,28 @@ U64 float_to_float(const Form& form, const Inputs& in) {
   return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);
 }
 
+/// Truncates and saturates, and gives 0 for a NaN.
+S32 to_word(float value) {
+  const S32 clamped =
+      static_cast<S32>(value == value ? std::clamp(value, -0x1p31F, 0x1.fffffep30F) : 0);
+  return value >= 0x1p31F ? INT32_MAX : clamped;
+}
+
 Handler vectorised_conversion(const Form& form) {
   const auto converts = [&](Type to, Type from, Rounding rounding = Rounding::kNearest) {
     return form.result == to && form.inputs[0] == from && form.rounding == rounding;
   };
-  if (form.flush || form.saturate) return nullptr;
+  if (form.flush) return nullptr;
+  if (form.saturate) {
+    if (!converts(Type::kF32, Type::kF32) || form.mode != 0) return nullptr;
+    return lanewise([](float a) { return a > 0 ? std::min(a, 1.F) : 0; });
+  }
+  if (converts(Type::kS32, Type::kF32, Rounding::kToZero)) {
+    return lanewise([](float a) { return to_word(a); });
+  }
+  if (converts(Type::kS32, Type::kF32)) {
+    return lanewise([](float a) { return to_word(std::nearbyint(a)); });
+  }
   if (converts(Type::kF32, Type::kS32))
     return lanewise([](S32 a) { return static_cast<float>(a); });
   if (converts(Type::kF32, Type::kU32))

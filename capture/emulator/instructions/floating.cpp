@@ -22,14 +22,7 @@ using Formula = double (*)(double, double, double);
 template <Formula kFormula>
 U64 evaluate(const Form& form, const Inputs& in) {
   const auto real = [&](U64 bits) { return to_real(bits, form.type, form.flush); };
-  // Volatile keeps the arithmetic inside the scope.
-  const volatile double a = real(in.a), b = real(in.b), c = real(in.c);
-  volatile double result = 0;
-  {
-    const RoundingScope scope(form.rounding);
-    result = kFormula(a, b, c);
-  }
-  return from_real(result, form);
+  return from_real(kFormula(real(in.a), real(in.b), real(in.c)), form);
 }
 
 template <Formula kFormula>

@@ -27,7 +27,6 @@ std::uint16_t real_to_half(double value, Rounding rounding) {
   const std::uint16_t sign = std::signbit(value) ? kHalfSign : 0;
   if (std::isinf(value)) return sign | kHalfInfinity;
   const int exponent = std::max(std::ilogb(value), kHalfLeastExponent);
-  const RoundingScope scope(rounding);
   const double steps = std::abs(std::nearbyint(std::ldexp(value, kHalfFractionBits - exponent)));
   // A carry out of the fraction lands in the exponent, as it should.
   const int bits = ((exponent - kHalfLeastExponent) << kHalfFractionBits) + static_cast<int>(steps);
@@ -36,13 +35,8 @@ std::uint16_t real_to_half(double value, Rounding rounding) {
   return sign | std::min(bits, may_overflow ? int{kHalfInfinity} : kHalfInfinity - 1);
 }
 
-std::uint32_t real_to_float(double value, Rounding rounding) {
-  if (std::isnan(value)) return kFloatNan;
-  // Volatile keeps the conversion inside the scope.
-  const volatile double exact = value;
-  const RoundingScope scope(rounding);
-  const volatile auto rounded = static_cast<float>(exact);
-  return std::bit_cast<std::uint32_t>(float{rounded});
+std::uint32_t real_to_float(double value) {
+  return std::isnan(value) ? kFloatNan : std::bit_cast<std::uint32_t>(static_cast<float>(value));
 }
 
 std::uint64_t flushed(std::uint64_t bits, Type type) {
@@ -52,7 +46,7 @@ std::uint64_t flushed(std::uint64_t bits, Type type) {
 }
 
 std::uint64_t rounded_bits(double value, const Form& form) {
-  if (form.result == Type::kF32) return real_to_float(value, form.rounding);
+  if (form.result == Type::kF32) return real_to_float(value);
   if (form.result == Type::kF16) return real_to_half(value, form.rounding);
   return std::bit_cast<std::uint64_t>(value);
 }

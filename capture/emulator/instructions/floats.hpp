@@ -10,10 +10,10 @@ namespace warpwatch::emulator {
 /// The value of a half, float or double. With `flush`, a subnormal one is a zero of its sign.
 double to_real(std::uint64_t bits, ptx::Type type, bool flush);
 
-/// Rounds to `form.result`, then flushes and saturates as the form says.
+/// Rounds to `form.result` in the CPU's mode, then flushes and saturates as the form says.
 std::uint64_t from_real(double value, const Form& form);
 
-/// Makes the CPU round this way for a while.
+/// Makes the CPU round this way for a while. Every rule runs inside one, for its form.
 class RoundingScope {
  public:
   explicit RoundingScope(Rounding rounding);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/emulator/instructions/bits.hpp"
+#include "capture/emulator/instructions/floats.hpp"
 #include "capture/emulator/machine/warp.hpp"
 
 namespace warpwatch::emulator {
@@ -44,6 +45,7 @@ const Op* apply_rule(Warp& warp, const Op& op) {
                              : trace::PerLane<std::uint64_t>{};
   }
   const bool is_wide = bits_in(op.form.result) == 64;
+  const RoundingScope scope(op.form.rounding);
   for (const int lane : Lanes{warp.mask()}) {
     const std::uint64_t result =
         op.rule(op.form, {in[0][lane], in[1][lane], in[2][lane], in[3][lane]});
