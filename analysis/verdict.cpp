@@ -7,10 +7,17 @@ namespace {
 
 using trace::FindingKind;
 
+bool is_proven(const trace::Finding& finding) { return finding.cause != trace::Cause::kTimeLimit; }
+
 bool has_kind(const Analysis& analysis, std::initializer_list<FindingKind> kinds) {
   return std::ranges::any_of(analysis.findings, [&](const trace::Finding& finding) {
-    return std::ranges::find(kinds, finding.kind) != kinds.end();
+    return is_proven(finding) && std::ranges::find(kinds, finding.kind) != kinds.end();
   });
+}
+
+/// A program whose time ran out may only have needed more.
+bool ran_its_course(const trace::Trace& trace) {
+  return !trace.outcome.was_cut_short() && trace.outcome.ending != trace::Ending::kTimedOut;
 }
 
 }  // namespace
@@ -22,7 +29,7 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 Answer judge_answer(const trace::Trace& trace, const Yardstick& yardstick) {
-  if (trace.outcome.was_cut_short()) return Answer::kUnknown;
+  if (!ran_its_course(trace)) return Answer::kUnknown;
   if (!trace.outcome.succeeded()) return Answer::kWrong;
   if (yardstick.checks_itself) return Answer::kRight;
   if (!yardstick.clean_run || !yardstick.clean_run->outcome.succeeded()) return Answer::kUnknown;
@@ -41,7 +48,9 @@ Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardsti
   if (answer == Answer::kWrong || has_kind(analysis, {kLaunchError, kHang, kCrash})) {
     return Verdict::kWrong;
   }
-  if (analysis.has_error()) {
+  if (std::ranges::any_of(analysis.findings, [](const trace::Finding& finding) {
+        return finding.is_error() && is_proven(finding);
+      })) {
     return answer == Answer::kRight ? Verdict::kRightByLuck : Verdict::kUndefinedBehaviour;
   }
   if (answer == Answer::kRight &&
@@ -51,7 +60,7 @@ Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardsti
   const Coverage& coverage = analysis.coverage;
   const bool saw_nothing = coverage.sampled() && coverage.blocks_checked == 0;
   const bool left_open =
-      coverage.events_dropped > 0 || !coverage.gaps.empty() || trace.outcome.was_cut_short();
+      coverage.events_dropped > 0 || !coverage.gaps.empty() || !ran_its_course(trace);
   return saw_nothing || left_open ? Verdict::kNotChecked : Verdict::kNoRaceFound;
 }
 

@@ -184,6 +184,15 @@ TEST(Checker, GivesTheSameOnAnyNumberOfThreadsAndKeepsTheFirstBlockToShowAFindin
   EXPECT_EQ(reopened.findings[0].count, 200);
 }
 
+TEST(Verdicts, DoNotCallAProgramWrongForRunningOutOfTime) {
+  trace::Trace trace = mirror(true);
+  trace.outcome.ending = trace::Ending::kTimedOut;
+  EXPECT_EQ(judge(trace, analyse(trace), {}), Verdict::kNotChecked);
+  trace.observed = {
+      {.kind = FindingKind::kHang, .cause = trace::Cause::kDeadlock, .witnesses = {{}}}};
+  EXPECT_EQ(judge(trace, analyse(trace), {}), Verdict::kWrong);
+}
+
 TEST(Verdicts, NeverCallMatchingOutputSafe) {
   const auto verdict = [](const trace::Trace& trace, const Yardstick& yardstick = {}) {
     return judge(trace, analyse(trace), yardstick);

@@ -197,7 +197,7 @@ class Describer {
     if (finding_.cause == Cause::kDeadlock) return keys_of("deadlock");
     if (finding_.cause == Cause::kEndlessLoop) return keys_of("endless_loop");
     if (finding_.cause == Cause::kSignal) return keys_of("signal");
-    Keys keys = keys_of("time_limit");
+    Keys keys = keys_of("time_limit", is_emulated() ? "fix_emulated" : "fix");
     if (finding_.kind == FindingKind::kCrash) {
       keys = keys_of("device_fault", is_emulated() ? "fix_emulated" : "fix");
     }
