@@ -222,6 +222,7 @@ ResultCause explain(Runs runs, const Twins& read) {
   if (!got.empty() && got[0].index > cause.write->studied.index &&
       runs.studied.site(got[0].event()).kind == SiteKind::kStore) {
     cause.fate = ReadFate::kOverwritten;
+    cause.overwrite = got[0];
   }
   return cause;
 }

@@ -38,6 +38,8 @@ struct ResultCause {
   /// The write that the reference run's read saw, where both runs logged it.
   std::optional<Paired<LaneEvent>> write;
   ReadFate fate = ReadFate::kAgrees;
+  /// With kOverwritten, the studied run's store that came between the write and the read.
+  std::optional<LaneEvent> overwrite;
 
   /// Whether the two reads got different values.
   bool differs() const { return fate != ReadFate::kInTime && fate != ReadFate::kAgrees; }

@@ -54,4 +54,16 @@ std::vector<Sector> serve_in_sectors(const WarpAccess& access) {
   return {sectors.begin(), sectors.end()};
 }
 
+std::vector<trace::LaneMask> lanes_by_address(const WarpAccess& access) {
+  std::vector<trace::LaneMask> groups;
+  for (const int lane : trace::Lanes{access.mask}) {
+    auto group = std::ranges::find(groups, access.addresses[lane], [&](trace::LaneMask lanes) {
+      return access.addresses[trace::first_lane(lanes)];
+    });
+    if (group == groups.end()) group = groups.emplace(group);
+    *group |= trace::lane_bit(lane);
+  }
+  return groups;
+}
+
 }  // namespace warpwatch::analysis

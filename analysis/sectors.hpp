@@ -29,4 +29,7 @@ SectorCount count_sectors(const WarpAccess& access);
 /// By rising address.
 std::vector<Sector> serve_in_sectors(const WarpAccess& access);
 
+/// Constant memory serves one address a turn. The lanes that want each, by their first lanes.
+std::vector<trace::LaneMask> lanes_by_address(const WarpAccess& access);
+
 }  // namespace warpwatch::analysis

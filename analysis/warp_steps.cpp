@@ -133,6 +133,7 @@ class Walker {
     const trace::Site& site = trace_.site(event);
     const bool is_split = diverges(trace_, event);
     WarpStep& step = step_of(event, index, is_split);
+    if (step.kind == SiteKind::kStep) step.event = index;
     if (step.kind == SiteKind::kStep || step.kind == SiteKind::kLoad || is_split)
       step.kind = site.kind;
     if (!is_split) return;
@@ -175,6 +176,9 @@ WarpSteps trace_warp(const trace::Trace& trace, const trace::BlockLog& block,
   for (trace::EventIndex index = 0; index < block.events.size(); ++index) {
     if (block.events[index].warp == warp) walker.visit(block.events[index], index);
   }
+  // A line that only computes has no event of its own, and is done once the one before it is.
+  trace::EventIndex latest = 0;
+  for (WarpStep& step : walker.result.steps) step.event = latest = std::max(latest, step.event);
   return std::move(walker.result);
 }
 

@@ -12,6 +12,7 @@ namespace warpwatch::analysis {
 struct WarpStep {
   trace::Line line = 0;
   trace::LaneMask mask = 0;
+  /// Of the first thing that it did. These never fall from step to step.
   trace::EventIndex event = 0;
   /// The most telling thing that it did: an access, a barrier, a branch, or just kStep.
   trace::SiteKind kind = trace::SiteKind::kStep;

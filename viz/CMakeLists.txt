@@ -48,6 +48,7 @@ warpwatch_library(warpwatch_viz
     views/barrier/gate.cpp
     views/barrier/model.cpp
     views/cell_grid.cpp
+    views/choices.cpp
     views/divergence.cpp
     views/grid/grid.cpp
     views/grid/limits.cpp

@@ -156,7 +156,8 @@ TEST(StreamsView, MeasuresOverlapAndSkipsAWarmUp) {
   const Picture picture(trace, "streams");
   EXPECT_EQ(picture.caption("2 at once"),
             "Two things at once: a copy to the GPU, a copy to the host.");
-  EXPECT_THAT(texts_of(picture.at(0)), HasSubstr("\n3.00 ms\nsaved by overlap\n"));
+  EXPECT_THAT(texts_of(picture.at(0)),
+              HasSubstr("\n3.00 ms\nunder the sum\nthe saving may be less\n"));
 }
 
 TEST(Views, SayWhyTheyHaveNothingToShow) {
@@ -197,6 +198,16 @@ TEST(Verdict, QuotesTheLastLineAsATerminalWouldShowIt) {
   trace::Trace trace;
   trace.outcome.standard_output = "first\n10%\r\t\x1b[1;32mall\tdone\x1b[0m\n";
   EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail, "“all done”");
+}
+
+TEST(StreamsView, HoldsARunAgainstItsOwnWorkOnlyIfThatOverlapped) {
+  TraceBuilder build;
+  build.enqueue(2, {.kind = OperationKind::kCopyToDevice, .time = {0, 1000}, .bytes = 4096});
+  build.enqueue(3, {.kind = OperationKind::kCopyToHost, .time = {1500, 2500}});
+  const trace::Trace trace = build.finish();
+  const std::string texts = texts_of(Picture(trace, "streams").at(0));
+  EXPECT_THAT(texts, HasSubstr("\nin 0 · 4,096 bytes\n"));
+  EXPECT_THAT(texts, ::testing::Not(HasSubstr("Added up")));
 }
 
 }  // namespace

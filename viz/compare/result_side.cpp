@@ -36,8 +36,8 @@ std::optional<Rect> draw_source_array(const Canvas& canvas, Rect area, const Res
 }
 
 /// Returns the place of the chosen result.
-Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
-                  const ResultSheet& sheet) {
+Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side, const ResultSheet& sheet,
+                  bool hidden) {
   const auto& cells = sheet.cells;
   const auto array = analysis::array_at(side.trace, side.store.block->launch, side.store.address());
   draw_heading(canvas, area.cut_top(kGridTitleHeight),
@@ -51,8 +51,8 @@ Rect draw_results(const Canvas& canvas, Rect area, const ResultSide& side,
   for (std::size_t first = 0; first < cells.size(); first += grid.group()) {
     const auto next = std::ranges::lower_bound(sheet.differing, first);
     const bool differs = next != sheet.differing.end() && *next < first + grid.group();
-    draw_cell(canvas, grid.cell_of(first),
-              is_studied && differs ? CellState::kWrong : CellState::kWritten);
+    const CellState state = is_studied && differs ? CellState::kWrong : CellState::kWritten;
+    draw_cell(canvas, grid.cell_of(first), hidden ? CellState::kEmpty : state);
     const analysis::LaneEvent& store = cells[differs ? *next : first].store.studied;
     canvas.hotspot(
         grid.cell_of(first).inset(-1.5F, -1.5F),
@@ -115,10 +115,13 @@ void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
     const Point at{axis.x(side.clock_of(access)), row.centre().y};
     if (!done)
       canvas.line({axis.x(side.model.clock(events)) + 6, at.y}, at, {Role::kWrongText, 2, 5});
-    const Role role = writes ? Role::kWritten : side.role();
+    const bool overwrites = writes && side.fate == ReadFate::kOverwritten;
+    const Role role = writes && !overwrites ? Role::kWritten : side.role();
     if (writes) canvas.box(Rect::around(at, 18, 18), role, 3);
     if (!writes) draw_icon(canvas, Icon::kDiamond, at, 26, text_role(role));
-    const std::string label = canvas.words()(writes ? "compare.writes" : "compare.reads",
+    const std::string label = canvas.words()(overwrites ? "compare.overwrites"
+                                             : writes   ? "compare.writes"
+                                                        : "compare.reads",
                                              {{"line", access.event().line}});
     const float half = canvas.width(label, kStrongNote) / 2;
     canvas.text({std::clamp(at.x, area.x + half, area.right() - half), at.y + (writes ? -28 : 28)},
@@ -179,7 +182,7 @@ Role ResultSide::role() const {
 }
 
 void draw_result_side(const Canvas& canvas, Rect area, const ResultSide& side,
-                      const ResultSheet& sheet, std::size_t events) {
+                      const ResultSheet& sheet, std::size_t events, bool hide_results) {
   const Rect timeline = area.cut_bottom(kTimelineHeight);
   draw_divider(canvas, timeline, timeline.y);
   draw_timeline(canvas, timeline.inset(kPadding, 0), side, sheet, events);
@@ -188,7 +191,7 @@ void draw_result_side(const Canvas& canvas, Rect area, const ResultSide& side,
   area.cut_bottom(12);
   const float grid_height = (area.h - kBoxHeight - 20) / 2;
   const auto source = draw_source_array(canvas, area.cut_top(grid_height), side, events);
-  const Rect result = draw_results(canvas, area.cut_bottom(grid_height), side, sheet);
+  const Rect result = draw_results(canvas, area.cut_bottom(grid_height), side, sheet, hide_results);
   if (source) draw_focus(canvas, source->inset(-4, -4), 6);
   draw_focus(canvas, result.inset(-4, -4), 6);
   draw_read(canvas, {area.x, area.y + 16, area.w, kBoxHeight}, side, sheet, events);

@@ -55,6 +55,6 @@ struct ResultSheet {
 
 /// `events` of the side's block are done.
 void draw_result_side(const Canvas& canvas, Rect area, const ResultSide& side,
-                      const ResultSheet& sheet, std::size_t events);
+                      const ResultSheet& sheet, std::size_t events, bool hide_results);
 
 }  // namespace warpwatch::viz

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "viz/compare/compare.hpp"
 #include "viz/compare/result_side.hpp"
@@ -30,6 +31,7 @@ class ResultsView : public View {
         source_is_b_(&shown.trace == &runs.studied) {
     a_.fate = cause.write ? ReadFate::kInTime : ReadFate::kAgrees;
     b_.fate = cause.fate;
+    if (cause.overwrite) b_.write = cause.overwrite;
     b_.expected = a_.value(a_.read);
     for (const ResultSide* side : {&a_, &b_}) {
       sheet_.cycles = std::max({sheet_.cycles, side->clock_of(side->read),
@@ -45,11 +47,12 @@ class ResultsView : public View {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     auto [left, right] = split_stage(canvas, stage);
     draw_side_header(canvas, left, "A", titles_[0], rich(words_, "compare.reference"));
-    draw_side_header(canvas, right, "B", titles_[1],
-                     rich(words_, sheet_.differing.empty() ? "compare.all_agree" : "compare.differ",
-                          {{"count", decimal(sheet_.differing.size())}}));
-    draw_result_side(canvas.clipped(left), left, a_, sheet_, events_in_a(cursor.done()));
-    draw_result_side(canvas.clipped(right), right, b_, sheet_, cursor.done());
+    const RichText figure =
+        rich(words_, sheet_.differing.empty() ? "compare.all_agree" : "compare.differ",
+             {{"count", decimal(sheet_.differing.size())}});
+    draw_side_header(canvas, right, "B", titles_[1], cursor.hide_future ? RichText{{"?"}} : figure);
+    draw_result_side(canvas.clipped(left), left, a_, sheet_, events_in_a(cursor.done()), false);
+    draw_result_side(canvas.clipped(right), right, b_, sheet_, cursor.done(), cursor.hide_future);
   }
 
   SourceMarks marks(std::size_t step) const override {
@@ -82,7 +85,10 @@ class ResultsView : public View {
         steps(), words_("view.end"),
         rich(words_, sheet_.differing.empty() ? "compare.caption.end_same" : "compare.caption.end",
              fields));
-    if (b_.fate == ReadFate::kEarly) {
+    if (b_.fate == ReadFate::kOverwritten) {
+      add_moment(b_.events_after(*b_.write), words_("memory.cells.moment.overwrite"),
+                 rich(words_, "compare.caption.overwrite", fields));
+    } else if (b_.fate == ReadFate::kEarly) {
       add_moment(b_.events_after(*b_.write), words_("barrier.moment.late_write"),
                  rich(words_, "compare.caption.late_write", fields));
     }
@@ -98,13 +104,14 @@ class ResultsView : public View {
   bool source_is_b_;
 };
 
-/// The selected thread's result, one that differs by choice; or else the first that differs.
+/// The selected thread's result, or else one that differs, in the selected block by choice.
 std::size_t choose_result(const std::vector<ResultCell>& cells, const Selection& selection) {
   const auto score = [&](const ResultCell& cell) {
     const LaneEvent& store = cell.store.studied;
-    return std::pair(store.block->block == selection.block &&
-                         store.event().warp == selection.warp && store.lane == selection.lane,
-                     cell.differs);
+    const bool in_block = store.block->block == selection.block;
+    return std::tuple(
+        in_block && store.event().warp == selection.warp && store.lane == selection.lane,
+        cell.differs, in_block);
   };
   return std::ranges::max_element(cells, {}, score) - cells.begin();
 }

@@ -8,8 +8,10 @@ namespace {
 
 constexpr float kChoicesHeight = 48, kLabelHeight = 40, kChartHeight = 104;
 
+/// Whether every choice has a cost, and some differ.
 bool has_costs(const Control& control) {
-  return std::ranges::all_of(control.choices, [](const Choice& c) { return c.cost.has_value(); });
+  const auto [least, most] = std::ranges::minmax(control.choices, {}, &Choice::cost);
+  return least.cost.has_value() && least.cost != most.cost;
 }
 
 void draw_choices(const Canvas& canvas, Rect strip, const Control& control) {

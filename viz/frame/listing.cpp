@@ -174,8 +174,7 @@ class Typesetter {
   }
 
   void break_row() {
-    if (!row().pieces.empty())
-      row().end_column = row().pieces.back().column + columns_of(row().pieces.back().text);
+    if (!row().pieces.empty()) row().end_column = piece_end_;
     listing.rows.push_back({row().line, true, false, {}, hanging_indent_});
   }
 
@@ -211,17 +210,18 @@ class Typesetter {
     if (pieces.empty() || pieces.back().emphasis != style.emphasis ||
         pieces.back().struck != style.struck) {
       pieces.push_back({"", row().end_column, style.emphasis, style.struck});
+      piece_end_ = row().end_column;
     }
-    CodePiece& piece = pieces.back();
-    piece.text.append(row().end_column - piece.column - columns_of(piece.text), ' ')
-        .append(character);
-    row().end_column += columns_of(character);
+    pieces.back().text.append(row().end_column - piece_end_, ' ').append(character);
+    piece_end_ = row().end_column += columns_of(character);
     listing.columns = std::max(listing.columns, row().end_column);
   }
 
   const trace::Source& source_;
   const std::vector<std::string>& knobs_;
   int columns_, hanging_indent_ = 0;
+  /// The column after the latest character, before any space that follows it.
+  int piece_end_ = 0;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float kNarrowest = 552, kWidest = 756;
 constexpr float kLowestCodeRow = 29, kHighestCodeRow = 46;
-constexpr float kSwitchColumn = 92, kMarkerColumn = 54, kMarkerHeight = 27;
+constexpr float kSwitchColumn = 92, kMarkerColumn = 66, kMarkerHeight = 27;
 /// Of the monospace face, in ems.
 constexpr float kAdvance = 0.6F;
 

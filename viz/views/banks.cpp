@@ -6,6 +6,7 @@
 
 #include "analysis/banks.hpp"
 #include "analysis/names.hpp"
+#include "viz/views/choices.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
@@ -21,11 +22,6 @@ constexpr float kLowestPass = 34, kHighestPass = 58, kShortestWires = 150;
 
 enum class LaneTurn : std::uint8_t { kDone, kWaits, kNow };
 
-struct AccessChoice {
-  const trace::BlockLog* block = nullptr;
-  trace::EventIndex event = 0;
-};
-
 LaneTurn turn_of(std::size_t pass, std::size_t step) {
   return pass + 1 == step ? LaneTurn::kNow : pass < step ? LaneTurn::kDone : LaneTurn::kWaits;
 }
@@ -38,11 +34,11 @@ Role role_of(LaneTurn turn) {
 
 class BanksView : public View {
  public:
-  BanksView(const Subject& subject, AccessChoice choice)
+  BanksView(const Subject& subject, const analysis::LaneEvent& choice)
       : trace_(subject.trace),
         words_(subject.words),
         block_(*choice.block),
-        index_(choice.event),
+        index_(choice.index),
         event_(block_.events[index_]),
         access_(analysis::warp_access(trace_, block_, event_, trace::Space::kShared)),
         passes_(analysis::serve_in_passes(access_)) {
@@ -332,44 +328,13 @@ class BanksView : public View {
   std::vector<RichText> captions_;
 };
 
-/// On the selected line if it has one: the worst conflict, and else the first of the fullest reads.
-AccessChoice worst_shared_access(const Subject& subject,
-                                 const std::vector<const trace::BlockLog*>& blocks) {
-  constexpr std::size_t kAccessBudget = 200'000;
-  AccessChoice best;
-  std::tuple<bool, int, bool, int> best_score;
-  std::size_t spent = 0;
-  for (const trace::BlockLog* block : blocks) {
-    if (spent > kAccessBudget && best.block) break;
-    for (trace::EventIndex index = 0; index < block->events.size(); ++index) {
-      const trace::WarpEvent& event = block->events[index];
-      const trace::SiteKind kind = subject.trace.site(event).kind;
-      if (kind != trace::SiteKind::kLoad && kind != trace::SiteKind::kStore) continue;
-      if (subject.selection.warp.value_or(event.warp) != event.warp) continue;
-      const auto access =
-          analysis::warp_access(subject.trace, *block, event, trace::Space::kShared);
-      if (access.mask == 0) continue;
-      ++spent;
-      const analysis::PassCount count = analysis::count_passes(access);
-      const std::tuple score(event.line == subject.selection.line, count.actual - count.best,
-                             access.is_load, trace::lane_count(access.mask));
-      // Of equals, the lowest warp of the first block, whichever ran first.
-      const bool is_lower = best.block == block && event.warp < block->events[best.event].warp;
-      if (best.block && (score < best_score || (score == best_score && !is_lower))) continue;
-      best = {block, index};
-      best_score = score;
-    }
-  }
-  return best;
-}
-
 }  // namespace
 
 std::unique_ptr<View> make_banks_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  if (const AccessChoice choice = worst_shared_access(subject, blocks); choice.block) {
-    return std::make_unique<BanksView>(subject, choice);
+  if (const auto choice = dearest_access(subject, blocks, trace::Space::kShared)) {
+    return std::make_unique<BanksView>(subject, choice->access);
   }
   const trace::Trace& trace = subject.trace;
   const bool maybe_removed = !trace.options.as_written &&

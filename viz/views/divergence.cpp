@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <compare>
 #include <set>
 
 #include "analysis/line_code.hpp"
 #include "analysis/warp_steps.hpp"
+#include "viz/views/choices.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
@@ -21,11 +21,6 @@ using trace::kWarpSize;
 constexpr float kLowestStepRow = 34, kHighestStepRow = 58, kEfficiencyHeight = 144;
 constexpr float kLineColumn = 56, kStepNameColumn = 170, kActiveColumn = 72, kSplitIndent = 20;
 constexpr int kDeepestIndent = 3;
-
-struct WarpChoice {
-  const trace::BlockLog* block;
-  trace::WarpIndex warp;
-};
 
 void draw_lane(const Canvas& canvas, Rect cell, bool on_second_path, float strength = 1) {
   if (on_second_path) {
@@ -232,6 +227,10 @@ class DivergenceView : public View {
     canvas.text(strip.left_middle(), words_("divergence.line"), kNote);
     canvas.text({lanes.x - 16, strip.centre().y}, words_("view.lane"), kNote.right());
     canvas.text(strip.right_middle(), words_("divergence.active"), kNote.right());
+    for (int lane = 0; lane < threads(); ++lane) {
+      canvas.hotspot(lanes.column(lane, kWarpSize),
+                     Select{{block_.launch, block_.block, story_.shown.warp, lane}, "thread"});
+    }
     for (const int lane : {0, 4, 8, 12, 16, 20, 24, 28, 31}) {
       canvas.text(lanes.column(lane, kWarpSize).centre(), std::to_string(lane), kNote.centred());
     }
@@ -358,47 +357,6 @@ class DivergenceView : public View {
   /// The lane-steps that did work, after each number of steps.
   std::vector<std::uint64_t> work_ = {0};
 };
-
-/// What one warp's branches came to.
-struct Disagreement {
-  bool on_selected_line = false, splits = false;
-  /// Threads that were masked off, summed over its events.
-  std::uint64_t sat_out = 0;
-
-  auto operator<=>(const Disagreement&) const = default;
-};
-
-std::vector<Disagreement> disagreements(const Subject& subject, const trace::BlockLog& block) {
-  const trace::Dim3 shape = subject.trace.launches[block.launch].block;
-  std::vector<Disagreement> warps(trace::warps_in(shape));
-  for (const trace::WarpEvent& event : block.events) {
-    Disagreement& own = warps[event.warp];
-    if (analysis::diverges(subject.trace, event)) {
-      own.splits = true;
-      own.on_selected_line |= event.line == subject.selection.line;
-    }
-    if (own.splits)
-      own.sat_out += trace::lane_count(trace::lanes_in(shape, event.warp) & ~event.mask);
-  }
-  return warps;
-}
-
-/// The warp whose splits leave the most lanes idle, with the selected line counting above all.
-WarpChoice most_divergent_warp(const Subject& subject,
-                               const std::vector<const trace::BlockLog*>& blocks) {
-  const std::optional<trace::WarpIndex> wanted = subject.selection.warp;
-  WarpChoice best{blocks.front(), wanted.value_or(0)};
-  Disagreement most;
-  for (const trace::BlockLog* block : blocks) {
-    const std::vector<Disagreement> warps = disagreements(subject, *block);
-    for (trace::WarpIndex warp = 0; warp < warps.size(); ++warp) {
-      if (wanted.value_or(warp) != warp || warps[warp] <= most) continue;
-      best = {block, warp};
-      most = warps[warp];
-    }
-  }
-  return best;
-}
 
 }  // namespace
 

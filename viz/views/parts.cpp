@@ -92,7 +92,9 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
     taken = canvas.text({axis.x(now), y}, canvas.words()("view.now"),
                         kStrongNote.in(Role::kNowText).centred());
   }
-  const std::vector<double> ticks = axis.ticks(axis.right - axis.left < 420 ? 56 : 100);
+  const float widest = canvas.width(decimal(axis.to / unit), kNote) + 14;
+  const std::vector<double> ticks =
+      axis.ticks(std::max(widest, axis.right - axis.left < 420 ? 48.F : 100.F));
   const double step = ticks.size() > 1 ? (ticks[1] - ticks[0]) / unit : 1;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
   float free_until = axis.right + kPadding;

@@ -8,6 +8,7 @@
 #include "analysis/analysis.hpp"
 #include "analysis/memory_replay.hpp"
 #include "viz/views/aspects.hpp"
+#include "viz/views/choices.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/wording.hpp"
 
@@ -351,21 +352,6 @@ class ThreadView : public View {
   /// The rows that an error finding blames.
   std::set<std::size_t> faults_;
 };
-
-/// The third thread of the first warp that accesses memory. The first often has duties of its own,
-/// and the third has a neighbour on each side.
-std::optional<int> typical_thread(const Subject& subject, const trace::BlockLog& block) {
-  std::vector<trace::LaneMask> busy(trace::warps_in(subject.trace.launches[block.launch].block));
-  for (const trace::WarpEvent& event : block.events) {
-    if (subject.trace.site(event).is_access()) busy[event.warp] |= event.mask;
-  }
-  for (trace::WarpIndex warp = 0; warp < busy.size(); ++warp) {
-    if (busy[warp] == 0 || subject.selection.warp.value_or(warp) != warp) continue;
-    const std::vector<int> lanes = lanes_of(busy[warp]);
-    return warp * kWarpSize + lanes[std::min<std::size_t>(2, lanes.size() - 1)];
-  }
-  return {};
-}
 
 }  // namespace
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_map>
 
 namespace warpwatch::viz {
 
@@ -27,9 +26,12 @@ BarrierModel::BarrierModel(const trace::Trace& of, const trace::BlockLog& log)
 
 void BarrierModel::add_stops() {
   const trace::Dim3 shape = trace.launches[block.launch].block;
-  std::unordered_map<EventIndex, EventIndex> opening_of;
+  // For each event that completes a warp's arrival, its round.
+  std::vector<const analysis::BarrierRound*> round_of(block.events.size());
   for (const analysis::BarrierRound& round : rounds) {
-    for (const EventIndex arrival : round.arrivals) opening_of[arrival] = round.opened;
+    for (const EventIndex arrival : round.arrivals) {
+      if (arrival != kNone) round_of[arrival] = &round;
+    }
   }
   std::vector<trace::LaneMask> live;
   for (trace::WarpIndex warp = 0; warp < trace::warps_in(shape); ++warp) {
@@ -44,12 +46,12 @@ void BarrierModel::add_stops() {
     WarpStop next{index,      WarpPhase::kRunning, trace.site(event).kind,
                   event.line, event.mask,          last.waited};
     if (next.kind == SiteKind::kBarrierRelease && last.phase == WarpPhase::kWaiting) {
-      next.from = std::clamp(opening_of[last.from], last.from, index);
+      next.from = std::clamp(round_of[last.from]->opened, last.from, index);
       next.waited += block.events[next.from].clock - block.events[last.from].clock;
     } else if (last.phase == WarpPhase::kWaiting) {
       stops[event.warp].back().phase = WarpPhase::kRunning;  // It only signalled: `bar.arrive`.
     }
-    if (next.kind == SiteKind::kBarrierArrive && opening_of.contains(index)) {
+    if (next.kind == SiteKind::kBarrierArrive && round_of[index]) {
       next.phase = WarpPhase::kWaiting;
       next.mask = live[event.warp];
     } else if (next.kind == SiteKind::kExit) {

@@ -74,7 +74,7 @@ class SmsView : public View {
       rows_.resize(trace_.device.sm_count);
       for (std::uint32_t sm = 0; sm < rows_.size(); ++sm) rows_[sm] = sm;
     }
-    story_.shown = {main};
+    story_.shown = {main, block};
     story_.lines = launch_lines(trace_, main);
     if (count_streams(trace_, launches_) > 1) story_.lines.pop_back();
     for (const trace::LaunchId launch : launches_)
@@ -290,6 +290,7 @@ class SmsView : public View {
         bar.w = std::max(bar.w - 2, 2.F);
         canvas.box(bar, {role, runs ? 1 : 0.4F}, 4);
         if (!alone) return;
+        if (block.launch == main_ && block.block == story_.shown.block) draw_focus(canvas, bar, 4);
         const Role ink = !runs                    ? Role::kText
                          : role == Role::kRunning ? Role::kOnRunning
                                                   : Role::kInk;

@@ -46,10 +46,7 @@ HandoffStrip::HandoffStrip(const trace::Trace& trace, const Catalog& words,
   const double margin = std::max(1.5, 0.3 * static_cast<double>(last - first));
   from_ = std::max(0., static_cast<double>(first) - margin);
   to_ = static_cast<double>(last) + margin;
-  for (Row& row : rows_) {
-    std::erase_if(row.gates, [&](Gate gate) { return !Axis{from_, to_}.shows(gate.done + 0.5); });
-    if (row.gates.size() > kMostGates) row.gates.resize(kMostGates);
-  }
+  for (Row& row : rows_) row.gates = gates_in_sight(replay, row.who);
 }
 
 HandoffStrip::Row HandoffStrip::make_row(const analysis::MemoryReplay& replay,
@@ -71,26 +68,22 @@ HandoffStrip::Row HandoffStrip::make_row(const analysis::MemoryReplay& replay,
     row.label = words_("memory.order.exits");
     row.role = Role::kSecondary;
   }
-  for (trace::EventIndex index = 0; index < who.block->events.size(); ++index) {
-    const trace::WarpEvent& event = who.block->events[index];
-    if (event.warp != who.event().warp || !trace::has_lane(event.mask, who.lane)) continue;
-    const bool off = analysis::passes_removed_barrier(trace_, event);
-    if (off || trace_.site(event).kind == SiteKind::kBarrierRelease) {
-      row.gates.push_back({replay.steps_before(*who.block, index), off});
-    }
-  }
-  // A barrier opens once for all the warps of a block, whenever each of them moves on.
-  std::vector<std::size_t> openings;
-  for (const analysis::BarrierRound& round : analysis::find_barrier_rounds(trace_, *who.block)) {
-    if (round.opened != trace::kNone)
-      openings.push_back(replay.steps_before(*who.block, round.opened));
-  }
-  std::ranges::sort(openings);
-  for (Gate& gate : row.gates) {
-    const auto next = std::ranges::upper_bound(openings, gate.done);
-    if (!gate.switched_off && next != openings.begin()) gate.done = *(next - 1);
-  }
   return row;
+}
+
+std::vector<HandoffStrip::Gate> HandoffStrip::gates_in_sight(const analysis::MemoryReplay& replay,
+                                                             const analysis::LaneEvent& who) const {
+  std::vector<Gate> gates;
+  for (const analysis::BarrierRound& round : analysis::find_barrier_rounds(trace_, *who.block)) {
+    const trace::EventIndex arrival = round.arrivals[who.event().warp];
+    // A barrier opens once for all the warps of a block, whenever each of them moves on.
+    const trace::EventIndex passed = round.switched_off ? arrival : round.opened;
+    if (arrival == trace::kNone || passed == trace::kNone) continue;
+    const std::size_t done = replay.steps_before(*who.block, passed);
+    if (done + 0.5 > to_ || gates.size() == kMostGates) break;
+    if (done + 0.5 >= from_) gates.push_back({done, round.switched_off});
+  }
+  return gates;
 }
 
 bool HandoffStrip::between_launches() const {

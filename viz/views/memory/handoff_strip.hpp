@@ -38,6 +38,8 @@ class HandoffStrip {
   };
 
   Row make_row(const analysis::MemoryReplay& replay, const analysis::LaneEvent& who) const;
+  std::vector<Gate> gates_in_sight(const analysis::MemoryReplay& replay,
+                                   const analysis::LaneEvent& who) const;
   void draw_row(const Canvas& canvas, const Row& row, const Axis& axis, float y, float label_y,
                 double position) const;
 

@@ -1,6 +1,7 @@
 // A read of constant memory, which serves one address at a time to all the lanes that want it.
 #include <algorithm>
 
+#include "analysis/sectors.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/sectors/request.hpp"
@@ -15,7 +16,7 @@ class ConstantRequestView : public RequestView {
  public:
   ConstantRequestView(const Subject& subject, const analysis::LaneEvent& access)
       : RequestView(subject, access, trace::Space::kConstant),
-        turns_(lanes_by_address(access_)),
+        turns_(analysis::lanes_by_address(access_)),
         array_(array()) {
     find_fill(access.address().region());
     place_cells();

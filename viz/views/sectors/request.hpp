@@ -51,7 +51,4 @@ std::unique_ptr<View> make_global_request_view(const Subject& subject,
 std::unique_ptr<View> make_constant_request_view(const Subject& subject,
                                                  const analysis::LaneEvent& access);
 
-/// The lanes that want each different address, by their first lanes.
-std::vector<trace::LaneMask> lanes_by_address(const analysis::WarpAccess& access);
-
 }  // namespace warpwatch::viz

@@ -13,10 +13,11 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kTrackNameColumn = 156, kHighestTrack = 56, kTimeAxisHeight = 56,
-                kSectionHeight = 44;
+constexpr float kTrackNameColumn = 156, kHighestTrack = 56, kHighestLoneTrack = 80,
+                kTimeAxisHeight = 56, kSectionHeight = 44;
 
-/// What the run is held against: another run, or else its own work laid end to end.
+/// What the run is held against: another run, or else its own work laid end to end, which is no
+/// serial run, since operations that overlap slow each other. With no overlap it has no tracks.
 struct Baseline {
   std::vector<TimeTrack> tracks;
   std::int64_t duration;
@@ -26,6 +27,7 @@ struct Baseline {
 Baseline baseline_for(const Subject& subject, const analysis::Burst& burst) {
   const auto bursts =
       subject.earlier ? analysis::find_bursts(*subject.earlier) : std::vector<analysis::Burst>();
+  if (bursts.empty() && burst.peak < 2) return {{}, burst.end_to_end, false};
   if (bursts.empty()) {
     return {packed_tracks(subject.trace, subject.words, burst, burst.span.start, true),
             burst.end_to_end, false};
@@ -68,19 +70,25 @@ class StreamsView : public View {
     canvas.hotspot(Rect::between(axis.left, area.y, axis.right, area.bottom()), Timeline{});
 
     const Rect foot = area.cut_bottom(kTimeAxisHeight);
-    const float room = area.h - 2 * kHeadingHeight - kSectionHeight - 12;
+    const bool has_baseline = !baseline_.tracks.empty();
+    const float room =
+        area.h - kHeadingHeight - kSectionHeight - (has_baseline ? kHeadingHeight + 12 : 0);
     const std::size_t full_rows = baseline_.tracks.size() + 1 + engines_.size();
-    const float height = std::clamp(room / (full_rows + streams_.size()), 26.F, kHighestTrack);
+    const float height = std::clamp(room / (full_rows + streams_.size()), 26.F,
+                                    has_baseline ? kHighestTrack : kHighestLoneTrack);
     const double until = cursor.hide_future ? now : HUGE_VAL;
     Rect heading = area.cut_top(kHeadingHeight);
     draw_aspect_buttons(canvas, heading, story_);
-    draw_title(canvas, heading, upper_, baseline_.duration, cursor);
-    for (const TimeTrack& track : baseline_.tracks) {
-      draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL,
-                 until);
+    if (has_baseline) {
+      draw_title(canvas, heading, upper_, baseline_.duration, cursor);
+      for (const TimeTrack& track : baseline_.tracks) {
+        draw_track(canvas, area.cut_top(height), track, axis, baseline_.is_real ? now : -HUGE_VAL,
+                   until);
+      }
+      draw_divider(canvas, stage, area.cut_top(12).bottom());
+      heading = area.cut_top(kHeadingHeight);
     }
-    draw_divider(canvas, stage, area.cut_top(12).bottom());
-    draw_title(canvas, area.cut_top(kHeadingHeight), lower_, burst_.span.duration(), cursor);
+    draw_title(canvas, heading, lower_, burst_.span.duration(), cursor);
 
     const float stream_height = std::min(height, (room - height * full_rows) / streams_.size());
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
@@ -278,10 +286,8 @@ class StreamsView : public View {
     const Rect above{gap.x + 8, centre.y - 90, gap.w - 16, 70};
     if (!canvas.text_if_fits(above, saved, kHeadline)) canvas.text_if_fits(above, saved, kTitle);
     const Rect below{above.x, centre.y + 20, above.w, 34};
-    if (!canvas.text_if_fits(below, words_(baseline_.is_real ? "streams.sooner" : "streams.saved"),
-                             kHeading)) {
-      canvas.text_if_fits(below, words_("streams.sooner"), kHeading);
-    }
+    canvas.text_if_fits(below, words_(baseline_.is_real ? "streams.sooner" : "streams.less"),
+                        kHeading);
     canvas.text_if_fits({below.x, below.bottom(), below.w, 30},
                         words_(baseline_.is_real ? "streams.than_a" : "streams.against"), kNote);
   }

@@ -30,7 +30,11 @@ void draw_work(const Canvas& canvas, Rect rect, const TimeBar& bar, bool now, bo
                    : bar.role == Role::kText    ? Role::kPanel
                                                 : Role::kInk;
   const TextStyle style = (now ? kStrongNote : kNote).in(ink);
-  if (labelled && !canvas.text_if_fits(rect.inset(1, 0), bar.label, style)) {
+  if (!labelled) return;
+  if (!bar.detail.empty() &&
+      canvas.text_if_fits(rect.inset(8, 0), bar.label + " · " + bar.detail, style))
+    return;
+  if (!canvas.text_if_fits(rect.inset(1, 0), bar.label, style)) {
     canvas.text_if_fits(rect, bar.label.substr(bar.label.rfind(' ') + 1), style);
   }
 }
@@ -41,6 +45,7 @@ TimeTrack::TimeTrack(std::string name, std::vector<TimeBar> bars)
     : name_(std::move(name)), bars_(std::move(bars)) {
   std::ranges::stable_sort(bars_, {}, start_of);
   for (const TimeBar& bar : bars_) {
+    busy_.push_back(busy_.back() + bar.time.duration());
     reach_.push_back(reach_.empty() ? bar.time.end : std::max(reach_.back(), bar.time.end));
   }
 }
@@ -61,8 +66,17 @@ void TimeTrack::draw(const Canvas& canvas, Rect row, const Axis& axis, double no
     ++index;
     if (rect.w < kThinnest) {
       const double hidden_until = axis.value(rect.x + kThinnest);
+      const std::size_t first = index - 1;
       index = std::lower_bound(reach_.begin() + index, reach_.end(), hidden_until) - reach_.begin();
       rect.w = kThinnest;
+      // Merged bars are as high as their share of the time that they span.
+      const auto span = static_cast<float>(
+          index < bars_.size() && index > first + 1
+              ? std::min<double>(bars_[index].time.start, hidden_until) - bar.time.start
+              : 0);
+      if (span > 0)
+        rect = rect.cut_bottom(
+            rect.h * std::clamp(static_cast<float>(busy_[index] - busy_[first]) / span, 0.2F, 1.F));
     } else if (rect.w > 8) {
       rect = rect.inset(1, 0);
     }

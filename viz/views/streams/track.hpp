@@ -17,6 +17,8 @@ struct TimeBar {
   trace::Line line = 0;
   /// What a click on it opens.
   std::optional<trace::LaunchId> launch;
+  /// Follows the label where there is room: a kernel's name, or the size of a copy.
+  std::string detail;
 };
 
 class TimeTrack {
@@ -35,6 +37,8 @@ class TimeTrack {
   std::vector<TimeBar> bars_;
   /// The latest end among the bars up to each.
   std::vector<std::int64_t> reach_;
+  /// The sum of the durations before each bar, and of all.
+  std::vector<std::int64_t> busy_ = {0};
 };
 
 /// The line under the tracks, labelled from `origin` on. Its length would give a run's away, so

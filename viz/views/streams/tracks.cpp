@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "viz/views/wording.hpp"
+
 namespace warpwatch::viz {
 namespace {
 
@@ -36,7 +38,13 @@ std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
         {operation->time, role_of(operation->kind),
          words("streams.bar." + kind_key(operation->kind), {{"number", counts[operation->kind]++}}),
          trace.calls[operation->call].line});
-    if (operation->launch != trace::kNone) bars.back().launch = operation->launch;
+    if (operation->launch == trace::kNone) {
+      bars.back().detail =
+          words("streams.bytes", {{"number", decimal(static_cast<double>(operation->bytes))}});
+    } else {
+      bars.back().launch = operation->launch;
+      bars.back().detail = trace.kernels[trace.launches[operation->launch].kernel].name;
+    }
   }
   return bars;
 }
