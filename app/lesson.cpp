@@ -3,7 +3,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <array>
 
 #include "capture/source/constants.hpp"
 #include "capture/source/decode.hpp"
@@ -106,10 +105,8 @@ bool read_flag(const toml::node* node) {
 }
 
 StepKind read_step_kind(const toml::node& node) {
-  constexpr std::array<std::string_view, 5> kNames = {"predict", "reveal", "change", "compare",
-                                                      "remember"};
-  const auto name = std::ranges::find(kNames, text_of(node));
-  if (name != kNames.end()) return static_cast<StepKind>(name - kNames.begin());
+  const auto name = std::ranges::find(kStepKindNames, text_of(node));
+  if (name != kStepKindNames.end()) return static_cast<StepKind>(name - kStepKindNames.begin());
   throw mistake(node.source(), "a step's kind is predict, reveal, change, compare or remember");
 }
 

@@ -1,8 +1,10 @@
 // A lesson is NAME.cu, an ordinary CUDA program, and NAME.toml, which says how to present it.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "capture/source/edits.hpp"
@@ -28,6 +30,10 @@ enum class StepKind : std::uint8_t {
   kCompare,   ///< The run stands beside the one before the last change.
   kRemember,  ///< The point of the lesson.
 };
+
+/// As a .toml spells them, by StepKind.
+inline constexpr std::array<std::string_view, 5> kStepKindNames = {"predict", "reveal", "change",
+                                                                   "compare", "remember"};
 
 struct Step {
   StepKind kind = StepKind::kReveal;

@@ -70,8 +70,8 @@ std::vector<viz::Control> make_controls(const Input& input, const Run& run,
 viz::Texts knob_labels(const Input& input, const viz::Catalog& words) {
   viz::Texts labels;
   for (const Knob& knob : input.knobs) {
+    if (knob.value_labels == knob.values) continue;
     for (std::size_t i = 0; i < knob.values.size(); ++i) {
-      if (knob.value_labels[i] == knob.values[i]) continue;
       labels[knob.name + " = " + knob.values[i]] =
           words("hall.setting.knob", {{"knob", worded(input, words, knob.label)},
                                       {"value", worded(input, words, knob.value_labels[i])}});

@@ -13,7 +13,7 @@ namespace warpwatch::app {
 std::vector<viz::Control> make_controls(const Input& input, const Run& run,
                                         const viz::Catalog& words, const std::string& costs_from);
 
-/// For `viz::Subject::knob_labels`: each value that a lesson gives a label of its own.
+/// For `viz::Subject::knob_labels`: the values of each knob that has labels for them.
 viz::Texts knob_labels(const Input& input, const viz::Catalog& words);
 
 }  // namespace warpwatch::app

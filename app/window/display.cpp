@@ -21,11 +21,16 @@ namespace {
 
 constexpr const char* kUseExport = "'warpwatch export INPUT -o picture.png' draws without one";
 
-GLFWwindow* create_window(int width, int height) {
+GLFWwindow* create_window(int width, int height, bool in_pixels) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
     int room_width = 0, room_height = 0;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room_width, &room_height);
-    const double fit = std::min({1., 1. * room_width / width, 1. * room_height / height});
+    // Wayland scales a window by itself.
+    float scale = 1;
+    if (!in_pixels && glfwGetPlatform() == GLFW_PLATFORM_X11) {
+      glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    }
+    const double fit = std::min({1. * scale, 1. * room_width / width, 1. * room_height / height});
     if (fit > 0) {
       width = static_cast<int>(width * fit);
       height = static_cast<int>(height * fit);
@@ -86,13 +91,13 @@ void start_imgui(GLFWwindow* window) {
 
 }  // namespace
 
-Display::Display(int width, int height) {
+Display::Display(int width, int height, bool in_pixels) {
   // Looking for a Wayland compositor that is not there prints an error.
   if (!std::getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) {
     throw Error(std::string("there is no display to open a window on; ") + kUseExport);
   }
-  window_ = create_window(width, height);
+  window_ = create_window(width, height, in_pixels);
   if (!window_) {
     const char* reason = nullptr;
     glfwGetError(&reason);

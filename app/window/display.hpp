@@ -9,8 +9,9 @@ namespace warpwatch::app {
 
 class Display {
  public:
-  /// The size shrinks to fit the screen. Throws Error, saying what to do instead.
-  Display(int width, int height);
+  /// Unless it is `in_pixels`, the size grows with the desktop's scaling. It shrinks to fit the
+  /// screen. Throws Error, saying what to do instead.
+  Display(int width, int height, bool in_pixels);
   Display(const Display&) = delete;
   Display& operator=(const Display&) = delete;
   ~Display();

@@ -51,7 +51,6 @@ ExportDialog::ExportDialog(Session& session, viz::Renderer& renderer, std::funct
 
 void ExportDialog::open(const viz::Frame& shown) {
   if (!shown.view) return;
-  session_.playback().seek(shown.cursor.position);
   const fs::path last = path_.empty() ? "picture.png" : path_;
   path_ = last.parent_path() / fs::path(session_.input().name).replace_extension(last.extension());
   caption_ = first_caption_ = viz::plain(viz::caption_of(shown));

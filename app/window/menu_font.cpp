@@ -13,6 +13,8 @@ namespace {
 
 /// Dear ImGui sizes a font by its line, and viz::Fonts by its em.
 constexpr float kEmsInLine = 1.3F;
+/// In design units.
+constexpr float kMenuLineHeight = 30;
 
 bool load_glyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* baked, void* /*data*/,
                 ImWchar character, ImFontGlyph* glyph, float* advance_only) {
@@ -54,6 +56,7 @@ void load_menu_font() {
   fallback.MergeMode = true;
   fallback.FontLoader = &loader;
   atlas.AddFont(&fallback);
+  ImGui::GetStyle().FontSizeBase = kMenuLineHeight;
 }
 
 }  // namespace warpwatch::app

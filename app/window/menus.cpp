@@ -21,7 +21,8 @@ std::string popup_id(Button button) { return "menu" + std::to_string(static_cast
 
 void set_style(const viz::Theme& theme, float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
-  style.FontSizeBase = 30 * scale;
+  // The base size cannot be changed within a frame.
+  style.FontScaleMain = scale;
   // With fractions of a pixel, a menu would just miss its own height and grow a scrollbar.
   const auto whole = [&](float x, float y) {
     return ImVec2(std::round(x * scale), std::round(y * scale));

@@ -30,6 +30,8 @@ void Playback::finish() {
   if (!playing_) seek(target_);
 }
 
+void Playback::stop() { seek(std::round(position_)); }
+
 void Playback::glide_to(double target, double seconds) {
   target_ = std::clamp(target, 0., end_);
   const double distance = std::abs(target_ - position_);

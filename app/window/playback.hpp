@@ -23,6 +23,8 @@ class Playback {
 
   /// Cuts to the end of a transition. Play goes on.
   void finish();
+  /// At the nearest whole step.
+  void stop();
   /// A cut.
   void seek(double position);
   /// These finish the transition in progress and begin another. `direction` is 1 or -1.

@@ -64,6 +64,8 @@ void Stage::show_rerun(std::shared_ptr<const Run> run, const viz::Selection& sel
   if (run->settings.blocks == run_->settings.blocks) earlier_ = run_;
   selection_ = can_show(run->trace, selection) ? selection : viz::Selection{};
   show_run(std::move(run));
+  // An edit may have taken away all that the view was about, such as a kernel's only barrier.
+  if (view_->story().empty && !old_story.empty) show_view(best_view(*run_, words_));
   playback_.seek(matching_position(old_story, old_position, view_->story()));
 }
 
@@ -201,6 +203,10 @@ void Stage::describe(viz::Frame& frame) const {
   frame.caption_opacity = playback_.caption_opacity();
   frame.controls = controls_;
   frame.verdict = verdict_;
+  // Two runs of one text are lettered by their view, which may make this one A.
+  if (comparing() && earlier_->trace.source.text != run_->trace.source.text) {
+    frame.verdict.title = words_("hall.verdict_of_b", {{"verdict", verdict_.title}});
+  }
   frame.notes = notes_;
   frame.inspection = inspection_ ? &*inspection_ : nullptr;
   frame.comparing = comparing();

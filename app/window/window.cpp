@@ -25,7 +25,7 @@ constexpr double kFrameSeconds = 1. / 60, kLongestFrame = 0.1;
 class Window {
  public:
   Window(const Invocation& invocation, const Settings& settings)
-      : display_(invocation.picture.width, invocation.picture.height),
+      : display_(invocation.picture.width, invocation.picture.height, invocation.picture.has_size),
         session_(with_settings(invocation.picture, settings), glfwPostEmptyEvent),
         renderer_(session_.look().fonts),
         hall_(session_, settings, glfwPostEmptyEvent),
@@ -113,12 +113,19 @@ class Window {
       export_dialog_.cancel();
     try {
       if (!editor_.is_open() && hall_.take(action)) return;
-      if (button && *button == viz::Button::kExport) return export_dialog_.open(hall_.frame());
+      if (button && *button == viz::Button::kExport) return offer_export();
       if (button && (editor_.press(*button) || menus_.open(*button))) return;
       session_.apply(action);
     } catch (const Error& error) {
       session_.notify(error.what());
     }
+  }
+
+  /// Of a picture at rest, not of one between two steps.
+  void offer_export() {
+    session_.playback().finish();
+    session_.playback().stop();
+    export_dialog_.open(hall_.frame());
   }
 
   /// Saves as they change, once a drag of the window has come to rest, so that a crash loses none.

@@ -51,7 +51,8 @@ TEST(Compare, NamesARunByItsLessonsLabelAndShowsTheTellingMomentOfBoth) {
   Opened session("across-blocks", {.edits = {.knobs = {{"LAUNCHES", "1"}}}});
   session.settle(viz::SetKnob{"LAUNCHES", "2"});
   session.settle(Button::kCompare);
-  EXPECT_THAT(session.texts(), AllOf(HasSubstr(": A new launch\n"), HasSubstr("stale read")));
+  EXPECT_THAT(session.texts(), AllOf(HasSubstr(": A new launch\n"), HasSubstr("stale read"),
+                                     HasSubstr("\nB: No race found\n")));
 }
 
 TEST(HostPicture, TimesOnlyTheQueueingUnlessTheHostWaits) {

@@ -95,6 +95,13 @@ TEST(Session, AFailedRunSaysWhyAndLeavesTheLastOne) {
   EXPECT_TRUE(session.picture() == before);
 }
 
+TEST(Session, LeavesAViewThatAChangeHasEmptied) {
+  Opened session("transpose");
+  session.settle(viz::ShowView{"banks"});
+  session.settle(viz::SetKnob{"METHOD", "0"});
+  EXPECT_EQ(session.frame().view_name, "sectors");
+}
+
 TEST(Session, AKnobShowsWhatEachValueCosts) {
   const Opened session("banks");
   std::map<std::string, int> passes;

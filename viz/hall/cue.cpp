@@ -8,16 +8,27 @@
 namespace warpwatch::viz {
 namespace {
 
-void draw_choice(const Canvas& canvas, Rect row, std::size_t index, const std::string& choice) {
+constexpr float kLetterColumn = 136;
+
+/// One size for all, so that none stands out.
+TextStyle choice_style(const Canvas& canvas, Rect row, const std::vector<std::string>& choices) {
+  const bool roomy = row.h >= 128;
+  TextStyle style{roomy ? 44.F : 28.F, Face::kSemibold};
+  style.max_width = row.w - kLetterColumn - kPadding;
+  const bool all_fit = std::ranges::all_of(choices, [&](const std::string& choice) {
+    return canvas.width(choice, style) <= style.max_width;
+  });
+  if (!all_fit) style.size = roomy ? 36 : 22;
+  return style;
+}
+
+void draw_choice(const Canvas& canvas, Rect row, std::size_t index, const std::string& choice,
+                 TextStyle style) {
   canvas.box(row, Role::kRaised, kPanelRadius);
   canvas.hotspot(row, Vote{index});
-  const bool roomy = row.h >= 110;
-  const Point badge = row.cut_left(136).centre();
-  TextStyle style{roomy ? 44.F : 28.F, Face::kSemibold};
+  const Point badge = row.cut_left(kLetterColumn).centre();
   canvas.circle(badge, std::min(38.F, row.h * 0.42F), Role::kText);
   canvas.text(badge, choice_letter(index), style.in(Role::kPanel).with(Face::kBold).centred());
-  style.max_width = row.w - kPadding;
-  if (canvas.width(choice, style) > style.max_width) style.size = roomy ? 36 : 22;
   const std::vector<RichText> lines = canvas.wrap({{choice}}, style);
   const int count = std::min<int>(lines.size(), 2);
   for (int i = 0; i < count; ++i) {
@@ -46,9 +57,10 @@ void draw_cue_choices(const Canvas& canvas, Rect panel, const Cue& cue) {
   panel = panel.inset(2 * kPadding, kGap);
   const int count = static_cast<int>(cue.choices.size());
   const Rect rows = Rect::around(panel.centre(), panel.w, std::min(panel.h, kTallestRow * count));
+  const TextStyle style = choice_style(canvas, rows.row(0, count), cue.choices);
   for (int i = 0; i < count; ++i) {
     const Rect row = rows.row(i, count);
-    draw_choice(canvas, row.inset(0, row.h / 14), i, cue.choices[i]);
+    draw_choice(canvas, row.inset(0, row.h / 14), i, cue.choices[i], style);
   }
 }
 

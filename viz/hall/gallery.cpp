@@ -140,8 +140,14 @@ Scene make_thumbnail(const View& view, Look look) {
   Scene scene{kThumbnailStage.w, kThumbnailStage.h};
   const auto step = static_cast<double>(view.story().key_step.value_or(view.steps()));
   view.draw(Canvas(scene, look), kThumbnailStage, {step});
-  std::erase_if(scene.primitives,
-                [](const Primitive& each) { return std::holds_alternative<Text>(each.shape); });
+  // Neither words nor the buttons of the view's aspects mean anything at this size.
+  std::erase_if(scene.primitives, [&](const Primitive& each) {
+    const auto* box = std::get_if<Box>(&each.shape);
+    if (!box) return std::holds_alternative<Text>(each.shape);
+    return std::ranges::any_of(scene.hotspots, [&](const Hotspot& hotspot) {
+      return std::holds_alternative<ShowView>(hotspot.action) && hotspot.rect == box->rect;
+    });
+  });
   return scene;
 }
 

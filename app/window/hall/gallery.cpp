@@ -17,7 +17,7 @@ std::optional<std::size_t> Gallery::find(const std::filesystem::path& source) co
   return {};
 }
 
-bool Gallery::move_focus(viz::Button button) {
+void Gallery::move_focus(viz::Button button) {
   using enum viz::Button;
   const std::size_t count = lessons_.size(), columns = viz::gallery_columns(count);
   const std::size_t per_page = viz::cards_on_a_page(count);
@@ -40,11 +40,10 @@ bool Gallery::move_focus(viz::Button button) {
       if (next >= count) next = 0;
       break;
     default:
-      return false;
+      return;
   }
   // A step off the front has wrapped round to a huge number.
   if (next < count) focus_ = next;
-  return true;
 }
 
 void Gallery::draw_thumbnails(const std::string& theme) {

@@ -21,8 +21,8 @@ class Gallery {
 
   std::size_t focus() const { return focus_; }
   void set_focus(std::size_t index) { focus_ = index; }
-  /// Says whether the button was one that moves the focus.
-  bool move_focus(viz::Button button);
+  /// Ignores a button that does not move it.
+  void move_focus(viz::Button button);
 
   /// Goes on with the thumbnails, and starts again if the theme has changed. Nothing is ever run
   /// for them.

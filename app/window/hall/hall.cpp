@@ -114,7 +114,7 @@ bool Hall::take_anywhere(Button button) {
   switch (button) {
     case Button::kBlank:
       blank_ = true;
-      session_.playback().seek(std::round(session_.playback().position()));
+      session_.playback().stop();
       break;
     case Button::kKeys:
       showing_keys_ = !showing_keys_;
@@ -172,7 +172,7 @@ bool Hall::take_on_stage(Button button) {
   switch (button) {
     case Button::kLessons:
       in_gallery_ = true;
-      session_.playback().seek(std::round(session_.playback().position()));
+      session_.playback().stop();
       gallery_->set_focus(card.value_or(gallery_->focus()));
       return true;
     case Button::kNextLesson:

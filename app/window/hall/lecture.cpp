@@ -1,7 +1,6 @@
 #include "app/window/hall/lecture.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "app/translation.hpp"
@@ -171,7 +170,6 @@ viz::RichText Lecture::answer(const Step& question) const {
 }
 
 void Lecture::annotate(viz::Frame& frame) const {
-  constexpr std::array kTags = {"predict", "reveal", "change", "compare", "remember"};
   const viz::Catalog& words = session_.look().words;
   const Beat& beat = beats_[shown_];
   const Step& step = lesson().steps[beat.step];
@@ -190,7 +188,8 @@ void Lecture::annotate(viz::Frame& frame) const {
   }
   const bool is_walk = step.kind == StepKind::kReveal || step.kind == StepKind::kChange;
   if (step.say.empty() || (is_walk && frame.cursor.position > 0)) return;
-  frame.cue.tag = words(std::string("hall.tag.") + kTags[static_cast<int>(step.kind)]);
+  frame.cue.tag =
+      words(std::string("hall.tag.").append(kStepKindNames[static_cast<int>(step.kind)]));
   frame.caption = {{translated(words, lesson(), step.say)}};
   frame.withhold_outcome =
       step.kind == StepKind::kPredict ||

@@ -109,7 +109,7 @@ class HostView : public View {
     for (int i = 0; i < std::ssize(gpu_); ++i) {
       gpu_[i].draw(canvas, gpu.row(i, static_cast<int>(gpu_.size())), axis, now, now);
     }
-    if (now >= timed_.span().end && work_left() > 0 && !cursor.hide_future) {
+    if (cursor.done() >= *story_.key_step && work_left() > 0 && !cursor.hide_future) {
       draw_work_left(canvas, host, below, axis);
     }
     draw_time_axis(canvas, foot, axis, start, now, cursor.hide_future);
@@ -232,7 +232,13 @@ class HostView : public View {
       }
       const Pen pen{role_of(operation->kind), 3};
       const Rect place = axis.bar(gpu, operation->time.start, operation->time.end);
-      if (gpu_.size() == 1) canvas.outline(place.inset(1, 0), {pen.paint}, 5);
+      if (gpu_.size() == 1) {
+        canvas.outline(place.inset(1, 0), {pen.paint}, 5);
+        canvas.text_if_fits(
+            axis.bar(gpu, std::max<double>(now, operation->time.start), operation->time.end),
+            words_(now < operation->time.start ? "streams.host.queued" : "streams.host.to_run"),
+            kNote);
+      }
       const Point from{axis.x(call.start) + 2, host.bottom()};
       const Point to{place.x + std::min(place.w / 2, 24.F), gpu.y - 6};
       const float middle = std::midpoint(from.y, to.y);
