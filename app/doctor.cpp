@@ -69,6 +69,8 @@ std::string describe_opengl() {
                                                      .timeout = std::chrono::seconds(20)})
                                      .outcome;
   std::string answer = line_from(outcome.standard_output + outcome.standard_error, 0);
+  // The row is already headed "OpenGL".
+  if (answer.starts_with("OpenGL")) answer.erase(0, answer.find(' ') + 1);
   if (!outcome.succeeded()) throw Error(answer + "; run, report and lessons work without it");
   return answer;
 }

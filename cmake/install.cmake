@@ -27,14 +27,19 @@ install(RUNTIME_DEPENDENCY_SET libraries
   POST_EXCLUDE_REGEXES "^(/usr)?/lib"
   LIBRARY DESTINATION lib/warpwatch/bundled)
 
-# The preloaded libraries must take the runtime and CUPTI of the toolkit that runs the source.
+install(CODE "set(strip \"${CMAKE_STRIP}\")")
 install(CODE [[
   set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
-  foreach(library libwarpwatch_gpu_hooks.so emulator/libcudart.so.13)
-    if(EXISTS "${prefix}/lib/warpwatch/${library}")
-      file(RPATH_REMOVE FILE "${prefix}/lib/warpwatch/${library}")
-    endif()
+  file(GLOB preloaded "${prefix}/lib/warpwatch/*.so" "${prefix}/lib/warpwatch/emulator/*.so.*")
+  # They must take the runtime and CUPTI of the toolkit that runs the source.
+  foreach(library IN LISTS preloaded)
+    file(RPATH_REMOVE FILE "${library}")
   endforeach()
+  # CMake strips only targets, and libstdc++ brings 20 MB of debug data wherever it goes.
+  file(GLOB standard "${prefix}/lib/warpwatch/bundled/libstdc++.so.*.*")
+  if(CMAKE_INSTALL_DO_STRIP AND strip AND (preloaded OR standard))
+    execute_process(COMMAND "${strip}" --strip-debug ${preloaded} ${standard})
+  endif()
 ]])
 
 install(DIRECTORY assets kernels shaders DESTINATION share/warpwatch PATTERN ".clang-format" EXCLUDE)

@@ -9,8 +9,11 @@ namespace {
 
 using Position = Code::Position;
 
-/// The semicolon of a statement that starts here and does nothing but wait for a key.
-std::optional<Position> end_of_pause(const Code& code, Position at) {
+/// The most tokens between a pause and the end of the program.
+constexpr Position kLongestTail = 500;
+
+/// The closing bracket of a call that starts here and waits for a key.
+std::optional<Position> end_of_wait(const Code& code, Position at) {
   if (code.is(at, "(") && code.is(at + 1, "void")) at += 3;
   if (code.is(at, "std")) at += 3;
   const bool is_stream = code.is(at, "cin") && code.is_any(at + 2, {"get", "ignore"});
@@ -19,13 +22,23 @@ std::optional<Position> end_of_pause(const Code& code, Position at) {
       is_stream || code.is_any(at, {"getchar", "getch", "_getch"}) ||
       (code.is_any(at, {"getc", "fgetc"}) && code.is(at + 2, "stdin")) ||
       (code.is(at, "system") && code.is_any(at + 2, {"\"pause\"", "\"PAUSE\"", "\"Pause\""}));
-  const std::optional<Position> close = code.partner(at + 1);
-  if (!waits || !code.is(at + 1, "(") || !close || !code.is(*close + 1, ";")) return std::nullopt;
-  return *close + 1;
+  return waits && code.is(at + 1, "(") ? code.partner(at + 1) : std::nullopt;
+}
+
+/// The semicolon of a statement that starts here and does nothing but wait: the call alone, a
+/// `while (getchar() != '\n');`, or a `key = getchar();` whose key is not used.
+std::optional<Position> end_of_pause(const Code& code, Position at) {
+  std::optional<Position> close = end_of_wait(code, at);
+  if (code.is(at, "while") && end_of_wait(code, at + 2)) close = code.partner(at + 1);
+  const Position key = code.is_any(at, {"int", "char"}) ? at + 1 : at;
+  if (code.is_word(key) && code.is(key + 1, "=") && end_of_wait(code, key + 2) &&
+      !code.find({code[key].text}, {key + 1, std::min(code.size(), key + kLongestTail)})) {
+    close = end_of_wait(code, key + 2);
+  }
+  return close && code.is(*close + 1, ";") ? std::optional(*close + 1) : std::nullopt;
 }
 
 bool only_tidies_up(const Code& code, Position at, Position end_of_main, bool is_in_main) {
-  constexpr Position kLongestTail = 500;
   for (const Position limit = std::min(code.size(), at + kLongestTail); at < limit; ++at) {
     if (code.is(at, "exit") || (is_in_main && code.is(at, "return"))) return true;
     if (code.is(at, "}")) return at == end_of_main;

@@ -116,7 +116,10 @@ TEST(Pauses, GoOnlyWhereTheProgramIsEnding) {
   EXPECT_THAT(lines("void die() { puts(\"no\"); system(\"pause\"); exit(1); }"), ElementsAre(1));
   EXPECT_THAT(lines("int main() { getchar(); scanf(\"%d\", &n); }"), IsEmpty());
   EXPECT_THAT(lines("int main() { for (;;) { f(); getchar(); } }"), IsEmpty());
-  EXPECT_THAT(lines("void skip() { getchar(); return; } int main() { c = getchar(); }"), IsEmpty());
+  EXPECT_THAT(lines("void skip() { getchar(); return; } int main() { c = getchar(); return c; }"),
+              IsEmpty());
+  EXPECT_THAT(lines("int main() {\nwhile (getchar() != '\\n');\nint key = getchar();\n}"),
+              ElementsAre(2, 3));
 }
 
 TEST(OldApis, LeaveTheUsersOwnNamesAlone) {

@@ -60,7 +60,7 @@ TEST(Editor, AKernelIsTypedPastedBrokenMendedSavedAndExported) {
   }));
 }
 
-TEST(Editor, ADroppedFileOpensAndTakesTextOfAnyScript) {
+TEST(Editor, ADroppedFileTakesTextOfAnyScriptAndTheBrowserOpensItsNeighbour) {
   if (const std::string missing = Desktop::missing_tools(); !missing.empty()) {
     GTEST_SKIP() << missing;
   }
@@ -79,6 +79,12 @@ TEST(Editor, ADroppedFileOpensAndTakesTextOfAnyScript) {
   desktop.xdotool({"key", "End", "BackSpace", "plusminus", "ctrl+s"});
   EXPECT_TRUE(eventually([&] { return read_file(file).starts_with("// é±\n"); }))
       << read_file(file);
+
+  desktop.folder().write("作业 100%/other.cu", "int main() {}");
+  desktop.xdotool({"key", "ctrl+o"});
+  desktop.xdotool({"type", "other.cu"});
+  desktop.xdotool({"key", "Return"});
+  EXPECT_TRUE(says("other.cu")) << desktop.title();
 }
 
 }  // namespace
