@@ -96,6 +96,8 @@ if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND AND GIF_FOUND)
       render/quads.cpp
       render/renderer.cpp
     PUBLIC warpwatch_viz glad::glad
-    PRIVATE OpenGL::EGL PNG::PNG GIF::GIF ${CMAKE_DL_LIBS})
+    # The target OpenGL::EGL would bring libOpenGL, which glad makes needless and desktops may lack.
+    PRIVATE ${OPENGL_egl_LIBRARY} PNG::PNG GIF::GIF ${CMAKE_DL_LIBS})
+  target_include_directories(warpwatch_render SYSTEM PRIVATE ${OPENGL_EGL_INCLUDE_DIRS})
   target_compile_definitions(warpwatch_render PRIVATE EGL_NO_X11)
 endif()

@@ -61,6 +61,7 @@ void Editor::attempt(const std::function<void()>& step) {
 bool Editor::press(viz::Button button) {
   if (button == viz::Button::kEdit) {
     is_editing_ = !is_editing_;
+    forget_late_character();
     dialog_.reset();
   } else if (button == viz::Button::kOpen) {
     attempt([&] { dialog_.emplace(workbench_, FileDialog::Purpose::kOpen); });
@@ -140,7 +141,7 @@ void Editor::take_ending() {
   if (remarks.empty() || remarks.front().role != Role::kWrong) return;
   TextBuffer& buffer = document.buffer();
   if (is_as_sent || !is_editing_) {
-    buffer.move_to(buffer.row(static_cast<int>(remarks.front().line) - 1).to);
+    buffer.move_to_row(static_cast<int>(remarks.front().line) - 1);
   }
   is_editing_ = true;
 }

@@ -20,6 +20,25 @@ Rect cut_control(Rect& area) {
   return strip;
 }
 
+/// The compiler repeats each faulty line, with its macros expanded and a caret beneath. That wraps
+/// badly here, and the line itself is in sight.
+std::string without_excerpts(std::string_view messages) {
+  std::string kept;
+  for (std::size_t previous = 0; !messages.empty();) {
+    const std::string_view line =
+        messages.substr(0, std::min(messages.find('\n'), messages.size() - 1) + 1);
+    messages.remove_prefix(line.size());
+    if (line.find('^') != std::string_view::npos &&
+        line.find_first_not_of(" \t|^~\n") == std::string_view::npos) {
+      kept.resize(previous);
+    } else {
+      previous = kept.size();
+      kept += line;
+    }
+  }
+  return kept;
+}
+
 void explain(const Ui& ui, Rect& area, std::string_view key) {
   ui.paragraph(area, ui.words(key), viz::kNote);
   area.cut_top(kSpacing);
@@ -129,7 +148,7 @@ void SidePanel::add_findings(const Run& run) {
 
 void SidePanel::take_news() {
   transcript_.clear();
-  add_passages("frame.failed", session_.error(), Role::kWrongText);
+  add_passages("frame.failed", without_excerpts(session_.error()), Role::kWrongText);
   if (const Run* run = session_.error().empty() ? session_.run() : nullptr) {
     const trace::Outcome& outcome = run->trace.outcome;
     add_passages("editor.output.printed", outcome.standard_output, Role::kText);
@@ -143,7 +162,7 @@ void SidePanel::take_news() {
     transcript_.push_back({" ", viz::kNote});
     add_findings(*run);
   }
-  add_passages("editor.output.notes", session_.run_notes(), Role::kText);
+  add_passages("editor.output.notes", without_excerpts(session_.run_notes()), Role::kText);
   if (tab_ == kOutput) scroller_ = {};
 }
 
@@ -154,7 +173,7 @@ void SidePanel::output(const Ui& ui, Rect& area) {
     const float top = area.y;
     ui.paragraph(area, passage.text, passage.style);
     if (passage.line != 0 && ui.clicked(Rect::between(area.x, top, area.right(), area.y))) {
-      buffer.move_to(buffer.row(static_cast<int>(passage.line) - 1).to);
+      buffer.move_to_row(static_cast<int>(passage.line) - 1);
     }
   }
 }

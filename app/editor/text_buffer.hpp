@@ -46,6 +46,8 @@ class TextBuffer {
   Span selection() const;
   Span word_at(std::size_t place) const;
   void move_to(std::size_t place, bool extend = false);
+  /// Past its indent, so that a long row does not scroll the others out of sight.
+  void move_to_row(int number) { move_to(end_of_indent(number)); }
   void move(Motion motion, bool extend = false);
   void move_rows(int count, bool extend = false);
   void select(Span span);

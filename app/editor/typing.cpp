@@ -85,6 +85,12 @@ void take_clipboard(const Ui& ui, TextBuffer& buffer, bool has_rows) {
 
 }  // namespace
 
+void forget_late_character() {
+  ImVector<ImGuiInputEvent>& waiting = GImGui->InputEventsQueue;
+  if (!waiting.empty() && waiting.front().Type == ImGuiInputEventType_Text)
+    waiting.erase(waiting.begin());
+}
+
 void take_typing(const Ui& ui, TextBuffer& buffer, int page_rows) {
   if (!ui.is_live()) return;
   take_characters(buffer);

@@ -298,8 +298,7 @@ class Guesser {
     std::string count = edge;
     for (int factor = 1; factor < factors; ++factor)
       count += " * " + (is_sized ? sizes_.back() : edge);
-    const bool scales = edge != bound && !bound.empty() && multiplies_by(bound) && factors == 1;
-    return scales ? bound + " * " + count : count;
+    return count;
   }
 
   void choose_shared_bytes() {

@@ -107,6 +107,7 @@ TEST_F(OwnProgram, FromWindowsAndTheWebGivesTheCleanFilesReport) {
 
 TEST_F(OwnProgram, ThatLoopsOnTheHostIsStopped) {
   expect_failure_with_trace(go_wrong("loop", {}, "5"), "[hang]");
+  EXPECT_EQ(trace::read_trace(kept_).outcome.standard_output, "so far, so good\n");
 }
 
 TEST_F(OwnProgram, ThatLoopsInAKernelIsStopped) {
@@ -115,6 +116,7 @@ TEST_F(OwnProgram, ThatLoopsInAKernelIsStopped) {
 
 TEST_F(OwnProgram, ThatCrashesKeepsItsTrace) {
   expect_failure_with_trace(go_wrong("crash"), "[crash]");
+  EXPECT_EQ(trace::read_trace(kept_).outcome.standard_output, "so far, so good\n");
 }
 
 TEST_F(OwnProgram, ThatExitsEarlyKeepsItsTrace) {

@@ -74,7 +74,7 @@ TEST(Editor, ADroppedFileTakesTextOfAnyScriptAndTheBrowserOpensItsNeighbour) {
             file);
   ASSERT_TRUE(says("my work.cu")) << desktop.title();
 
-  desktop.xdotool({"key", "e"});
+  desktop.xdotool({"mousemove", "600", "200", "key", "e"});
   // This key is on the server's own layout, which xdotool would have to change for any other.
   desktop.xdotool({"key", "End", "BackSpace", "plusminus", "ctrl+s"});
   EXPECT_TRUE(eventually([&] { return read_file(file).starts_with("// é±\n"); }))

@@ -21,13 +21,19 @@ constexpr Nanoseconds kWakeUpDelay = 2000;
 
 std::atomic<bool> work_is_running = false;
 
+/// What the program printed is in a buffer for our pipe, where a terminal would have shown it.
+void on_fatal_signal(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::fflush(stdout);
+  raise(signal);
+}
+
 void on_terminate(int signal) {
   if (work_is_running) {
     Runtime::get().stop = true;
     return;
   }
-  std::signal(signal, SIG_DFL);
-  raise(signal);
+  on_fatal_signal(signal);
 }
 
 /// Work that nobody waited for still belongs in the trace.
@@ -60,6 +66,8 @@ Runtime& Runtime::get() {
 
 Runtime::Runtime() {
   std::signal(SIGTERM, on_terminate);
+  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+    std::signal(signal, on_fatal_signal);
   std::atexit(on_exit);
 }
 

@@ -116,6 +116,8 @@ void Session::on_fatal_signal(int signal) {
   get().is_dying_ = true;
   for (int waited = 0; waited < 1500 && !get().has_saved_; ++waited) usleep(1000);
   std::signal(signal, SIG_DFL);
+  // A terminal would have shown what is still in the buffer for our pipe.
+  std::fflush(stdout);
   std::raise(signal);
 }
 

@@ -20,6 +20,7 @@ int main(int, char** argv) {
   cudaMalloc(&data, 64 * sizeof(int));
   fill<<<1, 32>>>(data);
   cudaDeviceSynchronize();
+  puts("so far, so good");
 
   for (volatile bool loops = is("loop"); loops;) {}
   while (is("flood")) printf("%4000d\n", 1);
