@@ -157,7 +157,7 @@ TEST(StreamsView, MeasuresOverlapAndSkipsAWarmUp) {
   EXPECT_EQ(picture.caption("2 at once"),
             "Two things at once: a copy to the GPU, a copy to the host.");
   EXPECT_THAT(texts_of(picture.at(0)),
-              HasSubstr("\n3.00 ms\nunder the sum\nthe saving may be less\n"));
+              HasSubstr("\n3.00 ms\nless than the sum\nthe real saving may be smaller\n"));
 }
 
 TEST(Views, SayWhyTheyHaveNothingToShow) {
@@ -165,7 +165,9 @@ TEST(Views, SayWhyTheyHaveNothingToShow) {
   build.launch({1}, {32}).all_warps().step(2);
   trace::Trace trace = build.finish();
   EXPECT_THAT(texts_of(Picture(trace, "barrier").at(0)), HasSubstr("never call __syncthreads()"));
-  trace.source.text = "__shared__ int flag;";
+  trace.source.text = "__global__ void kernel() {\n}  // no __shared__ here";
+  EXPECT_THAT(texts_of(Picture(trace, "banks").at(0)), HasSubstr("Only shared memory has banks"));
+  trace.source.text = "__global__ void kernel() {\n__shared__ int flag;\nflag = 1;\n}";
   EXPECT_THAT(texts_of(Picture(trace, "banks").at(0)), HasSubstr("\nRun as written\n"));
   trace.blocks.clear();
   trace.options.probes = trace::Probes::kOff;

@@ -6,6 +6,7 @@
 
 #include "analysis/banks.hpp"
 #include "analysis/names.hpp"
+#include "analysis/removed_accesses.hpp"
 #include "viz/views/choices.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/parts.hpp"
@@ -336,13 +337,11 @@ std::unique_ptr<View> make_banks_view(const Subject& subject) {
   if (const auto choice = dearest_access(subject, blocks, trace::Space::kShared)) {
     return std::make_unique<BanksView>(subject, choice->access);
   }
-  const trace::Trace& trace = subject.trace;
-  const bool maybe_removed = !trace.options.as_written &&
-                             trace.ptx.find(".shared") == std::string::npos &&
-                             trace.source.text.find("__shared__") != std::string::npos;
+  const bool removed =
+      !subject.trace.options.as_written && analysis::find_removed_shared_access(subject.trace) != 0;
   return empty_view(rich(subject.words, "banks.none"),
-                    subject.words(maybe_removed ? "banks.removed" : "banks.none_reason"),
-                    maybe_removed ? std::optional(Button::kAsWritten) : std::nullopt);
+                    subject.words(removed ? "banks.removed" : "banks.none_reason"),
+                    removed ? std::optional(Button::kAsWritten) : std::nullopt);
 }
 
 }  // namespace warpwatch::viz
