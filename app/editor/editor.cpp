@@ -271,6 +271,19 @@ void Editor::show(const Ui& ui, Rect area) {
   }
 }
 
+/// Tries again in every frame, but says so once an edit, so that other notices get their turn.
+void Editor::keep_draft() {
+  Document& document = workbench_.document();
+  try {
+    document.keep_draft();
+  } catch (const std::runtime_error& error) {
+    const std::uint64_t revision = document.buffer().revision();
+    if (std::exchange(warned_of_, revision) == revision) return;
+    session_.notify(
+        session_.look().words("editor.no_draft", {{"cause", std::string(error.what())}}));
+  }
+}
+
 void Editor::update(const viz::Scene& shown) {
   overlay_ = {shown.width, shown.height};
   attempt([&] { workbench_.poll(); });
@@ -294,7 +307,7 @@ void Editor::update(const viz::Scene& shown) {
   if (!focus_.is_shown) focus_ = {};
   io.WantTextInput = io.WantTextInput || was_shown;
   io.WantCaptureMouse = io.WantCaptureMouse || (was_shown && area.contains(ui.pointer()));
-  attempt([&] { workbench_.document().keep_draft(); });
+  keep_draft();
 }
 
 void Editor::paint(viz::Scene& scene) const {

@@ -39,6 +39,7 @@ class Editor {
   void take_shortcuts(const Ui& ui);
   void run(bool then_show_picture);
   void save();
+  void keep_draft();
   void paste_as_new();
   void show(const Ui& ui, viz::Rect area);
   void show_code(const Ui& ui, viz::Rect panel);
@@ -58,6 +59,8 @@ class Editor {
   std::string needle_;
   /// Whether the picture comes back, if the run succeeds and the text is not edited meanwhile.
   bool leaves_after_run_ = false;
+  /// The revision whose draft could not be written.
+  std::uint64_t warned_of_ = 0;
 };
 
 }  // namespace warpwatch::app

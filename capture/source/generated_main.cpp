@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::string_view kHeading = "\n// Warpwatch wrote the rest. Change it as you like.\n";
 
+/// Two runs are compared by what they print, so the sum stands in for the elements not shown.
 constexpr std::string_view kHelpers = R"(#include <stdio.h>
 #include <stdlib.h>
 
@@ -25,12 +26,15 @@ T* filled_array(size_t count, Fill fill) {
 
 template <typename T>
 void print_array(const char* name, const T* device, size_t count) {
-  T host[8];
-  const size_t shown = count < 8 ? count : 8;
-  if (cudaMemcpy(host, device, shown * sizeof(T), cudaMemcpyDeviceToHost)) return;
-  printf("%s:", name);
-  for (size_t i = 0; i < shown; ++i) printf(" %g", (double)host[i]);
-  printf(shown < count ? " ...\n" : "\n");
+  T* host = (T*)malloc(count * sizeof(T));
+  if (!cudaMemcpy(host, device, count * sizeof(T), cudaMemcpyDeviceToHost)) {
+    double sum = 0;
+    for (size_t i = 0; i < count; ++i) sum += (double)host[i];
+    printf("%s:", name);
+    for (size_t i = 0; i < count && i < 6; ++i) printf(" %g", (double)host[i]);
+    printf("%s (sum %.9g)\n", count > 6 ? " ..." : "", sum);
+  }
+  free(host);
 }
 )";
 

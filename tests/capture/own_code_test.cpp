@@ -58,7 +58,8 @@ TEST_F(OwnProgram, KernelsWithNoMainRunCleanlyOnTheDefaults) {
   const trace::Outcome outcome = run(checkout_path("tests/programs/own/snippets.cu"));
   EXPECT_EQ(outcome.exit_code, 0) << outcome.standard_error;
   EXPECT_THAT(outcome.standard_error, HasSubstr("there is no main"));
-  EXPECT_THAT(outcome.standard_output, AllOf(HasSubstr("y: 0 3 6 9"), HasSubstr("d: 3 2 1 0 9")));
+  EXPECT_THAT(outcome.standard_output,
+              AllOf(HasSubstr("y: 0 3 6 9"), HasSubstr("d: 3 2 1 0 9 8 ... (sum 276)")));
   EXPECT_EQ(trace::read_trace(kept_).launches.size(), 14U);
 }
 
