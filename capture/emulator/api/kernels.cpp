@@ -38,7 +38,6 @@ std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
 }
 
 cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
-  const trace::Kernel& kernel = runtime.recorder.trace().kernels[launch.kernel];
   const std::uint64_t threads = launch.block.count();
   const std::uint32_t bound = runtime.module.launch_bound(launch.kernel);
   if (!is_within(launch.grid, kLimits.grid) || !is_within(launch.block, kLimits.block) ||
@@ -47,7 +46,8 @@ cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
     return cudaErrorInvalidValue;
   }
   const std::uint64_t resident =
-      blocks_per_sm(kernel, threads, launch.dynamic_shared_bytes) * hardware::kSmCount;
+      blocks_per_sm(runtime.recorder.trace(), launch.kernel, threads, launch.dynamic_shared_bytes) *
+      hardware::kSmCount;
   if (resident == 0) return cudaErrorLaunchOutOfResources;
   return launch.cooperative && launch.grid.count() > resident ? cudaErrorCooperativeLaunchTooLarge
                                                               : cudaSuccess;
@@ -107,8 +107,7 @@ cudaError_t count_resident_blocks(const char* name, int* blocks, const void* fun
   return serve_kernel(name, function, [&](Runtime& runtime, trace::KernelId kernel) {
     if (threads <= 0) return cudaErrorInvalidValue;
     if (shared_bytes > dynamic_shared_limit(runtime, kernel)) return answer(blocks, 0);
-    return answer(blocks,
-                  blocks_per_sm(runtime.recorder.trace().kernels[kernel], threads, shared_bytes));
+    return answer(blocks, blocks_per_sm(runtime.recorder.trace(), kernel, threads, shared_bytes));
   });
 }
 
@@ -216,7 +215,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     const std::uint32_t bound = runtime.module.launch_bound(id);
     cudaFuncAttributes found{};
     found.sharedSizeBytes = kernel.static_shared_bytes;
-    found.maxThreadsPerBlock = std::min(most_threads(kernel), bound != 0 ? bound : ~0U);
+    found.maxThreadsPerBlock =
+        std::min(most_threads(runtime.recorder.trace(), id), bound != 0 ? bound : ~0U);
     found.numRegs = kernel.registers;
     found.ptxVersion = runtime.module.target();
     found.binaryVersion = hardware::kArchitecture;

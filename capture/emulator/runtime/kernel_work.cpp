@@ -183,7 +183,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
                 .seed = trace.options.seed,
                 .schedule = trace.options.schedule,
                 .stop = &runtime.stop,
-                .occupancy = blocks_per_sm(trace.kernels[described.kernel], described.block.count(),
+                .occupancy = blocks_per_sm(trace, described.kernel, described.block.count(),
                                            described.dynamic_shared_bytes)};
   launch.arguments.resize(launch.program->argument_bytes);
   for (std::size_t nth = 0; nth < described.arguments.size(); ++nth) {
