@@ -28,13 +28,30 @@ double median_of(int trials, const std::function<double(int)>& measure) {
   return values[values.size() / 2];
 }
 
-double milliseconds(const std::function<void(int)>& work) {
-  return median_of(21, [&](int trial) {
-    const auto start = std::chrono::steady_clock::now();
-    work(trial);
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-        .count();
-  });
+using Work = std::function<void(int trial)>;
+constexpr int kTrials = 105;
+
+/// The median milliseconds of each. They take turns, so that a busy moment slows them alike.
+std::vector<double> time_in_turns(const std::vector<Work>& works) {
+  std::vector<std::vector<double>> times(works.size());
+  for (int trial = 0; trial < kTrials; ++trial) {
+    for (std::size_t at = 0; at < works.size(); ++at) {
+      const auto start = std::chrono::steady_clock::now();
+      works[at](trial);
+      const std::chrono::duration<double, std::milli> time =
+          std::chrono::steady_clock::now() - start;
+      times[at].push_back(time.count());
+    }
+  }
+  std::vector<double> medians;
+  for (const auto& own : times)
+    medians.push_back(median_of(kTrials, [&](int trial) { return own[trial]; }));
+  return medians;
+}
+
+/// The picture at one of 21 places, which successive trials jump between.
+viz::Scene seek(const testing::Picture& picture, int trial) {
+  return picture.at(static_cast<double>(picture.view().steps()) * (trial * 8 % 21) / 20);
 }
 
 void print_row(const std::string& what, double ours, double peer, const char* unit) {
@@ -48,12 +65,10 @@ void measure_seeking() {
     const auto start = std::chrono::steady_clock::now();
     const testing::Picture of_large(large, view);
     const std::chrono::duration<double> opening = std::chrono::steady_clock::now() - start;
-    const auto seek = [](const testing::Picture& picture) {
-      const auto steps = static_cast<double>(picture.view().steps());
-      return milliseconds([&](int trial) { picture.at(steps * (trial * 8 % 21) / 20); });
-    };
-    print_row("seek, 10^7 against 10^4 accesses: " + view, seek(of_large),
-              seek(testing::Picture(small, view)), "ms");
+    const testing::Picture of_small(small, view);
+    const auto times = time_in_turns(
+        {[&](int trial) { seek(of_large, trial); }, [&](int trial) { seek(of_small, trial); }});
+    print_row("seek, 10^7 against 10^4 accesses: " + view, times[0], times[1], "ms");
     std::printf("  the view of 10^7 was made in %.2f s\n", opening.count());
   }
 }
@@ -72,16 +87,16 @@ void measure_frames() {
   const app::Input input = app::open_input("barrier");
   const trace::Trace trace = app::obtain_trace(input, {});
   const testing::Picture picture(trace, "barrier");
-  const auto steps = static_cast<double>(picture.view().steps());
-  const double frame = milliseconds([&](int trial) { show(picture.at(steps * trial / 20)); });
-  const double empty = milliseconds([&](int) { show({.width = kWidth, .height = kHeight}); });
-  const double flip = milliseconds([&](int) {
+  const Work frame = [&](int trial) { show(seek(picture, trial)); };
+  const Work empty = [&](int) { show({.width = kWidth, .height = kHeight}); };
+  const Work flip = [&](int) {
     const trace::Trace flipped = app::obtain_trace(input, {.all_switches_off = true});
     analysis::analyse(flipped);
     show(testing::Picture(flipped, "barrier").at(0));
-  });
-  print_row("a lesson's frame, against an empty one", frame, empty, "ms");
-  print_row("a lesson's flip, against its frame", flip, frame, "ms");
+  };
+  const auto times = time_in_turns({frame, empty, flip});
+  print_row("a lesson's frame, against an empty one", times[0], times[1], "ms");
+  print_row("a lesson's flip, against its frame", times[2], times[0], "ms");
 }
 
 void measure_probes() {

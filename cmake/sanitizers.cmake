@@ -6,8 +6,12 @@ if(NOT WARPWATCH_SANITIZE)
 endif()
 
 add_compile_options(-fsanitize=${WARPWATCH_SANITIZE} -fno-sanitize-recover=all -g1)
+# Checks as calls compile far sooner than checks in line.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=${WARPWATCH_SANITIZE})
+
+set(WARPWATCH_HOT_OPTIMISATION -O1)
 
 # A user's program is not built with them, so their runtime is preloaded in front of our library.
 if(WARPWATCH_SANITIZE MATCHES "^(a)ddress|^(t)hread")

@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # -O1 keeps the first build short; the hot folders ask for more with OPTIMISED.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+set(WARPWATCH_HOT_OPTIMISATION -O2)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -50,7 +51,7 @@ function(warpwatch_library name)
   warpwatch_compile_by_folder(${name})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   if(ARG_OPTIMISED)
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:${WARPWATCH_HOT_OPTIMISATION}>)
   endif()
 endfunction()
 
