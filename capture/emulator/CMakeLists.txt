@@ -35,6 +35,10 @@ warpwatch_preloaded_library(warpwatch_emulator
     runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
   PRIVATE warpwatch_interpreter warpwatch_journal CUDA::toolkit)
+if(WARPWATCH_SANITIZE MATCHES "undefined")
+  # A program may pass any number for one of the runtime's enumerations, and must get an error.
+  target_compile_options(warpwatch_emulator PRIVATE -fno-sanitize=enum)
+endif()
 set_source_files_properties(api/stubs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warpwatch_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # It takes the real runtime's name and symbol version, so that the real one is never loaded.

@@ -42,6 +42,12 @@ void Allocation::skip_junk() const {
   std::call_once(prepared_, [] {});
 }
 
+DeviceMemory::~DeviceMemory() {
+  for (auto& [base, allocation] : allocations_) {
+    if (!allocation.borrowed && !allocation.freed) free(allocation);
+  }
+}
+
 std::uint64_t DeviceMemory::reserve_addresses(std::uint64_t bytes) {
   const std::uint64_t base = next_address_;
   // Room to overrun it by its own size.

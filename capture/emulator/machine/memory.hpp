@@ -82,6 +82,11 @@ class Allocation {
 
 class DeviceMemory {
  public:
+  DeviceMemory() = default;
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+  ~DeviceMemory();
+
   /// Null if there is not that much. The host can reach pinned and managed memory at its address.
   Allocation* allocate(std::uint64_t bytes, trace::RegionKind kind, trace::RegionId region,
                        trace::Space space = trace::Space::kGlobal);
