@@ -4,5 +4,9 @@ foreach(case InstallsOnceUnderTheXdgCache StartsAnInterruptedInstallAgain
              DownloadsAnInstallerOnlyWhenToldTo)
   add_test(NAME Launcher.${case} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/launcher_test.sh" ${case})
 endforeach()
+# A sanitized program names its source files, so it is not one to install.
+if(WARPWATCH_SANITIZE)
+  return()
+endif()
 add_test(NAME Install.RunsAfterAMove
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
