@@ -107,6 +107,9 @@ TEST_F(OwnProgram, FromWindowsAndTheWebGivesTheCleanFilesReport) {
 }
 
 TEST_F(OwnProgram, ThatLoopsOnTheHostIsStopped) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "the thread sanitizer holds a signal back until a loop makes a call";
+#endif
   expect_failure_with_trace(go_wrong("loop", {}, "5"), "[hang]");
   EXPECT_EQ(trace::read_trace(kept_).outcome.standard_output, "so far, so good\n");
 }
