@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/editor/highlight.hpp"
 #include "app/editor/ui.hpp"
 #include "viz/scene/icons.hpp"
 
@@ -17,35 +18,6 @@ using viz::Role;
 constexpr float kGutter = 88;
 constexpr int kTabColumns = 4;
 constexpr std::size_t kMostRemarkRows = 4;
-
-bool is_among(std::string_view word, std::string_view list) {
-  return list.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
-
-viz::TextStyle style_of(const analysis::Token& token) {
-  constexpr std::string_view kKeywords =
-      " auto bool break case char class const constexpr continue default define delete do double "
-      "elif else endif enum extern false float for if ifdef ifndef include inline int long "
-      "namespace new nullptr pragma return short signed size_t sizeof static struct switch "
-      "template true typedef typename unsigned using void volatile while ";
-  constexpr std::string_view kBuiltIns = " threadIdx blockIdx blockDim gridDim warpSize dim3 ";
-  const std::string_view text = token.text;
-  switch (token.kind) {
-    case analysis::TokenKind::kComment:
-      return viz::kCode.in(Role::kSecondary);
-    case analysis::TokenKind::kString:
-    case analysis::TokenKind::kNumber:
-      return viz::kCode.in(Role::kOtherPathText);
-    case analysis::TokenKind::kWord:
-      if (text.starts_with("__") || text.starts_with("cuda") || text.starts_with("atomic") ||
-          is_among(text, kBuiltIns)) {
-        return viz::kCode.in(Role::kRunningText);
-      }
-      return is_among(text, kKeywords) ? viz::kCode.with(Face::kMonoBold) : viz::kCode;
-    default:
-      return viz::kCode;
-  }
-}
 
 }  // namespace
 

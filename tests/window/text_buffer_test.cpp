@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "app/editor/highlight.hpp"
 #include "app/editor/lists.hpp"
 
 namespace warpwatch::app {
@@ -18,6 +19,19 @@ void type(TextBuffer& buffer, std::string_view keys) {
       buffer.insert(std::string(1, key));
     }
   }
+}
+
+TEST(Highlighting, SetsCudaKeywordsLiteralsAndCommentsApart) {
+  using viz::Role;
+  std::vector<std::pair<Role, bool>> looks;
+  for (const auto& token : analysis::tokenise("int print threadIdx 7 \"int\" // __syncthreads")) {
+    looks.emplace_back(style_of(token).paint.role, style_of(token).face == viz::Face::kMonoBold);
+  }
+  EXPECT_THAT(
+      looks,
+      ElementsAre(std::pair(Role::kText, true), std::pair(Role::kText, false),
+                  std::pair(Role::kRunningText, false), std::pair(Role::kOtherPathText, false),
+                  std::pair(Role::kOtherPathText, false), std::pair(Role::kSecondary, false)));
 }
 
 TEST(TextBuffer, IndentsAsBlocksOpenAndClose) {
