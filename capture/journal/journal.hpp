@@ -20,6 +20,8 @@ inline constexpr std::string_view kSetupFile = "setup";
 inline constexpr std::string_view kJournalFile = "journal";
 /// Ends a program whose journal has no room for another record, not even for one that says so.
 inline constexpr int kNoRoomSignal = SIGXFSZ;
+/// A program may poll in a loop; beyond this many calls, queries and the like are only counted.
+inline constexpr trace::CallId kMostIdleCalls = 50'000;
 
 enum class RecordKind : std::uint32_t {
   kDevice,

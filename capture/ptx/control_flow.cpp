@@ -117,14 +117,20 @@ ControlFlow find_control_flow(const Function& function) {
   return flow;
 }
 
-bool has_loop(const ControlFlow& flow) {
-  if (flow.blocks.empty()) return false;
+std::vector<Index> blocks_in_postorder(const ControlFlow& flow) {
+  if (flow.blocks.empty()) return {};
   Graph graph;
   for (const BasicBlock& block : flow.blocks) graph.push_back(block.successors);
+  return postorder(graph, 0);
+}
+
+bool has_loop(const ControlFlow& flow) {
   // Without a cycle, a depth-first search finishes each block after all of its successors.
-  std::vector<bool> finished(graph.size());
-  for (const Index block : postorder(graph, 0)) {
-    if (!std::ranges::all_of(graph[block], [&](Index next) { return finished[next]; })) return true;
+  std::vector<bool> finished(flow.blocks.size());
+  for (const Index block : blocks_in_postorder(flow)) {
+    if (!std::ranges::all_of(flow.blocks[block].successors,
+                             [&](Index next) { return finished[next]; }))
+      return true;
     finished[block] = true;
   }
   return false;

@@ -25,6 +25,9 @@ struct ControlFlow {
 
 ControlFlow find_control_flow(const Function& function);
 
+/// The blocks that the entry leads to, each after all of its successors, loops aside.
+std::vector<Index> blocks_in_postorder(const ControlFlow& flow);
+
 /// Whether any instruction can run twice in one call.
 bool has_loop(const ControlFlow& flow);
 

@@ -5,9 +5,6 @@
 namespace warpwatch::emulator {
 namespace {
 
-/// A program may poll in a loop; beyond this many calls, queries and the like are only counted.
-constexpr trace::CallId kMostIdleCalls = 50'000;
-
 thread_local bool default_stream_is_per_thread = false;
 
 /// The host's time for a call, apart from any wait.
@@ -63,7 +60,7 @@ Call::~Call() {
   const CallKind kind = record().kind;
   const bool is_idle = kind == CallKind::kOther || record().error == error_name(cudaErrorNotReady);
   std::vector<trace::HostCall>& calls = runtime.recorder.trace().calls;
-  if (is_idle && id_ >= kMostIdleCalls && id_ + 1 == calls.size()) {
+  if (is_idle && id_ >= capture::kMostIdleCalls && id_ + 1 == calls.size()) {
     calls.pop_back();
     ++runtime.calls_left_out;
   } else {

@@ -24,18 +24,7 @@ std::vector<bool> reachable(const ptx::ControlFlow& flow, Index start, Index sto
 std::vector<Index> flow_order(const ptx::ControlFlow& flow) {
   std::vector<Index> places(flow.blocks.size(), trace::kNone);
   Index next_place = flow.blocks.size();
-  std::vector<std::pair<Index, std::size_t>> path = {{0, 0}};
-  for (places[0] = 0; !path.empty();) {
-    auto& [block, edge] = path.back();
-    if (edge == flow.blocks[block].successors.size()) {
-      places[block] = --next_place;
-      path.pop_back();
-    } else if (const Index next = flow.blocks[block].successors[edge++];
-               places[next] == trace::kNone) {
-      places[next] = 0;
-      path.emplace_back(next, 0);
-    }
-  }
+  for (const Index block : ptx::blocks_in_postorder(flow)) places[block] = --next_place;
   return places;
 }
 

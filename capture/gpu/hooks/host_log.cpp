@@ -10,9 +10,6 @@ namespace {
 
 using trace::CallKind;
 
-/// A program may poll in a loop; beyond this many calls, queries and the like are only counted.
-constexpr trace::CallId kMostIdleCalls = 50'000;
-
 std::uint64_t timestamp() {
   std::uint64_t now = 0;
   cuptiGetTimestamp(&now);
@@ -57,7 +54,7 @@ void HostLog::begin(OpenCall& open) {
   const CallKind kind = open.call.kind;
   const bool is_idle =
       kind == CallKind::kOther || kind == CallKind::kQueryEvent || kind == CallKind::kQueryStream;
-  if (is_idle && calls_ >= kMostIdleCalls) {
+  if (is_idle && calls_ >= capture::kMostIdleCalls) {
     ++calls_left_out_;
     return;
   }
