@@ -7,7 +7,7 @@
 #include <functional>
 
 #include "analysis/analysis.hpp"
-#include "app/runner.hpp"
+#include "app/window/session.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/viz/extreme_traces.hpp"
 #include "tests/viz/scene_checks.hpp"
@@ -29,7 +29,7 @@ double median_of(int trials, const std::function<double(int)>& measure) {
 }
 
 using Work = std::function<void(int trial)>;
-constexpr int kTrials = 105;
+constexpr int kTrials = 42;
 
 /// The median milliseconds of each. They take turns, so that a busy moment slows them alike.
 std::vector<double> time_in_turns(const std::vector<Work>& works) {
@@ -73,30 +73,102 @@ void measure_seeking() {
   }
 }
 
+/// A renderer of its own for each kind of frame, since one draws only what differs from its last.
+class Screen {
+ public:
+  /// Reading the pixels back stands in for presenting them.
+  void present(const std::function<void()>& draw) {
+    target_.draw_in([&] {
+      draw();
+      glReadPixels(0, 0, kWidth, kHeight, GL_BGRA, GL_UNSIGNED_BYTE, pixels_.data());
+    });
+  }
+
+  void show(const app::Session& session) {
+    present([&] { renderer_.draw(session.scene(kWidth, kHeight), kWidth, kHeight); });
+  }
+
+ private:
+  viz::Renderer renderer_{testing::default_look().fonts};
+  viz::Offscreen target_{kWidth, kHeight};
+  std::vector<std::uint32_t> pixels_ = std::vector<std::uint32_t>(kWidth * kHeight);
+};
+
+/// A lesson open in a window.
+struct OpenLesson {
+  explicit OpenLesson(const app::Lesson& lesson) {
+    session.open(app::lesson_input(lesson));
+    session.wait();
+  }
+
+  /// One of 21 places, which successive trials jump between.
+  double place(int trial) const {
+    return static_cast<double>(session.view()->steps()) * (trial * 8 % 21) / 20;
+  }
+
+  app::Session session{{}};
+};
+
+/// Its first switch, or else the next value of its first knob.
+viz::Action change_of(const app::Lesson& lesson, int trial) {
+  if (!lesson.switches.empty()) return viz::FlipSwitch{lesson.switches.front()};
+  const app::Knob& knob = lesson.knobs.at(0);
+  return viz::SetKnob{knob.name, knob.values[(trial + 1) % knob.values.size()]};
+}
+
+struct FrameTimes {
+  std::string lesson;
+  double empty = 0, playing = 0, jump = 0, whole = 0, flip = 0;
+};
+
+FrameTimes time_frames(const app::Lesson& lesson, std::array<Screen, 5>& screens) {
+  OpenLesson played(lesson), sought(lesson), recoloured(lesson), flipped(lesson);
+  const Work empty = [&](int) { screens[0].present([] { glClear(GL_COLOR_BUFFER_BIT); }); };
+  // Through the whole story with no rests, which is faster than the Play button goes.
+  const Work playing = [&](int trial) {
+    played.session.playback().seek(static_cast<double>(played.session.view()->steps()) * trial /
+                                   kTrials);
+    screens[1].show(played.session);
+  };
+  const Work jump = [&](int trial) {
+    sought.session.playback().seek(sought.place(trial));
+    screens[2].show(sought.session);
+  };
+  const Work whole = [&](int trial) {
+    recoloured.session.apply(viz::Button::kTheme);
+    recoloured.session.playback().seek(recoloured.place(trial));
+    screens[3].show(recoloured.session);
+  };
+  const Work flip = [&](int trial) {
+    flipped.session.playback().seek(flipped.place(10));
+    flipped.session.apply(change_of(lesson, trial));
+    flipped.session.wait();
+    screens[4].show(flipped.session);
+  };
+  const auto times = time_in_turns({empty, playing, jump, whole, flip});
+  return {lesson.id, times[0], times[1], times[2], times[3], times[4]};
+}
+
 void measure_frames() {
   const viz::HeadlessContext context;
-  viz::Renderer renderer(testing::default_look().fonts);
-  const viz::Offscreen target(kWidth, kHeight);
-  // Reading the pixels back stands in for presenting them.
-  std::vector<std::uint32_t> screen(kWidth * kHeight);
-  const auto show = [&](const viz::Scene& scene) {
-    renderer.draw(scene, kWidth, kHeight);
-    glReadPixels(0, 0, kWidth, kHeight, GL_RGBA, GL_UNSIGNED_BYTE, screen.data());
+  std::array<Screen, 5> screens;
+  std::vector<FrameTimes> lessons;
+  for (const app::Lesson& lesson : app::load_lessons()) {
+    lessons.push_back(time_frames(lesson, screens));
+  }
+  using Time = double FrameTimes::*;
+  const auto print_rows = [&](const std::string& what, Time ours, Time peer) {
+    std::ranges::sort(lessons, {},
+                      [&](const FrameTimes& times) { return times.*ours / times.*peer; });
+    const FrameTimes &median = lessons[lessons.size() / 2], &worst = lessons.back();
+    print_row(what, median.*ours, median.*peer, "ms");
+    print_row("  in the worst lesson, " + worst.lesson, worst.*ours, worst.*peer, "ms");
   };
-
-  const app::Input input = app::open_input("barrier");
-  const trace::Trace trace = app::obtain_trace(input, {});
-  const testing::Picture picture(trace, "barrier");
-  const Work frame = [&](int trial) { show(seek(picture, trial)); };
-  const Work empty = [&](int) { show({.width = kWidth, .height = kHeight}); };
-  const Work flip = [&](int) {
-    const trace::Trace flipped = app::obtain_trace(input, {.all_switches_off = true});
-    analysis::analyse(flipped);
-    show(testing::Picture(flipped, "barrier").at(0));
-  };
-  const auto times = time_in_turns({frame, empty, flip});
-  print_row("a lesson's frame, against an empty one", times[0], times[1], "ms");
-  print_row("a lesson's flip, against its frame", times[2], times[0], "ms");
+  print_rows("a frame in play, against an empty one", &FrameTimes::playing, &FrameTimes::empty);
+  print_rows("a frame after a jump, against an empty one", &FrameTimes::jump, &FrameTimes::empty);
+  print_rows("a frame in a new theme, against an empty one", &FrameTimes::whole,
+             &FrameTimes::empty);
+  print_rows("a flip, against a frame after a jump", &FrameTimes::flip, &FrameTimes::jump);
 }
 
 void measure_probes() {

@@ -1,13 +1,11 @@
 #version 330 core
 // Shapes are signed distances, so their edges are smooth at any size with no multisampling.
-// This is compiled once for each SHADING; viz/render/batches.hpp says what a, b and c then hold.
+// This is compiled once for each SHADING; viz/render/quad.hpp says what a, b and c then hold.
 
 const int kFlat = 0, kBox = 1, kPolygon = 2, kSegment = 3, kGlyph = 4;
 
 uniform sampler2D atlas;
 
-// Not gl_FragCoord: Mesa leaves that upside down on going from a window to an offscreen target.
-in vec2 pixel;
 flat in vec4 a, b, c, fill, stroke;
 
 out vec4 color;  // premultiplied, as fill and stroke are
@@ -45,7 +43,7 @@ float segment(vec2 p) {
 }
 
 void main() {
-  vec2 p = floor(pixel) + 0.5;
+  vec2 p = gl_FragCoord.xy;
   if (SHADING == kFlat) {
     color = fill;
   } else if (SHADING == kBox) {

@@ -1,5 +1,6 @@
 #version 330 core
-// A corner of a quad that covers a primitive, or part of one. All lengths are pixels.
+// A corner of a quad that covers a primitive, or part of one. All lengths are pixels, and
+// the top row is the first: see viz/render/offscreen.hpp.
 
 uniform vec2 viewport;
 
@@ -11,13 +12,11 @@ layout(location = 4) in vec4 in_fill;
 layout(location = 5) in vec4 in_stroke;
 
 flat out vec4 a, b, c, fill, stroke;
-out vec2 pixel;
 
 vec4 premultiplied(vec4 straight) { return vec4(straight.rgb * straight.a, straight.a); }
 
 void main() {
-  gl_Position = vec4((in_pixel / viewport * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
-  pixel = in_pixel;
+  gl_Position = vec4(in_pixel / viewport * 2.0 - 1.0, 0.0, 1.0);
   a = in_a;
   b = in_b;
   c = in_c;

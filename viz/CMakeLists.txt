@@ -88,16 +88,18 @@ if(TARGET OpenGL::EGL AND glad_FOUND AND PNG_FOUND AND GIF_FOUND)
   warpwatch_library(warpwatch_render OPTIMISED
     SOURCES
       render/batches.cpp
+      render/damage.cpp
       render/gif.cpp
       render/glyph_atlas.cpp
       render/headless_context.cpp
       render/image.cpp
       render/offscreen.cpp
+      render/quad_painter.cpp
       render/quads.cpp
       render/renderer.cpp
     PUBLIC warpwatch_viz glad::glad
     # The target OpenGL::EGL would bring libOpenGL, which glad makes needless and desktops may lack.
-    PRIVATE ${OPENGL_egl_LIBRARY} PNG::PNG GIF::GIF ${CMAKE_DL_LIBS})
+    PRIVATE ${OPENGL_egl_LIBRARY} PNG::PNG GIF::GIF PkgConfig::xxhash ${CMAKE_DL_LIBS})
   target_include_directories(warpwatch_render SYSTEM PRIVATE ${OPENGL_EGL_INCLUDE_DIRS})
   target_compile_definitions(warpwatch_render PRIVATE EGL_NO_X11)
 endif()

@@ -1,5 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 find_library(LIBDW_LIBRARY dw REQUIRED)
 

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <random>
 
+#include "app/window/session.hpp"
 #include "tests/support/command.hpp"
 #include "tests/viz/scene_checks.hpp"
 #include "tests/window/desktop.hpp"
@@ -106,6 +108,51 @@ TEST_F(Renderer, KeepsTheOrderOfWhatOverlaps) {
   EXPECT_TRUE(shows(102, 100, Role::kRunning));
   EXPECT_TRUE(shows(102, 130, Role::kWritten));
   for (int x = 210; x < 300; x += 3) EXPECT_TRUE(shows(x + 2, x * 2 / 3 + 1, Role::kWrong)) << x;
+}
+
+TEST_F(Renderer, GivesTheSamePixelsWhateverItDrewBefore) {
+  constexpr int kWidth = 1000, kHeight = 563;
+  viz::Renderer used(look.fonts), wiped(look.fonts);
+  std::mt19937 random(7);
+  for (const app::Lesson& lesson : app::load_lessons()) {
+    app::Session session({});
+    session.open(app::lesson_input(lesson));
+    session.wait();
+    std::uniform_real_distribution<double> anywhere(0, session.view()->steps());
+    const double place = anywhere(random);
+    for (const double position : {place, place + 0.1, anywhere(random)}) {
+      session.playback().seek(position);
+      const viz::Scene scene = session.scene(kWidth, kHeight);
+      wiped.capture(scene, 16, 16);
+      ASSERT_TRUE(used.capture(scene, kWidth, kHeight) == wiped.capture(scene, kWidth, kHeight))
+          << lesson.id << " at " << position;
+    }
+  }
+}
+
+TEST_F(Renderer, DrawsMoreGlyphsThanItsAtlasHolds) {
+  const auto letters = [&](char first) {
+    viz::Scene scene{1300, 400, look.theme[Role::kPanel]};
+    for (int i = 0; i < 52; ++i) {
+      const viz::Rect cell = viz::Rect{0, 0, 1300, 400}.row(i / 13, 4).column(i % 13, 13);
+      viz::Canvas(scene, look)
+          .clipped(cell)
+          .text(cell.centre(), std::string(1, static_cast<char>(first + i % 26)),
+                viz::TextStyle{600.F + i, viz::Face::kBold}.centred());
+    }
+    return scene;
+  };
+  viz::Renderer used(look.fonts);
+  for (const char first : {'A', 'A', 'a', 'A'}) {
+    const viz::Scene scene = letters(first);
+    const viz::Image whole = used.capture(scene, 1300, 400);
+    // The top row alone fits an atlas.
+    viz::Scene top = scene;
+    top.primitives.resize(13);
+    const viz::Image part = viz::Renderer(look.fonts).capture(top, 1300, 400);
+    EXPECT_TRUE(std::equal(part.rgb.begin(), part.rgb.begin() + 3 * 1300 * 100, whole.rgb.begin()));
+    EXPECT_TRUE(whole == viz::Renderer(look.fonts).capture(scene, 1300, 400)) << first;
+  }
 }
 
 TEST_F(Renderer, PaintsEachPrimitiveWhereTheSceneHasIt) {

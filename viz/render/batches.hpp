@@ -5,55 +5,21 @@
 // it may overlap.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "viz/scene/scene.hpp"
+#include "viz/render/quad.hpp"
 
 namespace warpwatch::viz {
 
-/// The kinds of shaders/scene.frag, with what each finds in `Ink::shape`.
-enum class Shading : std::uint8_t {
-  kFlat,     ///< Nothing: it is one opaque colour.
-  kBox,      ///< Centre and half size; radius, outline width and hatch pitch.
-  kPolygon,  ///< Six corners, clockwise, the last repeated as needed.
-  kSegment,  ///< Its two ends; half its width.
-  kGlyph,    ///< What to add to a pixel's place to get its place in the atlas.
-};
-inline constexpr std::size_t kShadings = 5;
-
-struct Ink {
-  std::array<float, 12> shape{};
-  Color fill, stroke;
+struct Batch {
+  Shading shading = Shading::kFlat;
+  /// By their place among those given.
+  std::vector<std::uint32_t> quads;
 };
 
-struct Vertex {
-  Point pixel;
-  Ink ink;
-};
-
-class Batches {
- public:
-  /// Empties it for a picture of this many pixels, and keeps its memory.
-  void restart(int width, int height);
-
-  void add(Rect pixels, Shading shading, const Ink& ink);
-
-  const std::vector<Vertex>& vertices() const { return vertices_; }
-  /// Each batch's triangles, in the order to draw them. Some are empty.
-  const std::vector<std::vector<std::uint32_t>>& indices() const { return indices_; }
-  static Shading shading_of(std::size_t batch) { return static_cast<Shading>(batch % kShadings); }
-
- private:
-  std::uint32_t choose_batch(Rect pixels, Shading shading);
-
-  std::vector<Vertex> vertices_;
-  std::vector<std::vector<std::uint32_t>> indices_;
-  Rect picture_;
-  int columns_ = 0;
-  /// For each tile of the picture, the last batch that draws in it.
-  std::vector<std::uint32_t> topmost_;
-};
+/// In the order to draw them.
+std::vector<Batch> sort_into_batches(std::span<const Quad> quads, Rect picture);
 
 }  // namespace warpwatch::viz

@@ -2,7 +2,6 @@
 
 #include <glad/glad.h>
 
-#include <algorithm>
 #include <string>
 
 #include "trace/error.hpp"
@@ -10,28 +9,30 @@
 namespace warpwatch::viz {
 namespace {
 
-/// OpenGL counts rows from the bottom.
-void flip_rows(Image& image) {
-  const std::ptrdiff_t row = std::ptrdiff_t{3} * image.width;
-  for (auto top = image.rgb.begin(), bottom = image.rgb.end() - row; top < bottom;
-       top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
+GLuint bound_framebuffer() {
+  GLint framebuffer = 0;
+  glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+  return framebuffer;
 }
 
 }  // namespace
 
 Offscreen::Offscreen(int width, int height) : width_(width), height_(height) {
-  glGenRenderbuffers(1, &pixels_);
-  glBindRenderbuffer(GL_RENDERBUFFER, pixels_);
-  glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+  glGenTextures(1, &texture_);
+  glBindTexture(GL_TEXTURE_2D, texture_);
+  // Mesa takes this order of channels as a hint, and it is that of a window.
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glGenFramebuffers(1, &framebuffer_);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels_);
-  if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return;
+  bool is_complete = false;
+  draw_in([&] {
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
+    is_complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+  });
+  if (is_complete) return;
   release();
   GLint largest = 0;
-  glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &largest);
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
   throw Error("the OpenGL driver cannot hold a picture of " + std::to_string(width) + "x" +
               std::to_string(height) + "; its longest side is " + std::to_string(largest));
 }
@@ -40,14 +41,30 @@ Offscreen::~Offscreen() { release(); }
 
 void Offscreen::release() {
   glDeleteFramebuffers(1, &framebuffer_);
-  glDeleteRenderbuffers(1, &pixels_);
+  glDeleteTextures(1, &texture_);
+}
+
+void Offscreen::draw_in(const std::function<void()>& draw) const {
+  const GLuint before = bound_framebuffer();
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  draw();
+  glBindFramebuffer(GL_FRAMEBUFFER, before);
+}
+
+void Offscreen::copy_out() const {
+  const GLuint target = bound_framebuffer();
+  // OpenGL counts a window's rows from the bottom.
+  const int top = target == 0 ? height_ : 0;
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
+  glBlitFramebuffer(0, 0, width_, height_, 0, top, width_, height_ - top, GL_COLOR_BUFFER_BIT,
+                    GL_NEAREST);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, target);
 }
 
 Image Offscreen::read() const {
   Image image{width_, height_, std::vector<std::uint8_t>(std::size_t{3} * width_ * height_)};
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, width_, height_, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
-  flip_rows(image);
+  draw_in([&] { glReadPixels(0, 0, width_, height_, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data()); });
   return image;
 }
 

@@ -1,10 +1,16 @@
+// Pixels that OpenGL can draw in. Each method leaves the bound framebuffer as it found it.
+//
+// They lie in memory as a window's do, with the top row first, so that a software renderer copies
+// them there with no shader.
 #pragma once
 
+#include <functional>
+
 #include "viz/render/image.hpp"
+#include "viz/scene/geometry.hpp"
 
 namespace warpwatch::viz {
 
-/// Takes OpenGL's drawing for as long as it lives.
 class Offscreen {
  public:
   /// Throws Error for a size that the driver cannot hold.
@@ -13,13 +19,19 @@ class Offscreen {
   Offscreen& operator=(const Offscreen&) = delete;
   ~Offscreen();
 
+  Rect pixels() const { return Rect::between(0, 0, width_, height_); }
+
+  /// It is the bound framebuffer during the call.
+  void draw_in(const std::function<void()>& draw) const;
+  /// To the bound framebuffer.
+  void copy_out() const;
   Image read() const;
 
  private:
   void release();
 
   int width_, height_;
-  unsigned pixels_ = 0, framebuffer_ = 0;
+  unsigned texture_ = 0, framebuffer_ = 0;
 };
 
 }  // namespace warpwatch::viz

@@ -40,30 +40,54 @@ bool is_clockwise(const std::vector<Point>& corners) {
 
 }  // namespace
 
+Quads::Quads(const Scene& scene, Rect picture)
+    : scale_(picture.w / scene.width), picture_(picture), clip_(picture) {
+  const Color ground = scene.background;
+  push(picture, Shading::kFlat, {.fill = {ground.r, ground.g, ground.b, 255}});
+}
+
 Rect Quads::snapped(Rect rect) const {
   return Rect::between(std::round(rect.x * scale_), std::round(rect.y * scale_),
                        std::round(rect.right() * scale_), std::round(rect.bottom() * scale_));
 }
 
-void Quads::clip_to(Rect clip) { clip_ = snapped(clip); }
+void Quads::clip_to(Rect clip) { clip_ = snapped(clip).intersection(picture_); }
 
 void Quads::push(Rect bounds, Shading shading, const Ink& ink) {
-  batches_.add(bounds.intersection(clip_), shading, ink);
+  const Rect pixels = bounds.intersection(clip_);
+  // Written so that a NaN is left out too.
+  if (pixels.w > 0 && pixels.h > 0) quads_.push_back({pixels, shading, ink});
+}
+
+/// Its straight edges lie between pixels, so only its corners need smoothing.
+void Quads::add_solid(Rect pixels, float corner, const Ink& ink) {
+  for (Rect side : {pixels.cut_left(corner), pixels.cut_right(corner)}) {
+    if (side.h < 3 * corner) {
+      push(side, Shading::kBox, ink);
+      continue;
+    }
+    push(side.cut_top(corner), Shading::kBox, ink);
+    push(side.cut_bottom(corner), Shading::kBox, ink);
+    push(side, Shading::kFlat, ink);
+  }
+  push(pixels, Shading::kFlat, ink);
 }
 
 void Quads::add(const Box& box) {
   // Whole pixels keep large edges crisp, but would make a row of small cells uneven.
   const Rect exact{box.rect.x * scale_, box.rect.y * scale_, box.rect.w * scale_,
                    box.rect.h * scale_};
-  const Rect rect = std::max(exact.w, exact.h) > 64 && std::min(exact.w, exact.h) >= 1
-                        ? snapped(box.rect)
-                        : exact;
+  const bool snaps = std::max(exact.w, exact.h) > 64 && std::min(exact.w, exact.h) >= 1;
+  const Rect rect = snaps ? snapped(box.rect) : exact;
   const float radius = std::min({box.radius * scale_, rect.w / 2, rect.h / 2});
   const float stroke = box.stroke_width * scale_;
   const Ink ink{.shape = {rect.centre().x, rect.centre().y, rect.w / 2, rect.h / 2, radius, stroke,
                           box.hatched ? kHatchPitch * scale_ : 0},
                 .fill = box.fill,
                 .stroke = box.stroke};
+  const bool is_solid = box.fill.a == 255 && stroke == 0 && !box.hatched;
+  if (snaps && is_solid) return add_solid(rect, std::ceil(radius), ink);
+
   Rect rim = rect.inset(-kFringe, -kFringe);
   const Rect interior =
       pixels_within(rect.inset(stroke + kFringe, std::max(stroke, radius) + kFringe));

@@ -1,13 +1,17 @@
 // Covers a scene's shapes with the quads that shaders/scene.frag fills, in pixels.
 #pragma once
 
-#include "viz/render/batches.hpp"
+#include <utility>
+#include <vector>
+
+#include "viz/render/quad.hpp"
 
 namespace warpwatch::viz {
 
 class Quads {
  public:
-  Quads(Batches& batches, float scale) : batches_(batches), scale_(scale) {}
+  /// Starts with the scene's background.
+  Quads(const Scene& scene, Rect picture);
 
   float scale() const { return scale_; }
   /// In design units. Applies to what is added afterwards.
@@ -19,15 +23,19 @@ class Quads {
   /// Both in pixels.
   void add_glyph(Rect place, Point in_atlas, Color color);
 
+  /// Those added since the last call.
+  std::vector<Quad> take() { return std::exchange(quads_, {}); }
+
  private:
   Point scaled(Point p) const { return {p.x * scale_, p.y * scale_}; }
   Rect snapped(Rect rect) const;
+  void add_solid(Rect pixels, float corner, const Ink& ink);
   void add_segment(Point from, Point to, const Path& path);
   void push(Rect bounds, Shading shading, const Ink& ink);
 
-  Batches& batches_;
+  std::vector<Quad> quads_;
   float scale_;
-  Rect clip_;
+  Rect picture_, clip_;
 };
 
 }  // namespace warpwatch::viz

@@ -1,36 +1,39 @@
 // Paints a scene with OpenGL 3.3. Needs a current context throughout.
+//
+// It keeps the last picture and draws only the tiles that differ, which gives the same pixels as
+// drawing them all.
 #pragma once
 
+#include <optional>
+
+#include "viz/render/damage.hpp"
 #include "viz/render/glyph_atlas.hpp"
-#include "viz/render/image.hpp"
+#include "viz/render/offscreen.hpp"
+#include "viz/render/quad_painter.hpp"
 #include "viz/render/quads.hpp"
 
 namespace warpwatch::viz {
 
+/// Both ways to draw throw Error for a size that the driver cannot hold.
 class Renderer {
  public:
-  explicit Renderer(const Fonts& fonts);
-  Renderer(const Renderer&) = delete;
-  Renderer& operator=(const Renderer&) = delete;
-  ~Renderer();
+  explicit Renderer(const Fonts& fonts) : fonts_(fonts), atlas_(fonts) {}
 
   /// Fills the bound framebuffer, which is this many pixels.
   void draw(const Scene& scene, int width, int height);
-
-  /// The same picture, off screen. Throws Error for a size that the driver cannot hold.
   Image capture(const Scene& scene, int width, int height);
 
  private:
+  void update(const Scene& scene, int width, int height);
   void add_text(const Text& text, Quads& quads);
-  /// Draws the quads so far, and forgets them.
-  void flush();
+  void paint(std::span<const Quad> quads);
 
   const Fonts& fonts_;
   GlyphAtlas atlas_;
-  Batches batches_;
-  int width_ = 0, height_ = 0;
-  std::array<unsigned, kShadings> programs_{};
-  unsigned vertex_array_ = 0, vertex_buffer_ = 0, index_buffer_ = 0;
+  QuadPainter painter_;
+  /// Holds the last picture.
+  std::optional<Offscreen> sheet_;
+  Damage damage_;
 };
 
 }  // namespace warpwatch::viz
