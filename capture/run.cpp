@@ -5,17 +5,14 @@
 #include <future>
 #include <tuple>
 
-#include "capture/compile/assembler.hpp"
+#include "capture/build.hpp"
 #include "capture/compile/host_lines.hpp"
-#include "capture/compile/program.hpp"
-#include "capture/compile/source_names.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/gpu/gpu_run.hpp"
 #include "capture/journal/reader.hpp"
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
 #include "capture/process/limits.hpp"
-#include "capture/ptx/parser.hpp"
 #include "trace/files.hpp"
 #include "trace/validate.hpp"
 
@@ -38,15 +35,6 @@ std::string toolkit_version(std::string_view ptx) {
   const std::size_t start = ptx.find(", V");
   if (start == std::string_view::npos) return "nvcc";
   return "nvcc " + std::string(ptx.substr(start + 3, ptx.find('\n', start) - start - 3));
-}
-
-void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernels) {
-  for (trace::Kernel& kernel : kernels) {
-    const auto found = unprobed.kernels.find(kernel.mangled_name);
-    if (found == unprobed.kernels.end()) continue;
-    kernel.registers = found->second.registers;
-    kernel.static_shared_bytes = found->second.shared_bytes;
-  }
 }
 
 std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
@@ -163,35 +151,23 @@ trace::Trace run(const Request& request, const Observer& observer) {
       std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
   if (on_gpu && !gpu::has_driver()) gpu_device.get();
   observer.progress({Stage::kCompiling});
-  const Program program = compile(toolkit, request, observer, [&] {
-    return on_gpu ? gpu_device.get().architecture : kEmulatedArchitecture;
-  });
-
-  observer.progress({Stage::kProbing});
-  const trace::Device device =
-      on_gpu ? gpu_device.get()
-             : trace::Device{.kind = request.device, .architecture = kEmulatedArchitecture};
-  const Assembled unprobed =
-      assemble(toolkit, program.ptx, device.architecture, program.folder, observer.stop);
-  const ptx::Module module = ptx::parse(program.ptx, request.source.name);
-  const ptx::SiteTable sites = ptx::find_sites(module);
-  ptx::Layout layout = ptx::find_layout(module);
-  add_source_names(program.debug_cubin, module, layout);
-  add_resources(unprobed, layout.kernels);
+  const auto device = [&] {
+    return on_gpu ? gpu_device.get()
+                  : trace::Device{.kind = request.device, .architecture = kEmulatedArchitecture};
+  };
+  const Build built = build(toolkit, request, observer, [&] { return device().architecture; });
+  const Program& program = built.program;
   trace::Trace trace{.source = request.source,
                      .options = request.options,
-                     .device = device,
+                     .device = device(),
                      .toolkit = toolkit_version(program.ptx),
                      .ptx = program.ptx,
-                     .sites = sites.sites,
-                     .kernels = layout.kernels,
-                     .regions = layout.regions};
+                     .sites = built.sites,
+                     .kernels = built.kernels,
+                     .regions = built.regions};
 
   const TemporaryFolder run_folder;
-  if (on_gpu) {
-    gpu::prepare_run(toolkit, program, {program.ptx, module, sites, layout}, trace,
-                     run_folder.path(), observer.stop);
-  }
+  if (built.probed) gpu::prepare_run(*built.probed, run_folder.path());
   HostLines lines(program.executable, request.source.name);
   JournalReader journal(run_folder.path(), trace,
                         [&](const CallStack& stack) { return lines.line_of(stack); });

@@ -5,22 +5,13 @@
 
 #include <algorithm>
 
-#include "capture/compile/assembler.hpp"
-#include "capture/compile/program.hpp"
+#include "capture/build.hpp"
 #include "capture/source/switches.hpp"
 
 namespace warpwatch::app {
 namespace {
 
 constexpr std::size_t kMostNeighbours = 12;
-
-void compile_one(const capture::Request& request, std::uint32_t architecture,
-                 const std::stop_token& stop) {
-  const capture::Toolkit toolkit = capture::find_toolkit();
-  const capture::Program program =
-      capture::compile(toolkit, request, {.stop = stop}, [&] { return architecture; });
-  capture::assemble(toolkit, program.ptx, architecture, program.folder, stop);
-}
 
 }  // namespace
 
@@ -50,16 +41,19 @@ std::vector<capture::Edits> neighbouring_edits(const Input& input, const capture
   return neighbours;
 }
 
-std::jthread compile_neighbours(Input input, RunSettings settings, std::uint32_t architecture) {
+std::jthread compile_neighbours(Input input, RunSettings settings, const trace::Device& device) {
   return std::jthread([input = std::move(input), settings = std::move(settings),
-                       architecture](const std::stop_token& stop) mutable {
+                       device](const std::stop_token& stop) mutable {
     // On Linux this sets one thread's priority, which its children inherit.
     setpriority(PRIO_PROCESS, gettid(), 19);
     for (const capture::Edits& edits : neighbouring_edits(input, settings.edits)) {
       if (stop.stop_requested()) return;
       settings.edits = edits;
       try {
-        compile_one(make_request(input, settings), architecture, stop);
+        capture::Request request = make_request(input, settings);
+        request.device = device.kind;
+        capture::build(capture::find_toolkit(), request, {.stop = stop},
+                       [&] { return device.architecture; });
       } catch (const std::exception&) {
         // The user hears of it on choosing that setting.
         continue;

@@ -13,6 +13,6 @@ namespace warpwatch::app {
 std::vector<capture::Edits> neighbouring_edits(const Input& input, const capture::Edits& edits);
 
 /// Works at the lowest priority, and runs nothing. Destroying the thread stops it.
-std::jthread compile_neighbours(Input input, RunSettings settings, std::uint32_t architecture);
+std::jthread compile_neighbours(Input input, RunSettings settings, const trace::Device& device);
 
 }  // namespace warpwatch::app

@@ -285,7 +285,7 @@ void Workbench::finish_run() {
   add_findings(*run);
   take_fitted_main(*run);
   if (shown.lesson || shown.trace) return;
-  neighbours_ = compile_neighbours(sent_, run->settings, run->trace.device.architecture);
+  neighbours_ = compile_neighbours(sent_, run->settings, run->trace.device);
 }
 
 void Workbench::poll() {

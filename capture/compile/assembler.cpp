@@ -40,8 +40,8 @@ Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t
   const std::string sm = std::to_string(architecture);
   const std::string name = digest({ptx, sm});
   const fs::path fatbin = folder / (name + ".fatbin"), log = folder / (name + ".log");
-  const FolderLock lock(folder, stop);
-  if (!fs::exists(log)) {
+  // No lock: each file appears whole, and whoever else makes it gives it the same content.
+  if (!fs::exists(fatbin) || !fs::exists(log)) {
     const TemporaryFolder work;
     const auto run = [&](const std::string& program, std::vector<std::string> arguments) {
       const trace::Outcome outcome = toolkit.run(program, std::move(arguments), work.path(), stop);

@@ -11,7 +11,7 @@
 namespace warpwatch::capture {
 
 struct CacheEntry {
-  /// Whoever writes in it holds a FolderLock on it.
+  /// Whoever runs nvcc in it holds a FolderLock on it.
   std::filesystem::path folder;
   /// While a copy of this lives, the folder is not evicted.
   std::shared_ptr<const FolderLock> lease;

@@ -40,6 +40,16 @@ std::vector<std::string> words_of_rule(std::string_view rule) {
   return words;
 }
 
+/// The source is preprocessed for the host and for the device, and both say what they find.
+std::string without_echo(std::string_view messages) {
+  for (std::size_t half = messages.size() / 2; half > 0; --half) {
+    if (messages[half - 1] == '\n' && messages.substr(half).starts_with(messages.substr(0, half))) {
+      return std::string(messages.substr(half));
+    }
+  }
+  return std::string(messages);
+}
+
 }  // namespace
 
 Nvcc::Nvcc(const Toolkit& toolkit, const Request& request, const Unit& unit, const fs::path& folder,
@@ -93,7 +103,8 @@ void Nvcc::copy_headers(const Unit& unit) const {
   }
 }
 
-trace::Outcome Nvcc::run(std::vector<std::string> arguments, Dialect dialect, bool debug) const {
+trace::Outcome Nvcc::run(std::vector<std::string> arguments, Dialect dialect, bool debug,
+                         const std::function<void()>& meanwhile) const {
   arguments.insert(arguments.end(), {"-arch=compute_" + std::to_string(dialect.target),
                                      debug ? "-G" : "-lineinfo", "-include", kPreludeFile, file_});
   if (dialect.has_device_lambdas) arguments.emplace_back("--extended-lambda");
@@ -104,12 +115,14 @@ trace::Outcome Nvcc::run(std::vector<std::string> arguments, Dialect dialect, bo
   if (request_.source.text.find("omp.h") != std::string::npos) {
     arguments.emplace_back("-Xcompiler=-fopenmp");
   }
-  return toolkit_.run("nvcc", std::move(arguments), work_, stop_);
+  return toolkit_.run("nvcc", std::move(arguments), work_, stop_, meanwhile);
 }
 
-std::string Nvcc::run_checked(std::vector<std::string> arguments, Dialect dialect) const {
-  const trace::Outcome outcome = run(std::move(arguments), dialect, request_.options.as_written);
-  std::string messages = outcome.standard_output + outcome.standard_error;
+std::string Nvcc::run_checked(std::vector<std::string> arguments, Dialect dialect,
+                              const std::function<void()>& meanwhile) const {
+  const trace::Outcome outcome =
+      run(std::move(arguments), dialect, request_.options.as_written, meanwhile);
+  std::string messages = without_echo(outcome.standard_output + outcome.standard_error);
   replace_all(messages, work_.string() + "/", "");
   replace_all(messages, file_, request_.source.name);
   for (std::size_t number = 0; number < request_.include_folders.size(); ++number) {
@@ -141,9 +154,12 @@ std::vector<fs::path> Nvcc::headers_read() const {
   return headers;
 }
 
-Nvcc::Built Nvcc::build_program(Dialect dialect) const {
+Nvcc::Built Nvcc::build_program(Dialect dialect,
+                                const std::function<void(std::string)>& on_ptx) const {
   auto debug_build = std::async(std::launch::async, [&] { build_debug_cubin(dialect); });
-  std::vector<std::string> arguments = {"-cudart=shared",
+  std::vector<std::string> arguments = {"--threads=2",
+                                        "-cudart=shared",
+                                        "-cudadevrt=none",
                                         "-nodlink",
                                         "-Xcompiler=-g1,-fno-optimize-sibling-calls",
                                         "--keep",
@@ -152,10 +168,21 @@ Nvcc::Built Nvcc::build_program(Dialect dialect) const {
                                         "-MF=kept/rule",
                                         "-o",
                                         "kept/program"};
-  for (const fs::path& folder : toolkit_.library_folders)
+  for (const fs::path& folder : toolkit_.library_folders) {
     arguments.push_back("-L" + folder.string());
-  Built built{.warnings = run_checked(std::move(arguments), dialect)};
-  built.ptx = read_file(work_ / "kept" / fs::path(file_).replace_extension(".ptx"));
+  }
+  const auto kept = [&](const char* extension) {
+    return work_ / "kept" / fs::path(file_).replace_extension(extension);
+  };
+  bool has_told = false;
+  const auto watch_for_ptx = [&] {
+    // The fatbin is made of the PTX, so by then that is whole.
+    if (has_told || !fs::exists(kept(".fatbin"))) return;
+    has_told = true;
+    on_ptx(read_file(kept(".ptx")));
+  };
+  Built built{.warnings = run_checked(std::move(arguments), dialect, watch_for_ptx)};
+  built.ptx = read_file(kept(".ptx"));
   built.headers = headers_read();
   fs::rename(work_ / "kept/program", work_.parent_path() / kExecutableFile);
   debug_build.get();

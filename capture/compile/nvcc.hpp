@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -44,16 +45,19 @@ class Nvcc {
     std::vector<std::filesystem::path> headers;
   };
 
-  /// Makes kExecutableFile, and beside it kDebugCubinFile if the source allows.
-  Built build_program(Dialect dialect) const;
+  /// Makes kExecutableFile, and beside it kDebugCubinFile if the source allows. `on_ptx` may
+  /// be called once before that, while the host code compiles.
+  Built build_program(Dialect dialect, const std::function<void(std::string)>& on_ptx) const;
 
   /// The device code alone, in a quarter of the time.
   std::string build_ptx(Dialect dialect) const;
 
  private:
   void copy_headers(const Unit& unit) const;
-  trace::Outcome run(std::vector<std::string> arguments, Dialect dialect, bool debug) const;
-  std::string run_checked(std::vector<std::string> arguments, Dialect dialect) const;
+  trace::Outcome run(std::vector<std::string> arguments, Dialect dialect, bool debug,
+                     const std::function<void()>& meanwhile = {}) const;
+  std::string run_checked(std::vector<std::string> arguments, Dialect dialect,
+                          const std::function<void()>& meanwhile = {}) const;
   void build_debug_cubin(Dialect dialect) const;
   std::vector<std::filesystem::path> headers_read() const;
 

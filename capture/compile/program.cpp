@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Change this with the commands in nvcc.cpp, or with the layout of an entry.
-constexpr const char* kCacheVersion = "3";
+constexpr const char* kCacheVersion = "4";
 /// Written last, so that it also marks a finished entry.
 constexpr const char* kManifestFile = "manifest";
 
@@ -80,11 +80,12 @@ bool might_compile_for_newer(std::string_view messages) {
 }
 
 /// Widens the dialect for as long as the compiler's complaints ask for it.
-Nvcc::Built build(const Nvcc& nvcc, Dialect& dialect,
-                  const std::function<std::uint32_t()>& architecture) {
+Nvcc::Built build_in_any_dialect(const Nvcc& nvcc, Dialect& dialect,
+                                 const std::function<std::uint32_t()>& architecture,
+                                 const std::function<void(std::string)>& on_ptx) {
   while (true) {
     try {
-      return nvcc.build_program(dialect);
+      return nvcc.build_program(dialect, on_ptx);
     } catch (const CompileError& error) {
       const std::string_view messages = error.what();
       if (!dialect.has_device_lambdas && messages.find("extended-lambda") != messages.npos) {
@@ -101,10 +102,15 @@ Nvcc::Built build(const Nvcc& nvcc, Dialect& dialect,
 }  // namespace
 
 Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer,
-                const std::function<std::uint32_t()>& architecture) {
+                const std::function<std::uint32_t()>& architecture, const HeadStart& head_start) {
   const Unit unit = make_unit(request);
   for (const std::string& note : unit.notes) observer.note(note);
-  const auto [folder, lease] = lease_cache_entry(host_key(toolkit, request, unit), observer.stop);
+  const CacheEntry entry = lease_cache_entry(host_key(toolkit, request, unit), observer.stop);
+  const fs::path& folder = entry.folder;
+  const auto program_with = [&](std::string ptx) {
+    return Program{folder, folder / kExecutableFile, folder / kDebugCubinFile, std::move(ptx),
+                   entry.lease};
+  };
   const fs::path ptx_file = folder / (digest({unit.text}) + ".ptx");
   const FolderLock lock(folder, observer.stop);
 
@@ -114,8 +120,9 @@ Program compile(const Toolkit& toolkit, const Request& request, const Observer& 
   };
   if (!manifest || !suits_device(manifest->dialect)) {
     for (const fs::directory_entry& stale : fs::directory_iterator(folder)) fs::remove_all(stale);
-    const Nvcc::Built built = build(Nvcc(toolkit, request, unit, folder, observer.stop),
-                                    manifest.emplace().dialect, architecture);
+    const Nvcc::Built built = build_in_any_dialect(
+        Nvcc(toolkit, request, unit, folder, observer.stop), manifest.emplace().dialect,
+        architecture, [&](std::string ptx) { head_start(program_with(std::move(ptx))); });
     manifest->warnings = built.warnings;
     write_file(ptx_file, built.ptx);
     write_manifest(folder, *manifest, built.headers);
@@ -125,7 +132,7 @@ Program compile(const Toolkit& toolkit, const Request& request, const Observer& 
                Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->dialect));
   }
   if (!manifest->warnings.empty()) observer.note(manifest->warnings);
-  return {folder, folder / kExecutableFile, folder / kDebugCubinFile, read_file(ptx_file), lease};
+  return program_with(read_file(ptx_file));
 }
 
 }  // namespace warpwatch::capture

@@ -27,10 +27,14 @@ struct Program {
   std::shared_ptr<const FolderLock> lease;
 };
 
+/// Gets a program that has its PTX, while nvcc is still making its other files.
+using HeadStart = std::function<void(const Program&)>;
+
 /// Compiles for the oldest architecture, so that one result serves every device. Only a source
 /// that needs more is compiled for the one that `architecture` gives. Throws CompileError.
 Program compile(
     const Toolkit& toolkit, const Request& request, const Observer& observer,
-    const std::function<std::uint32_t()>& architecture = [] { return kEmulatedArchitecture; });
+    const std::function<std::uint32_t()>& architecture = [] { return kEmulatedArchitecture; },
+    const HeadStart& head_start = [](const Program&) {});
 
 }  // namespace warpwatch::capture

@@ -48,18 +48,23 @@ std::string Toolkit::identity() const {
 }
 
 trace::Outcome Toolkit::run(const std::string& program, std::vector<std::string> arguments,
-                            const fs::path& folder, const std::stop_token& stop) const {
+                            const fs::path& folder, const std::stop_token& stop,
+                            const std::function<void()>& meanwhile) const {
   if (program == "nvcc" && !host_compiler.empty()) {
     arguments.insert(arguments.begin(), {"-ccbin", host_compiler});
   }
   arguments.insert(arguments.begin(), programs / program);
-  trace::Outcome outcome = run_child({.arguments = std::move(arguments),
-                                      .folder = folder,
-                                      .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
-                                      .timeout = kLongestCompile,
-                                      .most_address_space = kMostCompilerMemory,
-                                      .stop = stop})
-                               .outcome;
+  const ChildProcess child{.arguments = std::move(arguments),
+                           .folder = folder,
+                           .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
+                           .timeout = kLongestCompile,
+                           .most_address_space = kMostCompilerMemory,
+                           .stop = stop,
+                           .on_tick = [&](Usage) {
+                             if (meanwhile) meanwhile();
+                             return true;
+                           }};
+  trace::Outcome outcome = run_child(child).outcome;
   if (outcome.ending == trace::Ending::kCancelled) throw Cancelled();
   if (outcome.ending == trace::Ending::kTimedOut) {
     throw Error(program + " was stopped after " + std::to_string(kLongestCompile.count()) +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -22,9 +23,10 @@ struct Toolkit {
   std::string identity() const;
 
   /// Runs one of `programs` in a folder, which also takes its temporary files.
-  /// Throws Cancelled on a stop.
+  /// Calls `meanwhile` many times a second. Throws Cancelled on a stop.
   trace::Outcome run(const std::string& program, std::vector<std::string> arguments,
-                     const std::filesystem::path& folder, const std::stop_token& stop) const;
+                     const std::filesystem::path& folder, const std::stop_token& stop,
+                     const std::function<void()>& meanwhile = {}) const;
 };
 
 /// The nvcc that WARPWATCH_NVCC names, else the one that Warpwatch was built with, else the one on

@@ -12,11 +12,13 @@ namespace warpwatch::gpu {
 namespace {
 
 /// Such a program sizes its grids by how many blocks fit, and may print or depend on that.
-bool depends_on_occupancy(const capture::Program& program, const trace::Trace& trace) {
-  const std::string executable = read_file(program.executable);
-  return executable.find("cudaOccupancyMax") != std::string::npos ||
-         executable.find("cudaLaunchCooperative") != std::string::npos ||
-         trace.source.text.find("LaunchAttributeCooperative") != std::string::npos;
+/// Its executable names every call that it makes; until there is one, its source is a good guess.
+bool depends_on_occupancy(const capture::Program& program, const std::string& source) {
+  const std::string calls =
+      std::filesystem::exists(program.executable) ? read_file(program.executable) : source;
+  return calls.find("cudaOccupancyMax") != std::string::npos ||
+         calls.find("cudaLaunchCooperative") != std::string::npos ||
+         source.find("LaunchAttributeCooperative") != std::string::npos;
 }
 
 /// Follows the regions that exist as the launches go by. A freed one stays until its addresses
@@ -75,21 +77,23 @@ void align_spans(trace::Trace& trace) {
 
 }  // namespace
 
-void prepare_run(const capture::Toolkit& toolkit, const capture::Program& program,
-                 const ParsedPtx& parsed, const trace::Trace& trace,
-                 const std::filesystem::path& run_folder, const std::stop_token& stop) {
-  const trace::Options& options = trace.options;
+ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Request& request,
+                            const capture::Program& program, const ParsedPtx& parsed,
+                            std::uint32_t architecture, const std::stop_token& stop) {
+  const trace::Options& options = request.options;
   ProbedPtx probed{.text = program.ptx};
   if (options.probes != trace::Probes::kOff) {
-    probed = add_probes(parsed, {.probes = options.probes,
-                                 .named_blocks = options.blocks,
-                                 .keep_occupancy = options.probes == trace::Probes::kBlocks ||
-                                                   depends_on_occupancy(program, trace)});
+    const bool keep_occupancy = options.probes == trace::Probes::kBlocks ||
+                                depends_on_occupancy(program, request.source.text);
+    probed = add_probes(parsed, {options.probes, options.blocks, keep_occupancy});
   }
-  const capture::Assembled assembled =
-      capture::assemble(toolkit, probed.text, trace.device.architecture, program.folder, stop);
-  std::filesystem::copy_file(assembled.fatbin, run_folder / kFatbinFile);
-  write_file(run_folder / kPlanFile, encode_plans(probed.plans));
+  return {capture::assemble(toolkit, probed.text, architecture, program.folder, stop).fatbin,
+          std::move(probed.plans)};
+}
+
+void prepare_run(const ProbedKernels& kernels, const std::filesystem::path& run_folder) {
+  std::filesystem::copy_file(kernels.fatbin, run_folder / kFatbinFile);
+  write_file(run_folder / kPlanFile, encode_plans(kernels.plans));
 }
 
 void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {

@@ -12,10 +12,18 @@
 
 namespace warpwatch::gpu {
 
-/// Leaves the probed kernels and their plans in the run's folder, for the hooks.
-void prepare_run(const capture::Toolkit& toolkit, const capture::Program& program,
-                 const ParsedPtx& parsed, const trace::Trace& trace,
-                 const std::filesystem::path& run_folder, const std::stop_token& stop);
+/// What the hooks load in place of the program's own kernels.
+struct ProbedKernels {
+  std::filesystem::path fatbin;
+  std::vector<KernelPlan> plans;
+};
+
+ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Request& request,
+                            const capture::Program& program, const ParsedPtx& parsed,
+                            std::uint32_t architecture, const std::stop_token& stop);
+
+/// Leaves them where the hooks look.
+void prepare_run(const ProbedKernels& kernels, const std::filesystem::path& run_folder);
 
 /// Decodes the raw logs into the trace's blocks, and puts block spans on the trace's clock.
 void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace);

@@ -54,6 +54,24 @@ TEST_F(Compile, ReusesItsWorkUntilAHeaderChanges) {
   EXPECT_THAT(build(text).ptx, HasSubstr("4321"));
 }
 
+TEST_F(Compile, HandsOverThePtxBeforeTheExecutableIsMade) {
+  const fs::path file = scratch_.write("a.cu", "__global__ void k(int* a) { *a = 1; }"s + kMain);
+  std::vector<std::string> early;
+  const Program program = compile(
+      find_toolkit(), testing::request_for(file), {}, [] { return kEmulatedArchitecture; },
+      [&](const Program& unfinished) {
+        EXPECT_FALSE(fs::exists(unfinished.executable));
+        early.push_back(unfinished.ptx);
+      });
+  EXPECT_THAT(early, ElementsAre(program.ptx));
+}
+
+TEST_F(Compile, SaysOnceWhatBothPreprocessorsSay) {
+  const std::string failure = failure_of("#include <absent.h>"s + kMain);
+  EXPECT_THAT(failure, HasSubstr("fatal error: absent.h"));
+  EXPECT_EQ(failure.find("fatal error"), failure.rfind("fatal error")) << failure;
+}
+
 TEST_F(Compile, ReadsHeadersInAnyEncoding) {
   write_header("sub/outer.h", "#pragma once\r#include \"inner.h\"\rconst int\u00a0N = M;");
   write_header("sub/inner.h", "\xff\xfe#\0d\0e\0f\0i\0n\0e\0 \0M\0 \0'\0~\0'\0"sv);

@@ -223,7 +223,10 @@ TEST_F(OwnCode, ATracesCodeRunsOnlyWhenRunIsPressed) {
 
 TEST_F(OwnCode, TheNextFlipIsCompiledAhead) {
   const Input input = open_input(scratch_.write("a.cu", kProgram));
-  compile_neighbours(input, {}, capture::kEmulatedArchitecture).join();
+  compile_neighbours(
+      input, {},
+      {.kind = trace::DeviceKind::kEmulator, .architecture = capture::kEmulatedArchitecture})
+      .join();
   // Any compile would end at once in Cancelled.
   std::stop_source stop;
   stop.request_stop();
