@@ -20,8 +20,7 @@ trace::Tally check_logs(const trace::Trace& trace) {
   BlockChecker block_checker(trace);
   for (std::uint32_t index = 0; index < trace.operations.size(); ++index) {
     checker.begin(index);
-    for (const trace::BlockLog& block : std::ranges::equal_range(
-             trace.blocks, trace.operations[index].launch, {}, &trace::BlockLog::launch)) {
+    for (const trace::BlockLog& block : trace.logs_of(trace.operations[index].launch)) {
       block_checker.read(block);
       checker.submit(block_checker);
     }
@@ -109,16 +108,12 @@ Analysis analyse(const trace::Trace& trace) {
     ledger.add(trace::Gap{trace::GapKind::kHostAccesses, trace.calls[call].line});
   }
 
-  Analysis analysis{.findings = worth_showing(ledger.tally()),
-                    .lines = ledger.tally().lines,
-                    .coverage = {.blocks_checked = tally.blocks,
-                                 .events_dropped = tally.events_dropped,
-                                 .gaps = ledger.tally().gaps}};
-  for (const trace::Launch& launch : trace.launches) {
-    if (!is_refused(trace, launch)) analysis.coverage.blocks_total += launch.grid.count();
-  }
-  analysis.coverage.blocks_total = std::max(analysis.coverage.blocks_total, tally.blocks);
-  return analysis;
+  return {.findings = worth_showing(ledger.tally()),
+          .lines = ledger.tally().lines,
+          .coverage = {.blocks_total = std::max(trace.blocks_launched(), tally.blocks),
+                       .blocks_checked = tally.blocks,
+                       .events_dropped = tally.events_dropped,
+                       .gaps = ledger.tally().gaps}};
 }
 
 trace::CallId first_unwatched_buffer(const trace::Trace& trace) {

@@ -8,8 +8,7 @@ namespace {
 using trace::CallKind;
 
 bool makes_host_wait(const trace::HostCall& call) {
-  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
-         call.kind == CallKind::kSyncEvent || call.kind == CallKind::kFree ||
+  return call.is_sync() || call.kind == CallKind::kFree ||
          (call.kind == CallKind::kCopy && !call.async);
 }
 

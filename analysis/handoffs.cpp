@@ -68,8 +68,7 @@ std::optional<Handoff> find_handoff_between_launches(
 
   std::unordered_map<std::uint64_t, LaneEvent> writes;
   std::size_t budget = kMostHandoffEvents;
-  for (const trace::BlockLog& block : trace.blocks) {
-    if (block.launch + 1 != launch) continue;
+  for (const trace::BlockLog& block : trace.logs_of(launch - 1)) {
     for_each_global(trace, block, trace::SiteKind::kStore, budget, [&](const LaneEvent& write) {
       writes[trace.absolute(write.address())] = write;
     });

@@ -25,25 +25,26 @@ bool is_inside(const trace::Trace& trace, const LaneEvent& access) {
   const trace::Address address = access.address();
   return address.offset() >= 0 &&
          std::cmp_less_equal(address.offset() + trace.site(access.event()).width,
-                             region_bytes(trace, access.block->launch, address.region()));
+                             trace.region_bytes(address.region(), access.block->launch));
 }
 
-std::optional<trace::TimeSpan> span_of(const trace::Trace& trace, const trace::BlockLog& block) {
-  const auto& spans = trace.launches[block.launch].spans;
-  if (block.block < spans.size()) return spans[block.block].time;
-  const auto run = std::ranges::find(trace.operations, block.launch, &trace::Operation::launch);
-  return run == trace.operations.end() ? std::nullopt : std::optional(run->time);
+std::string cell_name(const trace::Trace& trace, const LaneEvent& access) {
+  return cell_name(trace, access.block->launch, access.address(), trace.site(access.event()).width);
+}
+
+std::string format_value(const trace::Trace& trace, const LaneEvent& access) {
+  return format_value(trace, *access.block, access.event(), access.lane);
 }
 
 double event_time(const trace::Trace& trace, const trace::BlockLog& block,
                   trace::EventIndex event) {
-  const trace::TimeSpan span = span_of(trace, block).value_or(trace::TimeSpan{0, 1});
+  const trace::TimeSpan span = trace.span_of(block).value_or(trace::TimeSpan{0, 1});
   const double share = static_cast<double>(block.events[event].clock) / cycles_of(block);
   return static_cast<double>(span.start) + share * static_cast<double>(span.duration());
 }
 
 double clock_at(const trace::Trace& trace, const trace::BlockLog& block, double time) {
-  const trace::TimeSpan span = span_of(trace, block).value_or(trace::TimeSpan{0, 1});
+  const trace::TimeSpan span = trace.span_of(block).value_or(trace::TimeSpan{0, 1});
   return (time - static_cast<double>(span.start)) * cycles_of(block) /
          static_cast<double>(std::max<std::int64_t>(span.duration(), 1));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <string>
 
 #include "trace/trace.hpp"
 
@@ -23,9 +23,10 @@ struct LaneEvent {
 std::uint64_t value_after(const trace::Trace& trace, const LaneEvent& access);
 /// Whether all of a lane's access lies in memory that its launch may use.
 bool is_inside(const trace::Trace& trace, const LaneEvent& access);
+/// As names.hpp writes them.
+std::string cell_name(const trace::Trace& trace, const LaneEvent& access);
+std::string format_value(const trace::Trace& trace, const LaneEvent& access);
 
-/// When a block ran, or else when its launch did.
-std::optional<trace::TimeSpan> span_of(const trace::Trace& trace, const trace::BlockLog& block);
 /// Each SM has its own clock, so an event is placed by its share of its block's span.
 double event_time(const trace::Trace& trace, const trace::BlockLog& block, trace::EventIndex event);
 /// The other way: the block's clock at a time, which may lie outside its span.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "analysis/source_outline.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -26,11 +27,7 @@ std::string tidy(std::string_view line) {
 
 std::vector<std::string> tidy_lines(std::string_view ptx) {
   std::vector<std::string> lines;
-  while (!ptx.empty()) {
-    const std::size_t end = std::min(ptx.find('\n'), ptx.size() - 1);
-    lines.push_back(tidy(ptx.substr(0, ptx[end] == '\n' ? end : end + 1)));
-    ptx.remove_prefix(end + 1);
-  }
+  while (!ptx.empty()) lines.push_back(tidy(take_until(ptx, '\n')));
   return lines;
 }
 

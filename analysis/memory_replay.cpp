@@ -6,6 +6,7 @@
 
 #include "analysis/barrier_rounds.hpp"
 #include "analysis/shared_history.hpp"
+#include "trace/rounding.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -27,8 +28,7 @@ const MemoryReplay::Touch* MemoryReplay::Cell::latest_write(std::size_t done) co
 }
 
 std::int64_t MemoryReplay::ArrayState::element_at(trace::Address address) const {
-  const std::int64_t offset = address.offset() - array.origin, bytes = array.element.bytes;
-  return offset / bytes - (offset % bytes < 0 ? 1 : 0);
+  return floor_divide(address.offset() - array.origin, array.element.bytes);
 }
 
 const MemoryReplay::Cell* MemoryReplay::ArrayState::cell(std::int64_t element) const {

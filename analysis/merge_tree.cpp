@@ -128,10 +128,6 @@ class TreeBuilder {
     return (access.address().offset() - tree_.array->origin) / tree_.array->element.bytes;
   }
 
-  std::string text(const LaneEvent& access) const {
-    return format_value(trace_, *access.block, access.event(), access.lane);
-  }
-
   bool measure() {
     std::int64_t first = place(rounds_[0]->front().write), last = first;
     for (const std::vector<Store>* stores : rounds_) {
@@ -148,7 +144,8 @@ class TreeBuilder {
 
   void note(std::vector<std::optional<std::string>>& values, const LaneEvent& access) const {
     const std::int64_t index = place(access) - tree_.first;
-    if (index >= 0 && std::cmp_less(index, values.size())) values[index] = text(access);
+    if (index >= 0 && std::cmp_less(index, values.size()))
+      values[index] = format_value(trace_, access);
   }
 
   Flaw flaw_of(const LaneEvent& read) {
@@ -187,7 +184,8 @@ class TreeBuilder {
     std::set<trace::EventIndex> events;
     for (const Store& store : stores) {
       const LaneEvent& read = *store.other;
-      round.merges.push_back({read, place(read), place(store.write), text(read), flaw_of(read)});
+      round.merges.push_back(
+          {read, place(read), place(store.write), format_value(trace_, read), flaw_of(read)});
       note(round.values, store.write);
       events.insert({store.write.index, read.index});
       if (!store.own) continue;

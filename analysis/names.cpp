@@ -7,6 +7,8 @@
 #include <cstdlib>
 
 #include "analysis/source_tokens.hpp"
+#include "trace/rounding.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -14,12 +16,8 @@ namespace {
 using trace::Scalar;
 
 std::string_view source_line(std::string_view text, trace::Line line) {
-  for (; line > 1; --line) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos) return {};
-    text.remove_prefix(end + 1);
-  }
-  return text.substr(0, text.find('\n'));
+  for (; line > 1 && !text.empty(); --line) take_until(text, '\n');
+  return take_until(text, '\n');
 }
 
 /// The `x` of `cudaMalloc((void**)&x, n)`, if the line reads so.
@@ -85,10 +83,6 @@ trace::ElementType type_for_host(const trace::Trace& trace, trace::RegionId regi
     if (copy.destination.region() == region) type = type_in_launches(trace, copy.source.region());
   }
   return type;
-}
-
-std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {
-  return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
 std::string index_range(std::int64_t first, std::int64_t count) {
@@ -159,13 +153,6 @@ std::string hexadecimal(std::uint64_t bits) {
 
 }  // namespace
 
-std::uint64_t region_bytes(const trace::Trace& trace, trace::LaunchId launch,
-                           trace::RegionId region) {
-  const bool is_dynamic = trace.regions[region].kind == trace::RegionKind::kDynamicShared;
-  return is_dynamic && launch != trace::kNone ? trace.launches[launch].dynamic_shared_bytes
-                                              : trace.regions[region].bytes;
-}
-
 Array array_at(const trace::Trace& trace, trace::LaunchId launch, trace::Address address,
                std::uint32_t width) {
   const trace::Region& region = trace.region(address);
@@ -188,7 +175,7 @@ Array array_at(const trace::Trace& trace, trace::LaunchId launch, trace::Address
   if (array.element.bytes == 0) array.element.bytes = std::max(width, 1U);
 
   array.shape.assign(region.shape.begin(), region.shape.end());
-  const auto bytes = static_cast<std::int64_t>(region_bytes(trace, launch, address.region()));
+  const auto bytes = static_cast<std::int64_t>(trace.region_bytes(address.region(), launch));
   const bool is_scalar =
       region.kind == trace::RegionKind::kVariable && bytes <= array.element.bytes;
   if (array.shape.empty() && !is_scalar) {

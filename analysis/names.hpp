@@ -22,10 +22,6 @@ struct Array {
   std::int64_t origin = 0;
 };
 
-/// A region's size, which for `extern __shared__` is the launch's choice.
-std::uint64_t region_bytes(const trace::Trace& trace, trace::LaunchId launch,
-                           trace::RegionId region);
-
 /// The array that an access of `width` bytes at `address` goes through. With trace::kNone for
 /// `launch` it is the host's view.
 Array array_at(const trace::Trace& trace, trace::LaunchId launch, trace::Address address,

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
+#include "trace/rounding.hpp"
+
 namespace warpwatch::analysis {
 namespace {
 
 // The units of NVIDIA's occupancy calculator for sm_80 and later.
 constexpr std::uint64_t kRegisterUnit = 256, kSharedUnit = 128, kQuarters = 4;
-
-std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
 
 }  // namespace
 

@@ -75,13 +75,9 @@ bool same_value(Runs runs, const Twins& pair) {
   return true;
 }
 
-auto logs_of(const trace::Trace& trace, trace::LaunchId launch) {
-  return std::ranges::equal_range(trace.blocks, launch, {}, &trace::BlockLog::launch);
-}
-
 /// The other run's log of the same block; null unless both are whole.
 const trace::BlockLog* twin_of(const trace::BlockLog& block, const trace::Trace& other) {
-  const auto logs = logs_of(other, block.launch);
+  const auto logs = other.logs_of(block.launch);
   const auto twin = std::ranges::lower_bound(logs, block.block, {}, &trace::BlockLog::block);
   const bool found = twin != logs.end() && twin->block == block.block;
   return found && twin->dropped + block.dropped == 0 ? &*twin : nullptr;
@@ -141,7 +137,7 @@ void add_stores(const trace::Trace& trace, const trace::BlockLog& block,
 std::map<trace::RegionId, std::vector<ResultCell>> results_of(Runs runs, trace::LaunchId launch) {
   Paired<std::map<Place, LaneEvent>> stores;
   std::map<Place, ResultCell> cells;
-  for (const trace::BlockLog& block : logs_of(runs.studied, launch)) {
+  for (const trace::BlockLog& block : runs.studied.logs_of(launch)) {
     const trace::BlockLog* twin = twin_of(block, runs.reference);
     if (!twin) continue;
     add_stores(runs.reference, *twin, stores.reference);

@@ -58,7 +58,7 @@ void add_write(const trace::Trace& trace, trace::LaunchId launch, const Access& 
   if (array.by_offset.empty()) {
     history.region = write.address.region();
     history.cell_bytes = array_at(trace, launch, write.address, write.width).element.bytes;
-    const auto bytes = std::min(region_bytes(trace, launch, history.region), kMostSharedBytes);
+    const auto bytes = std::min(trace.region_bytes(history.region, launch), kMostSharedBytes);
     history.first_write.assign(bytes / history.cell_bytes, kNone);
     history.first_early_read = history.first_write;
   }

@@ -7,8 +7,8 @@ set_source_files_properties(report_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 find_package(CLI11 REQUIRED)
 
 warpwatch_library(warpwatch_app
-  SOURCES audit.cpp command_line.cpp input.cpp lesson.cpp recordings.cpp reruns.cpp runner.cpp
-          trial.cpp
+  SOURCES audit.cpp command_line.cpp input.cpp lesson.cpp recordings.cpp reruns.cpp run.cpp
+          runner.cpp trial.cpp
   PUBLIC warpwatch_capture warpwatch_text
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 # CLI11 takes long to optimise and runs once.

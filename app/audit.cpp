@@ -2,21 +2,16 @@
 
 #include <algorithm>
 
+#include "app/run.hpp"
+
 namespace warpwatch::app {
 namespace {
 
-struct Run {
-  trace::Trace trace;
-  analysis::Analysis analysis;
-};
-
 Run run_quietly(const Input& input, const RunSettings& settings,
                 const capture::Observer& observer) {
-  trace::Trace trace =
-      obtain_trace(input, settings, {.progress = observer.progress, .stop = observer.stop});
+  Run run = make_run(input, settings, {.progress = observer.progress, .stop = observer.stop});
   if (observer.stop.stop_requested()) throw capture::Cancelled();
-  analysis::Analysis analysis = analysis::analyse(trace);
-  return {std::move(trace), std::move(analysis)};
+  return run;
 }
 
 /// Only a trace that holds every block can tell that a call in a kernel never ran.

@@ -2,9 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdio>
 #include <map>
+
+#include "trace/text.hpp"
+#include "viz/text/view_names.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -19,16 +23,6 @@ Number number_in(std::string_view text, Number least, Number most, const std::st
   throw Error("'" + std::string(text) + "' is not " + expected);
 }
 
-template <typename T>
-T one_of(const std::string& word, const std::vector<std::pair<std::string, T>>& choices) {
-  std::string names;
-  for (const auto& [name, value] : choices) {
-    if (name == word) return value;
-    names += (names.empty() ? "" : ", ") + name;
-  }
-  throw Error("'" + word + "' is not one of " + names);
-}
-
 /// An option that takes one value each time that it is given.
 CLI::Option* add(CLI::App& command, const std::string& name, const std::string& value_name,
                  const std::string& help, const Reader& read) {
@@ -41,6 +35,16 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
     return true;
   };
   return command.add_option(name, read_each, help)->type_name(value_name)->take_all();
+}
+
+/// An option that takes one of a few words, and gives its place among them.
+void add_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& words,
+                const std::string& help, const std::function<void(std::size_t)>& choose) {
+  add(command, name, join_items(words, "|"), help, [words, choose](const std::string& word) {
+    const auto chosen = std::ranges::find(words, word);
+    if (chosen == words.end()) throw Error("'" + word + "' is not one of " + join_items(words));
+    choose(chosen - words.begin());
+  });
 }
 
 /// Reads "0,5,8-11".
@@ -88,30 +92,21 @@ void add_edit_options(CLI::App& command, RunSettings& run) {
 }
 
 void add_run_options(CLI::App& command, RunSettings& run) {
-  add(command, "--device", "auto|gpu|recorded|emulator",
-      "Where to run; a named device never falls back", [&run](const std::string& name) {
-        using enum DeviceChoice;
-        run.device = one_of<DeviceChoice>(
-            name,
-            {{"auto", kAuto}, {"gpu", kGpu}, {"recorded", kRecorded}, {"emulator", kEmulator}});
-      });
+  add_choice(command, "--device", {"auto", "gpu", "recorded", "emulator"},
+             "Where to run; a named device never falls back", [&run](std::size_t choice) {
+               using enum DeviceChoice;
+               run.device = std::array{kAuto, kGpu, kRecorded, kEmulator}[choice];
+             });
   add_edit_options(command, run);
   add(command, "--seed", "N", "The emulator's order of warps; one seed gives one trace",
       [&run](const std::string& seed) {
         run.seed = number_in<std::uint64_t>(seed, 0, UINT64_MAX, "a whole number");
       });
-  add(command, "--schedule", "mixed|in-order|reversed", "How the emulator orders warps",
-      [&run](const std::string& name) {
-        using enum trace::Schedule;
-        run.schedule = one_of<trace::Schedule>(
-            name, {{"mixed", kMixed}, {"in-order", kInOrder}, {"reversed", kReversed}});
-      });
-  add(command, "--probes", "all|blocks|none", "How much to record",
-      [&run](const std::string& name) {
-        using enum trace::Probes;
-        run.probes =
-            one_of<trace::Probes>(name, {{"all", kAll}, {"blocks", kBlocks}, {"none", kOff}});
-      });
+  add_choice(command, "--schedule", {"mixed", "in-order", "reversed"},
+             "How the emulator orders warps",
+             [&run](std::size_t choice) { run.schedule = static_cast<trace::Schedule>(choice); });
+  add_choice(command, "--probes", {kProbesNames.begin(), kProbesNames.end()}, "How much to record",
+             [&run](std::size_t choice) { run.probes = static_cast<trace::Probes>(choice); });
   add(command, "--blocks", "LIST", "The blocks to log in full, such as 0,5,8-11",
       [&run](const std::string& list) { read_blocks(list, run.blocks); });
   add(command, "--timeout", "SECONDS", "Bounds the program's run, not its compilation (60)",
@@ -153,7 +148,7 @@ void add_export_options(CLI::App& command, PictureOptions& picture) {
 }
 
 void add_picture_options(CLI::App& command, PictureOptions& picture) {
-  add(command, "--view", "NAME", "The view to show",
+  add(command, "--view", join_items(viz::view_names(), "|"), "The view to show",
       [&picture](const std::string& name) { picture.view = name; });
   auto* at = add(command, "--at", "FRACTION", "Where the cursor is, from 0 to 1",
                  [&picture](const std::string& fraction) {
@@ -176,9 +171,8 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
     picture.width = number_in(size.substr(0, x), 16, 16384, "a width from 16 to 16384");
     picture.height = number_in(size.substr(x + 1), 16, 16384, "a height from 16 to 16384");
   });
-  add(command, "--theme", "dark|light", "The colours", [&picture](const std::string& name) {
-    picture.theme = one_of<std::string>(name, {{"dark", "dark"}, {"light", "light"}});
-  });
+  add_choice(command, "--theme", {"dark", "light"}, "The colours",
+             [&picture](std::size_t choice) { picture.theme = choice == 0 ? "dark" : "light"; });
   add_language(command, picture);
   command
       .add_flag("--compare", picture.compare, "Beside the run with no switch off and no knob set")

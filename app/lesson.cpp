@@ -92,10 +92,9 @@ trace::Line read_switch(const toml::node& node, const std::string& text) {
 }
 
 trace::Probes read_probes(const toml::node* node) {
-  const std::string name = node ? text_of(*node) : "all";
-  if (name == "all") return trace::Probes::kAll;
-  if (name == "blocks") return trace::Probes::kBlocks;
-  if (name == "none") return trace::Probes::kOff;
+  if (!node) return trace::Probes::kAll;
+  const auto name = std::ranges::find(kProbesNames, text_of(*node));
+  if (name != kProbesNames.end()) return static_cast<trace::Probes>(name - kProbesNames.begin());
   throw mistake(node->source(), "'probes' is all, blocks or none");
 }
 

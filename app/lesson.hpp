@@ -46,6 +46,9 @@ struct Step {
   std::string view;
 };
 
+/// As a .toml and the command line spell them, by trace::Probes.
+inline constexpr std::array<std::string_view, 3> kProbesNames = {"all", "blocks", "none"};
+
 struct Lesson {
   std::string id;
   /// Its place in the course, from 1.

@@ -9,7 +9,7 @@ add_subdirectory(compile)
 add_subdirectory(gpu)
 
 warpwatch_library(warpwatch_capture
-  SOURCES build.cpp run.cpp
+  SOURCES build.cpp header_kernels.cpp run.cpp
   PUBLIC warpwatch_compile warpwatch_gpu warpwatch_journal)
 target_compile_definitions(warpwatch_capture PRIVATE
   WARPWATCH_SANITIZER_RUNTIME="${WARPWATCH_SANITIZER_RUNTIME}")

@@ -46,7 +46,7 @@ Build build(const Toolkit& toolkit, const Request& request, const Observer& obse
     }
   };
   const Program program = compile(toolkit, request, observer, architecture, assemble_ahead);
-  observer.progress({Stage::kProbing});
+  observer.progress({Phase::kProbing});
   return build_device_code(toolkit, request, program, architecture(), observer.stop);
 }
 

@@ -10,10 +10,10 @@
 
 namespace warpwatch::capture {
 
-enum class Stage : std::uint8_t { kCompiling, kProbing, kRunning, kReading };
+enum class Phase : std::uint8_t { kCompiling, kProbing, kRunning, kReading };
 
 struct Progress {
-  Stage stage = Stage::kCompiling;
+  Phase phase = Phase::kCompiling;
   /// From 0 to 1, where it is known.
   std::optional<double> fraction;
 };

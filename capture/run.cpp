@@ -9,6 +9,7 @@
 #include "capture/compile/host_lines.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/gpu/gpu_run.hpp"
+#include "capture/header_kernels.hpp"
 #include "capture/journal/reader.hpp"
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
@@ -96,12 +97,12 @@ void execute(const Request& request, const Program& program,
                      .on_error = observer.standard_error,
                      .on_tick = [&](Usage usage) {
                        journal.catch_up();
-                       observer.progress({Stage::kRunning, journal.progress()});
+                       observer.progress({Phase::kRunning, journal.progress()});
                        if (!passed) passed = limit_passed(usage, most_memory, journal);
                        return !passed;
                      }};
   child.arguments.insert(child.arguments.begin(), program.executable);
-  observer.progress({Stage::kRunning});
+  observer.progress({Phase::kRunning});
   ChildResult result = run_child(child);
   if (ran_out_of_disk(result.outcome)) {
     passed = {trace::Ending::kDiskFull,
@@ -115,29 +116,11 @@ void execute(const Request& request, const Program& program,
     result.outcome.standard_error += message;
   }
 
-  observer.progress({Stage::kReading});
+  observer.progress({Phase::kReading});
   journal.finish();
   result.outcome.device_fault = trace.outcome.device_fault;
   trace.outcome = std::move(result.outcome);
   trace.left_out.output_bytes = result.bytes_left_out;
-}
-
-/// A kernel in a header has no line of the input file, so all that it does counts at its launch.
-void place_header_kernels(trace::Trace& trace) {
-  const auto place = [&](trace::Line& line, trace::LaunchId id) {
-    const trace::Launch& launch = trace.launches[id];
-    if (line == 0 && trace.kernels[launch.kernel].line == 0) line = trace.calls[launch.call].line;
-  };
-  for (trace::BlockLog& block : trace.blocks) {
-    for (trace::WarpEvent& event : block.events) place(event.line, block.launch);
-  }
-  for (auto* findings : {&trace.checked.findings, &trace.observed}) {
-    for (trace::Finding& finding : *findings) {
-      for (trace::Witness& witness : finding.witnesses) {
-        if (witness.is_thread()) place(witness.line, witness.launch);
-      }
-    }
-  }
 }
 
 }  // namespace
@@ -150,7 +133,7 @@ trace::Trace run(const Request& request, const Observer& observer) {
   const std::shared_future<trace::Device> gpu_device =
       std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
   if (on_gpu && !gpu::has_driver()) gpu_device.get();
-  observer.progress({Stage::kCompiling});
+  observer.progress({Phase::kCompiling});
   const auto device = [&] {
     return on_gpu ? gpu_device.get()
                   : trace::Device{.kind = request.device, .architecture = kEmulatedArchitecture};

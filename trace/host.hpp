@@ -46,6 +46,11 @@ struct HostCall {
   StreamId stream = kNone;
   CudaEventId event = kNone;
 
+  /// Whether it waits for the device, a stream or an event, and does nothing else.
+  bool is_sync() const {
+    return kind == CallKind::kSyncDevice || kind == CallKind::kSyncStream ||
+           kind == CallKind::kSyncEvent;
+  }
   bool operator==(const HostCall&) const = default;
 };
 

@@ -8,6 +8,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "trace/text.hpp"
+
 namespace warpwatch::trace {
 namespace {
 
@@ -73,7 +75,7 @@ class EventList {
   void add(PerfettoTrack track, json event) {
     event["pid"] = track.group;
     event["tid"] = track.id;
-    text_.append(text_.empty() ? "" : ",\n").append(dump(event));
+    append_item(text_, dump(event), ",\n");
   }
 
   std::string origin_, text_;
@@ -172,21 +174,13 @@ std::string event_name(const Trace& trace, const WarpEvent& event) {
   return "line " + to_string(event.line) + ": " + kNames[static_cast<int>(trace.site(event).kind)];
 }
 
-/// When a block ran; failing that, when its kernel did.
-TimeSpan span_of(const Trace& trace, const BlockLog& block) {
-  const auto& spans = trace.launches[block.launch].spans;
-  if (block.block < spans.size()) return spans[block.block].time;
-  const auto work = std::ranges::find(trace.operations, block.launch, &Operation::launch);
-  return work == trace.operations.end() ? TimeSpan{} : work->time;
-}
-
 /// An event lasts until its warp's next one. Cycles are spread evenly over the block's span.
 void add_warps(const Trace& trace, const BlockLog& block, EventList& events) {
   if (block.events.empty()) return;
   const int group = events.add_group(
       "Warps of block " + to_string(block.block) + ", " + kernel_name(trace, block.launch) +
       ", launch " + to_string(block.launch) + (block.dropped > 0 ? ", log cut short" : ""));
-  const TimeSpan span = span_of(trace, block);
+  const TimeSpan span = trace.span_of(block).value_or(TimeSpan{});
   const auto cycles = static_cast<double>(std::max<std::uint64_t>(block.events.back().clock, 1));
   const double cycle = span.duration() > 0 ? static_cast<double>(span.duration()) / cycles : 1;
   const auto time_of = [&](const WarpEvent* event) {
@@ -213,15 +207,11 @@ std::string to_perfetto(const Trace& trace) {
   add_blocks(trace, events);
   for (const BlockLog& block : trace.blocks) add_warps(trace, block, events);
 
-  std::uint64_t launched = 0;
-  for (const Launch& launch : trace.launches) {
-    if (trace.calls[launch.call].error.empty()) launched += launch.grid.count();
-  }
   const bool probed = trace.device.kind == DeviceKind::kGpu && trace.options.probes == Probes::kAll;
   const json about = {{"program", trace.source.name},
                       {"origin", origin_of(trace.device)},
                       {"times include probes", probed},
-                      {"blocks launched", launched},
+                      {"blocks launched", trace.blocks_launched()},
                       {"blocks logged", trace.blocks.size()}};
   return R"({"displayTimeUnit":"ns","metadata":)" + dump(about) + ",\"traceEvents\":[\n" +
          events.text() + "\n]}\n";

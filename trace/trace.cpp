@@ -1,5 +1,7 @@
 #include "trace/trace.hpp"
 
+#include <algorithm>
+
 namespace warpwatch::trace {
 
 std::vector<Region> unmapped_regions() {
@@ -22,6 +24,27 @@ std::uint32_t Site::plane_count() const {
     default:
       return 0;
   }
+}
+
+bool Trace::is_refused(const Launch& launch) const {
+  return !has_started(launch) && calls[launch.call].error != outcome.device_fault;
+}
+
+std::uint64_t Trace::blocks_launched() const {
+  std::uint64_t count = 0;
+  for (const Launch& launch : launches) count += has_started(launch) ? launch.grid.count() : 0;
+  return count;
+}
+
+std::span<const BlockLog> Trace::logs_of(LaunchId launch) const {
+  return std::ranges::equal_range(blocks, launch, {}, &BlockLog::launch);
+}
+
+std::optional<TimeSpan> Trace::span_of(const BlockLog& block) const {
+  const std::vector<BlockSpan>& spans = launches[block.launch].spans;
+  if (block.block < spans.size()) return spans[block.block].time;
+  const auto work = std::ranges::find(operations, block.launch, &Operation::launch);
+  return work == operations.end() ? std::nullopt : std::optional(work->time);
 }
 
 }  // namespace warpwatch::trace

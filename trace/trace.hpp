@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -84,6 +86,21 @@ struct Trace {
   const Region& region(Address address) const { return regions[address.region()]; }
   /// The place of an address in its space.
   std::uint64_t absolute(Address address) const { return region(address).base + address.offset(); }
+  /// A region's size, which for `extern __shared__` is the launch's choice.
+  std::uint64_t region_bytes(RegionId region, LaunchId launch) const {
+    const bool is_dynamic = regions[region].kind == RegionKind::kDynamicShared;
+    return is_dynamic && launch != kNone ? launches[launch].dynamic_shared_bytes
+                                         : regions[region].bytes;
+  }
+
+  bool has_started(const Launch& launch) const { return calls[launch.call].error.empty(); }
+  /// Whether it broke a limit. One that only reports the fault of an earlier kernel did not.
+  bool is_refused(const Launch& launch) const;
+  /// Of the launches that started.
+  std::uint64_t blocks_launched() const;
+  std::span<const BlockLog> logs_of(LaunchId launch) const;
+  /// When a block ran, or else when its launch did.
+  std::optional<TimeSpan> span_of(const BlockLog& block) const;
 
   bool operator==(const Trace&) const = default;
 };

@@ -6,9 +6,6 @@
 
 namespace warpwatch::analysis {
 
-/// Whether the runtime refused it, or never got to it after an earlier fault.
-bool is_refused(const trace::Trace& trace, const trace::Launch& launch);
-
 /// Which limit did each refused launch break?
 void find_launch_errors(const trace::Trace& trace, Ledger& ledger);
 

@@ -38,14 +38,10 @@ Finding broken_limit(const trace::Trace& trace, const trace::Launch& launch) {
 
 }  // namespace
 
-bool is_refused(const trace::Trace& trace, const trace::Launch& launch) {
-  return !trace.calls[launch.call].error.empty();
-}
-
 void find_launch_errors(const trace::Trace& trace, Ledger& ledger) {
   for (const trace::Launch& launch : trace.launches) {
     const trace::HostCall& call = trace.calls[launch.call];
-    if (!is_refused(trace, launch) || call.error == trace.outcome.device_fault) continue;
+    if (!trace.is_refused(launch)) continue;
     Finding finding = broken_limit(trace, launch);
     finding.witnesses = {{.line = call.line, .call = launch.call}};
     ledger.add(finding);

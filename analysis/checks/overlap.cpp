@@ -25,9 +25,7 @@ struct Batch {
 };
 
 bool waits(const trace::HostCall& call) {
-  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
-         call.kind == CallKind::kSyncEvent ||
-         (call.kind == CallKind::kFree && !call.name.ends_with("Async"));
+  return call.is_sync() || (call.kind == CallKind::kFree && !call.name.ends_with("Async"));
 }
 
 std::vector<Batch> split_into_batches(const trace::Trace& trace) {

@@ -83,7 +83,7 @@ bool Patterns::is_inside(Address address, std::uint32_t width) const {
   return region.kind != trace::RegionKind::kUnmapped && !is_freed(trace_, log_->launch, region) &&
          address.offset() >= 0 &&
          static_cast<std::uint64_t>(address.offset()) + width <=
-             region_bytes(trace_, log_->launch, address.region());
+             trace_.region_bytes(address.region(), log_->launch);
 }
 
 bool Patterns::is_sound(const Stride& stride, std::uint32_t width) const {

@@ -1,8 +1,8 @@
 # What is being edited and how it is to run, which needs no OpenGL.
 warpwatch_library(warpwatch_workbench
   SOURCES
-    document.cpp drafts.cpp file_watch.cpp highlight.cpp lists.cpp neighbours.cpp
-    recent_files.cpp text_buffer.cpp workbench.cpp
+    document.cpp drafts.cpp file_watch.cpp highlight.cpp lists.cpp main_keeper.cpp
+    neighbours.cpp recent_files.cpp text_buffer.cpp workbench.cpp
   PUBLIC warpwatch_session)
 
 if(TARGET warpwatch-window)

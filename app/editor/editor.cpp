@@ -19,11 +19,11 @@ using viz::Role;
 
 constexpr float kSideWidth = 690, kGap = 16, kStripHeight = 64;
 
-std::vector<Remark> remarks_of(std::vector<capture::Diagnostic> diagnostics) {
+std::vector<LineMessage> remarks_of(std::vector<capture::Diagnostic> diagnostics) {
   constexpr std::array kRoles = {Role::kSecondary, Role::kWaiting, Role::kWrong};
   // A line shows its first remark, which should be its gravest.
   std::ranges::stable_sort(diagnostics, std::greater(), &capture::Diagnostic::gravity);
-  std::vector<Remark> remarks;
+  std::vector<LineMessage> remarks;
   remarks.reserve(diagnostics.size());
   for (const auto& [line, gravity, message] : diagnostics) {
     remarks.push_back({line, kRoles[static_cast<int>(gravity)], message});
@@ -130,7 +130,7 @@ void Editor::take_news() {
 void Editor::take_ending() {
   Document& document = workbench_.document();
   side_.take_news();
-  const std::vector<Remark> remarks = remarks_of(workbench_.diagnostics());
+  const std::vector<LineMessage> remarks = remarks_of(workbench_.diagnostics());
   const bool is_as_sent = std::exchange(leaves_after_run_, false) && workbench_.is_as_sent();
   if (session_.error().empty()) {
     if (is_as_sent) is_editing_ = false;
@@ -210,7 +210,7 @@ void Editor::show_offers(const Ui& ui, Rect& panel) {
   }
 }
 
-std::vector<Span> Editor::show_find(const Ui& ui, Rect strip) {
+std::vector<TextRange> Editor::show_find(const Ui& ui, Rect strip) {
   TextBuffer& buffer = workbench_.document().buffer();
   const std::string before = needle_;
   const bool is_focused = focus_.field == &needle_;
@@ -224,7 +224,7 @@ std::vector<Span> Editor::show_find(const Ui& ui, Rect strip) {
   if (next || previous || needle_ != before) {
     buffer.find(needle_, buffer.selection().from + (next ? 1 : 0), !previous);
   }
-  std::vector<Span> matches = buffer.matches(needle_);
+  std::vector<TextRange> matches = buffer.matches(needle_);
   if (!needle_.empty()) {
     ui.canvas().text(tally.centre(), ui.words("editor.find.matches", {{"count", matches.size()}}),
                      viz::kNote.centred());
@@ -237,7 +237,7 @@ void Editor::show_code(const Ui& ui, Rect panel) {
   show_header(ui, panel.cut_top(kStripHeight).inset(kInset, 0));
   viz::draw_divider(ui.canvas(), panel, panel.y);
   show_offers(ui, panel);
-  std::vector<Span> matches;
+  std::vector<TextRange> matches;
   if (is_finding_) {
     matches = show_find(ui, panel.cut_bottom(kStripHeight).inset(kInset, kSpacing));
     viz::draw_divider(ui.canvas(), panel, panel.bottom());
@@ -247,7 +247,7 @@ void Editor::show_code(const Ui& ui, Rect panel) {
   TextBuffer& buffer = workbench_.document().buffer();
   if (ui.clicked(area)) focus_ = {};
   if (!focus_.field) take_typing(ui, buffer, static_cast<int>(area.h / kRowHeight));
-  const std::vector<Remark> remarks = remarks_of(workbench_.diagnostics());
+  const std::vector<LineMessage> remarks = remarks_of(workbench_.diagnostics());
   code_.show(ui.within(area), area, buffer,
              {.has_cursor = !focus_.field || focus_.field == &needle_,
               .is_code = true,

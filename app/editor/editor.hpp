@@ -45,7 +45,7 @@ class Editor {
   void show_code(const Ui& ui, viz::Rect panel);
   void show_header(const Ui& ui, viz::Rect strip);
   void show_offers(const Ui& ui, viz::Rect& panel);
-  std::vector<Span> show_find(const Ui& ui, viz::Rect strip);
+  std::vector<TextRange> show_find(const Ui& ui, viz::Rect strip);
 
   Session& session_;
   Workbench workbench_;

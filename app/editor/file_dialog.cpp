@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstdlib>
 #include <ctime>
 #include <tuple>
 
 #include "app/editor/recent_files.hpp"
+#include "capture/process/folders.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::app {
@@ -76,9 +76,7 @@ void FileDialog::enter(const fs::path& folder) {
 }
 
 fs::path FileDialog::named() const {
-  const char* home = std::getenv("HOME");
-  if (home && name_.starts_with("~/")) return home + name_.substr(1);
-  fs::path path = folder_ / name_;
+  fs::path path = folder_ / capture::expand_home(name_);
   std::error_code absent;
   const bool lacks_extension =
       purpose_ == Purpose::kSave && !path.has_extension() && !fs::is_directory(path, absent);

@@ -53,10 +53,4 @@ std::vector<std::string> split_values(std::string_view line) {
   return values;
 }
 
-std::string join_values(const std::vector<std::string>& values) {
-  std::string line;
-  for (const std::string& value : values) line += (line.empty() ? "" : ", ") + value;
-  return line;
-}
-
 }  // namespace warpwatch::app

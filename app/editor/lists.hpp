@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "trace/text.hpp"
+
 namespace warpwatch::app {
 
 /// At spaces outside quotes. Nothing is expanded.
@@ -13,6 +15,8 @@ std::string join_arguments(const std::vector<std::string>& arguments);
 
 /// At commas outside brackets.
 std::vector<std::string> split_values(std::string_view line);
-std::string join_values(const std::vector<std::string>& values);
+inline std::string join_values(const std::vector<std::string>& values) {
+  return join_items(values);
+}
 
 }  // namespace warpwatch::app

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "viz/frame/annotations.hpp"
+#include "trace/text.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {
@@ -119,8 +119,7 @@ void SidePanel::add_passages(const char* heading, std::string_view text, Role ro
   const viz::Catalog& words = session_.look().words;
   transcript_.push_back({words(heading), viz::kStrongLabel.in(role)});
   for (std::size_t count = 0; !text.empty() && count < kMostLines; ++count) {
-    std::string line(text.substr(0, std::min(text.find('\n'), kLongestLine)));
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    std::string line(take_until(text, '\n').substr(0, kLongestLine));
     std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
     const auto said = capture::read_diagnostics(line, workbench_.document().name());
     transcript_.push_back({std::move(line), kPrinted, said.empty() ? 0 : said.front().line});

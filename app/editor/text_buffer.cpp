@@ -44,7 +44,7 @@ void TextBuffer::index_rows() {
   }
 }
 
-Span TextBuffer::row(int number) const {
+TextRange TextBuffer::row(int number) const {
   number = std::clamp(number, 0, rows() - 1);
   return {row_starts_[number], number + 1 < rows() ? row_starts_[number + 1] - 1 : text_.size()};
 }
@@ -53,7 +53,7 @@ int TextBuffer::row_of(std::size_t place) const {
   return static_cast<int>(std::ranges::upper_bound(row_starts_, place) - row_starts_.begin()) - 1;
 }
 
-std::string_view TextBuffer::slice(Span span) const {
+std::string_view TextBuffer::slice(TextRange span) const {
   return std::string_view(text_).substr(span.from, span.to - span.from);
 }
 
@@ -61,12 +61,12 @@ std::size_t TextBuffer::end_of_indent(int number) const {
   return row(number).from + indent_of(slice(row(number)));
 }
 
-Span TextBuffer::selection() const {
+TextRange TextBuffer::selection() const {
   return {std::min(cursor_, anchor_), std::max(cursor_, anchor_)};
 }
 
-Span TextBuffer::word_at(std::size_t place) const {
-  Span word{place, place};
+TextRange TextBuffer::word_at(std::size_t place) const {
+  TextRange word{place, place};
   while (word.from > 0 && is_word_part(text_[word.from - 1])) --word.from;
   while (word.to < text_.size() && is_word_part(text_[word.to])) ++word.to;
   return word;
@@ -119,7 +119,7 @@ void TextBuffer::move(Motion motion, bool extend) {
 void TextBuffer::move_rows(int count, bool extend) {
   const std::size_t goal = goal_.value_or(std::ranges::count_if(
       slice({row(row_of(cursor_)).from, cursor_}), [](char c) { return (c & 0xc0) != 0x80; }));
-  Span to = row(row_of(cursor_) + count);
+  TextRange to = row(row_of(cursor_) + count);
   for (std::size_t step = 0; step < goal && !to.empty(); ++step) {
     to.from = target(Motion::kRight, to.from);
   }
@@ -127,18 +127,18 @@ void TextBuffer::move_rows(int count, bool extend) {
   goal_ = goal;
 }
 
-void TextBuffer::select(Span span) {
+void TextBuffer::select(TextRange span) {
   move_to(span.from);
   move_to(span.to, true);
 }
 
-void TextBuffer::splice(Span span, std::string_view text) {
+void TextBuffer::splice(TextRange span, std::string_view text) {
   text_.replace(span.from, span.to - span.from, text);
   index_rows();
   move_to(span.from + text.size());
 }
 
-void TextBuffer::replace(Span span, std::string_view text) {
+void TextBuffer::replace(TextRange span, std::string_view text) {
   if (slice(span) == text) return move_to(span.to);
   // A word that is typed in one go is undone in one go.
   const bool types = text.size() == 1 && is_word_part(text.front());
@@ -153,11 +153,11 @@ void TextBuffer::replace(Span span, std::string_view text) {
 }
 
 void TextBuffer::insert(std::string_view text) {
-  const Span here = row(row_of(cursor_));
+  const TextRange here = row(row_of(cursor_));
   const bool closes_block = text == "}" && selection().empty() && cursor_ == here.to &&
                             end_of_indent(row_of(cursor_)) == cursor_ &&
                             slice(here).ends_with(kIndent);
-  replace(closes_block ? Span{cursor_ - kIndent.size(), cursor_} : selection(), text);
+  replace(closes_block ? TextRange{cursor_ - kIndent.size(), cursor_} : selection(), text);
 }
 
 void TextBuffer::erase(Motion motion) {
@@ -174,7 +174,7 @@ void TextBuffer::break_row() {
 
 template <typename Rewrite>
 void TextBuffer::rewrite_selected_rows(Rewrite rewrite) {
-  const Span selected = selection();
+  const TextRange selected = selection();
   const int first = row_of(selected.from), last = row_of(selected.to - (selected.empty() ? 0 : 1));
   std::string rewritten;
   for (int number = first; number <= last; ++number) {
@@ -234,13 +234,13 @@ void TextBuffer::redo() {
   splice({change.place, change.place + change.removed.size()}, change.inserted);
 }
 
-std::vector<Span> TextBuffer::matches(std::string_view needle) const {
+std::vector<TextRange> TextBuffer::matches(std::string_view needle) const {
   const bool minds_case =
       std::ranges::any_of(needle, [](unsigned char c) { return std::isupper(c) != 0; });
   const auto same = [&](unsigned char have, unsigned char want) {
     return (minds_case ? have : std::tolower(have)) == want;
   };
-  std::vector<Span> found;
+  std::vector<TextRange> found;
   for (auto at = text_.begin(); !needle.empty(); at += std::ssize(needle)) {
     at = std::search(at, text_.end(), needle.begin(), needle.end(), same);
     if (at == text_.end()) break;
@@ -251,9 +251,10 @@ std::vector<Span> TextBuffer::matches(std::string_view needle) const {
 }
 
 void TextBuffer::find(std::string_view needle, std::size_t from, bool forwards) {
-  const std::vector<Span> found = matches(needle);
+  const std::vector<TextRange> found = matches(needle);
   if (found.empty()) return;
-  const std::size_t next = std::ranges::lower_bound(found, from, {}, &Span::from) - found.begin();
+  const std::size_t next =
+      std::ranges::lower_bound(found, from, {}, &TextRange::from) - found.begin();
   select(found[(forwards ? next : next + found.size() - 1) % found.size()]);
 }
 

@@ -21,7 +21,7 @@ enum class Motion : std::uint8_t {
   kEnd
 };
 
-struct Span {
+struct TextRange {
   std::size_t from = 0, to = 0;
 
   bool empty() const { return from == to; }
@@ -38,19 +38,19 @@ class TextBuffer {
 
   int rows() const { return static_cast<int>(row_starts_.size()); }
   /// Without its line end.
-  Span row(int number) const;
+  TextRange row(int number) const;
   int row_of(std::size_t place) const;
-  std::string_view slice(Span span) const;
+  std::string_view slice(TextRange span) const;
 
   std::size_t cursor() const { return cursor_; }
-  Span selection() const;
-  Span word_at(std::size_t place) const;
+  TextRange selection() const;
+  TextRange word_at(std::size_t place) const;
   void move_to(std::size_t place, bool extend = false);
   /// Past its indent, so that a long row does not scroll the others out of sight.
   void move_to_row(int number) { move_to(end_of_indent(number)); }
   void move(Motion motion, bool extend = false);
   void move_rows(int count, bool extend = false);
-  void select(Span span);
+  void select(TextRange span);
 
   /// Replaces the selection.
   void insert(std::string_view text);
@@ -68,7 +68,7 @@ class TextBuffer {
   void redo();
 
   /// Every place of the needle, in either case unless it has a capital.
-  std::vector<Span> matches(std::string_view needle) const;
+  std::vector<TextRange> matches(std::string_view needle) const;
   /// Selects the nearest match that starts at or after `from`, or before it; goes round the ends.
   void find(std::string_view needle, std::size_t from, bool forwards);
 
@@ -82,8 +82,8 @@ class TextBuffer {
   std::size_t end_of_indent(int number) const;
   template <typename Rewrite>
   void rewrite_selected_rows(Rewrite rewrite);
-  void replace(Span span, std::string_view text);
-  void splice(Span span, std::string_view text);
+  void replace(TextRange span, std::string_view text);
+  void splice(TextRange span, std::string_view text);
   void index_rows();
 
   std::string text_;

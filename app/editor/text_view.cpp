@@ -45,7 +45,7 @@ class TextView::Pass {
     Rect rest = area_;
     for (int row = view_.first_row_; row < buffer_.rows() && rest.h >= kRowHeight - 1; ++row) {
       draw_row(rest.cut_top(kRowHeight), row);
-      if (const Remark* remark = remark_on(row)) draw_remark(rest, *remark);
+      if (const LineMessage* remark = remark_on(row)) draw_remark(rest, *remark);
     }
     if (!options_.is_code) return;
     draw_scrollbar(ui_.canvas(), area_, view_.first_row_ * kRowHeight, buffer_.rows() * kRowHeight);
@@ -54,12 +54,13 @@ class TextView::Pass {
  private:
   int page() const { return std::max(1, static_cast<int>(area_.h / kRowHeight)); }
 
-  const Remark* remark_on(int row) const {
-    const auto found = std::ranges::find(options_.remarks, trace::Line(row + 1), &Remark::line);
+  const LineMessage* remark_on(int row) const {
+    const auto found =
+        std::ranges::find(options_.remarks, trace::Line(row + 1), &LineMessage::line);
     return found == options_.remarks.end() ? nullptr : &*found;
   }
 
-  std::vector<viz::RichText> rows_of(const Remark& remark) const {
+  std::vector<viz::RichText> rows_of(const LineMessage& remark) const {
     std::vector<viz::RichText> rows =
         ui_.canvas().wrap({{remark.text}}, viz::kLabel.within(text_.w));
     rows.resize(std::clamp<std::size_t>(rows.size(), 1, kMostRemarkRows));
@@ -67,7 +68,7 @@ class TextView::Pass {
   }
 
   int height_of(int row) const {
-    const Remark* remark = remark_on(row);
+    const LineMessage* remark = remark_on(row);
     return remark ? 1 + static_cast<int>(rows_of(*remark).size()) : 1;
   }
 
@@ -82,7 +83,7 @@ class TextView::Pass {
   }
 
   float x_of(int row, std::size_t place) const {
-    const Span span = buffer_.row(row);
+    const TextRange span = buffer_.row(row);
     float x = 0;
     for (auto text = buffer_.slice({span.from, std::clamp(place, span.from, span.to)});
          !text.empty();) {
@@ -97,7 +98,7 @@ class TextView::Pass {
     for (float y = area_.y; (y += height_of(row) * kRowHeight) < point.y && y < area_.bottom();) {
       ++row;
     }
-    const Span span = buffer_.row(row);
+    const TextRange span = buffer_.row(row);
     const float wanted = point.x - text_.x + view_.left_;
     float x = 0;
     for (std::string_view text = buffer_.slice(span); !text.empty();) {
@@ -160,14 +161,14 @@ class TextView::Pass {
   }
 
   /// The part of a row that a span covers; with the line's end, a little more.
-  Rect extent(Rect strip, int row, Span span) const {
+  Rect extent(Rect strip, int row, TextRange span) const {
     const float origin = text_.x - view_.left_, end = span.to > buffer_.row(row).to ? 8 : 0;
     return Rect::between(origin + x_of(row, span.from), strip.y, origin + x_of(row, span.to) + end,
                          strip.bottom());
   }
 
   void draw_row(Rect strip, int row) const {
-    const Span span = buffer_.row(row), selected = buffer_.selection();
+    const TextRange span = buffer_.row(row), selected = buffer_.selection();
     const bool has_cursor = options_.has_cursor && buffer_.row_of(buffer_.cursor()) == row;
     if (options_.is_code) draw_gutter(strip, row, has_cursor);
 
@@ -176,7 +177,7 @@ class TextView::Pass {
         selected.to > span.from) {
       canvas.box(extent(strip, row, selected), Role::kRule, 3);
     }
-    for (auto match = std::ranges::lower_bound(options_.matches, span.from, {}, &Span::from);
+    for (auto match = std::ranges::lower_bound(options_.matches, span.from, {}, &TextRange::from);
          match != options_.matches.end() && match->from < span.to; ++match) {
       const Rect box = extent(strip, row, *match);
       if (box.x > text_.right()) break;
@@ -190,7 +191,7 @@ class TextView::Pass {
 
   void draw_gutter(Rect strip, int row, bool has_cursor) const {
     const viz::Canvas& canvas = ui_.canvas();
-    if (const Remark* remark = remark_on(row)) {
+    if (const LineMessage* remark = remark_on(row)) {
       const float height = height_of(row) * strip.h;
       canvas.box({strip.x, strip.y, strip.w, height}, viz::tint(remark->role));
       canvas.box({strip.x, strip.y, 4, height}, remark->role);
@@ -203,7 +204,7 @@ class TextView::Pass {
   }
 
   /// In runs that end with a token, at a tab, or where the text leaves sight.
-  void draw_text(const viz::Canvas& canvas, float y, Span span) const {
+  void draw_text(const viz::Canvas& canvas, float y, TextRange span) const {
     float x = 0;
     for (std::size_t place = span.from; place < span.to && x < view_.left_ + text_.w;) {
       const auto token = std::ranges::upper_bound(view_.tokens_, place, {}, &analysis::Token::end);
@@ -228,7 +229,7 @@ class TextView::Pass {
   }
 
   /// Cut off the top of the area.
-  void draw_remark(Rect& area, const Remark& remark) const {
+  void draw_remark(Rect& area, const LineMessage& remark) const {
     constexpr float kLift = 2;
     const Role role = viz::text_role(remark.role);
     if (remark.role != Role::kSecondary) {

@@ -16,7 +16,7 @@ inline constexpr float kRowHeight = 32;
 class Ui;
 
 /// A message under a line of code.
-struct Remark {
+struct LineMessage {
   trace::Line line = 0;
   viz::Role role = viz::Role::kWrong;
   std::string text;
@@ -26,8 +26,8 @@ struct TextOptions {
   bool has_cursor = false;
   /// Gives it line numbers and highlighting.
   bool is_code = false;
-  std::span<const Remark> remarks;
-  std::span<const Span> matches;
+  std::span<const LineMessage> remarks;
+  std::span<const TextRange> matches;
 };
 
 class TextView {

@@ -47,16 +47,6 @@ Knob knob_of(const KnobForm& form, const std::vector<Knob>& lesson_knobs) {
   return knob;
 }
 
-/// Whether what the user set in one form still makes sense in the other.
-bool has_same_fields(const capture::LaunchForm& first, const capture::LaunchForm& second) {
-  const auto same = [](const capture::ArgumentForm& a, const capture::ArgumentForm& b) {
-    return a.declared == b.declared;
-  };
-  return first.kernel == second.kernel && first.has_dynamic_shared == second.has_dynamic_shared &&
-         std::ranges::equal(first.arguments, second.arguments, same) &&
-         std::ranges::equal(first.template_arguments, second.template_arguments, same);
-}
-
 }  // namespace
 
 Workbench::Workbench(Session& session, std::function<void()> wake)
@@ -82,7 +72,7 @@ void Workbench::adopt(const Input& input, const RunSettings& settings) {
     forms.knobs.push_back({{.name = knob.name}, true, join_values(knob.values)});
   }
   refresh_forms();
-  read_main();
+  main_.read(*document_);
   offered_draft_.reset();
   if (input.path.empty() || input.trace) return;
   for (const LeftDraft& draft : left_drafts()) {
@@ -123,19 +113,6 @@ void Workbench::discard(const LeftDraft& draft) {
   if (offered_draft_ && offered_draft_->folder == draft.folder) offered_draft_.reset();
 }
 
-std::string Workbench::generated_part() const {
-  const std::string& text = document_->buffer().text();
-  return text.substr(capture::without_generated_main(text).size());
-}
-
-/// The form takes the values of a generated `main` that was saved with the file.
-void Workbench::read_main() {
-  const std::string& text = document_->buffer().text();
-  if (!forms.launches.empty()) forms.launches = capture::read_launches(text);
-  run_launches_ = forms.launches;
-  written_main_ = text == capture::with_main(text, forms.launches) ? generated_part() : "";
-}
-
 void Workbench::refresh_knobs() {
   std::vector<KnobForm> knobs;
   const auto named = [](const KnobForm& form) { return form.constant.name; };
@@ -153,54 +130,16 @@ void Workbench::refresh_knobs() {
   forms.knobs = std::move(knobs);
 }
 
-void Workbench::refresh_launches() {
-  const std::string_view own = capture::without_generated_main(document_->buffer().text());
-  std::vector<capture::LaunchForm> launches;
-  if (needs_main(own, document_->opened().path)) launches = capture::guess_launches(own);
-  const std::vector<capture::LaunchForm> old_guesses = std::exchange(guessed_launches_, launches);
-  // Only what the user has changed is worth keeping; a guess is better made again.
-  for (capture::LaunchForm& launch : launches) {
-    const auto old = std::ranges::find_if(forms.launches, [&](const capture::LaunchForm& form) {
-      return has_same_fields(form, launch);
-    });
-    if (old == forms.launches.end()) {
-      has_tried_guesses_ = false;
-    } else if (std::ranges::count(old_guesses, *old) == 0) {
-      launch = *old;
-    }
-  }
-  forms.launches = std::move(launches);
-}
-
 void Workbench::refresh_forms() {
   const std::uint64_t revision = document_->buffer().revision();
   if (std::exchange(forms_revision_, revision) == revision) return;
   refresh_knobs();
-  refresh_launches();
+  main_.refresh(*document_);
 }
 
-/// One that the user has edited gives way only to a change in the form.
-void Workbench::update_main() {
-  const bool is_form_changed = std::exchange(run_launches_, forms.launches) != forms.launches &&
-                               forms.launches != guessed_launches_;
-  const std::string generated = generated_part();
-  const bool is_untouched = generated.empty() || generated == written_main_;
-  if (generated.empty() && forms.launches.empty()) return;
-  if (!is_untouched && !(is_form_changed && !forms.launches.empty())) return;
-  const std::string& text = document_->buffer().text();
-  document_->rewrite_main(forms.launches.empty()
-                              ? std::string(capture::without_generated_main(text))
-                              : capture::with_main(text, forms.launches));
-  written_main_ = generated_part();
-}
-
-/// A trial run may have made the arrays longer than the form says.
 void Workbench::take_fitted_main(const Run& run) {
-  if (std::exchange(has_tried_guesses_, true) || !sent_.has_generated_main) return;
-  if (!is_as_sent() || forms.launches != run_launches_) return;
-  forms.launches = capture::read_launches(run.trace.source.text);
-  update_main();
-  sent_.text = document_->buffer().text();
+  if (!main_.end_trial() || !sent_.has_generated_main || !is_as_sent()) return;
+  if (main_.take_fitted(run.trace.source.text, *document_)) sent_.text = document_->buffer().text();
 }
 
 bool Workbench::is_as_sent() const { return document_->buffer().text() == sent_.text; }
@@ -236,14 +175,11 @@ void Workbench::carry_over(const Input& input, RunSettings& settings) const {
 
 void Workbench::run() {
   refresh_forms();
-  update_main();
+  main_.update(*document_);
 
   const Input& opened = document_->opened();
   Input input = document_->as_input();
-  // Once the guesses have run, an overrun comes of the user's own edit and must show.
-  input.has_generated_main = !has_tried_guesses_ && !forms.launches.empty() &&
-                             forms.launches == guessed_launches_ &&
-                             generated_part() == written_main_;
+  input.has_generated_main = main_.needs_trial(*document_);
   for (const KnobForm& form : forms.knobs) {
     if (form.enabled) input.knobs.push_back(knob_of(form, opened.knobs));
   }
@@ -292,10 +228,7 @@ void Workbench::poll() {
   if (session_.is_running()) neighbours_.request_stop();
   if (std::exchange(runs_seen_, session_.runs_ended()) != session_.runs_ended()) finish_run();
   if (!document_->follow_file()) return;
-  // The file may have been given a fresh `main`.
-  const std::string& text = document_->buffer().text();
-  if (text == capture::with_main(text, capture::read_launches(text)))
-    written_main_ = generated_part();
+  main_.follow_file(*document_);
   run();
 }
 

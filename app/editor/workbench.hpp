@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "app/editor/document.hpp"
+#include "app/editor/main_keeper.hpp"
 #include "app/window/session.hpp"
 #include "capture/compile/diagnostics.hpp"
 #include "capture/source/constants.hpp"
-#include "capture/source/launch_form.hpp"
 
 namespace warpwatch::app {
 
@@ -72,12 +72,8 @@ class Workbench {
 
  private:
   void adopt(const Input& input, const RunSettings& settings);
-  void read_main();
   void refresh_knobs();
-  void refresh_launches();
-  void update_main();
   void take_fitted_main(const Run& run);
-  std::string generated_part() const;
   void carry_over(const Input& input, RunSettings& settings) const;
   void add_findings(const Run& run);
   void finish_run();
@@ -87,13 +83,7 @@ class Workbench {
   std::unique_ptr<Document> document_;
   std::optional<LeftDraft> offered_draft_;
   std::uint64_t forms_revision_ = 0;
-  /// What `forms.launches` would be had the user changed nothing.
-  std::vector<capture::LaunchForm> guessed_launches_;
-  /// What they were at the latest run.
-  std::vector<capture::LaunchForm> run_launches_;
-  /// The generated `main` as we wrote it, to tell whether the user has changed it.
-  std::string written_main_;
-  bool has_tried_guesses_ = false;
+  MainKeeper main_{forms.launches};
 
   /// What was last sent to run.
   Input sent_;

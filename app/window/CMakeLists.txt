@@ -13,9 +13,9 @@ warpwatch_library(warpwatch_session
     hall/settings.cpp
     pending_run.cpp
     playback.cpp
-    run.cpp
     session.cpp
     stage.cpp
+    view_choice.cpp
     viewport.cpp
   PUBLIC warpwatch_app warpwatch_viz Threads::Threads
   PRIVATE tomlplusplus::tomlplusplus)

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/window/run.hpp"
+#include "app/run.hpp"
 #include "viz/frame/frame.hpp"
 
 namespace warpwatch::app {

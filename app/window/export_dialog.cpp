@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+
+#include "capture/process/folders.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -33,10 +34,8 @@ bool radio(const std::string& label, bool chosen) {
 }
 
 fs::path full_path(const std::string& typed) {
-  const char* home = std::getenv("HOME");
-  if (home && typed.starts_with("~/")) return fs::path(home) / typed.substr(2);
   std::error_code ignored;
-  return fs::absolute(typed, ignored).lexically_normal();
+  return fs::absolute(capture::expand_home(typed), ignored).lexically_normal();
 }
 
 bool is_taken(const fs::path& path) {

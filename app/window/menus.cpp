@@ -165,7 +165,7 @@ void Menus::blocks() {
   const trace::Trace& trace = session_.run()->trace;
   const auto launch = session_.view()->story().shown.launch;
   if (!launch) return;
-  const auto logs = std::ranges::equal_range(trace.blocks, *launch, {}, &trace::BlockLog::launch);
+  const auto logs = trace.logs_of(*launch);
   ImGui::SetNextItemWidth(4 * ImGui::GetFontSize());
   ImGui::InputScalar("##block", ImGuiDataType_U64, &other_block_);
   other_block_ = std::min(other_block_, trace.launches[*launch].grid.count() - 1);

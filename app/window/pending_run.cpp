@@ -6,12 +6,12 @@ namespace warpwatch::app {
 
 std::optional<viz::Activity> PendingRun::activity(const viz::Catalog& words) const {
   if (!job_) return {};
-  constexpr std::array kStages = {"compiling", "probing", "running", "reading"};
+  constexpr std::array kPhases = {"compiling", "probing", "running", "reading"};
   const auto progress = job_->progress();
-  const std::string stage = job_->cancelled() ? "cancelling"
-                            : progress        ? kStages[static_cast<int>(progress->stage)]
+  const std::string phase = job_->cancelled() ? "cancelling"
+                            : progress        ? kPhases[static_cast<int>(progress->phase)]
                                               : "opening";
-  return viz::Activity{words("window.stage." + stage, {{"name", request_.input.name}}),
+  return viz::Activity{words("window.phase." + phase, {{"name", request_.input.name}}),
                        progress ? progress->fraction : std::nullopt};
 }
 
@@ -20,7 +20,7 @@ void PendingRun::start(RunRequest request) {
   request_ = std::move(request);
   job_ = std::make_unique<Job>(
       [input = request_.input, settings = request_.settings](const capture::Observer& observer) {
-        return make_run(input, settings, observer);
+        return std::make_shared<const Run>(make_run(input, settings, observer));
       },
       wake_);
 }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "app/run.hpp"
 #include "app/window/background.hpp"
-#include "app/window/run.hpp"
 #include "viz/frame/frame.hpp"
 
 namespace warpwatch::app {

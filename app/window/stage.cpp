@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/window/controls.hpp"
+#include "app/window/view_choice.hpp"
 #include "viz/compare/compare.hpp"
 #include "viz/views/views.hpp"
 
@@ -41,7 +42,7 @@ bool can_show(const trace::Trace& trace, const viz::Selection& selection) {
 
 Stage::Stage(const Input& input, const viz::Catalog& words, std::string view_name, bool comparing)
     : input_(input), words_(words), comparing_(comparing), view_name_(std::move(view_name)) {
-  if (!view_name_.empty()) viz::make_view(view_name_, {trace::Trace{}, words_});
+  if (!view_name_.empty()) viz::check_view_name(view_name_);
 }
 
 void Stage::show_first_run(std::shared_ptr<const Run> run) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "app/run.hpp"
 #include "app/window/playback.hpp"
-#include "app/window/run.hpp"
 #include "app/window/viewport.hpp"
 #include "viz/frame/frame.hpp"
 

@@ -7,6 +7,7 @@
 
 #include "capture/source/old_apis.hpp"
 #include "capture/source/slips.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -102,9 +103,7 @@ std::string describe_missing_constants(const std::string& file_name,
 std::vector<Diagnostic> read_diagnostics(std::string_view messages, std::string_view file_name) {
   std::vector<Diagnostic> diagnostics;
   while (!messages.empty()) {
-    const std::string_view line = messages.substr(0, messages.find('\n'));
-    messages.remove_prefix(std::min(messages.size(), line.size() + 1));
-    const std::optional<Diagnostic> diagnostic = read_diagnostic(line, file_name);
+    const auto diagnostic = read_diagnostic(take_until(messages, '\n'), file_name);
     if (diagnostic && std::ranges::count(diagnostics, *diagnostic) == 0) {
       diagnostics.push_back(*diagnostic);
     }

@@ -157,8 +157,7 @@ std::vector<fs::path> Nvcc::headers_read() const {
 Nvcc::Built Nvcc::build_program(Dialect dialect,
                                 const std::function<void(std::string)>& on_ptx) const {
   auto debug_build = std::async(std::launch::async, [&] { build_debug_cubin(dialect); });
-  std::vector<std::string> arguments = {"--threads=2",
-                                        "-cudart=shared",
+  std::vector<std::string> arguments = {"-cudart=shared",
                                         "-cudadevrt=none",
                                         "-nodlink",
                                         "-Xcompiler=-g1,-fno-optimize-sibling-calls",
@@ -181,7 +180,16 @@ Nvcc::Built Nvcc::build_program(Dialect dialect,
     has_told = true;
     on_ptx(read_file(kept(".ptx")));
   };
-  Built built{.warnings = run_checked(std::move(arguments), dialect, watch_for_ptx)};
+  Built built;
+  try {
+    std::vector<std::string> in_parallel = arguments;
+    in_parallel.emplace_back("--threads=2");
+    built.warnings = run_checked(std::move(in_parallel), dialect, watch_for_ptx);
+  } catch (const CompileError& error) {
+    // If its two preprocessors fail, nvcc may go on and complain of its own files too.
+    if (std::string_view(error.what()).find("kept/") == std::string_view::npos) throw;
+    built.warnings = run_checked(std::move(arguments), dialect);
+  }
   built.ptx = read_file(kept(".ptx"));
   built.headers = headers_read();
   fs::rename(work_ / "kept/program", work_.parent_path() / kExecutableFile);

@@ -8,6 +8,7 @@
 #include "capture/gpu/probe_frame.hpp"
 #include "capture/gpu/ptx_text.hpp"
 #include "capture/ptx/control_flow.hpp"
+#include "trace/rounding.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -18,7 +19,7 @@ using trace::SiteKind;
 /// gives a lane 512 of them, in eights; a block has up to 8 warps there and an SM up to 16.
 std::uint32_t register_cap(std::uint32_t registers, bool keep_occupancy) {
   constexpr std::uint32_t kPerQuarter = 512, kUnit = 8, kMost = 255;
-  const std::uint32_t rounded = std::max(1U, (registers + kUnit - 1) / kUnit) * kUnit;
+  const std::uint32_t rounded = round_up(std::max(1U, registers), kUnit);
   const std::uint32_t warps = std::min(kPerQuarter / rounded, keep_occupancy ? 16U : 8U);
   return std::min(kPerQuarter / warps / kUnit * kUnit, kMost);
 }

@@ -20,6 +20,7 @@
 #include "capture/process/guard.hpp"
 #include "capture/process/limits.hpp"
 #include "trace/error.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -243,9 +244,7 @@ ChildResult run_child(const ChildProcess& child) { return Running(child).finish(
 std::optional<std::filesystem::path> find_program(std::string_view name) {
   const char* path = std::getenv("PATH");
   for (std::string_view rest = path ? path : ""; !rest.empty();) {
-    const std::string_view folder = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
-    const auto candidate = std::filesystem::path(folder) / name;
+    const auto candidate = std::filesystem::path(take_until(rest, ':')) / name;
     if (access(candidate.c_str(), X_OK) == 0) return std::filesystem::absolute(candidate);
   }
   return std::nullopt;

@@ -71,6 +71,13 @@ fs::path cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 fs::path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
 
+fs::path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
+
+fs::path expand_home(const std::string& typed) {
+  const char* home = std::getenv("HOME");
+  return home && typed.starts_with("~/") ? home + typed.substr(1) : typed;
+}
+
 FolderLock::FolderLock(const fs::path& folder, const std::stop_token& stop, Kind kind) {
   while (true) {
     std::error_code error;

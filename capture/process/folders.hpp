@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <stop_token>
+#include <string>
 
 #include "capture/process/guard.hpp"
 
@@ -13,6 +14,12 @@ std::filesystem::path cache_folder();
 
 /// Ours under XDG_STATE_HOME, for unsaved text and recent files.
 std::filesystem::path state_folder();
+
+/// Ours under XDG_CONFIG_HOME, for settings. These three throw Error if there is no home.
+std::filesystem::path config_folder();
+
+/// A path as typed, in which `~/` stands for the home folder.
+std::filesystem::path expand_home(const std::string& typed);
 
 /// A lock among threads and processes, which ends with its holder however that ends.
 class FolderLock {

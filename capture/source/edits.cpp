@@ -6,6 +6,7 @@
 #include "capture/source/constants.hpp"
 #include "capture/source/switches.hpp"
 #include "trace/error.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -36,7 +37,7 @@ void set_knob(trace::Source& source, const std::string& name, const std::string&
 Error no_switch_error(const trace::Source& source, trace::Line line) {
   std::string lines;
   for (const trace::Switch& control : source.switches) {
-    lines += (lines.empty() ? "" : ", ") + std::to_string(control.line);
+    append_item(lines, std::to_string(control.line));
   }
   return Error(source.name + " has no switch on line " + std::to_string(line) +
                (lines.empty() ? "; it has no synchronising call" : "; lines with one: " + lines));

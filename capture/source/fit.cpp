@@ -4,6 +4,7 @@
 #include <map>
 
 #include "capture/source/constants.hpp"
+#include "trace/rounding.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -20,16 +21,11 @@ struct Overrun {
   std::int64_t needed() const { return below + bytes + above; }
 };
 
-std::int64_t divided_up(std::int64_t value, std::int64_t by) { return (value + by - 1) / by; }
-
 std::map<trace::RegionId, Overrun> find_overruns(const trace::Trace& trace,
                                                  trace::LaunchId launch) {
   std::map<trace::RegionId, Overrun> overruns;
   const auto add = [&](trace::Address address, std::int64_t width, trace::Line line) {
-    const trace::Region& region = trace.region(address);
-    const auto bytes = static_cast<std::int64_t>(region.kind == trace::RegionKind::kDynamicShared
-                                                     ? trace.launches[launch].dynamic_shared_bytes
-                                                     : region.bytes);
+    const auto bytes = static_cast<std::int64_t>(trace.region_bytes(address.region(), launch));
     const std::int64_t below = -address.offset(), above = address.offset() + width - bytes;
     if (bytes == 0 || (below <= 0 && above <= 0)) return;
     Overrun& overrun =
@@ -37,8 +33,7 @@ std::map<trace::RegionId, Overrun> find_overruns(const trace::Trace& trace,
     overrun.below = std::max(overrun.below, below);
     overrun.above = std::max(overrun.above, above);
   };
-  for (const trace::BlockLog& block : trace.blocks) {
-    if (block.launch != launch) continue;
+  for (const trace::BlockLog& block : trace.logs_of(launch)) {
     for (const trace::WarpEvent& event : block.events) {
       if (!trace.site(event).is_access()) continue;
       for (const int lane : trace::Lanes{event.mask}) {
@@ -51,7 +46,7 @@ std::map<trace::RegionId, Overrun> find_overruns(const trace::Trace& trace,
 
 std::string multiplied(const std::string& size, const Overrun& overrun) {
   const bool is_sum = size.find_first_of("+-") != std::string::npos;
-  return std::to_string(divided_up(overrun.needed(), overrun.bytes)) + " * " +
+  return std::to_string(divide_up(overrun.needed(), overrun.bytes)) + " * " +
          (is_sum ? "(" + size + ")" : size);
 }
 
@@ -67,8 +62,8 @@ std::int64_t element_bytes(const trace::Trace& trace, const trace::Launch& launc
 
 std::string fit_array(ArgumentForm& array, const Overrun& overrun, std::int64_t element) {
   if (element == 0) element = overrun.width;
-  const std::int64_t below = divided_up(overrun.below, element),
-                     above = divided_up(overrun.above, element);
+  const std::int64_t below = divide_up(overrun.below, element),
+                     above = divide_up(overrun.above, element);
   const bool has_rows = !array.declared.row_extents.empty();
   const bool is_off_by_one = array.is_sized && below <= 1 && above <= 1;
   if (is_off_by_one || overrun.needed() > kLongestArray || (has_rows && below > 0)) return "";
@@ -105,8 +100,7 @@ std::string fit_block(LaunchForm& form, trace::Dim3 block, const Overrun& overru
   for (const std::uint32_t edge : {block.y, block.z}) {
     if (edge > 1) form.block += ", " + std::to_string(edge / by);
   }
-  return "this shared array is too short for the block that was guessed, so the block "
-         "is (" +
+  return "this shared array is too short for the block that was guessed, so the block is (" +
          form.block + ")";
 }
 

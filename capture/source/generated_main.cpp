@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "trace/text.hpp"
+
 namespace warpwatch::capture {
 namespace {
 
@@ -61,12 +63,6 @@ std::string launcher_for(const LaunchForm& form, std::string_view own_text) {
   // A snippet often brings a launcher of its own.
   while (own_text.find(function + "(") != std::string::npos) function += "_once";
   return function;
-}
-
-std::string joined(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
-  return text;
 }
 
 class LaunchWriter {
@@ -139,9 +135,9 @@ class LaunchWriter {
         arguments.back().insert(arguments.back().size() - 1, ", " + value);
       }
     }
-    say(form_.kernel + (types.empty() ? "" : "<" + joined(types) + ">") + "<<<grid, block" +
-        (form_.shared_bytes.empty() ? "" : ", " + form_.shared_bytes) + ">>>(" + joined(arguments) +
-        ")");
+    say(form_.kernel + (types.empty() ? "" : "<" + join_items(types) + ">") + "<<<grid, block" +
+        (form_.shared_bytes.empty() ? "" : ", " + form_.shared_bytes) + ">>>(" +
+        join_items(arguments) + ")");
   }
 
   void print(const ArgumentForm& array) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "trace/text.hpp"
+
 namespace warpwatch::capture {
 namespace {
 
@@ -54,9 +56,7 @@ Declaration read_declaration(const Code& code, Range range) {
     declaration.name = code.spell(words.back());
     words.pop_back();
   }
-  for (const Range word : words) {
-    declaration.type += (declaration.type.empty() ? "" : " ") + code.spell(word);
-  }
+  for (const Range word : words) append_item(declaration.type, code.spell(word), " ");
   if (declaration.type == "class") declaration.type = "typename";
   return declaration;
 }

@@ -70,6 +70,7 @@ TEST_F(Compile, SaysOnceWhatBothPreprocessorsSay) {
   const std::string failure = failure_of("#include <absent.h>"s + kMain);
   EXPECT_THAT(failure, HasSubstr("fatal error: absent.h"));
   EXPECT_EQ(failure.find("fatal error"), failure.rfind("fatal error")) << failure;
+  EXPECT_THAT(failure, Not(HasSubstr("Could not open")));
 }
 
 TEST_F(Compile, ReadsHeadersInAnyEncoding) {

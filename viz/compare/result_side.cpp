@@ -148,13 +148,7 @@ ResultSide::ResultSide(const trace::Trace& run, analysis::LaneEvent its_store,
 
 std::string ResultSide::value(const analysis::LaneEvent& access) const {
   const std::string added = analysis::amount_added(trace, access);
-  return added.empty() ? analysis::format_value(trace, *access.block, access.event(), access.lane)
-                       : added;
-}
-
-std::string ResultSide::name(const analysis::LaneEvent& access) const {
-  return analysis::cell_name(trace, access.block->launch, access.address(),
-                             trace.site(access.event()).width);
+  return added.empty() ? analysis::format_value(trace, access) : added;
 }
 
 double ResultSide::clock_of(const analysis::LaneEvent& access) const {

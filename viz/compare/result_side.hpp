@@ -22,7 +22,9 @@ struct ResultSide {
              std::optional<analysis::LaneEvent> its_write);
 
   std::string value(const analysis::LaneEvent& access) const;
-  std::string name(const analysis::LaneEvent& access) const;
+  std::string name(const analysis::LaneEvent& access) const {
+    return analysis::cell_name(trace, access);
+  }
   Role role() const;
   bool writer_is_elsewhere() const { return write && write->block != read.block; }
   /// When the read or the write came, on the clock of the reader's block, and how many of that

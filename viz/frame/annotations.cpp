@@ -91,13 +91,6 @@ void add_counters(const Catalog& words, const trace::LineCounters& line,
 
 }  // namespace
 
-std::string sentence(const Catalog& words, std::string text) {
-  // A message may open with one of the program's own names, whose case is not ours to change.
-  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
-  if (end != 0 && end != std::string::npos && text[end] == ' ') text[0] += 'A' - 'a';
-  return words("frame.sentence", {{"text", text}});
-}
-
 Banner make_banner(const Catalog& words, const trace::Trace& trace,
                    const analysis::Analysis& analysis, const analysis::Yardstick& yardstick) {
   const Verdict verdict = analysis::judge(trace, analysis, yardstick);

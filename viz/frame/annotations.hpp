@@ -43,7 +43,4 @@ struct Inspection {
 Inspection inspect_line(const Catalog& words, const trace::Trace& trace,
                         const analysis::Analysis& analysis, trace::Line line);
 
-/// A finding's message or fix, which is worded as a compiler would, as a sentence.
-std::string sentence(const Catalog& words, std::string text);
-
 }  // namespace warpwatch::viz

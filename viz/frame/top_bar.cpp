@@ -18,10 +18,7 @@ std::string short_name(std::string name) {
 
 std::string coverage(const Catalog& words, const trace::Trace& trace) {
   if (trace.options.probes != trace::Probes::kAll) return words("frame.coverage.times");
-  double total = 0;
-  for (const trace::Launch& launch : trace.launches) {
-    if (trace.calls[launch.call].error.empty()) total += static_cast<double>(launch.grid.count());
-  }
+  const auto total = static_cast<double>(trace.blocks_launched());
   if (total == 0) return words("frame.coverage.none");
   const std::string logged = decimal(static_cast<double>(trace.blocks.size()));
   const bool cut =

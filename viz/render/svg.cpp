@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <set>
 
+#include "trace/text.hpp"
 #include "viz/scene/fonts.hpp"
 
 namespace warpwatch::viz {
@@ -46,8 +47,7 @@ std::string rectangle(Rect rect, float radius, const std::string& attributes) {
 
 std::string point_list(const std::vector<Point>& corners) {
   std::string list;
-  for (const Point p : corners)
-    list += (list.empty() ? "" : " ") + svg_number(p.x) + "," + svg_number(p.y);
+  for (const Point p : corners) append_item(list, svg_number(p.x) + "," + svg_number(p.y), " ");
   return attribute("points", list);
 }
 

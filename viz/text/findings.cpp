@@ -291,6 +291,13 @@ std::vector<std::string> describe_coverage(const Catalog& text, const trace::Tra
   return sentences;
 }
 
+std::string sentence(const Catalog& words, std::string text) {
+  // A message may open with one of the program's own names, whose case is not ours to change.
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  if (end != 0 && end != std::string::npos && text[end] == ' ') text[0] += 'A' - 'a';
+  return words("frame.sentence", {{"text", text}});
+}
+
 std::string verdict_title(const Catalog& text, analysis::Verdict verdict) {
   return text("findings.verdict." + std::string(analysis::verdict_name(verdict)));
 }

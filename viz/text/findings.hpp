@@ -28,6 +28,9 @@ struct FindingText {
 /// Takes a finding of `analysis::analyse`.
 FindingText describe(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding);
 
+/// A finding's message or fix, which is worded as a compiler would, as a sentence.
+std::string sentence(const Catalog& words, std::string text);
+
 /// Such as "the run was cancelled"; empty for a program that ended by itself.
 std::string why_stopped(const Catalog& text, const trace::Outcome& outcome);
 

@@ -5,6 +5,10 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "trace/error.hpp"
+#include "trace/text.hpp"
 
 namespace warpwatch::viz {
 
@@ -19,15 +23,28 @@ inline constexpr auto kViewNames = std::to_array<std::string_view>(
 /// "grid" for "grid/limits".
 constexpr std::string_view tab_of(std::string_view name) { return name.substr(0, name.find('/')); }
 
+/// In the order of their tabs, each of which is worded by the text "view.name.NAME".
+inline std::vector<std::string> view_names() {
+  std::vector<std::string> names;
+  for (const std::string_view name : kViewNames) {
+    if (name == tab_of(name)) names.emplace_back(name);
+  }
+  return names;
+}
+
 /// Empty for a name that is a view's.
 inline std::string view_name_fault(std::string_view name) {
   if (std::ranges::count(kViewNames, name) > 0) return "";
   std::string known;
   for (const std::string_view each : kViewNames) {
     if (each != tab_of(each) && tab_of(each) != tab_of(name)) continue;
-    known.append(known.empty() ? "" : ", ").append(each);
+    append_item(known, each);
   }
   return "there is no view '" + std::string(name) + "'; the views are " + known;
+}
+
+inline void check_view_name(std::string_view name) {
+  if (const std::string fault = view_name_fault(name); !fault.empty()) throw Error(fault);
 }
 
 }  // namespace warpwatch::viz

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "trace/text.hpp"
+
 namespace warpwatch::viz {
 namespace {
 
@@ -57,7 +59,7 @@ std::string name_lanes(const Catalog& text, trace::LaneMask lanes) {
   trace::LaneMask rest = lanes;
   for (int ranges = 0; rest != 0 && ranges < kMostRanges; ++ranges) {
     const int first = trace::first_lane(rest), count = std::countr_one(rest >> first);
-    list += (list.empty() ? "" : ", ") + std::to_string(first);
+    append_item(list, std::to_string(first));
     if (count > 1) list += "-" + std::to_string(first + count - 1);
     rest &= rest + trace::lane_bit(first);
   }

@@ -67,9 +67,8 @@ std::unique_ptr<View> empty_view(RichText caption, std::string reason,
 
 std::unique_ptr<View> no_events_view(const Subject& subject) {
   const trace::Trace& trace = subject.trace;
-  const auto refused = std::ranges::find_if(trace.launches, [&](const trace::Launch& launch) {
-    return !trace.calls[launch.call].error.empty();
-  });
+  const auto refused = std::ranges::find_if(
+      trace.launches, [&](const trace::Launch& launch) { return !trace.has_started(launch); });
   std::string reason = subject.words("view.no_events.not_logged");
   if (trace.launches.empty()) {
     reason = subject.words("view.no_events.no_launch");
@@ -103,7 +102,7 @@ Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block,
 std::optional<trace::EventIndex> event_at(const trace::Trace& trace, const trace::BlockLog& block,
                                           const Instant& instant) {
   if (instant.block == &block) return instant.event;
-  const auto span = analysis::span_of(trace, block);
+  const auto span = trace.span_of(block);
   if (!span || block.events.empty() || instant.time < span->start || instant.time >= span->end) {
     return {};
   }

@@ -1,6 +1,5 @@
 #include "viz/views/views.hpp"
 
-#include "trace/error.hpp"
 #include "viz/views/banks.hpp"
 #include "viz/views/barrier/barrier.hpp"
 #include "viz/views/divergence.hpp"
@@ -27,15 +26,8 @@ const std::vector<ViewEntry> kViews = {
 
 }  // namespace
 
-std::vector<std::string> view_names() {
-  std::vector<std::string> names;
-  names.reserve(kViews.size());
-  for (const ViewEntry& entry : kViews) names.emplace_back(entry.name);
-  return names;
-}
-
 std::unique_ptr<View> make_view(std::string_view name, const Subject& subject) {
-  if (const std::string fault = view_name_fault(name); !fault.empty()) throw Error(fault);
+  check_view_name(name);
   Subject named = subject;
   named.view_name = name;
   return std::ranges::find(kViews, tab_of(name), &ViewEntry::name)->make(named);

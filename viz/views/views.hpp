@@ -11,9 +11,6 @@
 
 namespace warpwatch::viz {
 
-/// In the order of their tabs, each of which is worded by the text "view.name.NAME".
-std::vector<std::string> view_names();
-
 /// Throws Error for a name that is no view's.
 std::unique_ptr<View> make_view(std::string_view name, const Subject& subject);
 

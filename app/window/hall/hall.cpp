@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "trace/text.hpp"
 #include "viz/hall/keys.hpp"
 
 namespace warpwatch::app {
@@ -283,7 +284,7 @@ std::string Hall::title() const {
   if (in_gallery_) return words("window.title_alone", {{"name", words("gallery.title")}});
   const viz::Frame shown = frame();
   std::string state = shown.cue.tag;
-  if (!shown.withhold_outcome) state += (state.empty() ? "" : " · ") + shown.verdict.title;
+  if (!shown.withhold_outcome) append_item(state, shown.verdict.title, " · ");
   return words(session_.run() && !state.empty() ? "window.title" : "window.title_alone",
                {{"name", session_.input().name}, {"verdict", state}});
 }

@@ -3,9 +3,10 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 
+#include "capture/process/folders.hpp"
+#include "trace/error.hpp"
 #include "trace/files.hpp"
 #include "viz/text/catalog.hpp"
 
@@ -40,12 +41,10 @@ std::optional<WindowPlace> read_window(Value window) {
 
 }  // namespace
 
-fs::path settings_path() {
-  constexpr const char* kName = "warpwatch/settings.toml";
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (config && *config == '/') return fs::path(config) / kName;
-  return home && *home == '/' ? fs::path(home) / ".config" / kName : fs::path();
+fs::path settings_path() try {
+  return capture::config_folder() / "settings.toml";
+} catch (const Error&) {
+  return {};
 }
 
 Settings load_settings(const fs::path& path) {

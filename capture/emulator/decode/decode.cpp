@@ -6,6 +6,7 @@
 #include "capture/emulator/decode/decoder.hpp"
 #include "capture/emulator/decode/rejoins.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
+#include "trace/rounding.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -13,10 +14,6 @@ namespace {
 using ptx::Index;
 
 constexpr std::uint32_t kFrameAlignment = 16, kDynamicSharedAlignment = 16;
-
-std::uint32_t round_up(std::uint32_t value, std::uint32_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
 
 StackRange append(std::uint32_t& end, const ptx::Variable& variable, std::uint32_t unit = 1) {
   const StackRange range{round_up(end, std::max(variable.alignment, unit)),

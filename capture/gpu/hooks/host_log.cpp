@@ -34,8 +34,7 @@ bool is_sticky(cudaError_t status) {
 }
 
 bool may_block(const trace::HostCall& call) {
-  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
-         call.kind == CallKind::kSyncEvent || call.kind == CallKind::kFree ||
+  return call.is_sync() || call.kind == CallKind::kFree ||
          (call.kind == CallKind::kCopy && !call.async);
 }
 

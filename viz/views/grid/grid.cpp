@@ -30,7 +30,7 @@ trace::LaunchId largest(const trace::Trace& trace, const Group& group) {
 /// tie, as the first is often a warm-up.
 trace::LaunchId most_telling_launch(const trace::Trace& trace, const std::vector<Group>& groups) {
   for (trace::LaunchId launch = 0; launch < trace.launches.size(); ++launch) {
-    if (is_refused(trace, launch)) return launch;
+    if (trace.is_refused(trace.launches[launch])) return launch;
   }
   if (groups.empty()) return 0;
   const auto best =
@@ -64,11 +64,6 @@ std::size_t count_streams(const trace::Trace& trace, const Group& group) {
   return streams.size();
 }
 
-bool is_refused(const trace::Trace& trace, trace::LaunchId launch) {
-  const std::string& error = trace.calls[trace.launches[launch].call].error;
-  return !error.empty() && error != trace.outcome.device_fault;
-}
-
 std::vector<trace::Line> launch_lines(const trace::Trace& trace, trace::LaunchId launch) {
   const trace::Launch& own = trace.launches[launch];
   return {trace.calls[own.call].line, trace.kernels[own.kernel].line};
@@ -93,7 +88,7 @@ std::unique_ptr<View> make_grid_view(const Subject& subject) {
   const Group group = companions(trace, groups, id);
 
   std::vector<Aspect> aspects;
-  if (!is_refused(trace, id) && launch.grid.count() > 0 &&
+  if (!trace.is_refused(launch) && launch.grid.count() > 0 &&
       launch.block.count() - 1 < kMostThreads) {
     aspects.push_back({"grid/warps", [&] { return make_warps_view(subject, id); }});
   }

@@ -32,7 +32,7 @@ class LimitsView : public View {
         id_(id),
         launch_(trace_.launches[id]),
         call_(trace_.calls[launch_.call]),
-        refused_(is_refused(trace_, id)) {
+        refused_(trace_.is_refused(launch_)) {
     add_limits();
     story_.steps = kOutcome;
     story_.shown = {id};

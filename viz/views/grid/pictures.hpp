@@ -15,8 +15,6 @@ std::unique_ptr<View> make_warps_view(const Subject& subject, trace::LaunchId la
 std::unique_ptr<View> make_limits_view(const Subject& subject, trace::LaunchId launch);
 
 std::size_t count_streams(const trace::Trace& trace, const std::vector<trace::LaunchId>& group);
-/// A launch that only reports the fault of an earlier kernel broke no limit.
-bool is_refused(const trace::Trace& trace, trace::LaunchId launch);
 
 /// The line of the launch and that of its kernel, for the source pane.
 std::vector<trace::Line> launch_lines(const trace::Trace& trace, trace::LaunchId launch);

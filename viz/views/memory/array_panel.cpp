@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "trace/rounding.hpp"
 #include "viz/views/memory/pictures.hpp"
 #include "viz/views/wording.hpp"
 
@@ -40,7 +41,7 @@ ArrayPanel::ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& 
 }
 
 std::int64_t ArrayPanel::row_of(std::int64_t element) const {
-  return element / columns_ - (element % columns_ < 0 ? 1 : 0);
+  return floor_divide(element, columns_);
 }
 
 std::string ArrayPanel::row_label(std::int64_t row) const {

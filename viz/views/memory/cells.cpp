@@ -180,9 +180,9 @@ class CellsView : public View {
     Fields fields = {{"thread", focus.access.thread()},
                      {"reader", strip_->reader()},
                      {"writer", strip_->writer()},
-                     {"cell", cell_text(trace_, focus.access)},
-                     {"value", value_text(trace_, focus.access)},
-                     {"written", wrote ? value_text(trace_, *focus.other) : ""}};
+                     {"cell", analysis::cell_name(trace_, focus.access)},
+                     {"value", analysis::format_value(trace_, focus.access)},
+                     {"written", wrote ? analysis::format_value(trace_, *focus.other) : ""}};
     const auto tell = [&](std::size_t step, const std::string& key) {
       add_moment(step, words_("memory.cells.moment." + key),
                  rich(words_, "memory.cells.caption." + key, fields));

@@ -152,18 +152,20 @@ void draw_access_card(const Canvas& canvas, Rect area, const trace::Trace& trace
   const SiteKind kind = trace.site(access.event()).kind;
   const Delivery delivery = handoff ? handoff->delivery : Delivery::kInOrder;
   const bool is_load = kind == SiteKind::kLoad, is_bad = delivery != Delivery::kInOrder;
-  const std::string value = delivery == Delivery::kOutside ? "?" : value_text(trace, access);
+  const std::string value =
+      delivery == Delivery::kOutside ? "?" : analysis::format_value(trace, access);
   std::string held = value, remark = words("view.line", {{"line", access.event().line}});
   if (delivery == Delivery::kUnwritten) held = words("memory.card.unwritten");
   if (delivery == Delivery::kOutside) held = words("memory.card.no_cell");
   if (delivery == Delivery::kEarly) {
     held = words("memory.card.not_yet");
-    remark = words("memory.card.missed", {{"value", value_text(trace, *handoff->other)}});
+    remark =
+        words("memory.card.missed", {{"value", analysis::format_value(trace, *handoff->other)}});
   }
 
   const Role role = is_bad ? Role::kWrong : is_load ? Role::kRunning : Role::kWritten;
   area = Rect::around(area.centre(), area.w, 88);
-  const std::string cell = cell_text(trace, access);
+  const std::string cell = analysis::cell_name(trace, access);
   const float wanted =
       std::max(canvas.width(cell, kNote.with(Face::kMonoBold)), canvas.width(held, kStrongNote)) +
       20;

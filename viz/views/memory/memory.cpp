@@ -52,8 +52,8 @@ Material survey(const Subject& subject, const trace::BlockLog& block) {
   }
 
   Blocks launch = {&block};
-  for (const trace::BlockLog& other : trace.blocks) {
-    if (other.launch == block.launch && &other != &block) launch.push_back(&other);
+  for (const trace::BlockLog& other : trace.logs_of(block.launch)) {
+    if (&other != &block) launch.push_back(&other);
   }
   material.queues = analysis::find_update_queues(trace, launch);
   // Threads that take turns at a cell between barriers, as in a reduction, form no queue.
@@ -142,15 +142,6 @@ std::string aspect_of_error(const Material& material) {
 }
 
 }  // namespace
-
-std::string cell_text(const trace::Trace& trace, const analysis::LaneEvent& access) {
-  return analysis::cell_name(trace, access.block->launch, access.address(),
-                             trace.site(access.event()).width);
-}
-
-std::string value_text(const trace::Trace& trace, const analysis::LaneEvent& access) {
-  return analysis::format_value(trace, *access.block, access.event(), access.lane);
-}
 
 std::string array_title(const trace::Trace& trace, trace::RegionId region,
                         const analysis::Array& array) {

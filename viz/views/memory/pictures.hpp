@@ -27,11 +27,6 @@ std::optional<TileAccesses> find_tile_accesses(const Subject& subject,
                                                const trace::BlockLog& block);
 std::unique_ptr<View> make_tile_view(const Subject& subject, const TileAccesses& accesses);
 
-/// Such as `tile[3][7]`.
-std::string cell_text(const trace::Trace& trace, const analysis::LaneEvent& access);
-/// What a lane loaded or stored, or what its atomic found.
-std::string value_text(const trace::Trace& trace, const analysis::LaneEvent& access);
-
 /// Such as `tile[32][33]`, as it was declared, or `in[ ]` for an allocation.
 std::string array_title(const trace::Trace& trace, trace::RegionId region,
                         const analysis::Array& array);

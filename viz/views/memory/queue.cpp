@@ -25,7 +25,7 @@ class QueueView : public View {
         queue_(queues_[0]) {
     const analysis::LaneEvent& first = queue_.turns[0][0].write;
     const trace::Site& site = trace_.site(first.event());
-    name_ = cell_text(trace_, first);
+    name_ = analysis::cell_name(trace_, first);
     width_ = site.width;
     scalar_ =
         analysis::scalar_at(analysis::array_at(trace_, first.block->launch, queue_.address, width_),
@@ -35,9 +35,8 @@ class QueueView : public View {
       counts_.push_back({counts_.back().updates + turn.size(),
                          counts_.back().lost + std::ranges::count_if(turn, &Update::collides)});
     }
-    const auto logged =
-        std::ranges::count(trace_.blocks, first.block->launch, &trace::BlockLog::launch);
-    const bool sampled = std::cmp_less(logged, trace_.launches[first.block->launch].grid.count());
+    const bool sampled = trace_.logs_of(first.block->launch).size() <
+                         trace_.launches[first.block->launch].grid.count();
     story_.steps = queue_.turns.size();
     story_.shown = {first.block->launch};
     story_.least_width = kNarrowStage;

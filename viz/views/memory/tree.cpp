@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/analysis.hpp"
+#include "trace/text.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/memory/pictures.hpp"
@@ -288,7 +289,7 @@ class TreeView : public View {
     std::int64_t last = 0;
     for (const Merge& merge : round.merges) {
       if (!merge.reaches_root) continue;
-      list += (list.empty() ? "" : "  ") + round.values[merge.to - tree_.first].value_or("");
+      append_item(list, round.values[merge.to - tree_.first].value_or(""), "  ");
       last = merge.to;
     }
     row.cut_left(slot(row, last).right() - row.x + 14);

@@ -27,7 +27,7 @@ struct TimedCalls {
     }
     for (const auto* call = last + 1; call <= &trace.calls.back(); ++call) {
       if (call->thread != first->thread || call->kind == trace::CallKind::kRecordEvent) continue;
-      if (!is_sync(*call) || call->time.start > burst.span.end) break;
+      if (!call->is_sync() || call->time.start > burst.span.end) break;
       last = call;
     }
     whole = std::max(last->time.end, burst.span.end) - first->time.start;

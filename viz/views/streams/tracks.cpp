@@ -91,11 +91,6 @@ Role role_of(OperationKind kind) {
                                                 : Role::kSecondary;
 }
 
-bool is_sync(const trace::HostCall& call) {
-  return call.kind == CallKind::kSyncDevice || call.kind == CallKind::kSyncStream ||
-         call.kind == CallKind::kSyncEvent;
-}
-
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
                      const analysis::Burst& burst) {
   std::set<trace::CallId> blocking_copies;
@@ -114,7 +109,7 @@ TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
     if (call.thread != trace.calls[first].thread) continue;
     // Freeing memory waits for the device first.
     const bool frees = call.kind == CallKind::kFree && !call.name.ends_with("Async");
-    const bool waits = is_sync(call) || frees || blocking_copies.contains(id);
+    const bool waits = call.is_sync() || frees || blocking_copies.contains(id);
     bars.push_back({call.time, waits ? Role::kWaiting : Role::kText,
                     waits ? words("streams.waits_in", {{"call", call.name}}) : call.name,
                     call.line});

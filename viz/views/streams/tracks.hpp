@@ -11,9 +11,6 @@ namespace warpwatch::viz {
 /// Copies in, kernels and copies out each have their colour, and all else is neutral.
 Role role_of(trace::OperationKind kind);
 
-/// Whether it waits for the device, a stream or an event, and does nothing else.
-bool is_sync(const trace::HostCall& call);
-
 /// The calls of the host's first thread to queue any of the work.
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst);
 std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,

@@ -1,11 +1,10 @@
-#include "app/window/run.hpp"
+#include "app/window/view_choice.hpp"
 
 #include <algorithm>
 
 #include "viz/views/views.hpp"
 
 namespace warpwatch::app {
-
 namespace {
 
 bool splits_often(const analysis::Analysis& analysis) {
@@ -15,32 +14,6 @@ bool splits_often(const analysis::Analysis& analysis) {
 }
 
 }  // namespace
-
-std::shared_ptr<const Run> make_run(const Input& input, const RunSettings& settings,
-                                    const capture::Observer& observer) {
-  auto run = std::make_shared<Run>(Run{settings, obtain_trace(input, settings, observer)});
-  run->analysis = analysis::analyse(run->trace);
-  // Spelled out from the trace, which also covers `--off all` and a trace file's own edits.
-  run->settings.all_switches_off = false;
-  run->settings.edits = {.knobs = run->trace.source.knobs};
-  for (const trace::Switch& control : run->trace.source.switches) {
-    if (!control.on) run->settings.edits.off.insert(control.line);
-  }
-  return run;
-}
-
-RunSettings baseline_of(const Input& input, const Run& run) {
-  RunSettings settings = run.settings;
-  settings.edits = {};
-  if (run.trace.device.kind == trace::DeviceKind::kEmulator) {
-    settings.device = DeviceChoice::kEmulator;
-    settings.seed = run.trace.options.seed;
-    settings.schedule = run.trace.options.schedule;
-  } else if (input.trace && !run.settings.edits.off.empty()) {
-    settings.device = DeviceChoice::kLive;
-  }
-  return settings;
-}
 
 std::string view_of(const trace::Finding& finding) {
   using enum trace::FindingKind;
