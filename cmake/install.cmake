@@ -53,6 +53,9 @@ install(FILES packaging/warpwatch.svg DESTINATION share/icons/hicolor/scalable/a
 install(FILES packaging/warpwatch.bash DESTINATION share/bash-completion/completions RENAME warpwatch)
 install(FILES LICENSE README.md DESTINATION share/doc/warpwatch)
 install(DIRECTORY docs DESTINATION share/doc/warpwatch)
+get_filename_component(environment "${nlohmann_json_DIR}/../../.." ABSOLUTE)
+install(CODE "set(environment [[${environment}]])")
+install(SCRIPT cmake/licences.cmake)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME "warpwatch-${PROJECT_VERSION}-linux-x86_64")

@@ -21,6 +21,10 @@ if grep -lF -e "$checkout/" -e "$(dirname "$(dirname "$nvcc")")/" "$prefix"/bin/
   fail "a program names the place where it was built"
 fi
 
+if compgen -G "$prefix/lib/warpwatch/bundled/libzstd*"; then
+  grep -q '^| zstd |' "$prefix/share/doc/warpwatch/licences/README.md"
+fi
+
 variables=(WARPWATCH_NVCC="$scratch/none")
 warpwatch run barrier -o barrier.wwt
 warpwatch report barrier.wwt
@@ -35,3 +39,6 @@ source "$prefix/share/bash-completion/completions/warpwatch"
 COMP_WORDS=(warpwatch run --sche) COMP_CWORD=2
 _warpwatch "$prefix/bin/warpwatch" --sche run
 [[ ${COMPREPLY[*]} == --schedule ]]
+COMP_WORDS=(warpwatch export --view b) COMP_CWORD=3
+_warpwatch "$prefix/bin/warpwatch" b --view
+[[ ${COMPREPLY[*]} == "barrier banks" ]]

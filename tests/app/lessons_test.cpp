@@ -83,8 +83,9 @@ struct Shown {
 
   std::vector<std::string> kinds() const {
     std::vector<std::string> names;
-    for (const auto& finding : analysis.findings)
+    for (const auto& finding : analysis.findings) {
       names.emplace_back(analysis::kind_name(finding.kind));
+    }
     return names;
   }
   trace::LineCounters line(trace::Line number) const {
@@ -248,8 +249,9 @@ TEST_P(Point, AConstantReadIsOneAddressOrThirtyTwo) {
   const auto addresses = [](const Shown& run) {
     const trace::WarpEvent read = run.events(SiteKind::kLoad).at(0);
     std::set<std::int64_t> offsets;
-    for (const int lane : trace::Lanes{read.mask})
+    for (const int lane : trace::Lanes{read.mask}) {
       offsets.insert(run.trace.blocks[0].address(read, lane).offset());
+    }
     EXPECT_EQ(run.trace.region(run.trace.blocks[0].address(read, 0)).space,
               trace::Space::kConstant);
     return offsets.size();
@@ -277,8 +279,9 @@ TEST_P(Point, OnlyPinnedStreamsOverlap) {
   using enum trace::OperationKind;
   const auto busy_share = [](const Shown& run) {
     std::int64_t busy = 0;
-    for (const trace::Operation& operation : run.trace.operations)
+    for (const trace::Operation& operation : run.trace.operations) {
       busy += operation.time.duration();
+    }
     return static_cast<double>(busy) / run.time_of({kCopyToDevice, kCopyToHost});
   };
   EXPECT_GT(busy_share(show("streams")), 1.5);
