@@ -21,8 +21,9 @@ std::vector<trace::TimeSpan> times_of(const trace::Trace& trace,
                                       const std::vector<trace::LaunchId>& launches) {
   std::vector<trace::TimeSpan> times;
   for (const trace::LaunchId launch : launches) {
-    for (const trace::BlockSpan& span : trace.launches[launch].spans)
+    for (const trace::BlockSpan& span : trace.launches[launch].spans) {
       times.push_back(time_of(span));
+    }
   }
   return times;
 }

@@ -38,8 +38,9 @@ std::vector<Burst> find_bursts(const trace::Trace& trace) {
   std::vector<const trace::Operation*> timed;
   std::int64_t work = 0;
   for (const trace::Operation& operation : trace.operations) {
-    if (operation.time.duration() <= 0 || operation.kind == trace::OperationKind::kCopyOnHost)
+    if (operation.time.duration() <= 0 || operation.kind == trace::OperationKind::kCopyOnHost) {
       continue;
+    }
     timed.push_back(&operation);
     work += operation.time.duration();
   }

@@ -57,8 +57,9 @@ std::vector<std::string> ptx_of_line(const trace::Trace& trace, trace::Line line
       const std::size_t call = text.find("inlined_at");
       unsigned file = 0, at = 0;
       std::sscanf(text.c_str(), ".loc %u %u", &file, &at);
-      if (file != input && call != std::string::npos)
+      if (file != input && call != std::string::npos) {
         std::sscanf(&text[call], "inlined_at %u %u", &file, &at);
+      }
       if (file == input || call == std::string::npos) current = file == input ? at : 0;
     } else if (current == line && text.ends_with(';') && !text.starts_with('.')) {
       code.push_back(text);

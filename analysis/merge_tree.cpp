@@ -47,8 +47,9 @@ class Collector {
       others += is_own ? 0 : 1;
     }
     // A thread with no partner in a scan's round may store its own value back.
-    if (others == 0 && store.own && value_after(trace, *store.own) == value_after(trace, write))
+    if (others == 0 && store.own && value_after(trace, *store.own) == value_after(trace, write)) {
       return;
+    }
     if (thread.next.first != phase) thread.next = {phase, 0};
     if (others == 1) {
       rounds[thread.next].push_back(store);
@@ -144,8 +145,9 @@ class TreeBuilder {
 
   void note(std::vector<std::optional<std::string>>& values, const LaneEvent& access) const {
     const std::int64_t index = place(access) - tree_.first;
-    if (index >= 0 && std::cmp_less(index, values.size()))
+    if (index >= 0 && std::cmp_less(index, values.size())) {
       values[index] = format_value(trace_, access);
+    }
   }
 
   Flaw flaw_of(const LaneEvent& read) {

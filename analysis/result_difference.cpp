@@ -128,8 +128,9 @@ void add_stores(const trace::Trace& trace, const trace::BlockLog& block,
     if (trace.site(block.events[index]).kind != SiteKind::kStore) continue;
     for (const int lane : trace::Lanes{block.events[index].mask}) {
       const LaneEvent store{&block, index, lane};
-      if (trace.region(store.address()).space == trace::Space::kGlobal)
+      if (trace.region(store.address()).space == trace::Space::kGlobal) {
         stores[place_of(store)] = store;
+      }
     }
   }
 }

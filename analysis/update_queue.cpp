@@ -35,8 +35,9 @@ void add_updates(const trace::Trace& trace, const trace::BlockLog& block, trace:
       std::optional<std::uint64_t> found;
       if (site.kind == SiteKind::kAtomic) found = block.value(site, event, lane);
       for (const auto& load : std::exchange(latest, {})) {
-        if (!found && load && load->address() == access.address())
+        if (!found && load && load->address() == access.address()) {
           found = value_after(trace, *load);
+        }
       }
       if (!found) continue;
       cells[trace.absolute(access.address())].push_back(

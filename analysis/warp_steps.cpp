@@ -29,10 +29,12 @@ class Walker {
         return;
       case SiteKind::kStep:
         block_start_ = result.steps.size();
-        for (const trace::Line line : lines_of(site))
+        for (const trace::Line line : lines_of(site)) {
           add_step(line != 0 ? line : event.line, event.mask, index);
-        if (block_start_ == 0 && prologue_.size() == 1)
+        }
+        if (block_start_ == 0 && prologue_.size() == 1) {
           prologue_.insert(prologue_.end(), site.lines.begin(), site.lines.end());
+        }
         return;
       default:
         act(event, index);
@@ -134,8 +136,9 @@ class Walker {
     const bool is_split = diverges(trace_, event);
     WarpStep& step = step_of(event, index, is_split);
     if (step.kind == SiteKind::kStep) step.event = index;
-    if (step.kind == SiteKind::kStep || step.kind == SiteKind::kLoad || is_split)
+    if (step.kind == SiteKind::kStep || step.kind == SiteKind::kLoad || is_split) {
       step.kind = site.kind;
+    }
     if (!is_split) return;
 
     Split split{.step = static_cast<std::uint32_t>(result.steps.size() - 1),
@@ -143,14 +146,16 @@ class Walker {
                 .second = {event.mask & event.detail, line_entered(site.taken)}};
     const bool skips =
         site.rejoin != kNone && (site.taken == site.rejoin || site.not_taken == site.rejoin);
-    if (skips ? site.not_taken == site.rejoin : split.second.line < split.first.line)
+    if (skips ? site.not_taken == site.rejoin : split.second.line < split.first.line) {
       std::swap(split.first, split.second);
+    }
     split.if_else = is_if_else(site, split);
     step.splits = result.splits.size();
     result.splits.push_back(split);
     // Lanes that leave a loop one trip after another make one bracket, not a nest of them.
-    if (open_.empty() || open_.back().site != event.site)
+    if (open_.empty() || open_.back().site != event.site) {
       open_.push_back({step.splits, event.site});
+    }
   }
 
   const trace::Trace& trace_;

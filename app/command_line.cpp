@@ -157,8 +157,9 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
   add(command, "--moment", "N|all", "The moment to show, from 1; 'all' writes numbered files",
       [&picture](const std::string& moment) {
         picture.all_moments = moment == "all";
-        if (!picture.all_moments)
+        if (!picture.all_moments) {
           picture.moment = number_in(moment, 1, INT32_MAX, "a number from 1 or 'all'");
+        }
       })
       ->excludes(at);
   add(command, "--step", "N|N-M|all", "Steps of a lesson: one GIF, or a picture of each",
@@ -230,8 +231,9 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
   add_input(lessons, "FOLDER", "A folder of your own lessons");
   add_json(lessons);
-  for (CLI::App* worded : {&run, &report, &audit, &lessons})
+  for (CLI::App* worded : {&run, &report, &audit, &lessons}) {
     add_language(*worded, invocation.picture);
+  }
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
   add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
             "LESSONS", "One lesson, or a folder of your own");

@@ -49,8 +49,9 @@ std::string extents(trace::Dim3 shape) {
 }
 
 std::string describe_gpu() {
-  if (!gpu::has_driver())
+  if (!gpu::has_driver()) {
     return "none; lessons play H100 recordings and other programs are emulated";
+  }
   const trace::Device device = gpu::find_gpu();
   const trace::DeviceLimits& limits = device.limits;
   const std::string next = "\n          ";

@@ -50,8 +50,9 @@ const toml::node& required(const toml::table& table, std::string_view key) {
 const toml::array& list_of(const toml::table& table, std::string_view key) {
   static const toml::array kEmpty;
   const toml::node* node = table.get(key);
-  if (node && !node->is_array())
+  if (node && !node->is_array()) {
     throw mistake(node->source(), "'" + std::string(key) + "' must be a list");
+  }
   return node ? *node->as_array() : kEmpty;
 }
 

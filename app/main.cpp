@@ -50,8 +50,9 @@ int audit(const Invocation& invocation) {
 
 /// The one export that needs no graphics libraries.
 int export_perfetto(const Invocation& invocation) {
-  if (invocation.picture.steps)
+  if (invocation.picture.steps) {
     throw Error("a timeline is of one run: give --set or --off, not --step");
+  }
   const Input input = open_without_overwriting(invocation);
   write_file(invocation.output, trace::to_perfetto(obtain_trace(input, invocation.run)));
   return kExitClean;

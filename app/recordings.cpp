@@ -107,8 +107,9 @@ void record(const std::vector<Lesson>& lessons, const capture::Observer& observe
   for (const Take& take : takes) {
     trace::Trace trace = capture::run(take.request, {.stop = observer.stop});
     if (trace.outcome.ending == trace::Ending::kCancelled) throw capture::Cancelled();
-    if (trace.outcome.ending != trace::Ending::kExited)
+    if (trace.outcome.ending != trace::Ending::kExited) {
       throw Error(describe(take) + " did not finish");
+    }
     trace.device.recorded = true;
     const fs::path path = recording_path(take.lesson, take.request);
     fs::create_directories(path.parent_path());

@@ -91,8 +91,9 @@ std::string audit_json(const Audit& audit) {
   Json switches = Json::array();
   for (const SwitchAudit& entry : audit.switches) {
     Json findings = Json::array();
-    for (const auto& [finding, words] : entry.errors)
+    for (const auto& [finding, words] : entry.errors) {
       findings.push_back(finding_json(finding, words));
+    }
     switches.push_back({{"line", entry.line},
                         {"call", entry.call},
                         {"result", with_dashes(std::string(need_name(entry.need)))},

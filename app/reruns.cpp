@@ -70,8 +70,9 @@ void adopt(trace::Trace& trace, const trace::Trace& rerun,
            std::initializer_list<FindingKind> kinds) {
   const analysis::Analysis known = analysis::analyse(trace);
   for (Finding finding : analysis::analyse(rerun).findings) {
-    if (analysis::has_the_like(known, finding) || std::ranges::count(kinds, finding.kind) == 0)
+    if (analysis::has_the_like(known, finding) || std::ranges::count(kinds, finding.kind) == 0) {
       continue;
+    }
     finding.as_written = rerun.options.as_written && !trace.options.as_written;
     if (carry_over(finding, rerun, trace)) trace.observed.push_back(std::move(finding));
   }

@@ -55,8 +55,9 @@ capture::Request make_request(const Input& input, const RunSettings& settings) {
 
   trace::Options& options = request.options;
   if (input.trace) options = input.trace->options;
-  if (input.lesson)
+  if (input.lesson) {
     options = {.probes = input.lesson->probes, .as_written = input.lesson->as_written};
+  }
   options.probes = settings.probes.value_or(options.probes);
   options.seed = settings.seed.value_or(options.seed);
   options.schedule = settings.schedule.value_or(options.schedule);

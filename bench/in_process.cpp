@@ -44,8 +44,9 @@ std::vector<double> time_in_turns(const std::vector<Work>& works) {
     }
   }
   std::vector<double> medians;
-  for (const auto& own : times)
+  for (const auto& own : times) {
     medians.push_back(median_of(kTrials, [&](int trial) { return own[trial]; }));
+  }
   return medians;
 }
 
@@ -179,8 +180,9 @@ void measure_probes() {
           app::open_input(testing::checkout_path("bench/dot.cu")),
           {.device = app::DeviceChoice::kGpu, .probes = probes, .blocks = blocks});
       std::int64_t total = 0;
-      for (const trace::BlockIndex block : blocks)
+      for (const trace::BlockIndex block : blocks) {
         total += trace.launches.at(0).spans.at(block).time.duration();
+      }
       return static_cast<double>(total) / 1000 / static_cast<double>(blocks.size());
     });
   };

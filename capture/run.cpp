@@ -46,8 +46,9 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
   fs::create_symlink(library, run_folder / kLink);
   std::string search = run_folder;
   for (const fs::path& folder : toolkit.library_folders) search += ":" + folder.string();
-  if (const char* ours = std::getenv("LD_LIBRARY_PATH"); ours && *ours)
+  if (const char* ours = std::getenv("LD_LIBRARY_PATH"); ours && *ours) {
     search += ":" + std::string(ours);
+  }
   return {{kRunFolderVariable, run_folder},
           {"LD_PRELOAD", std::string(WARPWATCH_SANITIZER_RUNTIME " ") + kLink},
           {"LD_LIBRARY_PATH", search},

@@ -24,6 +24,7 @@ warpwatch_library(warpwatch_viz
     compare/side_by_side.cpp
     frame/annotations.cpp
     frame/controls.cpp
+    frame/cue.cpp
     frame/frame.cpp
     frame/inspector.cpp
     frame/listing.cpp
@@ -32,7 +33,6 @@ warpwatch_library(warpwatch_viz
     frame/source_pane.cpp
     frame/top_bar.cpp
     frame/transport.cpp
-    hall/cue.cpp
     hall/gallery.cpp
     hall/keys.cpp
     render/svg.cpp
@@ -41,7 +41,9 @@ warpwatch_library(warpwatch_viz
     scene/icons.cpp
     scene/rich_text.cpp
     scene/theme.cpp
+    scene/widgets.cpp
     views/aspects.cpp
+    views/axis.cpp
     views/banks.cpp
     views/barrier/barrier.cpp
     views/barrier/charts.cpp
@@ -50,9 +52,11 @@ warpwatch_library(warpwatch_viz
     views/cell_grid.cpp
     views/choices.cpp
     views/divergence.cpp
+    views/divergence_chart.cpp
     views/grid/grid.cpp
     views/grid/limits.cpp
     views/grid/occupancy_panel.cpp
+    views/grid/sm_chart.cpp
     views/grid/sms.cpp
     views/grid/warps.cpp
     views/lanes.cpp
@@ -64,7 +68,9 @@ warpwatch_library(warpwatch_viz
     views/memory/queue.cpp
     views/memory/tile.cpp
     views/memory/tree.cpp
+    views/memory/tree_chart.cpp
     views/parts.cpp
+    views/run_title.cpp
     views/sectors/constant.cpp
     views/sectors/global.cpp
     views/sectors/sectors.cpp
@@ -73,8 +79,11 @@ warpwatch_library(warpwatch_viz
     views/streams/track.cpp
     views/streams/tracks.cpp
     views/thread.cpp
+    views/thread_chart.cpp
+    views/thread_history.cpp
     views/view.cpp
     views/views.cpp
+    views/warp_way.cpp
     views/wording.cpp
   PUBLIC warpwatch_text
   PRIVATE Freetype::Freetype tomlplusplus::tomlplusplus)

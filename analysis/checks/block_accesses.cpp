@@ -80,8 +80,9 @@ void BlockAccesses::access(const trace::Site& site, const trace::WarpEvent& even
     block_.cut = true;
   }
   if (block_.cut) return;
-  if (is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap)
+  if (is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap) {
     turn_read_into_peek(event);
+  }
   add_runs(pattern, event, role);
   if (block_.hands_off && (site.order != trace::Order::kWeak || role == Role::kSignal)) {
     add_sync_accesses(event, role);

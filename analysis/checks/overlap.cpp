@@ -74,8 +74,9 @@ std::vector<trace::Address> buffers_of(const trace::Trace& trace, const Operatio
 
 /// The same lines for other streams, or other buffers: then the wait between them serves nothing.
 bool look_independent(const trace::Trace& trace, const Batch& first, const Batch& second) {
-  if (std::ranges::find_first_of(first.streams, second.streams) != first.streams.end())
+  if (std::ranges::find_first_of(first.streams, second.streams) != first.streams.end()) {
     return false;
+  }
   const auto line = [&](const Operation* operation) { return trace.calls[operation->call].line; };
   if (std::ranges::count(first.work, line(second.work[0]), line) > 0) return true;
   std::set<std::uint64_t> used;

@@ -118,8 +118,9 @@ void Editor::take_news() {
     is_editing_ =
         opened.path.empty() || opened.has_generated_main || offers_draft || document.is_modified();
     // The verdict under the editor would be another program's.
-    if (is_editing_ && !session_.is_running())
+    if (is_editing_ && !session_.is_running()) {
       session_.notify(session_.look().words("editor.not_run"));
+    }
     side_.clear(opened.has_generated_main ? SidePanel::kLaunch : SidePanel::kOutput);
     leaves_after_run_ = opened.path.empty() && !opened.has_generated_main;
   }

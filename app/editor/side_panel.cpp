@@ -86,8 +86,9 @@ bool launch_form(const Ui& ui, Rect& area, capture::LaunchForm& launch) {
   bool entered = shape("editor.launch.grid", launch.grid);
   entered |= shape("editor.launch.block", launch.block);
   if (launch.has_dynamic_shared) entered |= shape("editor.launch.shared", launch.shared_bytes);
-  for (capture::ArgumentForm& type : launch.template_arguments)
+  for (capture::ArgumentForm& type : launch.template_arguments) {
     entered |= argument_form(ui, area, type);
+  }
   // The sizes come before the arrays that use them.
   for (const bool arrays : {false, true}) {
     for (capture::ArgumentForm& argument : launch.arguments) {

@@ -87,8 +87,9 @@ void take_clipboard(const Ui& ui, TextBuffer& buffer, bool has_rows) {
 
 void forget_late_character() {
   ImVector<ImGuiInputEvent>& waiting = GImGui->InputEventsQueue;
-  if (!waiting.empty() && waiting.front().Type == ImGuiInputEventType_Text)
+  if (!waiting.empty() && waiting.front().Type == ImGuiInputEventType_Text) {
     waiting.erase(waiting.begin());
+  }
 }
 
 void take_typing(const Ui& ui, TextBuffer& buffer, int page_rows) {

@@ -61,46 +61,28 @@ int Ui::scrolled(Rect rect) const {
 }
 
 bool Ui::button(Rect rect, std::string_view label, bool filled) const {
-  if (filled) {
-    canvas_.box(rect, Role::kText, 8);
-  } else {
-    canvas_.outline(rect, {}, 8, hovers(rect) ? Role::kRaised : Role::kNone);
-  }
-  canvas_.text(rect.centre(), label,
-               viz::kStrongLabel.in(filled ? Role::kPanel : Role::kText).centred().within(rect.w));
+  viz::draw_button_face(canvas_, rect, label, filled, hovers(rect) ? Role::kRaised : Role::kNone);
   return clicked(rect);
 }
 
 bool Ui::cut_button(Rect& strip, std::string_view key, bool filled) const {
   const std::string label = words(key);
-  const Rect room = strip.cut_right(canvas_.width(label, viz::kStrongLabel) + 36);
-  strip.cut_right(kSpacing);
-  return button(Rect::around(room.centre(), room.w, kControlHeight), label, filled);
+  // Narrower than the picture's, since the editor's bar holds more of them.
+  return button(viz::cut_button_room(strip, viz::button_width(canvas_, label) - 8), label, filled);
 }
 
 bool Ui::toggle(Rect room, bool& on) const {
-  const Rect pill{room.x, room.centre().y - 14, 72, 28};
-  const float y = pill.centre().y;
-  canvas_.outline(pill, {on ? Role::kText : Role::kSecondary}, pill.h,
-                  on ? Role::kText : Role::kRaised);
-  canvas_.circle({on ? pill.right() - 14 : pill.x + 14, y}, 9,
-                 on ? Role::kPanel : Role::kSecondary);
-  canvas_.text({pill.centre().x + (on ? -10 : 10), y - 1}, words(on ? "frame.on" : "frame.off"),
-               viz::kStrongNote.in(on ? Role::kPanel : Role::kText).centred());
+  viz::draw_toggle(canvas_, room.left_middle(), on);
   const bool flips = clicked(room);
   on = on != flips;
   return flips;
 }
 
 bool Ui::choices(Rect strip, const std::vector<std::string>& labels, int& chosen) const {
-  canvas_.box(strip, Role::kRaised, 10);
-  const int count = static_cast<int>(labels.size()), before = chosen;
-  for (int i = 0; i < count; ++i) {
-    const Rect cell = strip.inset(3, 3).column(i, count);
-    if (i == before) canvas_.box(cell, Role::kText, 8);
-    const viz::TextStyle style = i == before ? viz::kStrongLabel.in(Role::kPanel) : viz::kLabel;
-    canvas_.text(cell.centre(), labels[i], style.centred().within(cell.w));
-    if (clicked(cell)) chosen = i;
+  const std::vector<Rect> cells = viz::draw_choices(canvas_, strip, labels, chosen);
+  const int before = chosen;
+  for (int i = 0; i < std::ssize(cells); ++i) {
+    if (clicked(cells[i])) chosen = i;
   }
   return chosen != before;
 }

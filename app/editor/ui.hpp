@@ -10,10 +10,12 @@
 
 #include "app/editor/text_view.hpp"
 #include "viz/scene/canvas.hpp"
+#include "viz/scene/widgets.hpp"
 
 namespace warpwatch::app {
 
-inline constexpr float kControlHeight = 40, kSpacing = 12, kInset = 24, kPanelCorner = 14;
+inline constexpr float kControlHeight = viz::kButtonHeight, kSpacing = viz::kButtonGap;
+inline constexpr float kInset = 24, kPanelCorner = 14;
 
 /// Which field has the keys. With none, the code has them.
 struct Focus {

@@ -43,8 +43,9 @@ GLFWwindow* create_window(int width, int height, bool in_pixels) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
-    if (auto* window = glfwCreateWindow(width, height, "Warpwatch", nullptr, nullptr))
+    if (auto* window = glfwCreateWindow(width, height, "Warpwatch", nullptr, nullptr)) {
       return window;
+    }
   }
   return nullptr;
 }

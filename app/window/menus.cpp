@@ -112,12 +112,14 @@ void Menus::findings() {
   const viz::Catalog& words = session_.look().words;
   const Run& run = *session_.run();
   ImGui::PushTextWrapPos(36 * ImGui::GetFontSize());
-  if (run.analysis.findings.empty())
+  if (run.analysis.findings.empty()) {
     ImGui::TextUnformatted(words("window.menu.no_findings").c_str());
+  }
   for (std::size_t i = 0; i < run.analysis.findings.size(); ++i) {
     const viz::FindingText text = viz::describe(words, run.trace, run.analysis.findings[i]);
-    if (ImGui::Selectable((text.title + "##" + std::to_string(i)).c_str()))
+    if (ImGui::Selectable((text.title + "##" + std::to_string(i)).c_str())) {
       session_.apply(viz::ShowFinding{i});
+    }
     ImGui::TextDisabled("%s", viz::sentence(words, text.message).c_str());
   }
   ImGui::Separator();

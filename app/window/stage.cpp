@@ -172,8 +172,9 @@ void Stage::show_finding(const trace::Finding& finding) {
   const auto place = analysis::locate(run_->trace, witness);
   selection_ = {.line = witness.line};
   if (witness.launch < run_->trace.launches.size()) selection_.launch = witness.launch;
-  if (place)
+  if (place) {
     selection_ = {witness.launch, witness.block, witness.warp(), witness.lane(), witness.line};
+  }
   view_name_ = view_of(finding);
   comparing_ = false;
   inspect(witness.line);

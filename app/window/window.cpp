@@ -109,8 +109,9 @@ class Window {
       return;
     }
     export_dialog_.close();
-    if (button && *button == viz::Button::kCancel && !session_.is_running())
+    if (button && *button == viz::Button::kCancel && !session_.is_running()) {
       export_dialog_.cancel();
+    }
     try {
       if (!editor_.is_open() && hall_.take(action)) return;
       if (button && *button == viz::Button::kExport) return offer_export();

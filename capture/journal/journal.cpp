@@ -64,8 +64,9 @@ void end_for_lack_of_room() {
 void write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+    if (written < 0 && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) {
       end_for_lack_of_room();
+    }
     if (written < 0 && errno != EINTR) give_up("write the trace");
     if (written > 0) bytes.remove_prefix(written);
   }

@@ -98,8 +98,9 @@ void find_rejoins(const Function& function, ControlFlow& flow) {
     for (auto block = order.rbegin() + 1; block != order.rend(); ++block) {
       Index common = trace::kNone;
       for (const Index next : forward[*block]) {
-        if (parent[next] != trace::kNone)
+        if (parent[next] != trace::kNone) {
           common = common == trace::kNone ? next : meet(common, next);
+        }
       }
       changed |= std::exchange(parent[*block], common) != common;
     }
@@ -129,8 +130,9 @@ bool has_loop(const ControlFlow& flow) {
   std::vector<bool> finished(flow.blocks.size());
   for (const Index block : blocks_in_postorder(flow)) {
     if (!std::ranges::all_of(flow.blocks[block].successors,
-                             [&](Index next) { return finished[next]; }))
+                             [&](Index next) { return finished[next]; })) {
       return true;
+    }
     finished[block] = true;
   }
   return false;

@@ -71,8 +71,9 @@ std::optional<Site> access_site(const Function& function, const Instruction& ins
   // Unoptimised code reaches its stack frame generically, through %SP.
   const Operand& base =
       std::ranges::find(instruction.operands, OperandKind::kAddress, &Operand::kind)->elements[0];
-  if (base.kind == OperandKind::kRegister && function.registers[base.index].name == "%SP")
+  if (base.kind == OperandKind::kRegister && function.registers[base.index].name == "%SP") {
     return {};
+  }
 
   const Type type = instruction.types.back();
   const bool is_atomic = kind == SiteKind::kAtomic;
@@ -176,8 +177,9 @@ class FunctionSiteFinder {
     for (Index at = block.first; at < block.end; ++at) {
       const SourcePlace source = function_.instructions[at].source;
       if (source.line == 0 || is_plumbing(function_.instructions[at]) ||
-          std::ranges::count(step.lines, source.line) > 0)
+          std::ranges::count(step.lines, source.line) > 0) {
         continue;
+      }
       if (step.lines.empty()) place = source;
       step.lines.push_back(source.line);
     }

@@ -149,8 +149,9 @@ std::optional<std::int64_t> evaluate(std::string_view expression, const Integers
 Integers find_integers(std::string_view text) {
   Integers integers;
   for (const Constant& constant : find_constants(text)) {
-    if (const auto value = evaluate(constant.value, integers))
+    if (const auto value = evaluate(constant.value, integers)) {
       integers.emplace(constant.name, *value);
+    }
   }
   return integers;
 }

@@ -139,8 +139,9 @@ std::vector<KernelHead> find_kernels(const Code& code) {
     std::optional<KernelHead> head = read_head(code, start);
     start = code.size();
     if (!head) continue;
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope)
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
       head->name.insert(0, *scope);
+    }
     at = head->body.end;
     start = at + 1;
     kernels.push_back(std::move(*head));

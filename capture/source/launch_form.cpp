@@ -60,8 +60,9 @@ struct Axes {
   void add(const Code& code, Code::Range range) {
     for (Position at = range.first; at < range.end; ++at) {
       const int axis = code.is(at + 2, "z") ? 3 : code.is(at + 2, "y") ? 2 : 1;
-      if (code.is_any(at, {"threadIdx", "thread_index", "thread_rank"}))
+      if (code.is_any(at, {"threadIdx", "thread_index", "thread_rank"})) {
         block = std::max(block, axis);
+      }
       if (code.is_any(at, {"blockIdx", "group_index", "this_grid"})) grid = std::max(grid, axis);
     }
   }
@@ -133,8 +134,9 @@ class Guesser {
   }
 
   void add_template_argument(Declaration declared) {
-    if (declared.name.empty())
+    if (declared.name.empty()) {
       declared.name = "T" + std::to_string(form_.template_arguments.size());
+    }
     std::string value = declared.default_value;
     if (value.empty() && declared.type == "typename") value = "float";
     if (value.empty() && declared.type == "bool") value = "true";
@@ -296,8 +298,9 @@ class Guesser {
     int factors = has_rows ? 1 : std::max(data_dimensions(), is_matrix ? 2 : 1);
     if (value_of(bound) > 4096) factors = 1;
     std::string count = edge;
-    for (int factor = 1; factor < factors; ++factor)
+    for (int factor = 1; factor < factors; ++factor) {
       count += " * " + (is_sized ? sizes_.back() : edge);
+    }
     return count;
   }
 

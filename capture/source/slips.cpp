@@ -52,8 +52,9 @@ std::optional<LookAlike> look_alike_at(std::string_view text) {
   }
   // U+FF01 to U+FF5E are ASCII at full width.
   const int code = (text[1] & 0x3f) << 6 | (text[2] & 0x3f);
-  if (text[0] != '\xef' || (text[1] & text[2] & 0x80) == 0 || code < 0xf01 || code > 0xf5e)
+  if (text[0] != '\xef' || (text[1] & text[2] & 0x80) == 0 || code < 0xf01 || code > 0xf5e) {
     return std::nullopt;
+  }
   return LookAlike{text.substr(0, 3), std::string(1, static_cast<char>(code - 0xee0)),
                    "full-width"};
 }

@@ -130,8 +130,9 @@ TEST(Streams, OrderOnlyWhatAnEventOrTheDefaultStreamOrders) {
     const auto first = build.stream(non_blocking), second = build.stream();
     build.launch({1}, {32}, first).store(3, cells, own);
     build.call({.kind = trace::CallKind::kRecordEvent, .stream = first, .event = 0});
-    if (waits)
+    if (waits) {
       build.call({.kind = trace::CallKind::kStreamWaitEvent, .stream = second, .event = 0});
+    }
     build.launch({1}, {32}, default_stream ? trace::kDefaultStream : second).load(8, cells, own);
     return analyse(build.finish()).has_error();
   };

@@ -12,8 +12,9 @@ namespace {
 
 WarpAccess strided(std::uint64_t stride, std::uint32_t width = 4, std::uint64_t first = 0) {
   WarpAccess access{.width = width, .mask = trace::kAllLanes};
-  for (int lane = 0; lane < trace::kWarpSize; ++lane)
+  for (int lane = 0; lane < trace::kWarpSize; ++lane) {
     access.addresses[lane] = first + lane * stride;
+  }
   return access;
 }
 

@@ -37,8 +37,9 @@ class WarpLog {
 
 std::vector<std::pair<std::uint64_t, trace::LaneMask>> clocks_and_masks(const DecodedBlock& block) {
   std::vector<std::pair<std::uint64_t, trace::LaneMask>> found;
-  for (const trace::WarpEvent& event : block.log.events)
+  for (const trace::WarpEvent& event : block.log.events) {
     found.emplace_back(event.clock, event.mask);
+  }
   return found;
 }
 

@@ -48,8 +48,9 @@ class OneBlock {
                   .heap = &allocator};
     launch.complete();
     std::memcpy(launch.arguments.data(), &output.base, sizeof output.base);
-    if (probes)
+    if (probes) {
       std::memcpy(&launch.arguments[program.arguments.back().offset], probes, sizeof *probes);
+    }
     Block block;
     Tickers tickers;
     block.start(launch, {}, nullptr, &tickers);
@@ -130,8 +131,9 @@ void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch)
     }
   }
   ASSERT_EQ(logged.size(), launch.block.count());
-  for (const auto& [thread, visits] : wanted)
+  for (const auto& [thread, visits] : wanted) {
     ASSERT_EQ(logged[thread], visits) << "thread " << thread;
+  }
 }
 
 void expect_probes_agree(const trace::Options& options, std::vector<std::string> kernels) {

@@ -28,8 +28,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
   for (const auto& control : find_switches(text)) edits.off.insert(control.line);
   require_same_lines(text_to_compile(apply_edits("a.cu", text, edits)));
   for (const Constant& constant : find_constants(text)) {
-    if (!suggest_values(constant).empty() && edits.knobs.size() < 3)
+    if (!suggest_values(constant).empty() && edits.knobs.size() < 3) {
       edits.knobs[constant.name] = "2";
+    }
   }
   require_same_lines(text_to_compile(apply_edits("a.cu", text, edits)));
   return 0;

@@ -25,8 +25,9 @@ void check_block(const trace::Trace& trace, const trace::BlockLog& block,
       const std::size_t thread = event.warp * trace::kWarpSize + lane;
       if (kind == SiteKind::kEntry) ++entries[thread];
       if (kind == SiteKind::kExit) ++exits[thread];
-      if (kind == SiteKind::kBarrierArrive)
+      if (kind == SiteKind::kBarrierArrive) {
         rounds[barriers_passed[thread]].last_arrival = event.clock;
+      }
       if (kind == SiteKind::kBarrierRelease) {
         Round& round = rounds[barriers_passed[thread]++];
         round.first_release = std::min(round.first_release, event.clock);

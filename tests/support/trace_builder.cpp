@@ -200,8 +200,9 @@ std::uint64_t TraceBuilder::exchange(Address address, const Site& site, std::uin
 void TraceBuilder::add_values(const Site& site, const PerLane<std::uint64_t>& values) {
   for (std::uint32_t word = 0; word < site.value_words(); ++word) {
     Plane& plane = log().planes.emplace_back();
-    for (int lane = 0; lane < kWarpSize && word < 2; ++lane)
+    for (int lane = 0; lane < kWarpSize && word < 2; ++lane) {
       plane[lane] = values[lane] >> 32 * word;
+    }
   }
 }
 

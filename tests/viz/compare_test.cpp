@@ -85,8 +85,9 @@ TEST(Compare, SeesNoDifferenceInTheOrderOfAtomicAdditions) {
     TraceBuilder build;
     const auto in = build.global("in", 64), total = build.global("total", 1);
     build.launch({1}, {64}).load(2, in, own);
-    for (const int warp : {first, 1 - first})
+    for (const int warp : {first, 1 - first}) {
       build.warp(warp).atomic(3, trace::AtomicOp::kAdd, total, number(0), own);
+    }
     return build.finish();
   };
   const trace::Trace one = run(0), other = run(1);

@@ -96,6 +96,14 @@ TEST(MemoryView, QueuesAtomicsAndLosesNone) {
   EXPECT_THAT(picture.caption("end"), HasSubstr("All 64 updates counted"));
 }
 
+TEST(MemoryView, SaysThatAnAtomicWhichAddsNothingLeavesTheCell) {
+  TraceBuilder build;
+  const auto count = build.global("count", 1);
+  build.launch({1}, {64}).atomic(3, trace::AtomicOp::kAdd, count, zero, zero);
+  const trace::Trace trace = build.finish();
+  EXPECT_THAT(Picture(trace, "memory").caption("turn 1"), HasSubstr("they leave it at 0"));
+}
+
 TEST(MemoryView, CreditsASharedQueueOnlyIfEachBlockSendsOneUpdate) {
   for (const trace::LaneMask senders : {1U, 3U}) {
     TraceBuilder build;

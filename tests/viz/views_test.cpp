@@ -202,6 +202,13 @@ TEST(Verdict, QuotesTheLastLineAsATerminalWouldShowIt) {
   EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail, "“all done”");
 }
 
+TEST(Verdict, SaysOnceThatTheTimeRanOut) {
+  trace::Trace trace;
+  trace.outcome.ending = trace::Ending::kTimedOut;
+  EXPECT_EQ(viz::make_banner(default_look().words, trace, analysis::analyse(trace), {}).detail,
+            "The program had not ended when the time ran out.");
+}
+
 TEST(StreamsView, HoldsARunAgainstItsOwnWorkOnlyIfThatOverlapped) {
   TraceBuilder build;
   build.enqueue(2, {.kind = OperationKind::kCopyToDevice, .time = {0, 1000}, .bytes = 4096});

@@ -10,8 +10,9 @@ namespace {
 class RealWindow : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (const std::string missing = Desktop::missing_tools(); !missing.empty())
+    if (const std::string missing = Desktop::missing_tools(); !missing.empty()) {
       GTEST_SKIP() << missing;
+    }
   }
 };
 

@@ -55,8 +55,9 @@ void add_lessons(viz::Texts& english) {
     std::vector<std::string> texts = {lesson.title};
     for (const app::Knob& knob : lesson.knobs) {
       texts.push_back(knob.label);
-      if (knob.value_labels != knob.values)
+      if (knob.value_labels != knob.values) {
         std::ranges::copy(knob.value_labels, back_inserter(texts));
+      }
     }
     for (const app::Step& step : lesson.steps) {
       texts.push_back(step.say);

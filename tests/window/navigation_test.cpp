@@ -185,5 +185,24 @@ int main() {
   EXPECT_THAT(session.texts(), HasSubstr("fill is in a header"));
 }
 
+TEST(OwnProgram, CountsAHeadersKernelAtItsLaunchWhenItsLogsAreNotAllKept) {
+  const ScratchFolder folder;
+  folder.write("fill.cuh",
+               "__global__ void fill(int* out) { out[blockIdx.x * 32 + threadIdx.x] = 1; }");
+  const auto path = folder.write("main.cu", R"(#include "fill.cuh"
+int main() {
+  int* out;
+  cudaMalloc(&out, 5000 * 32 * sizeof(int));
+  fill<<<5000, 32>>>(out);
+  return cudaDeviceSynchronize();
+})");
+  const Opened session(path, {.device = app::DeviceChoice::kEmulator});
+  const app::Run& run = *session.run();
+  ASSERT_LT(run.trace.blocks.size(), 5000);
+  ASSERT_EQ(run.analysis.lines.size(), 1);
+  EXPECT_EQ(run.analysis.lines[0].line, 5);
+  EXPECT_EQ(run.analysis.lines[0].global_requests, 5000);
+}
+
 }  // namespace
 }  // namespace warpwatch::testing

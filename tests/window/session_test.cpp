@@ -106,8 +106,9 @@ TEST(Session, AKnobShowsWhatEachValueCosts) {
   const Opened session("banks");
   std::map<std::string, int> passes;
   const viz::Frame frame = session.frame();
-  for (const viz::Choice& choice : frame.controls.at(0).choices)
+  for (const viz::Choice& choice : frame.controls.at(0).choices) {
     passes[choice.label] = choice.cost.value();
+  }
   EXPECT_EQ(passes.at("0"), 1);
   EXPECT_EQ(passes.at("32"), 32);
   EXPECT_EQ(passes.at("33"), 1);

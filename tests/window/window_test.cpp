@@ -18,8 +18,9 @@ viz::Point place_of(const app::Session& session, const viz::Action& action) {
 }
 
 TEST(Window, AClickOnASwitchChangesTheResultAndExportsAsTheCommandDoes) {
-  if (const std::string missing = Desktop::missing_tools(); !missing.empty())
+  if (const std::string missing = Desktop::missing_tools(); !missing.empty()) {
     GTEST_SKIP() << missing;
+  }
   // A twin of the window's session tells where its controls are and what it should say.
   app::Session twin({});
   twin.open(app::open_input("barrier"));

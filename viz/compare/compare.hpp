@@ -15,10 +15,6 @@ namespace warpwatch::viz {
 std::unique_ptr<View> make_comparison(std::string_view view, const Subject& shown,
                                       const Subject& other);
 
-/// What sets a run apart from another: "Line 13 off" or "STRIDE = 4", or that setting's label.
-std::string run_title(const Catalog& words, const trace::Trace& run, const trace::Trace& other,
-                      const Texts* knob_labels = nullptr);
-
 /// Null where the runs leave no results that can be paired.
 std::unique_ptr<View> make_results_view(const Subject& shown, const trace::Trace& other);
 std::unique_ptr<View> make_side_by_side(std::string_view view, Subject shown, Subject other);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/names.hpp"
+#include "viz/views/axis.hpp"
 #include "viz/views/barrier/sections.hpp"
 #include "viz/views/cell_grid.hpp"
 #include "viz/views/parts.hpp"
@@ -113,8 +114,9 @@ void draw_timeline(const Canvas& canvas, Rect area, const ResultSide& side,
     const bool done = events >= side.events_after(access);
     if (!done && events <= side.read.index) return;
     const Point at{axis.x(side.clock_of(access)), row.centre().y};
-    if (!done)
+    if (!done) {
       canvas.line({axis.x(side.model.clock(events)) + 6, at.y}, at, {Role::kWrongText, 2, 5});
+    }
     const bool overwrites = writes && side.fate == ReadFate::kOverwritten;
     const Role role = writes && !overwrites ? Role::kWritten : side.role();
     if (writes) canvas.box(Rect::around(at, 18, 18), role, 3);

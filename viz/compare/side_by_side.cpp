@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "viz/compare/compare.hpp"
+#include "viz/views/run_title.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::viz {

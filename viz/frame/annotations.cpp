@@ -46,11 +46,13 @@ std::string last_line_of(std::string_view output) {
 /// The program's last line of output, or else how it ended.
 std::string program_result(const Catalog& words, const trace::Outcome& outcome) {
   constexpr std::size_t kLongestLine = 70;
-  if (const std::string why = why_stopped(words, outcome); !why.empty())
+  if (const std::string why = why_stopped(words, outcome); !why.empty()) {
     return sentence(words, why);
+  }
   const std::string line = last_line_of(outcome.standard_output);
-  if (line.empty() || line.size() > kLongestLine)
+  if (line.empty() || line.size() > kLongestLine) {
     return words("frame.program.status", {{"status", outcome.exit_code}});
+  }
   return words("frame.program.printed", {{"line", line}});
 }
 
@@ -98,8 +100,10 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
                 program_result(words, trace.outcome)};
   const bool has_nothing_else = !analysis.findings.empty() && analysis.coverage.complete();
   if (analysis.has_error() || verdict == Verdict::kCorrectButSlow || has_nothing_else) {
-    banner.detail +=
-        "\n" + sentence(words, describe(words, trace, analysis.findings.front()).message);
+    const trace::Finding& worst = analysis.findings.front();
+    const std::string message = sentence(words, describe(words, trace, worst).message);
+    const bool says_how_it_ended = worst.cause == trace::Cause::kTimeLimit;
+    banner.detail = says_how_it_ended ? message : banner.detail + "\n" + message;
   } else if (!analysis.coverage.complete()) {
     // The first part is the count of blocks, which says nothing when it is all of them.
     const std::vector<std::string> parts = describe_coverage(words, trace, analysis.coverage);
@@ -111,8 +115,9 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
 
 std::vector<LineNote> make_line_notes(const Catalog& words, const analysis::Analysis& analysis) {
   std::map<trace::Line, LineNote> by_line;
-  for (const trace::LineCounters& line : analysis.lines)
+  for (const trace::LineCounters& line : analysis.lines) {
     by_line[line.line].counter = main_counter(words, line);
+  }
   for (std::size_t i = analysis.findings.size(); i-- > 0;) {
     for (const trace::Line line : analysis::lines_of(analysis.findings[i])) {
       by_line[line].finding = i;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -14,16 +15,13 @@ bool has_costs(const Control& control) {
   return least.cost.has_value() && least.cost != most.cost;
 }
 
-void draw_choices(const Canvas& canvas, Rect strip, const Control& control) {
-  canvas.box(strip, Role::kRaised, 10);
-  const int count = static_cast<int>(control.choices.size());
-  for (int i = 0; i < count; ++i) {
-    const Choice& choice = control.choices[i];
-    const Rect cell = strip.inset(3, 4).column(i, count);
-    if (choice.chosen) canvas.box(cell, Role::kText, 8);
-    const TextStyle style = choice.chosen ? kStrongLabel.in(Role::kPanel) : kLabel;
-    canvas.text(cell.centre(), choice.label, style.centred().within(cell.w - 2));
-    canvas.hotspot(cell, choice.action);
+void offer_choices(const Canvas& canvas, Rect strip, const Control& control) {
+  std::vector<std::string> labels;
+  for (const Choice& choice : control.choices) labels.push_back(choice.label);
+  const auto chosen = std::ranges::find_if(control.choices, &Choice::chosen);
+  const auto cells = draw_choices(canvas, strip, labels, chosen - control.choices.begin());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    canvas.hotspot(cells[i], control.choices[i].action);
   }
 }
 
@@ -75,7 +73,7 @@ void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame) {
     if (charted) {
       canvas.text(label.left_middle(), frame.view->story().cost_name, kNote.within(label.w));
     }
-    draw_choices(canvas, strip, *control);
+    offer_choices(canvas, strip, *control);
   }
 }
 

@@ -141,4 +141,9 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
   return scene;
 }
 
+Scene blank_page(const Theme& theme, int pixel_width, int pixel_height) {
+  const float scale = std::min(pixel_width / kDesignWidth, pixel_height / kDesignHeight);
+  return {pixel_width / scale, pixel_height / scale, theme[Role::kBackground]};
+}
+
 }  // namespace warpwatch::viz

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "viz/frame/annotations.hpp"
+#include "viz/frame/cue.hpp"
 #include "viz/frame/listing.hpp"
-#include "viz/hall/cue.hpp"
 #include "viz/views/view.hpp"
 
 namespace warpwatch::viz {

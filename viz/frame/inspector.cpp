@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -31,10 +32,8 @@ void draw_title(const Canvas& canvas, Rect strip, const Inspection& inspection) 
   draw_icon(canvas, Icon::kCross, close.centre(), 16, Role::kSecondary);
   canvas.hotspot(close, InspectLine{});
   if (inspection.offers_as_written) {
-    const std::string label = canvas.words()("frame.as_written");
     strip.cut_right(8);
-    draw_button(canvas, strip.cut_right(button_width(canvas, label)).inset(0, 8), label,
-                Button::kAsWritten);
+    cut_button(canvas, strip, canvas.words()("frame.as_written"), Button::kAsWritten);
   }
   draw_heading(canvas, strip, canvas.words()("frame.line.title", {{"line", inspection.line}}));
 }

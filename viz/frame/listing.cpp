@@ -46,8 +46,9 @@ std::set<trace::Line> lines_of_interest(const trace::Trace& trace, const Story& 
   lines.erase(0);
   if (!lines.empty()) return lines;
   const trace::LaunchId launch = story.shown.launch.value_or(0);
-  if (launch < trace.launches.size())
+  if (launch < trace.launches.size()) {
     lines.insert(trace.kernels[trace.launches[launch].kernel].line);
+  }
   for (const trace::BlockLog& block : trace.blocks) {
     if (block.launch != launch || block.block != story.shown.block.value_or(block.block)) continue;
     std::vector<bool> seen(trace.sites.size());

@@ -1,6 +1,7 @@
 // The verdict strip, and what takes its place or the stage's while a run is under way or has
 // failed.
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -19,13 +20,6 @@ void draw_verdict_icon(const Canvas& canvas, Point centre, Role role) {
     canvas.box(rect, role, role == Role::kWrong ? 7 : rect.h);
     draw_icon(canvas, role == Role::kWrong ? Icon::kCross : Icon::kTick, centre, 19, Role::kInk);
   }
-}
-
-void cut_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button) {
-  const std::string label = canvas.words()(key);
-  const Rect room = strip.cut_right(button_width(canvas, label));
-  draw_button(canvas, Rect::around(room.centre(), room.w, 40), label, button);
-  strip.cut_right(kMargin);
 }
 
 /// On one line if it fits, else on two smaller ones, which part at its newline if they can.
@@ -80,7 +74,7 @@ void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame) {
 void draw_activity(const Canvas& canvas, Rect strip, const Activity& activity) {
   canvas.box(strip, Role::kPanel, kPanelRadius);
   strip = strip.inset(kMargin, 0);
-  cut_button(canvas, strip, "frame.cancel", Button::kCancel);
+  cut_button(canvas, strip, canvas.words()("frame.cancel"), Button::kCancel, kMargin);
   if (activity.fraction) {
     Rect track = strip.cut_right(strip.w / 2).inset(0, strip.h / 2 - 5);
     canvas.box(track, Role::kRule, 5);
@@ -92,7 +86,7 @@ void draw_activity(const Canvas& canvas, Rect strip, const Activity& activity) {
 void draw_notice(const Canvas& canvas, Rect strip, const std::string& notice) {
   canvas.box(strip, Role::kPanel, kPanelRadius);
   strip = strip.inset(kMargin, 0);
-  cut_button(canvas, strip, "frame.dismiss", Button::kDismiss);
+  cut_button(canvas, strip, canvas.words()("frame.dismiss"), Button::kDismiss, kMargin);
   draw_detail(canvas, strip, notice);
 }
 
@@ -101,7 +95,7 @@ void draw_error(const Canvas& canvas, Rect panel, const std::string& error) {
   canvas.box(panel, Role::kPanel, kPanelRadius);
   panel = panel.inset(kPadding, kGap);
   Rect heading = panel.cut_top(kHeadingHeight);
-  cut_button(canvas, heading, "frame.dismiss", Button::kDismiss);
+  cut_button(canvas, heading, canvas.words()("frame.dismiss"), Button::kDismiss, kMargin);
   canvas.text(heading.left_middle(), canvas.words()("frame.failed"), kTitle.in(Role::kWrongText));
   panel.cut_top(kGap);
   const TextStyle style = kCode.within(panel.w);

@@ -7,6 +7,9 @@ namespace warpwatch::viz {
 
 inline constexpr float kMargin = 24, kGap = 16, kPanelRadius = 14;
 
+/// A scene in the shape of the window, with room for the design size.
+Scene blank_page(const Theme& theme, int pixel_width, int pixel_height);
+
 void draw_logo(const Canvas& canvas, Point corner);
 void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame);
 /// Where the trace came from and what it covers, cut off the right of the strip.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
@@ -44,8 +45,9 @@ void draw_header(const Canvas& canvas, Rect strip, const Frame& frame) {
   const std::string block = shape_text(frame.trace->launches[*launch].block);
   std::string shape = canvas.words()("frame.shape", {{"count", grid}, {"threads", block}});
   if (canvas.width(shape, kNote) > strip.w) shape = "<<<" + grid + ", " + block + ">>>";
-  if (canvas.width(shape, kNote) <= strip.w)
+  if (canvas.width(shape, kNote) <= strip.w) {
     canvas.text(strip.right_middle(), shape, kNote.right());
+  }
 }
 
 /// Cuts a remark off the top of the pane if the shown kernel's source is not in the file.
@@ -65,18 +67,7 @@ void draw_header_remark(const Canvas& canvas, Rect& pane, const Frame& frame) {
 }
 
 void draw_switch(const Canvas& canvas, Rect row, SwitchControl control) {
-  const Rect pill{row.x + 10, row.centre().y - 14, 72, 28};
-  const float y = pill.centre().y;
-  if (control.on) {
-    canvas.box(pill, Role::kText, pill.h);
-    canvas.circle({pill.right() - 14, y}, 10, Role::kPanel);
-  } else {
-    canvas.outline(pill, {Role::kSecondary, 2}, pill.h, Role::kRaised);
-    canvas.circle({pill.x + 14, y}, 9, Role::kSecondary);
-  }
-  canvas.text({pill.centre().x + (control.on ? -10 : 10), y - 1},
-              canvas.words()(control.on ? "frame.on" : "frame.off"),
-              kStrongNote.in(control.on ? Role::kPanel : Role::kText).centred());
+  const Rect pill = draw_toggle(canvas, {row.x + 10, row.centre().y}, control.on);
   canvas.hotspot({row.x, row.y, pill.right() - row.x, row.h}, FlipSwitch{control.line});
 }
 
@@ -128,9 +119,8 @@ void draw_markers(const Canvas& canvas, Rect room, std::vector<Marker> markers) 
     } else {
       draw_icon(canvas, Icon::kPointer, rect, marker.role);
     }
-    const Role ink = marker.role == Role::kRunning ? Role::kOnRunning : Role::kInk;
     canvas.text({rect.centre().x - (round ? 0 : 3), rect.centre().y}, marker.label,
-                kStrongNote.in(ink).centred());
+                kStrongNote.in(ink_on(marker.role)).centred());
   }
 }
 

@@ -1,11 +1,10 @@
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
 namespace {
-
-constexpr float kButtonHeight = 40;
 
 /// "H100" for "NVIDIA H100 80GB HBM3".
 std::string short_name(std::string name) {
@@ -31,9 +30,8 @@ std::string coverage(const Catalog& words, const trace::Trace& trace) {
 void cut_bar_button(const Canvas& canvas, Rect& strip, std::string_view key, Button button,
                     bool filled) {
   const std::string label = canvas.words()(key);
-  const Rect rect = strip.cut_right(std::max(112.F, button_width(canvas, label)));
-  draw_button(canvas, Rect::around(rect.centre(), rect.w, kButtonHeight), label, button, filled);
-  strip.cut_right(12);
+  const float width = std::max(112.F, button_width(canvas, label));
+  draw_button(canvas, cut_button_room(strip, width), label, button, filled);
 }
 
 }  // namespace
@@ -79,14 +77,12 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   canvas.box(bar, Role::kPanel);
   Rect rest = bar.inset(kMargin, 0);
   const float y = bar.centre().y;
-  draw_button(canvas, Rect::around(rest.cut_right(44).centre(), 44, kButtonHeight), "?",
-              Button::kKeys);
-  rest.cut_right(12);
+  draw_button(canvas, cut_button_room(rest, 44), "?", Button::kKeys);
   cut_bar_button(canvas, rest, "frame.export", Button::kExport, false);
   cut_bar_button(canvas, rest, "compare.button", Button::kCompare, frame.comparing);
   cut_bar_button(canvas, rest, "editor.edit", Button::kEdit, false);
   cut_bar_button(canvas, rest, "frame.run", Button::kRun, true);
-  rest.cut_right(12);
+  rest.cut_right(kButtonGap);
   if (frame.trace) draw_origin(canvas, rest, *frame.trace);
 
   draw_logo(canvas, {rest.cut_left(56).x + 8, y - 15});

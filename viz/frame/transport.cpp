@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
@@ -15,8 +16,9 @@ constexpr double kEvenShare = 0.65;
 struct Stops {
   explicit Stops(const Story& story) {
     for (const Moment& moment : story.moments) steps.push_back(static_cast<double>(moment.step));
-    if (steps.back() < static_cast<double>(story.steps))
+    if (steps.back() < static_cast<double>(story.steps)) {
       steps.push_back(static_cast<double>(story.steps));
+    }
     for (std::size_t i = 0; i < steps.size(); ++i) {
       fractions.push_back(
           i == 0 ? 0 : std::lerp(steps[i] / steps.back(), i / (steps.size() - 1.), kEvenShare));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -100,21 +101,14 @@ void draw_gallery_card(Scene& scene, const Canvas& canvas, Rect rect, const Gall
   if (index == page.focus) draw_focus(canvas, rect, kPanelRadius);
 }
 
-void cut_gallery_button(const Canvas& canvas, Rect& strip, const std::string& label,
-                        Action action) {
-  const Rect room = strip.cut_right(button_width(canvas, label));
-  draw_button(canvas, Rect::around(room.centre(), room.w, 40), label, std::move(action));
-  strip.cut_right(12);
-}
-
 void draw_gallery_header(const Canvas& canvas, Rect bar, const std::string& course) {
   const Catalog& words = canvas.words();
   canvas.box(bar, Role::kPanel);
   bar = bar.inset(kMargin, 0);
-  cut_gallery_button(canvas, bar, words("gallery.keys"), Button::kKeys);
-  cut_gallery_button(canvas, bar, words("gallery.theme"), Button::kTheme);
-  cut_gallery_button(canvas, bar, words("gallery.other_language"), Button::kLanguage);
-  cut_gallery_button(canvas, bar, words("gallery.open"), Button::kOpen);
+  cut_button(canvas, bar, words("gallery.keys"), Button::kKeys);
+  cut_button(canvas, bar, words("gallery.theme"), Button::kTheme);
+  cut_button(canvas, bar, words("gallery.other_language"), Button::kLanguage);
+  cut_button(canvas, bar, words("gallery.open"), Button::kOpen);
   draw_logo(canvas, {bar.cut_left(56).x + 8, bar.centre().y - 15});
   bar.cut_left(canvas.text(bar.left_middle(), "Warpwatch", kTitle).w + 20);
   canvas.text(bar.left_middle(), course.empty() ? words("gallery.motto") : course,
@@ -125,10 +119,9 @@ void draw_gallery_footer(const Canvas& canvas, Rect strip, const GalleryPage& pa
                          std::size_t per_page) {
   const Catalog& words = canvas.words();
   if (const std::size_t pages = (page.cards.size() + per_page - 1) / per_page; pages > 1) {
-    cut_gallery_button(
-        canvas, strip,
-        words("gallery.page", {{"page", page.focus / per_page + 1}, {"pages", pages}}),
-        Button::kNextPage);
+    cut_button(canvas, strip,
+               words("gallery.page", {{"page", page.focus / per_page + 1}, {"pages", pages}}),
+               Button::kNextPage);
   }
   strip.cut_right(canvas.text(strip.right_middle(), words("gallery.hint"), kNote.right()).w + kGap);
   canvas.text(strip.left_middle(), page.footnote, kNote.within(strip.w));
@@ -158,8 +151,7 @@ std::size_t cards_on_a_page(std::size_t cards) {
 }
 
 Scene compose_gallery(const GalleryPage& page, Look look, int pixel_width, int pixel_height) {
-  const float scale = std::min(pixel_width / kDesignWidth, pixel_height / kDesignHeight);
-  Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
+  Scene scene = blank_page(look.theme, pixel_width, pixel_height);
   const Canvas canvas(scene, look);
   Rect area{0, 0, scene.width, scene.height};
   draw_gallery_header(canvas, area.cut_top(64), page.course);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "viz/frame/sections.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
@@ -82,16 +83,12 @@ void draw_key_row(const Canvas& canvas, Rect strip, float caps_width, const KeyR
 
 Scene compose_keys(const KeySheet& sheet, Look look, int pixel_width, int pixel_height) {
   constexpr int kMostKeyRows = 10;
-  const float scale = std::min(pixel_width / kDesignWidth, pixel_height / kDesignHeight);
-  Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
+  Scene scene = blank_page(look.theme, pixel_width, pixel_height);
   const Canvas canvas(scene, look);
   Rect area = Rect{0, 0, scene.width, scene.height}.inset(kMargin - kGap / 2, kMargin);
-  const Rect heading = area.cut_top(96).inset(kGap, 0);
+  Rect heading = area.cut_top(96).inset(kGap, 0);
   canvas.text(heading.left_middle(), look.words("keys.title"), {40, Face::kSemibold});
-  const std::string close = look.words("frame.dismiss");
-  const float width = button_width(canvas, close);
-  draw_button(canvas, {heading.right() - width, heading.centre().y - 20, width, 40}, close,
-              Button::kKeys);
+  cut_button(canvas, heading, look.words("frame.dismiss"), Button::kKeys);
 
   const int columns = static_cast<int>(key_groups().size());
   for (int i = 0; i < columns; ++i) {

@@ -99,8 +99,9 @@ void QuadPainter::paint(std::span<const Quad> quads, Rect picture) const {
   for (const Batch& batch : batches) {
     for (const std::uint32_t number : batch.quads) {
       const auto& [pixels, shading, ink] = quads[number];
-      for (const std::uint32_t corner : kCornersOfTriangles)
+      for (const std::uint32_t corner : kCornersOfTriangles) {
         indices.push_back(vertices.size() + corner);
+      }
       for (const float y : {pixels.y, pixels.bottom()}) {
         for (const float x : {pixels.x, pixels.right()}) vertices.push_back({{x, y}, ink});
       }

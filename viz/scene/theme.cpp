@@ -33,6 +33,12 @@ Color read_color(const toml::table& table, std::string_view key, std::string_vie
 
 }  // namespace
 
+Role ink_on(Role fill) {
+  if (fill == Role::kRunning) return Role::kOnRunning;
+  if (fill == Role::kRaised) return Role::kSecondary;
+  return fill == Role::kText ? Role::kPanel : Role::kInk;
+}
+
 Role text_role(Role fill) {
   switch (fill) {
     case Role::kRunning:

@@ -54,6 +54,8 @@ constexpr Paint tint(Role role) { return {role, 0.15F}; }
 
 /// The form of a fill's role that suits words; any other role as it is.
 Role text_role(Role fill);
+/// The colour of words on a role's fill.
+Role ink_on(Role fill);
 
 class Theme {
  public:

@@ -127,8 +127,9 @@ class BanksView : public View {
   std::string formula() const {
     const auto stride = static_cast<std::int64_t>(word(1) - word(0));
     bool even = access_.mask == trace::kAllLanes && stride >= 0 && words_each() == 1;
-    for (int lane = 0; even && lane < kWarpSize; ++lane)
+    for (int lane = 0; even && lane < kWarpSize; ++lane) {
       even = word(lane) == word(0) + stride * lane;
+    }
     if (!even) return words_("banks.formula.general");
     return words_(bank(0) == 0 ? "banks.formula.stride" : "banks.formula.offset",
                   {{"stride", stride}, {"offset", bank(0)}});
@@ -162,8 +163,9 @@ class BanksView : public View {
                               ? summary()
                               : rich(words_, "banks.caption.pass",
                                      {{"pass", pass}, {"count", served}, {"waiting", waiting}}));
-      if (is_told || pass <= 4)
+      if (is_told || pass <= 4) {
         add_moment(pass, words_("banks.pass", {{"pass", pass}}), captions_.back());
+      }
     }
   }
 
@@ -252,8 +254,9 @@ class BanksView : public View {
 
   void draw_pass(const Canvas& canvas, Rect row, std::size_t pass, LaneTurn turn) const {
     const float y = row.centre().y;
-    if (turn == LaneTurn::kNow)
+    if (turn == LaneTurn::kNow) {
       canvas.outline(row.inset(-6, 0), {Role::kNowText, 3}, 10, tint(Role::kNow));
+    }
     canvas.text(
         {row.x + 8, y}, words_("banks.pass", {{"pass", pass + 1}}),
         turn == LaneTurn::kNow ? kStrongNote.in(Role::kRunningText) : kNote.in(Role::kText));

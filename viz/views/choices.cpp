@@ -18,8 +18,9 @@ namespace {
 constexpr std::size_t kLaunchBudget = 50'000, kRunBudget = 300'000;
 
 int waste_of(const analysis::WarpAccess& access, trace::Space space) {
-  if (space == trace::Space::kConstant)
+  if (space == trace::Space::kConstant) {
     return static_cast<int>(analysis::lanes_by_address(access).size()) - 1;
+  }
   if (space == trace::Space::kShared) {
     const analysis::PassCount passes = analysis::count_passes(access);
     return passes.actual - passes.best;
@@ -42,8 +43,9 @@ class AccessSearch {
       if (!is_wanted(event)) continue;
       const trace::WarpEvent* before = std::exchange(latest[event.addresses], &event);
       if (before && before->site == event.site && before->mask == event.mask &&
-          before->line == event.line && before->warp <= event.warp)
+          before->line == event.line && before->warp <= event.warp) {
         continue;
+      }
       ++weighed;
       weigh(block, index);
     }
@@ -100,8 +102,9 @@ std::vector<Disagreement> disagreements(const Subject& subject, const trace::Blo
       own.splits = true;
       own.on_selected_line |= event.line == subject.selection.line;
     }
-    if (own.splits)
+    if (own.splits) {
       own.sat_out += trace::lane_count(trace::lanes_in(shape, event.warp) & ~event.mask);
+    }
   }
   return warps;
 }
@@ -116,8 +119,9 @@ std::optional<AccessChoice> dearest_access(const Subject& subject,
   trace::LaunchId launch = trace::kNone;
   for (const trace::BlockLog* block : blocks) {
     if (std::exchange(launch, block->launch) != block->launch) spent_before_launch = spent;
-    if (search.best && (spent > kRunBudget || spent - spent_before_launch > kLaunchBudget))
+    if (search.best && (spent > kRunBudget || spent - spent_before_launch > kLaunchBudget)) {
       continue;
+    }
     spent += search.search(*block);
   }
   return search.best;

@@ -6,17 +6,6 @@ namespace warpwatch::viz {
 
 int number_interval(float pitch) { return pitch >= 28 ? 1 : pitch >= 20 ? 2 : 4; }
 
-Role ink_on(Role fill) {
-  if (fill == Role::kRunning) return Role::kOnRunning;
-  if (fill == Role::kRaised) return Role::kSecondary;
-  return fill == Role::kText ? Role::kPanel : Role::kInk;
-}
-
-void draw_tag(const Canvas& canvas, Rect rect, Role role, std::string_view label) {
-  canvas.box(rect, role, role == Role::kWaiting ? rect.h : std::min(5.F, rect.w / 4));
-  canvas.text_if_fits(rect, label, kStrongNote.in(ink_on(role)));
-}
-
 void draw_lane_row(const Canvas& canvas, Rect row, trace::LaneMask active,
                    const std::function<Role(int lane)>& role) {
   const int interval = number_interval(row.w / trace::kWarpSize);
@@ -47,21 +36,6 @@ Point draw_wire(const Canvas& canvas, Point from, Point to, Pen pen, float share
   const Point end = points.back();
   if (share > 0) canvas.path(std::move(points), pen);
   return end;
-}
-
-void draw_figure(const Canvas& canvas, Rect area, std::string_view figure, std::string_view label,
-                 Role role) {
-  constexpr float kLineHeight = 28;
-  const TextStyle quiet = kLabel.in(Role::kSecondary).centred().within(area.w);
-  const std::vector<RichText> lines = canvas.wrap({{std::string(label)}}, quiet);
-  Point at{area.centre().x, area.centre().y - kLineHeight * static_cast<float>(lines.size()) / 2};
-  const TextStyle large = canvas.width(figure, kHeadline) <= area.w ? kHeadline : kTitle;
-  canvas.text(at, figure, large.in(text_role(role)).centred().within(area.w));
-  at.y += 20;
-  for (const RichText& line : lines) {
-    at.y += kLineHeight;
-    canvas.text(at, line, quiet);
-  }
 }
 
 }  // namespace warpwatch::viz

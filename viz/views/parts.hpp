@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "viz/scene/icons.hpp"
 #include "viz/views/view.hpp"
@@ -24,36 +23,18 @@ void draw_divider(const Canvas& canvas, Rect panel, float y);
 /// Returns the place of the next swatch.
 Point draw_legend_label(const Canvas& canvas, Point at, std::string_view label);
 
+/// A box in a role's fill and shape, with a label that can be read on it, if that fits.
+void draw_tag(const Canvas& canvas, Rect rect, Role role, std::string_view label = {});
+
+/// A large figure over its explanation, centred in the area.
+void draw_figure(const Canvas& canvas, Rect area, std::string_view figure, std::string_view label,
+                 Role role = Role::kText);
+
 /// Cuts a cell's name before its subscript if it is too wide: `temper…[310]`.
 std::string fit_name(const Canvas& canvas, const std::string& name, TextStyle style);
 /// A name over its value, in a box.
 void draw_value_card(const Canvas& canvas, Rect card, const std::string& name,
                      std::string_view value, Paint edge, Paint fill);
-
-float button_width(const Canvas& canvas, std::string_view label);
-void draw_button(const Canvas& canvas, Rect rect, std::string_view label, Action action,
-                 bool filled = false);
-
-/// Maps a span of values, such as cycles, to a span of x.
-struct Axis {
-  double from = 0, to = 1;
-  float left = 0, right = 1;
-
-  Axis zoomed(Zoom zoom) const;
-  /// Not clamped.
-  float x(double value) const;
-  double value(float x) const;
-  bool shows(double value) const { return from <= value && value <= to; }
-  /// The part of `row` between two values, cut to the axis.
-  Rect bar(Rect row, double start, double end) const;
-  /// Round values about `spacing` apart on screen.
-  std::vector<double> ticks(float spacing) const;
-};
-
-/// Labels the ticks, as multiples of `unit`, on the line at `y`. They make way for the word "now"
-/// if `now` is on the axis. The last label gets the `suffix`.
-void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double now, double unit = 1,
-                      std::string_view suffix = {});
 
 /// Of `count` rows `pitch` apart, every how many can bear a label.
 int label_interval(float pitch);

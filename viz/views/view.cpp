@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/lane_event.hpp"
+#include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {

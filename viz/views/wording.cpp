@@ -97,4 +97,11 @@ std::string shape_text(trace::Dim3 shape) {
   return text;
 }
 
+std::string coordinates(trace::Dim3 shape, std::uint64_t linear) {
+  const trace::Dim3 at = shape.coordinates(linear);
+  if (shape.y == 1 && shape.z == 1) return std::to_string(at.x);
+  return "(" + std::to_string(at.x) + ", " + std::to_string(at.y) +
+         (shape.z > 1 ? ", " + std::to_string(at.z) : "") + ")";
+}
+
 }  // namespace warpwatch::viz

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/names.hpp"
 #include "trace/site.hpp"
 #include "trace/warp.hpp"
 #include "viz/text/catalog.hpp"
@@ -37,5 +38,12 @@ std::string action_name(const Catalog& words, trace::SiteKind kind);
 
 /// "256" or "16×16".
 std::string shape_text(trace::Dim3 shape);
+/// "5" or "(1, 2)": the place in a block or grid of that shape.
+std::string coordinates(trace::Dim3 shape, std::uint64_t linear);
+
+/// `in[ ]`, so that a name in a sentence is not taken for a word.
+inline std::string array_text(const analysis::Array& array) {
+  return array.shape.empty() ? array.name : array.name + "[ ]";
+}
 
 }  // namespace warpwatch::viz

@@ -32,8 +32,9 @@ cudaError_t allocate_rows(const char* name, void** pointer, std::size_t* pitch, 
     if (!pitch) return cudaErrorInvalidValue;
     *pitch = (width + kPitchUnit - 1) / kPitchUnit * kPitchUnit;
     std::size_t bytes = 0;
-    if (*pitch < width || __builtin_mul_overflow(*pitch, rows, &bytes))
+    if (*pitch < width || __builtin_mul_overflow(*pitch, rows, &bytes)) {
       return cudaErrorMemoryAllocation;
+    }
     return allocate(call, pointer, bytes, RegionKind::kDevice);
   });
 }
@@ -193,8 +194,9 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return serve(__func__, [&](Runtime& runtime) {
     cudaPointerAttributes found{.type = cudaMemoryTypeUnregistered, .device = cudaInvalidDeviceId};
     const Allocation* const allocation = runtime.memory.find(address_of(pointer));
-    if (!allocation || allocation->is_host_visible())
+    if (!allocation || allocation->is_host_visible()) {
       found.hostPointer = const_cast<void*>(pointer);
+    }
     if (allocation) {
       found.type = allocation->kind == RegionKind::kPinned    ? cudaMemoryTypeHost
                    : allocation->kind == RegionKind::kManaged ? cudaMemoryTypeManaged

@@ -116,8 +116,9 @@ void Grid::settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn) {
     const Seat seat = sms_.take();
     note_span(block_of_turn(first_turn + at), seat, batch[at].cycles);
     endings.emplace_back(seat.free + batch[at].cycles, at);
-    if (batch[at].state != Block::State::kFinished)
+    if (batch[at].state != Block::State::kFinished) {
       note_hang(batch[at].state, batch[at].whereabouts);
+    }
   }
   if (launch_->schedule == trace::Schedule::kMixed) std::ranges::sort(endings);
   for (const auto& [end, at] : endings) {

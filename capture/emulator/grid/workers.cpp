@@ -15,8 +15,9 @@ std::uint32_t count_cores() {
   constexpr long kMostWorkers = 64;
   cpu_set_t cores;
   long count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  if (const char* wanted = std::getenv("WARPWATCH_THREADS"))
+  if (const char* wanted = std::getenv("WARPWATCH_THREADS")) {
     count = std::strtol(wanted, nullptr, 10);
+  }
   return std::clamp(count, 1L, kMostWorkers);
 }
 

@@ -55,8 +55,9 @@ void await_scattered(Warp& warp, const trace::WarpEvent* event) {
     const U64 address = address_of(warp, op, lane);
     std::array<U32, kMostWords> value{};
     const Fault fault = LaneMemory(warp, lane).read(address, value.data(), op.width);
-    if (note_access_fault(warp, op, address, fault))
+    if (note_access_fault(warp, op, address, fault)) {
       return warp.block().abort_lanes(warp, op, fault);
+    }
     if (fault != Fault::kNothing) std::memset(value.data(), kJunkByte, op.width);
     for (int word = 0; word < words; ++word) values[word][lane] = value[word];
   }
@@ -85,8 +86,9 @@ void await_scattered(Warp& warp, const trace::WarpEvent* event) {
       values[word][lane] = value[word] = warp.in(op.in[kFirstValue + word])[lane];
     }
     const Fault fault = LaneMemory(warp, lane).write(address, value.data(), op.width);
-    if (note_access_fault(warp, op, address, fault))
+    if (note_access_fault(warp, op, address, fault)) {
       return warp.block().abort_lanes(warp, op, fault);
+    }
   }
   trace::WarpEvent* const event = record_scattered(warp, op, std::span(values).first(words));
   note_order(warp, op, event);

@@ -77,8 +77,9 @@ const Op* update(Warp& warp, const Op& op) {
   const U64 first = address_of(warp, op, trace::first_lane(warp.mask()));
   for (const int lane : Lanes{warp.mask()}) {
     const U64 address = address_of(warp, op, lane);
-    if (is_in_window(address, kLocalWindow))
+    if (is_in_window(address, kLocalWindow)) {
       return block.abort_lanes(warp, op, Fault::kIllegalAddress);
+    }
     const Exchange values = exchange(warp, op, lane, address);
     has_changed |= values.before != values.after;
     queued += address == first;

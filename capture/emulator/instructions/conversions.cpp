@@ -54,10 +54,12 @@ U64 float_to_float(const Form& form, const Inputs& in) {
     // A double's NaN keeps its sign and the top of its payload. Flushing makes a single's
     // canonical.
     const bool from_double = form.inputs[0] == Type::kF64;
-    if (from_double && form.type == Type::kF32)
+    if (from_double && form.type == Type::kF32) {
       return std::bit_cast<U32>(static_cast<float>(value));
-    if (from_double && form.type == Type::kF16)
+    }
+    if (from_double && form.type == Type::kF16) {
       return (in.a >> 48 & 0x8000) | 0x7e00 | (in.a >> 42 & 0x1ff);
+    }
     if (form.flush && form.type == Type::kF64) return 0x7fffffffe0000000;
   }
   return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);
@@ -85,10 +87,12 @@ Handler vectorised_conversion(const Form& form) {
   if (converts(Type::kS32, Type::kF32)) {
     return lanewise([](float a) { return to_word(std::nearbyint(a)); });
   }
-  if (converts(Type::kF32, Type::kS32))
+  if (converts(Type::kF32, Type::kS32)) {
     return lanewise([](S32 a) { return static_cast<float>(a); });
-  if (converts(Type::kF32, Type::kU32))
+  }
+  if (converts(Type::kF32, Type::kU32)) {
     return lanewise([](U32 a) { return static_cast<float>(a); });
+  }
   if (converts(Type::kF64, Type::kS32)) return lanewise([](S32 a) -> double { return a; });
   if (converts(Type::kF64, Type::kF32)) return lanewise([](float a) -> double { return a; });
   if (converts(Type::kF32, Type::kF64)) {

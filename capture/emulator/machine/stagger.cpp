@@ -28,8 +28,9 @@ std::array<Cycles, kWarpSize> stagger(trace::Schedule schedule, std::uint32_t wa
   std::array<std::uint32_t, kWarpSize> order{};
   const auto end = order.begin() + warps;
   std::iota(order.begin(), end, 0);
-  for (std::uint32_t at = warps - 1; at > 0; --at)
+  for (std::uint32_t at = warps - 1; at > 0; --at) {
     std::swap(order[at], order[random.below(at + 1)]);
+  }
   if (warps > 2) {
     std::iter_swap(std::find(order.begin(), end, 0), order.begin() + 1 + random.below(warps / 2));
     // The last round of a tree reduction that spans warps reads what warp 1 wrote.

@@ -94,8 +94,9 @@ void HostGuard::protect(std::uint64_t begin, std::uint64_t end) const {
       ranges.insert({claim.may_write, {std::max(pages.first, begin), std::min(pages.second, end)}});
     }
   }
-  for (const auto& [may_write, pages] : ranges)
+  for (const auto& [may_write, pages] : ranges) {
     set_access(pages, may_write ? PROT_NONE : PROT_READ);
+  }
 }
 
 void HostGuard::lift() {
@@ -124,8 +125,9 @@ void HostGuard::note_touch(std::uint64_t address, bool is_write, std::uint64_t i
     if (is_new) {
       stack->second = capture::current_call_stack();
       // A stack holds addresses that follow their instructions, which that of a fault does not.
-      if (!stack->second.empty() && (stack->second[0] - instruction) % kPage == 0)
+      if (!stack->second.empty() && (stack->second[0] - instruction) % kPage == 0) {
         ++stack->second[0];
+      }
     }
     owner.touches.push_back({address, claim->allocation->extent.name(address), is_write,
                              claim->may_write, &stack->second});

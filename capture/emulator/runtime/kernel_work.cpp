@@ -19,8 +19,9 @@ constexpr int kHungExitCode = 124;
 std::uint64_t driver_memory(Runtime& runtime, const char* name, std::uint64_t bytes) {
   const Allocation* allocation =
       runtime.allocate(bytes, {.kind = trace::RegionKind::kVariable, .name = name});
-  if (!allocation)
+  if (!allocation) {
     runtime.recorder.journal().refuse(std::string("the emulator has no room for the ") + name);
+  }
   return allocation->extent.base;
 }
 
@@ -162,8 +163,9 @@ void run_kernel(Runtime& runtime, Launch& launch, std::uint32_t operation, Work&
   }
   work.time = {result.time.start, result.time.end + kKernelTail};
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : work.time);
-  if (result.hang)
+  if (result.hang) {
     runtime.queue.spend(std::max<Nanoseconds>(work.time.end - runtime.queue.now(), 0));
+  }
   recorder.put_spans(launch.id, std::move(result.spans));
   recorder.report_touches(clashes.clashes(), recorder.trace().operations[operation].call);
   report(runtime, launch, result);

@@ -66,14 +66,16 @@ Runtime& Runtime::get() {
 
 Runtime::Runtime() {
   std::signal(SIGTERM, on_terminate);
-  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL}) {
     std::signal(signal, on_fatal_signal);
+  }
   std::atexit(on_exit);
 }
 
 WorkHandle Runtime::enqueue(Work work, const std::vector<Claim>& claims, trace::CallId copier) {
-  if (queue.pending().size() >= kLongestQueue)
+  if (queue.pending().size() >= kLongestQueue) {
     finish(WorkHandle(queue.pending()[kLongestQueue / 2]));
+  }
   if (work.engine == Engine::kHost && !std::exchange(is_watching_, true)) {
     std::thread(&Runtime::watch_for_idle_host, this).detach();
   }

@@ -145,8 +145,9 @@ cudaError_t enqueue_transfer(Runtime& runtime, const Transfer& transfer, trace::
 
   const bool is_async = runtime.recorder.trace().calls[call].async;
   const auto job = std::make_shared<Job>(Job{transfer, *to, *from});
-  if (is_async && job->is_pageable() && to->is_on_device() && job->bytes() <= kStagingBytes)
+  if (is_async && job->is_pageable() && to->is_on_device() && job->bytes() <= kStagingBytes) {
     job->stage();
+  }
   job->operation =
       runtime.recorder.add_operation({.kind = job->kind(),
                                       .call = call,

@@ -163,8 +163,9 @@ void HostLog::free(trace::CallId call, const void* base) {
 void HostLog::free_all(trace::CallId call) {
   const std::lock_guard lock(mutex_);
   for (trace::RegionId id = 0; id < regions_.size(); ++id) {
-    if (regions_[id].allocated_by == trace::kNone || regions_[id].freed_by != trace::kNone)
+    if (regions_[id].allocated_by == trace::kNone || regions_[id].freed_by != trace::kNone) {
       continue;
+    }
     regions_[id].freed_by = call;
     journal_.write(id, regions_[id]);
   }

@@ -134,8 +134,9 @@ void Session::add_kernel(const void* key, std::string_view mangled_name) {
 
 void Session::add_kernel_alias(const void* alias, const void* key) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = kernels_.find(key); found != kernels_.end())
+  if (const auto found = kernels_.find(key); found != kernels_.end()) {
     kernels_[alias] = found->second;
+  }
 }
 
 void Session::add_symbol(const void* key, std::string_view mangled_name) {

@@ -210,8 +210,9 @@ std::optional<BarrierModel> most_telling_block(const trace::Trace& trace,
   std::optional<BarrierModel> best;
   std::size_t spent = 0;
   for (const trace::BlockLog* block : blocks) {
-    if (spent > kEventBudget && (best || analysis::find_barrier_rounds(trace, *block).empty()))
+    if (spent > kEventBudget && (best || analysis::find_barrier_rounds(trace, *block).empty())) {
       continue;
+    }
     spent += block->events.size();
     BarrierModel model(trace, *block);
     if (model.early_reads(kNone) > 0) return model;
@@ -244,8 +245,9 @@ std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
   auto model = most_telling_block(subject.trace, blocks);
-  if (!model)
+  if (!model) {
     return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
+  }
   return std::make_unique<BarrierView>(subject, std::move(*model));
 }
 

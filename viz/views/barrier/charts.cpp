@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/names.hpp"
+#include "viz/views/axis.hpp"
 #include "viz/views/barrier/sections.hpp"
 #include "viz/views/cell_grid.hpp"
 #include "viz/views/parts.hpp"
@@ -49,8 +50,10 @@ void draw_warp_waits(const Canvas& canvas, Rect row, const Axis& axis, const Bar
        ++i) {
     const analysis::BarrierRound& round = model.rounds[i];
     const trace::EventIndex arrival = round.arrivals[warp];
-    if (arrival == kNone || model.stop(warp, arrival + std::size_t{1}).phase != WarpPhase::kWaiting)
+    if (arrival == kNone ||
+        model.stop(warp, arrival + std::size_t{1}).phase != WarpPhase::kWaiting) {
       continue;
+    }
     const Rect bar =
         axis.bar(row.inset(0, row.h * 0.12F), clock_at(arrival), clock_at(round.opened));
     if (bar.h < 9 || bar.w < 6) {
@@ -78,8 +81,9 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
                               : model.block.events.size();
   const double from = model.clock(page == 0 ? 0 : rounds[page - 1].last_arrival);
   double to = std::max(model.clock(end), rounds.size() > kRoundsOnPage ? 0 : least_cycles);
-  if (least_cycles == 0 && zoom == Zoom{})
+  if (least_cycles == 0 && zoom == Zoom{}) {
     to = from + fitted_span(model, now.events, from, to - from);
+  }
   const Axis axis = Axis{from, to, area.x, area.right()}.zoomed(zoom);
   const double clock =
       std::lerp<double>(model.clock(now.events), model.clock(now.next), now.motion);

@@ -1,6 +1,7 @@
 // The three pictures of the barrier view.
 #pragma once
 
+#include "viz/views/axis.hpp"
 #include "viz/views/barrier/model.hpp"
 #include "viz/views/parts.hpp"
 

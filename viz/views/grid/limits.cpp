@@ -68,8 +68,9 @@ class LimitsView : public View {
     for (int i = 0; i < count; ++i) {
       const Limit& limit = limits_[i];
       const Rect row = area.row(i, count);
-      if (i > 0 && limits_[i - 1].step != limit.step)
+      if (i > 0 && limits_[i - 1].step != limit.step) {
         canvas.box({row.x, row.y - 1, row.w, 2}, Role::kRaised);
+      }
       const std::size_t done = cursor.done();
       draw_limit(canvas, row, limit,
                  done >= limit.step       ? 1
@@ -172,8 +173,9 @@ class LimitsView : public View {
     canvas.text(row.cut_right(kFigureColumn).right_middle(), decimal(limit.most),
                 kLabel.in(Role::kSecondary).right());
     const Rect mark = row.cut_right(48).cut_left(36);
-    if (judged)
+    if (judged) {
       draw_icon(canvas, broken ? Icon::kCross : Icon::kTick, mark.centre(), 20, text_role(role));
+    }
     row.cut_left(24);
     const Rect track{row.x, y - 9, row.w - 90, 18};
     canvas.box(track, Role::kRaised, 5);

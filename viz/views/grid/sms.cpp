@@ -1,45 +1,22 @@
-// Blocks on SM rows over time: every SM as a thin row of waves, and one SM block by block.
+// Tells how the blocks of a launch, and of those that overlap it, spread over the SMs in time.
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "analysis/block_schedule.hpp"
 #include "viz/views/aspects.hpp"
+#include "viz/views/axis.hpp"
 #include "viz/views/grid/occupancy_panel.hpp"
 #include "viz/views/grid/pictures.hpp"
-#include "viz/views/lanes.hpp"
+#include "viz/views/grid/sm_chart.hpp"
+#include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
 namespace {
 
-using analysis::PlacedBlock;
-using analysis::Wave;
-
 constexpr int kSlices = 60;
-constexpr float kOccupancyWidth = 262, kSmColumn = 84, kTimeAxisHeight = 36, kCloseUpTitle = 38;
-/// Bars are no narrower than this: what lies under one is merged into it.
-constexpr float kNarrowestBar = 24;
-/// With more in use, the idle SMs get their rows too.
-constexpr std::size_t kFewSms = 12;
-constexpr std::array kLaunchRoles = {Role::kRunning, Role::kOtherPath, Role::kWritten};
-
-/// Visits the items of a row that have begun by `now`, but at most one in each kNarrowestBar.
-template <typename Item>
-void for_each_bar(const std::vector<Item>& items, const Axis& axis, Rect row, double now,
-                  const auto& visit) {
-  const auto end_of = [](const Item& item) { return static_cast<double>(item.time.end); };
-  const auto start_of = [](const Item& item) { return static_cast<double>(item.time.start); };
-  const auto stop = std::ranges::upper_bound(items, std::min(now, axis.to), {}, start_of);
-  for (auto item = std::ranges::upper_bound(items, axis.from, {}, end_of); item < stop;) {
-    const double reach = axis.value(axis.x(std::max(start_of(*item), axis.from)) + kNarrowestBar);
-    const auto next = std::ranges::upper_bound(item + 1, stop, reach, {}, end_of);
-    Rect bar = axis.bar(row, start_of(*item), std::min(now, end_of(*(next - 1))));
-    bar.w = std::max(bar.w, 2.F);
-    visit(*item, bar, next - item == 1);
-    item = next;
-  }
-}
+constexpr float kOccupancyWidth = 262, kTimeAxisHeight = 36;
 
 /// How long the same launches took in another run; 0 if there is none.
 std::int64_t duration_in(const trace::Trace* other, const std::vector<trace::LaunchId>& launches) {
@@ -62,23 +39,15 @@ class SmsView : public View {
         occupancy_(analysis::find_occupancy(trace_, trace_.launches[main])),
         span_(schedule_.all.span()),
         axis_end_(span_.start +
-                  std::max(span_.duration(), duration_in(subject.earlier, launches_))) {
+                  std::max(span_.duration(), duration_in(subject.earlier, launches_))),
+        chart_(trace_, schedule_, launches_, {main, subject.selection.block}, occupancy_.blocks) {
     const auto& spans = trace_.launches[main].spans;
-    const auto block = subject.selection.block;
-    close_up_ = spans[block && *block < spans.size() ? *block : spans.size() - 1].sm;
-    for (const auto& [sm, own] : schedule_.sms) {
-      rows_.push_back(sm);
-      if (!block && own.waves.size() > schedule_.sms.at(close_up_).waves.size()) close_up_ = sm;
-    }
-    if (rows_.size() > kFewSms && rows_.back() < trace_.device.sm_count) {
-      rows_.resize(trace_.device.sm_count);
-      for (std::uint32_t sm = 0; sm < rows_.size(); ++sm) rows_[sm] = sm;
-    }
-    story_.shown = {main, block};
+    story_.shown = {main, subject.selection.block};
     story_.lines = launch_lines(trace_, main);
     if (count_streams(trace_, launches_) > 1) story_.lines.pop_back();
-    for (const trace::LaunchId launch : launches_)
+    for (const trace::LaunchId launch : launches_) {
       story_.lines.push_back(launch_lines(trace_, launch)[0]);
+    }
     story_.least_width = kNarrowStage;
     story_.footnote = words_(spans.size() < trace_.launches[main].grid.count() ? "grid.sms.cut"
                              : trace_.device.kind != trace::DeviceKind::kGpu   ? "grid.sms.modelled"
@@ -106,13 +75,7 @@ class SmsView : public View {
                            area.x + kSmColumn, area.right()}
                           .zoomed(cursor.zoom);
     canvas.hotspot(area, Timeline{});
-    const auto slots = static_cast<float>(schedule_.sms.at(close_up_).slots.size());
-    const Rect close_up = area.cut_bottom(kCloseUpTitle + std::min(34 * slots, 176.F));
-    draw_overview(canvas, area, axis, now);
-    draw_close_up(canvas, close_up, axis, now);
-    if (axis.shows(now)) draw_playhead(canvas, axis.x(now), area.y, area.bottom());
-    if (axis.shows(now))
-      draw_playhead(canvas, axis.x(now), close_up.y + kCloseUpTitle, close_up.bottom());
+    chart_.draw(canvas, area, axis, now);
     if (cursor.hide_future) return;
     const auto origin = static_cast<double>(span_.start);
     const TimeUnit unit = time_unit(words_, axis.to - origin);
@@ -142,11 +105,6 @@ class SmsView : public View {
  private:
   std::size_t step_of(std::int64_t time) const {
     return std::ranges::lower_bound(times_, time) - times_.begin();
-  }
-
-  Role role_of(trace::LaunchId launch) const {
-    return kLaunchRoles[(std::ranges::find(launches_, launch) - launches_.begin()) %
-                        kLaunchRoles.size()];
   }
 
   std::size_t grids_running(std::int64_t time) const {
@@ -204,8 +162,9 @@ class SmsView : public View {
     // A little after the peak, where the first wave has a width to see.
     const std::int64_t first_wave = std::max(own.peak(), (own.peak() + own.first_end()) / 2);
     if (queues && share <= 0.5) told[first_wave] = "full";
-    if (!queues && told.empty())
+    if (!queues && told.empty()) {
       told[first_wave] = own.running(first_wave) == all.size() ? "all" : "counts";
+    }
     if (queues && !several) told[all.last_start() + (span_.end - all.last_start()) / 2] = "tail";
     told[span_.start - 1] = several ? "start_several" : "start";
     told[span_.end] = !several                                ? "end"
@@ -222,84 +181,6 @@ class SmsView : public View {
     for (const auto& [time, key] : told) {
       add_moment(step_of(time), words_("grid.sms.moment." + key),
                  rich(words_, "grid.sms.caption." + key, counts(time)));
-    }
-  }
-
-  /// Launches that shared the SM for longer than a hand-over split its row.
-  static int count_lanes(const analysis::SmSchedule& sm) {
-    std::int64_t busy_until = 0;
-    for (const auto& [launch, waves] : sm.waves) {
-      const trace::TimeSpan own{waves.front().time.start, waves.back().time.end};
-      if (std::exchange(busy_until, own.end) > own.start + own.duration() / 10) return 2;
-    }
-    return 1;
-  }
-
-  /// A wave is as thick as it is full, where its row has the pixels for that.
-  void draw_waves(const Canvas& canvas, Rect row, const std::vector<Wave>& waves, Role role,
-                  const Axis& axis, double now) const {
-    const auto full = static_cast<float>(std::max<std::uint64_t>(occupancy_.blocks, 1));
-    for_each_bar(waves, axis, row, now, [&](const Wave& wave, Rect bar, bool alone) {
-      const float thickness = 0.35F + 0.45F * std::min(1.F, static_cast<float>(wave.blocks) / full);
-      // Bright means running; finished waves take two dim shades in turn.
-      const float dim = !alone ? 0.5F : wave.number % 2 == 0 ? 0.6F : 0.35F;
-      const bool runs = static_cast<double>(wave.time.end) > now;
-      canvas.box(Rect::around(bar.centre(), bar.w, bar.h * (row.h < 6 ? 1 : thickness)),
-                 {role, runs ? 1 : dim}, row.h < 6 ? 0 : 4);
-    });
-  }
-
-  void draw_overview(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
-    const int count = static_cast<int>(rows_.size());
-    area.h = std::min(area.h - 4, 48.F * static_cast<float>(count));
-    const int interval =
-        label_interval(area.h / static_cast<float>(count) / (count > 32 ? 2.F : 1.F));
-    for (int i = 0; i < count; ++i) {
-      const Rect whole = area.row(i, count);
-      const Rect row = whole.inset(0, whole.h < 6 ? 0 : whole.h * 0.1F);
-      if (i % interval == 0) {
-        canvas.text({axis.left - 10, row.centre().y}, words_("grid.sms.sm", {{"sm", rows_[i]}}),
-                    kNote.right());
-      }
-      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.4F});
-      const auto sm = schedule_.sms.find(rows_[i]);
-      if (sm == schedule_.sms.end()) continue;
-      const int lanes = count_lanes(sm->second);
-      int lane = 0;
-      for (const auto& [launch, waves] : sm->second.waves) {
-        draw_waves(canvas, row.row(lane++ % lanes, lanes), waves, role_of(launch), axis, now);
-      }
-      const PlacedBlock& first = sm->second.slots[0][0];
-      canvas.hotspot({area.x, whole.y, kSmColumn, whole.h},
-                     Select{{first.launch, first.block}, "grid/sms"});
-    }
-  }
-
-  void draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
-    const auto& slots = schedule_.sms.at(close_up_).slots;
-    draw_heading(canvas, area.cut_top(kCloseUpTitle), words_("grid.sms.sm", {{"sm", close_up_}}),
-                 words_("grid.sms.close_up"));
-    const int count = static_cast<int>(slots.size());
-    for (int i = 0; i < count; ++i) {
-      const Rect row =
-          area.row(i, count).inset(0, std::min(1.F, area.h / static_cast<float>(count) / 8));
-      canvas.box(axis.bar(row, axis.from, axis.to), {Role::kRaised, 0.6F}, 4);
-      for_each_bar(slots[i], axis, row, now, [&](const PlacedBlock& block, Rect bar, bool alone) {
-        const bool runs = static_cast<double>(block.time.end) > now;
-        const Role role = role_of(block.launch);
-        bar.w = std::max(bar.w - 2, 2.F);
-        canvas.box(bar, {role, runs ? 1 : 0.4F}, 4);
-        if (!alone) return;
-        if (block.launch == main_ && block.block == story_.shown.block) draw_focus(canvas, bar, 4);
-        const Role ink = !runs                    ? Role::kText
-                         : role == Role::kRunning ? Role::kOnRunning
-                                                  : Role::kInk;
-        const std::string label = words_("memory.block", {{"block", block.block}});
-        if (!canvas.text_if_fits(bar.inset(4, -0.1F), label, kNote.in(ink))) {
-          canvas.text_if_fits(bar.inset(2, -0.1F), std::to_string(block.block), kNote.in(ink));
-        }
-        canvas.hotspot(bar, Select{{block.launch, block.block}, "grid/sms"});
-      });
     }
   }
 
@@ -346,8 +227,7 @@ class SmsView : public View {
   trace::TimeSpan span_;
   /// Two runs side by side share one scale.
   std::int64_t axis_end_;
-  std::vector<std::uint32_t> rows_;
-  std::uint32_t close_up_ = 0;
+  SmChart chart_;
   /// For each step.
   std::vector<std::int64_t> times_;
 };

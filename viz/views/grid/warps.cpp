@@ -52,8 +52,9 @@ class WarpsView : public View {
     draw_sums(canvas, foot.inset(kPadding, 12), cursor.done());
     const Layout layout = lay_out(canvas, stage.inset(kPadding, 10), cursor.done());
     draw_labels(canvas, layout, cursor.done());
-    for (int thread = 0; thread < warps_ * kWarpSize; ++thread)
+    for (int thread = 0; thread < warps_ * kWarpSize; ++thread) {
       draw_thread(canvas, layout, thread, cursor.done());
+    }
     if (const int warp = static_cast<int>(cursor.done()); warp < warps_ && cursor.motion() > 0) {
       for (const int lane : trace::Lanes{trace::lanes_in(shape_, warp)}) {
         const int thread = warp * kWarpSize + lane;
@@ -62,8 +63,9 @@ class WarpsView : public View {
       }
     }
     draw_focus(canvas, in_shape(layout, thread_).inset(-3, -3), 6);
-    if (is_folded(thread_, cursor.done()))
+    if (is_folded(thread_, cursor.done())) {
       draw_focus(canvas, in_warp(layout, thread_).inset(-3, -3), 6);
+    }
   }
 
   std::string progress(std::size_t step) const override {
@@ -189,9 +191,10 @@ class WarpsView : public View {
     for (int warp = 0; warp < warps_;
          warp += label_interval(layout.warps.h / static_cast<float>(warps_))) {
       const float y = layout.warps.row(warp, warps_).centre().y;
-      if (std::cmp_less(warp, done))
+      if (std::cmp_less(warp, done)) {
         canvas.text({layout.warps.x - 10, y}, words_("view.warp", {{"warp", warp}}),
                     kNote.in(Role::kText).right());
+      }
     }
   }
 
@@ -208,8 +211,9 @@ class WarpsView : public View {
                                      : Role::kText;
     const auto draw = [&](Rect cell) {
       const float radius = std::min({4.F, cell.w / 4, cell.h / 4});
-      if (idle)
+      if (idle) {
         canvas.outline(cell, {Role::kMasked, std::min({2.F, cell.w / 4, cell.h / 4})}, radius);
+      }
       if (!idle) canvas.box(cell, folded ? fill(warp) : Role::kRaised, radius);
       if (canvas.width(std::to_string(threads_ - 1), kNote) <= cell.w + 2 && cell.h >= kNote.size) {
         canvas.text(cell.centre(), std::to_string(thread), kNote.in(ink).centred());

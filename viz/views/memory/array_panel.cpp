@@ -104,8 +104,9 @@ void ArrayPanel::draw_title(const Canvas& canvas, Rect strip, const Place& place
       state_->is_shared                                                  ? "memory.space.shared"
       : trace_->regions[state_->region].space == trace::Space::kConstant ? "memory.space.constant"
                                                                          : "memory.space.global")};
-  if (!state_->alias.empty())
+  if (!state_->alias.empty()) {
     remarks.push_back(words("memory.cells.alias", {{"name", state_->alias}}));
+  }
   if (std::cmp_less(place.rows, rows_.size())) {
     remarks.push_back(words("memory.cells.window", {{"shown", place.rows}, {"all", rows_.size()}}));
   } else if (rows_.back() - rows_.front() >= std::ssize(rows_)) {

@@ -81,8 +81,9 @@ void ArrayStage::draw(const Canvas& canvas, Rect area, const Cursor& cursor,
   draw_band(canvas, area.cut_bottom(kArrayTitleHeight + lower), bands_[1], cursor, latest, placed);
 
   Rect row = Rect::around(area.centre(), area.w, kLaneHeight);
-  if (cursor.motion() > 0)
+  if (cursor.motion() > 0) {
     return draw_warp(canvas, row, placed, spotlight(cursor.done()), cursor.motion());
+  }
   if (cursor.done() > 0) return draw_warp(canvas, row, placed, spotlight(cursor.done() - 1), 1);
   canvas.text(row.cut_left(kWarpLabel).left_middle(), canvas.words()("view.lane"), kNote);
   draw_lane_row(canvas, row, trace::kAllLanes, [](int) { return Role::kRaised; });
@@ -129,12 +130,14 @@ void ArrayStage::draw_warp(const Canvas& canvas, Rect row, const Placed& placed,
       return;
     }
     draw_wire(canvas, is_load ? edge : start, is_load ? start : edge, {{role, 0.5F}}, share);
-    if (share >= 1 && !bad)
+    if (share >= 1 && !bad) {
       canvas.outline(cell->inset(-1, -1), {Role::kText, std::min(2.F, cell->h / 4)}, 4);
+    }
   };
   for (const auto& [panel, place] : placed) {
-    for (const int lane : trace::Lanes{event.mask & ~trace::lane_bit(lead.lane)})
+    for (const int lane : trace::Lanes{event.mask & ~trace::lane_bit(lead.lane)}) {
       wire(lane, *panel, place);
+    }
     wire(lead.lane, *panel, place);
   }
   canvas.text({label.x - 2, label.y + 4}, canvas.words()("memory.cells.warp"), kNote);

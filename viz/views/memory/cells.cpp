@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "viz/views/aspects.hpp"
-#include "viz/views/lanes.hpp"
 #include "viz/views/memory/array_stage.hpp"
 #include "viz/views/memory/handoff_strip.hpp"
 #include "viz/views/memory/pictures.hpp"
+#include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -109,8 +109,9 @@ class CellsView : public View {
     if (blocks_.back()->launch == block_.launch) {
       return words_("memory.cells.of_kernel", {{"kernel", name(&block_)}});
     }
-    if (name(blocks_[1]) == name(&block_))
+    if (name(blocks_[1]) == name(&block_)) {
       return words_("memory.cells.of_launches", {{"kernel", name(&block_)}});
+    }
     return words_("memory.cells.of_kernels",
                   {{"first", name(blocks_[1])}, {"second", name(&block_)}});
   }

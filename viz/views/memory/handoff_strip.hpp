@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/memory_replay.hpp"
+#include "viz/views/axis.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {

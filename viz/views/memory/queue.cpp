@@ -104,7 +104,8 @@ class QueueView : public View {
     const Updates& turn = queue_.turns[index];
     const bool same =
         std::ranges::all_of(turn, [&](auto& each) { return each.found == turn[0].found; });
-    const char* key = queue_.atomic ? "atomic" : same ? "same" : "plain";
+    const bool kept = turn[0].found == turn.back().left;
+    const char* key = queue_.atomic ? (kept ? "kept" : "atomic") : same ? "same" : "plain";
     return rich(words_, std::string("memory.queue.caption.") + key,
                 {{"count", turn.size()},
                  {"block", turn[0].write.block->block},
@@ -252,8 +253,9 @@ class QueueView : public View {
         first_visible(std::max<std::size_t>(cursor.done(), 1) - 1, visible, count));
     const int first =
         scroll_rows(canvas, area.inset(-kPadding, 0), {natural, visible, count}, cursor.scroll);
-    for (int i = 0; i < visible; ++i)
+    for (int i = 0; i < visible; ++i) {
       draw_row(canvas, area.cut_top(kTurnHeight), first + i, cursor.done());
+    }
   }
 
   void draw_legend(const Canvas& canvas, Rect strip) const {
@@ -281,8 +283,9 @@ class QueueView : public View {
 
 std::unique_ptr<View> make_queue_view(const Subject& subject,
                                       std::vector<analysis::UpdateQueue> queues) {
-  if (queues.back().turns[0][0].write.event().line == subject.selection.line)
+  if (queues.back().turns[0][0].write.event().line == subject.selection.line) {
     std::swap(queues.front(), queues.back());
+  }
   return std::make_unique<QueueView>(subject, std::move(queues));
 }
 

@@ -4,8 +4,8 @@
 
 #include "analysis/banks.hpp"
 #include "viz/views/aspects.hpp"
-#include "viz/views/lanes.hpp"
 #include "viz/views/memory/pictures.hpp"
+#include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -246,8 +246,9 @@ std::optional<TileAccesses> find_tile_accesses(const Subject& subject,
   const auto across = std::ranges::max_element(sweeps, {}, [](const Sweep& sweep) {
     return std::pair(sweep.passes.actual - sweep.passes.best, sweep.rows.size());
   });
-  if (across == sweeps.end() || (!across->conflicts() && across->rows.size() < kColumnRows))
+  if (across == sweeps.end() || (!across->conflicts() && across->rows.size() < kColumnRows)) {
     return {};
+  }
   TileAccesses accesses{across->first};
   const auto other = std::ranges::find_if(sweeps, [&](const Sweep& sweep) {
     return sweep.access.is_load != across->access.is_load &&

@@ -58,8 +58,9 @@ class ConstantRequestView : public RequestView {
     canvas.text({labels.x, lanes.centre().y}, words_("view.lane"), kStrongLabel);
     canvas.text({labels.x, cells.centre().y}, array_.name,
                 kCode.with(Face::kMonoBold).within(kArrayColumn - 8));
-    for (int slot = 0; slot < slots_; ++slot)
+    for (int slot = 0; slot < slots_; ++slot) {
       canvas.outline(cells.column(slot, slots_).inset(1.5F, 0), {}, 5);
+    }
     trace::PerLane<Role> roles{};
     for (const Role role : {Role::kRaised, Role::kWaiting, Role::kRunning}) {
       for (std::size_t turn = 0; turn < steps(); ++turn) {

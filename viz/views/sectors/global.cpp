@@ -126,11 +126,13 @@ class GlobalRequestView : public RequestView {
     const float radius = std::min(4.F, rect.w / 4);
     // However many sectors share the row, a wanted word stays wide enough to see.
     const Rect visible = Rect::around(rect.centre(), std::max(rect.w, 6.F), rect.h);
-    if (bytes == 15 || (bytes != 0 && rect.w < 7))
+    if (bytes == 15 || (bytes != 0 && rect.w < 7)) {
       return canvas.box(visible, Role::kRunning, radius);
+    }
     if (moved && rect.w >= 7) canvas.outline(rect, {Role::kWaiting}, radius);
-    for (const int byte : trace::Lanes{bytes})
+    for (const int byte : trace::Lanes{bytes}) {
       canvas.box(rect.column(byte, kWordBytes), Role::kRunning);
+    }
   }
 
   std::string sector_name(const Sector& sector) const {

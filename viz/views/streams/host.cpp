@@ -6,6 +6,7 @@
 
 #include "analysis/source_outline.hpp"
 #include "viz/views/aspects.hpp"
+#include "viz/views/axis.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"
 

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "viz/compare/compare.hpp"
 #include "viz/views/aspects.hpp"
+#include "viz/views/axis.hpp"
+#include "viz/views/run_title.hpp"
 #include "viz/views/streams/host.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"
@@ -102,8 +103,9 @@ class StreamsView : public View {
     }
     const Rect section = area.cut_top(kSectionHeight);
     canvas.text({section.x, section.y + 28}, words_("streams.by_engine"), kStrongLabel);
-    for (const TimeTrack& engine : engines_)
+    for (const TimeTrack& engine : engines_) {
       draw_track(canvas, area.cut_top(height), engine, axis, now, until);
+    }
     if (!cursor.hide_future) draw_saving(canvas, rows, axis);
     draw_time_axis(canvas, foot, axis, start, now, cursor.hide_future);
   }
@@ -226,9 +228,10 @@ class StreamsView : public View {
     const Fields fields = {{"time", duration_text(words_, burst_.span.duration())},
                            {"other", duration_text(words_, baseline_.duration)},
                            {"busy", std::lround(100. * burst_.busy / burst_.span.duration())}};
-    if (baseline_.is_real)
+    if (baseline_.is_real) {
       return rich(words_, saves() ? "streams.caption.faster" : "streams.caption.not_faster",
                   fields);
+    }
     if (saves()) return rich(words_, "streams.caption.saved", fields);
     return rich(words_, burst_.peak > 1 ? "streams.caption.little" : "streams.caption.serial",
                 fields);
@@ -307,8 +310,9 @@ class StreamsView : public View {
 
 std::unique_ptr<View> make_streams_view(const Subject& subject) {
   const std::vector<analysis::Burst> bursts = analysis::find_bursts(subject.trace);
-  if (bursts.empty())
+  if (bursts.empty()) {
     return empty_view(rich(subject.words, "streams.none"), subject.words("streams.none_reason"));
+  }
   const auto selected = std::ranges::find_if(bursts, [&](const analysis::Burst& burst) {
     return subject.selection.launch &&
            std::ranges::count(burst.operations, *subject.selection.launch,

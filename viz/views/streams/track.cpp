@@ -25,15 +25,13 @@ void draw_work(const Canvas& canvas, Rect rect, const TimeBar& bar, bool now, bo
   const bool bright = now || bar.role == Role::kText || rect.w < 8;
   canvas.box(rect, {bar.role, bright ? 1 : 0.45F}, 5);
   if (now && rect.h > 12) draw_focus(canvas, rect.inset(-2, -2), 7);
-  const Role ink = !bright                      ? Role::kText
-                   : bar.role == Role::kRunning ? Role::kOnRunning
-                   : bar.role == Role::kText    ? Role::kPanel
-                                                : Role::kInk;
+  const Role ink = bright ? ink_on(bar.role) : Role::kText;
   const TextStyle style = (now ? kStrongNote : kNote).in(ink);
   if (!labelled) return;
   if (!bar.detail.empty() &&
-      canvas.text_if_fits(rect.inset(8, 0), bar.label + " · " + bar.detail, style))
+      canvas.text_if_fits(rect.inset(8, 0), bar.label + " · " + bar.detail, style)) {
     return;
+  }
   if (!canvas.text_if_fits(rect.inset(1, 0), bar.label, style)) {
     canvas.text_if_fits(rect, bar.label.substr(bar.label.rfind(' ') + 1), style);
   }
@@ -74,9 +72,10 @@ void TimeTrack::draw(const Canvas& canvas, Rect row, const Axis& axis, double no
           index < bars_.size() && index > first + 1
               ? std::min<double>(bars_[index].time.start, hidden_until) - bar.time.start
               : 0);
-      if (span > 0)
+      if (span > 0) {
         rect = rect.cut_bottom(
             rect.h * std::clamp(static_cast<float>(busy_[index] - busy_[first]) / span, 0.2F, 1.F));
+      }
     } else if (rect.w > 8) {
       rect = rect.inset(1, 0);
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "viz/views/axis.hpp"
 #include "viz/views/parts.hpp"
 
 namespace warpwatch::viz {

@@ -76,8 +76,9 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
   for (auto& [key, members] : groups) {
     const std::size_t most = !unstacked ? 1 : members.front().role == Role::kRunning ? 4 : 2;
     std::string name = key.second;
-    for (auto& row : unstack(std::move(members), most))
+    for (auto& row : unstack(std::move(members), most)) {
       tracks.emplace_back(std::exchange(name, ""), std::move(row));
+    }
   }
   return tracks;
 }

@@ -1,4 +1,4 @@
-#include "viz/hall/cue.hpp"
+#include "viz/frame/cue.hpp"
 
 #include <algorithm>
 
