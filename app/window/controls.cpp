@@ -6,23 +6,12 @@
 namespace warpwatch::app {
 namespace {
 
-std::optional<int> recorded_cost(const Input& input, capture::Edits edits,
-                                 const viz::Catalog& words, const std::string& view) {
-  try {
-    const trace::Trace trace =
-        obtain_trace(input, {.device = DeviceChoice::kRecorded, .edits = std::move(edits)});
-    return viz::make_view(view, {trace, words})->story().cost;
-  } catch (const Error&) {
-    return {};  // A teacher's own lesson need not be recorded.
-  }
-}
-
 std::string worded(const Input& input, const viz::Catalog& words, const std::string& text) {
   return input.lesson ? translated(words, *input.lesson, text) : text;
 }
 
 viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
-                          const viz::Catalog& words, const std::string& costs_from) {
+                          const viz::Catalog& words, const CostOf& cost_of) {
   const auto set = run.settings.edits.knobs.find(knob.name);
   const std::string& chosen = set == run.settings.edits.knobs.end() ? knob.initial : set->second;
   viz::Control control{worded(input, words, knob.label)};
@@ -30,10 +19,10 @@ viz::Control knob_control(const Input& input, const Run& run, const Knob& knob,
     const std::string& value = knob.values[i];
     control.choices.push_back({worded(input, words, knob.value_labels[i]),
                                viz::SetKnob{knob.name, value}, value == chosen});
-    if (costs_from.empty()) continue;
+    if (!cost_of) continue;
     capture::Edits edits = run.settings.edits;
     edits.knobs[knob.name] = value;
-    control.choices.back().cost = recorded_cost(input, std::move(edits), words, costs_from);
+    control.choices.back().cost = cost_of(edits);
   }
   return control;
 }
@@ -53,13 +42,27 @@ viz::Control order_control(const trace::Options& options, const viz::Catalog& wo
 
 }  // namespace
 
+std::optional<int> RecordedCosts::find(const Input& input, const capture::Edits& edits,
+                                       const std::string& view, const viz::Catalog& words) {
+  const auto [entry, is_new] = known_.try_emplace({input.text, edits, view});
+  if (!is_new) return entry->second;
+  try {
+    const trace::Trace trace =
+        obtain_trace(input, {.device = DeviceChoice::kRecorded, .edits = edits});
+    entry->second = viz::make_view(view, {trace, words})->story().cost;
+  } catch (const Error&) {
+    return {};
+  }
+  return entry->second;
+}
+
 std::vector<viz::Control> make_controls(const Input& input, const Run& run,
-                                        const viz::Catalog& words, const std::string& costs_from) {
+                                        const viz::Catalog& words, const CostOf& cost_of) {
   std::vector<viz::Control> controls;
   const bool has_costs = input.lesson && input.knobs.size() == 1;
   controls.reserve(input.knobs.size() + 1);
   for (const Knob& knob : input.knobs) {
-    controls.push_back(knob_control(input, run, knob, words, has_costs ? costs_from : ""));
+    controls.push_back(knob_control(input, run, knob, words, has_costs ? cost_of : nullptr));
   }
   if (run.trace.device.kind == trace::DeviceKind::kEmulator && !run.trace.blocks.empty()) {
     controls.push_back(order_control(run.trace.options, words));

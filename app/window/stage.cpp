@@ -123,7 +123,10 @@ void Stage::prepare_view() {
   for (const Knob& knob : input_.knobs) knobs.push_back(knob.name);
   listing_ = viz::make_listing(run_->trace, view_->story(), knobs, viz::kMostSourceColumns);
   const bool shows_costs = view_->story().cost && selection_ == viz::Selection{};
-  controls_ = make_controls(input_, *run_, words_, shows_costs ? view_name_ : "");
+  const CostOf cost_of = [&](const capture::Edits& edits) {
+    return costs_.find(input_, edits, view_name_, words_);
+  };
+  controls_ = make_controls(input_, *run_, words_, shows_costs ? cost_of : nullptr);
   playback_.start(view_->story(), 0);
   viewport_ = {};
 }

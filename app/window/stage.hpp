@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/run.hpp"
+#include "app/window/controls.hpp"
 #include "app/window/playback.hpp"
 #include "app/window/viewport.hpp"
 #include "viz/frame/frame.hpp"
@@ -71,6 +72,7 @@ class Stage {
   viz::Texts knob_labels_;
   std::unique_ptr<viz::View> view_;
   viz::Listing listing_;
+  RecordedCosts costs_;
   std::vector<viz::Control> controls_;
   viz::Banner verdict_;
   std::vector<viz::LineNote> notes_;

@@ -15,7 +15,7 @@ struct Edits {
   std::set<trace::Line> off;
   std::map<std::string, std::string> knobs;
 
-  bool operator==(const Edits&) const = default;
+  auto operator<=>(const Edits&) const = default;
 };
 
 /// Throws Error for a line with no switch or a name that is no constant.

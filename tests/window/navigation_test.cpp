@@ -192,16 +192,16 @@ TEST(OwnProgram, CountsAHeadersKernelAtItsLaunchWhenItsLogsAreNotAllKept) {
   const auto path = folder.write("main.cu", R"(#include "fill.cuh"
 int main() {
   int* out;
-  cudaMalloc(&out, 5000 * 32 * sizeof(int));
-  fill<<<5000, 32>>>(out);
+  cudaMalloc(&out, 100000 * 32 * sizeof(int));
+  fill<<<100000, 32>>>(out);
   return cudaDeviceSynchronize();
 })");
   const Opened session(path, {.device = app::DeviceChoice::kEmulator});
   const app::Run& run = *session.run();
-  ASSERT_LT(run.trace.blocks.size(), 5000);
+  ASSERT_LT(run.trace.blocks.size(), 100000);
   ASSERT_EQ(run.analysis.lines.size(), 1);
   EXPECT_EQ(run.analysis.lines[0].line, 5);
-  EXPECT_EQ(run.analysis.lines[0].global_requests, 5000);
+  EXPECT_EQ(run.analysis.lines[0].global_requests, 100000);
 }
 
 }  // namespace

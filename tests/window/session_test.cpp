@@ -114,5 +114,22 @@ TEST(Session, AKnobShowsWhatEachValueCosts) {
   EXPECT_EQ(passes.at("33"), 1);
 }
 
+TEST(Session, TwoLessonsWithAKnobOfOneNameKeepTheirOwnCosts) {
+  const auto costs_in = [](Opened& session) {
+    session.settle(viz::ShowView{"banks"});
+    const viz::Frame frame = session.frame();
+    std::vector<std::optional<int>> costs;
+    for (const viz::Choice& choice : frame.controls.at(0).choices) costs.push_back(choice.cost);
+    return costs;
+  };
+  const app::RunSettings second{.edits = {.knobs = {{"METHOD", "1"}}}};
+  Opened alone("transpose", second), session("atomics", second);
+  const auto first = costs_in(session);
+  session.open(app::open_input("transpose"), second);
+  session.wait();
+  EXPECT_EQ(costs_in(session), costs_in(alone));
+  EXPECT_NE(costs_in(session), first);
+}
+
 }  // namespace
 }  // namespace warpwatch::testing
