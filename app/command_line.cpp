@@ -8,6 +8,7 @@
 #include <map>
 
 #include "trace/text.hpp"
+#include "viz/text/catalog.hpp"
 #include "viz/text/view_names.hpp"
 
 namespace warpwatch::app {
@@ -118,7 +119,10 @@ void add_run_options(CLI::App& command, RunSettings& run) {
 
 void add_language(CLI::App& command, PictureOptions& picture) {
   add(command, "--lang", "en|zh", "The language of the texts; the locale's by default",
-      [&picture](const std::string& name) { picture.language = name; });
+      [&picture](const std::string& name) {
+        viz::check_language(name);
+        picture.language = name;
+      });
 }
 
 /// Reads "3", "2-4" or "all".

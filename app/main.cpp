@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <future>
 
 #include "app/command_line.hpp"
 #include "app/console.hpp"
@@ -32,13 +33,14 @@ viz::Catalog words_for(const Invocation& invocation) {
 }
 
 int run(const Invocation& invocation) {
-  const viz::Catalog words = words_for(invocation);
+  // Reading the texts takes a twentieth of a short run, so it is done meanwhile.
+  auto words = std::async(std::launch::async, words_for, std::cref(invocation));
   RunSettings settings = invocation.run;
   settings.inherit_input = true;
   const Input input = open_without_overwriting(invocation);
   const trace::Trace trace = obtain_trace(input, settings, Console().observer());
   if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
-  return report(words, trace, invocation.json, {.checks_itself = input.lesson.has_value()});
+  return report(words.get(), trace, invocation.json, {.checks_itself = input.lesson.has_value()});
 }
 
 int audit(const Invocation& invocation) {

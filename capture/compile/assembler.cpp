@@ -33,31 +33,48 @@ std::map<std::string, KernelResources> read_resources(std::string_view log) {
   return kernels;
 }
 
+/// Returns its messages.
+std::string run_tool(const Toolkit& toolkit, const std::string& program,
+                     std::vector<std::string> arguments, const fs::path& folder,
+                     const std::stop_token& stop) {
+  const trace::Outcome outcome = toolkit.run(program, std::move(arguments), folder, stop);
+  std::string messages = outcome.standard_output + outcome.standard_error;
+  if (!outcome.succeeded()) throw CompileError(program + " refuses the kernels:\n" + messages);
+  return messages;
+}
+
 }  // namespace
+
+// No lock: each file appears whole, and whoever else makes it gives it the same content.
 
 Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t architecture,
                    const fs::path& folder, const std::stop_token& stop) {
   const std::string sm = std::to_string(architecture);
   const std::string name = digest({ptx, sm});
-  const fs::path fatbin = folder / (name + ".fatbin"), log = folder / (name + ".log");
-  // No lock: each file appears whole, and whoever else makes it gives it the same content.
-  if (!fs::exists(fatbin) || !fs::exists(log)) {
+  const fs::path cubin = folder / (name + ".cubin"), log = folder / (name + ".log");
+  if (!fs::exists(cubin) || !fs::exists(log)) {
     const TemporaryFolder work;
-    const auto run = [&](const std::string& program, std::vector<std::string> arguments) {
-      const trace::Outcome outcome = toolkit.run(program, std::move(arguments), work.path(), stop);
-      std::string messages = outcome.standard_output + outcome.standard_error;
-      if (!outcome.succeeded()) throw CompileError(program + " refuses the kernels:\n" + messages);
-      return messages;
-    };
     write_file(work.path() / "device.ptx", ptx);
     const std::string messages =
-        run("ptxas", {"-v", "-arch=sm_" + sm, "device.ptx", "-o", "device.cubin"});
-    run("fatbinary",
-        {"-64", "--create=device.fatbin", "--image3=kind=elf,sm=" + sm + ",file=device.cubin"});
-    write_file(fatbin, read_file(work.path() / "device.fatbin"));
+        run_tool(toolkit, "ptxas", {"-v", "-arch=sm_" + sm, "device.ptx", "-o", "device.cubin"},
+                 work.path(), stop);
+    write_file(cubin, read_file(work.path() / "device.cubin"));
     write_file(log, messages);
   }
-  return {fatbin, read_resources(read_file(log))};
+  return {cubin, architecture, read_resources(read_file(log))};
+}
+
+fs::path make_fatbin(const Toolkit& toolkit, const Assembled& assembled,
+                     const std::stop_token& stop) {
+  fs::path fatbin = fs::path(assembled.cubin).replace_extension(".fatbin");
+  if (fs::exists(fatbin)) return fatbin;
+  const TemporaryFolder work;
+  fs::create_symlink(fs::absolute(assembled.cubin), work.path() / "device.cubin");
+  const std::string image =
+      "--image3=kind=elf,sm=" + std::to_string(assembled.architecture) + ",file=device.cubin";
+  run_tool(toolkit, "fatbinary", {"-64", "--create=device.fatbin", image}, work.path(), stop);
+  write_file(fatbin, read_file(work.path() / "device.fatbin"));
+  return fatbin;
 }
 
 }  // namespace warpwatch::capture

@@ -17,8 +17,8 @@ struct KernelResources {
 };
 
 struct Assembled {
-  /// What the CUDA runtime loads.
-  std::filesystem::path fatbin;
+  std::filesystem::path cubin;
+  std::uint32_t architecture = 0;
   /// By mangled name.
   std::map<std::string, KernelResources> kernels;
 };
@@ -26,5 +26,9 @@ struct Assembled {
 /// Keeps its results in `folder`, and reuses them for the same PTX and architecture.
 Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t architecture,
                    const std::filesystem::path& folder, const std::stop_token& stop);
+
+/// Wraps the cubin as the CUDA runtime loads it, in a file beside it.
+std::filesystem::path make_fatbin(const Toolkit& toolkit, const Assembled& assembled,
+                                  const std::stop_token& stop);
 
 }  // namespace warpwatch::capture

@@ -87,8 +87,9 @@ ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Requ
                                 depends_on_occupancy(program, request.source.text);
     probed = add_probes(parsed, {options.probes, options.blocks, keep_occupancy});
   }
-  return {capture::assemble(toolkit, probed.text, architecture, program.folder, stop).fatbin,
-          std::move(probed.plans)};
+  const auto assembled =
+      capture::assemble(toolkit, probed.text, architecture, program.folder, stop);
+  return {capture::make_fatbin(toolkit, assembled, stop), std::move(probed.plans)};
 }
 
 void prepare_run(const ProbedKernels& kernels, const std::filesystem::path& run_folder) {

@@ -48,10 +48,14 @@ std::string_view variable(const char* name) {
 
 }  // namespace
 
-Texts read_texts(std::string_view language) {
+void check_language(std::string_view language) {
   if (const auto known = languages(); std::ranges::count(known, language) == 0) {
     throw Error("there are no texts in the language '" + std::string(language) + "'");
   }
+}
+
+Texts read_texts(std::string_view language) {
+  check_language(language);
   Texts texts;
   for (const auto& file :
        std::filesystem::directory_iterator(resource_path("assets/text") / language)) {

@@ -29,6 +29,8 @@ Texts read_texts(std::string_view language);
 
 /// The languages that have texts, such as "en".
 std::vector<std::string> languages();
+/// Throws Error unless it is one of those.
+void check_language(std::string_view language);
 
 /// The one that LANGUAGE, LC_ALL, LC_MESSAGES or LANG asks for, as gettext reads them; else "en".
 std::string locale_language();
