@@ -165,6 +165,15 @@ int main() {
   EXPECT_EQ(session.run()->trace.options.schedule, trace::Schedule::kReversed);
 }
 
+TEST(Session, ALaneOfTheDivergenceViewLeadsToItsThread) {
+  Opened session("divergence");
+  viz::Selection lane = session.view()->story().shown;
+  lane.lane = 7;
+  session.click(viz::Select{lane, "thread"});
+  EXPECT_EQ(session.frame().view_name, "thread");
+  EXPECT_EQ(session.view()->story().shown, lane);
+}
+
 TEST(OwnProgram, OpensOnItsMemoryAndCountsAHeadersKernelAtItsLaunch) {
   const ScratchFolder folder;
   folder.write("fill.cuh", R"(__global__ void fill(int* out, int count) {
