@@ -35,8 +35,9 @@ class Parser {
     } else if (lexer_.accept(".target")) {
       parse_target();
     } else if (lexer_.accept(".file")) {
-      do lexer_.take();
-      while (lexer_.at(TokenKind::kString) || lexer_.accept(","));
+      do {
+        lexer_.take();
+      } while (lexer_.at(TokenKind::kString) || lexer_.accept(","));
     } else if (lexer_.accept(".section")) {
       lexer_.skip_through("}");
     } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
@@ -230,8 +231,9 @@ class Parser {
     } else if (lexer_.accept(".calltargets")) {
       lexer_.skip_through(";");
     } else if (lexer_.accept(".branchtargets")) {
-      do table_entries_.push_back({label, std::string(lexer_.take().text), scopes_.current()});
-      while (lexer_.accept(","));
+      do {
+        table_entries_.push_back({label, std::string(lexer_.take().text), scopes_.current()});
+      } while (lexer_.accept(","));
     }
   }
 
