@@ -32,6 +32,10 @@ std::string_view Source::call_of(const Switch& control) const {
   return std::string_view(file_of(control.line).text).substr(control.offset, control.length);
 }
 
+bool Source::is_compiled(FileId file) const {
+  return file == 0 || std::ranges::count(build.files, files[file].path, &CompiledFile::path) > 0;
+}
+
 bool Source::mentions(std::string_view text) const {
   return std::ranges::any_of(
       files, [&](const SourceFile& file) { return file.text.find(text) != std::string::npos; });

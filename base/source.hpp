@@ -13,7 +13,7 @@
 namespace warpwatch {
 
 struct SourceFile {
-  /// Relative to the input file's folder, such as "main.cu" or "../include/scan.cuh".
+  /// Relative to the project's folder, or else to the input file's, such as "../include/scan.cuh".
   std::string path;
   /// UTF-8 with LF line ends. Knobs have their values; switched-off calls are still written out.
   std::string text;
@@ -51,8 +51,40 @@ struct LineName {
   std::uint32_t number;
 };
 
+enum class Language : std::uint8_t { kCuda, kCpp, kC };
+
+/// A file that is compiled by itself, with what its project tells the compiler about it.
+struct CompiledFile {
+  /// As in `Source::files`. Its folders are relative to the same one.
+  std::string path;
+  Language language = Language::kCuda;
+  std::vector<std::string> include_folders;
+  /// `NAME` or `NAME=VALUE`.
+  std::vector<std::string> defines;
+  /// Those of nvcc's that change what the code means, such as `-std=c++20` or `-rdc=true`.
+  std::vector<std::string> options;
+  /// It is part of a static library, and so is linked only if the program needs it.
+  bool is_in_library = false;
+
+  bool operator==(const CompiledFile&) const = default;
+};
+
+/// How a program's files become an executable.
+struct Build {
+  /// The input file comes first. Empty if that is all, and it is compiled plainly.
+  std::vector<CompiledFile> files;
+  /// As for `-l` and `-L`.
+  std::vector<std::string> libraries, library_folders;
+  /// Objects and libraries that came with the project ready built.
+  std::vector<std::string> binaries;
+  /// A Makefile or CMake said so, which leaves no choice of how device code is linked.
+  bool is_from_project = false;
+
+  bool operator==(const Build&) const = default;
+};
+
 struct Source {
-  /// The input file, and then the user's own headers that it reaches. Never empty.
+  /// The input file, any others that are compiled, and the user's own headers. Never empty.
   std::vector<SourceFile> files = {{}};
   /// By rising line.
   std::vector<Switch> switches;
@@ -60,6 +92,8 @@ struct Source {
   std::map<std::string, std::string> knobs;
   /// Those of `-I` in which a header was found, relative to the input file's folder.
   std::vector<std::string> include_folders;
+
+  Build build;
 
   /// Of the input file.
   const std::string& name() const { return files.front().path; }
@@ -69,6 +103,8 @@ struct Source {
   /// Without its line end; empty for line 0.
   std::string_view text_of(Line line) const;
   std::string_view call_of(const Switch& control) const;
+  /// Whether it is compiled by itself, as opposed to included.
+  bool is_compiled(FileId file) const;
   /// Whether any file holds this text, in code or not.
   bool mentions(std::string_view text) const;
 

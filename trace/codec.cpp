@@ -103,7 +103,9 @@ static void from_json(const json& value, Line& line) {
 
 WARPWATCH_FIELDS(SourceFile, path, text)
 WARPWATCH_FIELDS(Switch, line, offset, length, on_device, on)
-WARPWATCH_FIELDS(Source, files, switches, knobs, include_folders)
+WARPWATCH_FIELDS(CompiledFile, path, language, include_folders, defines, options, is_in_library)
+WARPWATCH_FIELDS(Build, files, libraries, library_folders, binaries, is_from_project)
+WARPWATCH_FIELDS(Source, files, switches, knobs, include_folders, build)
 
 namespace trace {
 
@@ -126,6 +128,7 @@ WARPWATCH_FIELDS(Site, kind, line, inlined_at, module, ptx_line, width, scalar, 
 WARPWATCH_FIELDS(Pointer, kind, address)
 WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream, event, pointers,
                  bytes, direction)
+WARPWATCH_FIELDS(NamedRange, name, line, thread, time)
 WARPWATCH_FIELDS(Stream, created_by, non_blocking, priority)
 WARPWATCH_FIELDS(Operation, kind, call, stream, time, launch, source, destination, bytes, rows,
                  source_pitch, destination_pitch, pinned, device)
@@ -155,7 +158,8 @@ WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requ
 WARPWATCH_FIELDS(Gap, kind, line, name)
 WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps)
 WARPWATCH_FIELDS(Trace, source, options, devices, toolkit, modules, outcome, places, sites, kernels,
-                 regions, streams, calls, operations, launches, left_out, checked, observed, reruns)
+                 regions, streams, calls, operations, launches, left_out, checked, observed, reruns,
+                 ranges)
 
 template <typename T>
 std::string encode(const T& value) {
@@ -218,6 +222,7 @@ WARPWATCH_ENCODABLE(Device)
 WARPWATCH_ENCODABLE(Region)
 WARPWATCH_ENCODABLE(Stream)
 WARPWATCH_ENCODABLE(HostCall)
+WARPWATCH_ENCODABLE(NamedRange)
 WARPWATCH_ENCODABLE(Operation)
 WARPWATCH_ENCODABLE(Launch)
 WARPWATCH_ENCODABLE(Finding)

@@ -30,6 +30,7 @@ enum class CallKind : std::uint8_t {
   kQueryEvent,
   kHostFunction,
   kResetDevice,
+  kLibrary,
 };
 
 enum class PointerKind : std::uint8_t {
@@ -79,6 +80,16 @@ struct HostCall {
   bool operator==(const HostCall&) const = default;
 };
 
+/// A stretch of the host's time that the program named with NVTX. A mark has no length.
+struct NamedRange {
+  std::string name;
+  Line line = 0;
+  std::uint32_t thread = 0;
+  TimeSpan time;
+
+  bool operator==(const NamedRange&) const = default;
+};
+
 inline constexpr StreamId kDefaultStream = 0;
 
 struct Stream {
@@ -97,6 +108,9 @@ enum class OperationKind : std::uint8_t {
   kCopyOnDevice,
   kCopyOnHost,
   kMemset,
+  /// A call of a library such as cuBLAS is several of these with one time: one for each buffer,
+  /// which is the `source` if it is read and the `destination` if it is written.
+  kLibrary,
 };
 
 /// Work that a call queued, with the time at which the GPU did it. Kept in the order queued.

@@ -84,6 +84,8 @@ struct Trace {
   /// What no log shows: a hang, the host's access to a buffer in use, what a rerun found.
   std::vector<Finding> observed;
   std::vector<Rerun> reruns;
+  /// In the order that they began.
+  std::vector<NamedRange> ranges;
 
   /// The first. All devices of a run are of one kind, and all or none are recorded.
   const Device& device() const { return devices.front(); }

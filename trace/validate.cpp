@@ -43,6 +43,11 @@ void validate_setup(const Trace& trace) {
   for (const Module& module : trace.modules) {
     require(module.file < trace.source.files.size(), "a module");
   }
+  for (const CompiledFile& file : trace.source.build.files) {
+    require(file.language <= Language::kC &&
+                std::ranges::count(trace.source.files, file.path, &SourceFile::path) > 0,
+            "a compiled file");
+  }
   require(trace.outcome.ending <= Ending::kDiskFull, "the outcome");
   for (const Switch& control : trace.source.switches) {
     require(is_known(trace, control.line) && std::uint64_t{control.offset} + control.length <=
@@ -99,7 +104,7 @@ void validate_host(const Trace& trace) {
     require(none_or_in(stream.created_by, trace.calls), "a stream");
   }
   for (const HostCall& call : trace.calls) {
-    require(call.kind <= CallKind::kResetDevice && none_or_in(call.stream, trace.streams) &&
+    require(call.kind <= CallKind::kLibrary && none_or_in(call.stream, trace.streams) &&
                 is_ordered(call.time) && is_known(trace, call.line),
             "a host call");
     require(call.direction <= Direction::kAny && call.pointers.size() <= 2, "a host call");
@@ -107,10 +112,13 @@ void validate_host(const Trace& trace) {
       require(pointer.kind <= PointerKind::kToPointer && is_mapped(pointer.address), "a pointer");
     }
   }
+  for (const NamedRange& range : trace.ranges) {
+    require(is_ordered(range.time) && is_known(trace, range.line), "a range");
+  }
   for (const Operation& operation : trace.operations) {
     const bool is_kernel = operation.kind == OperationKind::kKernel;
     require(
-        operation.kind <= OperationKind::kMemset && operation.call < trace.calls.size() &&
+        operation.kind <= OperationKind::kLibrary && operation.call < trace.calls.size() &&
             operation.stream < trace.streams.size() && is_ordered(operation.time) &&
             (is_kernel ? operation.launch < trace.launches.size() : operation.launch == kNone) &&
             is_mapped(operation.source) && is_mapped(operation.destination) && operation.rows > 0 &&
