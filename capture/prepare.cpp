@@ -18,17 +18,9 @@ void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernel
 }
 
 /// The emulator refuses an unlogged instruction when a thread reaches it, so there it is no gap.
-void add_unlogged(const ptx::Module& module, const Program& program, trace::DeviceKind device,
-                  ptx::Layout& layout) {
+void add_unlogged(const ptx::Module& module, ptx::Layout& layout) {
   for (trace::KernelId id = 0; id < layout.kernels.size(); ++id) {
-    trace::Kernel& kernel = layout.kernels[id];
-    if (device == trace::DeviceKind::kGpu) {
-      kernel.unlogged = ptx::find_unlogged(module, layout.kernel_layouts[id].function);
-    }
-    for (const trace::Kernel& other : program.fallbacks) {
-      if (other.mangled_name != kernel.mangled_name) continue;
-      kernel.unlogged.insert(kernel.unlogged.end(), other.unlogged.begin(), other.unlogged.end());
-    }
+    layout.kernels[id].unlogged = ptx::find_unlogged(module, layout.kernel_layouts[id].function);
   }
 }
 
@@ -40,7 +32,7 @@ Prepared build_device_code(const Toolkit& toolkit, const Request& request, const
   ptx::Layout layout = ptx::find_layout(module);
   add_source_names(program.debug_cubin, module, layout);
   add_resources(unprobed, layout.kernels);
-  add_unlogged(module, program, request.device, layout);
+  if (request.device == trace::DeviceKind::kGpu) add_unlogged(module, layout);
   Prepared built{program, module.inlined_calls, sites.sites, layout.kernels, layout.regions};
   if (request.device == trace::DeviceKind::kGpu) {
     built.probed = gpu::probe_kernels(toolkit, request, program,
@@ -52,19 +44,19 @@ Prepared build_device_code(const Toolkit& toolkit, const Request& request, const
 }  // namespace
 
 Prepared prepare(const Toolkit& toolkit, const Request& request, const Observer& observer,
-                 const std::function<std::uint32_t()>& architecture) {
+                 std::uint32_t architecture) {
   // Leaves the assembler's work in the cache while the host code compiles.
   const auto assemble_ahead = [&](Program unfinished) {
     unfinished.debug_cubin.clear();  // It may be half written.
     try {
-      build_device_code(toolkit, request, unfinished, architecture(), observer.stop);
+      build_device_code(toolkit, request, unfinished, architecture, observer.stop);
     } catch (const Error&) {
       return;  // It comes again below, unless nvcc has something to say first.
     }
   };
   const Program program = compile(toolkit, request, observer, architecture, assemble_ahead);
   observer.progress({Phase::kProbing});
-  return build_device_code(toolkit, request, program, architecture(), observer.stop);
+  return build_device_code(toolkit, request, program, architecture, observer.stop);
 }
 
 }  // namespace warpwatch::capture

@@ -20,8 +20,8 @@ struct Prepared {
   std::optional<gpu::ProbedKernels> probed;
 };
 
-/// `architecture` is asked as late as may be. Throws Error.
+/// `architecture` is the device's. Throws Error.
 Prepared prepare(const Toolkit& toolkit, const Request& request, const Observer& observer,
-                 const std::function<std::uint32_t()>& architecture);
+                 std::uint32_t architecture);
 
 }  // namespace warpwatch::capture

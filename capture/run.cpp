@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <future>
 #include <tuple>
 
@@ -55,6 +56,26 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
           {"LD_LIBRARY_PATH", search},
           // Loading a kernel at its first launch would wait for other streams.
           {"CUDA_MODULE_LOADING", "EAGER"}};
+}
+
+/// Builds for the GPU that this machine had last time, and again if it turns out to have another.
+Prepared prepare_while_waking(const Toolkit& toolkit, const Request& request,
+                              const Observer& observer,
+                              const std::shared_future<trace::Device>& gpu) {
+  const fs::path memo = cache_folder() / "gpu-architecture";
+  std::uint32_t expected = 0;
+  std::ifstream(memo) >> expected;
+  try {
+    if (expected != 0) {
+      Prepared built = prepare(toolkit, request, observer, expected);
+      if (expected == gpu.get().architecture) return built;
+    }
+  } catch (const Error&) {
+    if (expected == gpu.get().architecture) throw;
+  }
+  Prepared built = prepare(toolkit, request, observer, gpu.get().architecture);
+  std::ofstream(memo) << gpu.get().architecture;
+  return built;
 }
 
 struct Limit {
@@ -140,7 +161,8 @@ trace::Trace run(const Request& request, const Observer& observer) {
     return on_gpu ? gpu_device.get()
                   : trace::Device{.kind = request.device, .architecture = kEmulatedArchitecture};
   };
-  const Prepared built = prepare(toolkit, request, observer, [&] { return device().architecture; });
+  const Prepared built = on_gpu ? prepare_while_waking(toolkit, request, observer, gpu_device)
+                                : prepare(toolkit, request, observer, kEmulatedArchitecture);
   const Program& program = built.program;
   trace::Trace trace{.source = request.source,
                      .options = request.options,

@@ -17,6 +17,10 @@ using Plane = PerLane<std::uint32_t>;
 /// The planes of a warp function's event, in order. A warp sync has only the first.
 enum class WarpPlane : std::uint32_t { kMemberMask, kInput, kResult, kSourceLane };
 
+/// The planes of an mbarrier's event. An init has the arrivals of a phase as its count, and a wait
+/// has 1 where the phase had ended; only an arrival has bytes.
+enum class PhasePlane : std::uint32_t { kCount, kBytes };
+
 /// Lanes of one warp passing one site together.
 struct WarpEvent {
   /// SM cycles since the block's first event. An access bears the time it was issued.
@@ -72,6 +76,14 @@ struct BlockLog {
 
   const Plane& plane(const WarpEvent& event, WarpPlane which) const {
     return planes[event.planes + static_cast<std::uint32_t>(which)];
+  }
+
+  const Plane& plane(const WarpEvent& event, PhasePlane which) const {
+    return planes[event.planes + static_cast<std::uint32_t>(which)];
+  }
+  /// What a lane's bulk copy moves.
+  std::uint32_t bulk_bytes(const WarpEvent& event, int lane) const {
+    return planes[event.planes][lane];
   }
 
   bool operator==(const BlockLog&) const = default;

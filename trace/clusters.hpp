@@ -1,15 +1,44 @@
-// How the blocks of a cluster address their shared memory.
+// The blocks of a cluster: which they are, and how they address their shared memory.
 #pragma once
 
 #include <cstdint>
 
+#include "trace/warp.hpp"
+
 namespace warpwatch::trace {
 
-/// A block's shared addresses have its rank in the cluster above their 24 low bits.
+inline constexpr std::uint32_t kLargestCluster = 16;
+
+/// On a GPU, a block's shared addresses have its rank in the cluster above their 24 low bits.
+inline constexpr std::int64_t kBytesPerRank = 1 << 24;
+
 constexpr std::int64_t without_cluster_rank(std::int64_t shared_address) {
-  constexpr std::int64_t kBytesPerRank = 1 << 24, kLargestCluster = 16;
   const bool has_rank = shared_address > 0 && shared_address < kLargestCluster * kBytesPerRank;
   return has_rank ? shared_address % kBytesPerRank : shared_address;
 }
+
+/// A grid as its clusters divide it. Clusters, and ranks within one, count with x running fastest.
+struct Clusters {
+  Dim3 grid, shape;
+
+  constexpr Dim3 count() const { return {grid.x / shape.x, grid.y / shape.y, grid.z / shape.z}; }
+  constexpr std::uint64_t cluster_of(BlockIndex block) const {
+    const Dim3 at = grid.coordinates(block);
+    return (std::uint64_t{at.z / shape.z} * count().y + at.y / shape.y) * count().x +
+           at.x / shape.x;
+  }
+  constexpr std::uint32_t rank_of(BlockIndex block) const {
+    const Dim3 at = grid.coordinates(block);
+    return (at.z % shape.z * shape.y + at.y % shape.y) * shape.x + at.x % shape.x;
+  }
+  /// The block that has this rank in the cluster of `member`.
+  constexpr BlockIndex block_at(BlockIndex member, std::uint32_t rank) const {
+    const auto distance = [&](std::uint32_t of) {
+      const Dim3 at = shape.coordinates(of);
+      return (std::uint64_t{at.z} * grid.y + at.y) * grid.x + at.x;
+    };
+    return member - distance(rank_of(member)) + distance(rank);
+  }
+};
 
 }  // namespace warpwatch::trace

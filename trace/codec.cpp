@@ -121,10 +121,12 @@ WARPWATCH_FIELDS(TimeSpan, start, end)
 WARPWATCH_FIELDS(Member, name, offset, bytes, count, scalar)
 WARPWATCH_FIELDS(ElementType, name, bytes, scalar, members)
 WARPWATCH_FIELDS(Region, kind, space, name, element, shape, base, bytes, allocated_by, freed_by,
-                 symbol, device)
+                 symbol, device, original, rank)
 WARPWATCH_FIELDS(Place, line, inlined_at)
+WARPWATCH_FIELDS(Matrix, role, m, n, k, bits)
 WARPWATCH_FIELDS(Site, kind, line, inlined_at, module, ptx_line, width, scalar, order, scope,
-                 atomic, shuffle, is_spun_on, lines, taken, not_taken, rejoin)
+                 atomic, shuffle, is_spun_on, lines, taken, not_taken, rejoin, in_library, barrier,
+                 copy, groups_left, arrival, matrix)
 WARPWATCH_FIELDS(Pointer, kind, address)
 WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream, event, pointers,
                  bytes, direction)
@@ -136,12 +138,13 @@ WARPWATCH_FIELDS(Parameter, name, type, pointee)
 WARPWATCH_FIELDS(Effects, reads, writes, orders)
 WARPWATCH_FIELDS(Unlogged, kind, line, name, effects, ptx_line)
 WARPWATCH_FIELDS(Kernel, name, mangled_name, line, parameters, registers, static_shared_bytes,
-                 shared, module, unlogged)
+                 shared, module, unlogged, cluster)
 WARPWATCH_FIELDS(Argument, bytes, target)
 WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooperative, arguments,
-                 spans, device, has_own_order)
+                 spans, device, has_own_order, cluster)
 WARPWATCH_FIELDS(Module, file, ptx)
-WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule)
+WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
+                 architecture)
 WARPWATCH_FIELDS(DeviceLimits, threads_per_block, block, grid, shared_bytes_per_block,
                  threads_per_sm, blocks_per_sm, registers_per_sm, shared_bytes_per_sm,
                  reserved_shared_bytes)

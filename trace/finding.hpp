@@ -38,6 +38,7 @@ enum class FindingKind : std::uint8_t {
   kLostResult,
   kAliasedShared,
   kFragileBarrier,
+  kToleratedRace,
 };
 
 /// A report calls the last two notes.
@@ -72,6 +73,7 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKindRow>({
     {FindingKind::kLostResult, "lost-result", Severity::kDoubt},
     {FindingKind::kAliasedShared, "aliased-shared", Severity::kDoubt},
     {FindingKind::kFragileBarrier, "fragile-barrier", Severity::kDoubt},
+    {FindingKind::kToleratedRace, "tolerated-race", Severity::kDoubt},
 });
 
 constexpr const FindingKindRow& row_of(FindingKind kind) {
@@ -138,8 +140,21 @@ enum class Cause : std::uint8_t {
   // Lost results.
   kOverwritten,
   kPartlyFetched,
+  // Races that a lock, a flag or a wait fails to prevent.
+  kMissingAcquire,
+  kNarrowScope,
+  kCopyInFlight,
+  kOwnerNotStarted,
+  kOwnerGone,
+  // Tolerated races, which also have kMissingAcquire.
+  kVolatileFlag,
+  kPeek,
+  // An access beyond a thread's own array.
+  kOwnArray,
+  // A hang at an mbarrier.
+  kPhaseNeverEnds,
 };
-inline constexpr Cause kLastCause = Cause::kPartlyFetched;
+inline constexpr Cause kLastCause = Cause::kPhaseNeverEnds;
 
 enum class MistakeKind : std::uint8_t {
   kUnknown,
@@ -259,6 +274,7 @@ enum class GapKind : std::uint8_t {
   kOtherSource,
   kUnfollowedCall,  ///< The trace has the call, but not the memory that it uses or what it orders.
   kUnknownMemory,   ///< An access on a GPU went to memory that is in no region of the trace.
+  kOwnArrays,       ///< A GPU does not show the accesses to a thread's own array.
 };
 
 /// A question that was left open: "not checked".
@@ -292,6 +308,7 @@ enum class Rerun : std::uint8_t {
   kAfterGpuHang,     ///< The GPU did not finish; this trace is the emulator's.
   kFaultNotRepeated,  ///< The emulator did not meet the fault or hang of this GPU trace.
   kHostAccesses,      ///< The emulator watched the host's accesses, which a GPU cannot.
+  kOwnArrays,         ///< The emulator checked the threads' own arrays, which a GPU cannot.
 };
 
 }  // namespace warpwatch::trace

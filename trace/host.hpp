@@ -156,6 +156,8 @@ struct Kernel {
   /// In it and in those functions. The emulator refuses an instruction that it cannot log, so its
   /// traces have only the other kinds.
   std::vector<Unlogged> unlogged;
+  /// From `__cluster_dims__`.
+  Dim3 cluster;
 
   bool operator==(const Kernel&) const = default;
 };
@@ -189,6 +191,8 @@ struct Launch {
   DeviceId device = 0;
   /// An attribute lets it start early or signal an event, so its stream does not tell its order.
   bool has_own_order = false;
+  /// The blocks of a cluster along each axis.
+  Dim3 cluster;
 
   bool operator==(const Launch&) const = default;
 };

@@ -60,6 +60,10 @@ struct Region {
   /// A variable's name in the PTX.
   std::string symbol;
   DeviceId device = 0;
+  /// For a shared array as other blocks of a cluster reach it: the array that it is to its own
+  /// block, and that block's rank in the cluster.
+  RegionId original = kNone;
+  std::uint32_t rank = 0;
 
   bool operator==(const Region&) const = default;
 };

@@ -32,6 +32,8 @@ struct Options {
   std::vector<std::string> arguments;
   std::uint64_t seed = 0;
   Schedule schedule = Schedule::kMixed;
+  /// What `--arch` says to build for, such as "75" or "90a"; empty for the device's own.
+  std::string architecture;
 
   bool operator==(const Options&) const = default;
 };

@@ -16,7 +16,13 @@ std::uint32_t Site::plane_count() const {
     case SiteKind::kAtomic:
       return 2 * value_words();
     case SiteKind::kWarpSync:
+    case SiteKind::kBulkRead:
+    case SiteKind::kBulkWrite:
+    case SiteKind::kPhaseInit:
+    case SiteKind::kPhaseWait:
       return 1;
+    case SiteKind::kPhaseArrive:
+      return 2;
     case SiteKind::kVote:
       return 3;
     case SiteKind::kShuffle:

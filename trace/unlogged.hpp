@@ -33,6 +33,7 @@ enum class UnloggedKind : std::uint8_t {
   kInstruction,  ///< It is in the kernel, but has no probe.
   kFallback,     ///< The device's own build has this instruction, and the one that ran has not.
   kOtherSource,  ///< The preprocessor gives the device's own build another text on this line.
+  kOwnArray,     ///< The line indexes an array of the thread's own.
 };
 
 struct Unlogged {

@@ -66,7 +66,9 @@ void validate_program(const Trace& trace) {
                 site.module < trace.modules.size(),
             "a site's place");
     for (const Line line : site.lines) require(is_known(trace, line), "a site's place");
-    require(site.kind <= SiteKind::kVote && site.scalar <= Scalar::kPointer &&
+    require(site.kind <= kLastSiteKind && site.barrier <= BarrierForm::kCounted &&
+                site.copy <= Copy::kBulk && site.arrival <= Arrival::kAfterCopies &&
+                site.matrix.role <= MatrixRole::kProduct && site.scalar <= Scalar::kPointer &&
                 site.order <= Order::kAcquireRelease && site.scope <= Scope::kSystem &&
                 site.atomic <= AtomicOp::kCompareAndSwap && site.shuffle <= ShuffleMode::kButterfly,
             "a site's kind");
@@ -80,14 +82,15 @@ void validate_program(const Trace& trace) {
     require(region.kind <= RegionKind::kManaged && region.space <= Space::kConstant &&
                 is_valid(region.element) && std::ranges::count(region.shape, 0U) == 0 &&
                 none_or_in(region.allocated_by, trace.calls) &&
-                none_or_in(region.freed_by, trace.calls) && region.device < trace.devices.size(),
+                none_or_in(region.freed_by, trace.calls) && region.device < trace.devices.size() &&
+                none_or_in(region.original, trace.regions),
             "a region");
   }
   for (const Kernel& kernel : trace.kernels) {
     require(is_known(trace, kernel.line) && kernel.module < trace.modules.size(), "a kernel");
     for (const RegionId id : kernel.shared) require(id < trace.regions.size(), "a shared array");
     for (const Unlogged& code : kernel.unlogged) {
-      require(code.kind <= UnloggedKind::kOtherSource && is_known(trace, code.line) &&
+      require(code.kind <= UnloggedKind::kOwnArray && is_known(trace, code.line) &&
                   code.effects.orders <= Reach::kDevice,
               "unlogged code");
     }
@@ -155,19 +158,19 @@ void validate_findings(const Trace& trace) {
   for (const Finding& finding : trace.checked.findings) validate_finding(trace, finding);
   for (const Finding& finding : trace.observed) validate_finding(trace, finding);
   for (const Gap& gap : trace.checked.gaps) {
-    require(gap.kind <= GapKind::kUnknownMemory && is_known(trace, gap.line), "a gap");
+    require(gap.kind <= GapKind::kOwnArrays && is_known(trace, gap.line), "a gap");
   }
   for (const LineCounters& counters : trace.checked.lines) {
     require(is_known(trace, counters.line), "a counter");
   }
-  for (const Rerun rerun : trace.reruns) require(rerun <= Rerun::kHostAccesses, "a rerun");
+  for (const Rerun rerun : trace.reruns) require(rerun <= Rerun::kOwnArrays, "a rerun");
 }
 
 void validate_block(const Trace& trace, const BlockLog& block) {
   require(block.launch < trace.launches.size(), "a block's launch");
   const Launch& launch = trace.launches[block.launch];
-  require(block.block < launch.grid.count() && launch.block.count() > 0 &&
-              launch.block.count() <= kMostThreadsPerBlock,
+  require(block.block < launch.grid.count() && launch.cluster.count() > 0 &&
+              launch.block.count() > 0 && launch.block.count() <= kMostThreadsPerBlock,
           "a block");
   require(std::ranges::is_sorted(block.events, {}, &WarpEvent::clock), "an event's clock");
   for (const WarpEvent& event : block.events) {
@@ -179,7 +182,7 @@ void validate_block(const Trace& trace, const BlockLog& block) {
     require(site.plane_count() == 0 ||
                 std::uint64_t{event.planes} + site.plane_count() <= block.planes.size(),
             "an event's value");
-    require(!site.is_access() || event.addresses < block.addresses.size(), "an event's address");
+    require(!site.has_address() || event.addresses < block.addresses.size(), "an event's address");
   }
   for (const PerLane<Address>& addresses : block.addresses) {
     RegionId highest = 0;

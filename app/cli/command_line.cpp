@@ -94,6 +94,14 @@ void add_edit_options(CLI::App& command, player::RunSettings& run) {
       [&run](const std::string& folder) { run.include_folders.emplace_back(folder); });
   add(command, "-D", "NAME[=VALUE]", "Define a macro",
       [&run](const std::string& define) { run.defines.push_back(define); });
+  add(command, "--arch", "sm_NN", "Build for this architecture, not for the device's own",
+      [&run](std::string_view name) {
+        if (!name.starts_with("sm_")) throw Error("'" + std::string(name) + "' is not sm_NN");
+        name.remove_prefix(3);
+        number_in(name.substr(0, name.size() - name.ends_with('a')), 75, 999,
+                  "an architecture from 75 on");
+        run.architecture = name;
+      });
   command.add_flag("--as-written", run.as_written,
                    "Compile without optimisation, which keeps each branch and access");
 }

@@ -25,14 +25,15 @@ struct Take {
 };
 
 /// Programs run one at a time, so that none disturbs another's times, but all cores can compile.
-void compile_all(const std::vector<Take>& takes, const Observer& observer) {
+void compile_all(const std::vector<Take>& takes, std::uint32_t architecture,
+                 const Observer& observer) {
   const capture::Toolkit toolkit = capture::find_toolkit();
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
       for (std::size_t at = next++; at < takes.size(); at = next++) {
-        capture::compile(toolkit, takes[at].request, {.stop = observer.stop});
+        capture::compile(toolkit, takes[at].request, {.stop = observer.stop}, architecture);
       }
     });
   }
@@ -51,7 +52,7 @@ std::string describe(const Take& take) {
 }  // namespace
 
 void record(const std::vector<player::Lesson>& lessons, const Observer& observer) {
-  gpu::find_gpu();
+  const std::uint32_t architecture = gpu::find_gpu().architecture;
   std::vector<Take> takes;
   for (const player::Lesson& lesson : lessons) {
     for (const source::Edits& edits : player::offered_settings(lesson)) {
@@ -59,7 +60,7 @@ void record(const std::vector<player::Lesson>& lessons, const Observer& observer
                        recording_path(disk(), lesson, edits)});
     }
   }
-  compile_all(takes, observer);
+  compile_all(takes, architecture, observer);
 
   std::set<fs::path> written;
   for (const Take& take : takes) {

@@ -3,7 +3,7 @@ find_library(LIBDW_LIBRARY dw REQUIRED)
 
 warpwatch_library(warpwatch_build
   SOURCES
-    assembler.cpp cache.cpp diagnostics.cpp fallbacks.cpp host_lines.cpp nvcc.cpp program.cpp source_names.cpp
+    assembler.cpp cache.cpp diagnostics.cpp host_lines.cpp nvcc.cpp program.cpp source_names.cpp
     source_tree.cpp toolkit.cpp unit.cpp
   PUBLIC warpwatch_process warpwatch_ptx warpwatch_source_files
   PRIVATE ${LIBDW_LIBRARY} Threads::Threads)

@@ -113,21 +113,6 @@ std::string Nvcc::read_ptx(const fs::path& file) const {
                                 [&](std::string_view path) { return tree_.file_at(path); });
 }
 
-DeviceCode Nvcc::read_device_code(const char* folder) const {
-  const fs::path stem = work_ / folder / fs::path(tree_.input_file()).stem();
-  return {read_ptx(stem.string() + ".ptx"), read_file(stem.string() + ".cpp1.ii")};
-}
-
-/// Optimised even for a run as written, so that code which cannot run is gone.
-std::optional<DeviceCode> Nvcc::build_device_code(Dialect dialect) const {
-  constexpr const char* kFolder = "compared";
-  fs::create_directories(work_ / kFolder);
-  const fs::path ptx = kFolder / fs::path(tree_.input_file()).replace_extension(".ptx");
-  const trace::Outcome outcome =
-      run({"-ptx", "--keep", std::string("--keep-dir=") + kFolder, "-o", ptx}, dialect, false);
-  return outcome.succeeded() ? std::optional(read_device_code(kFolder)) : std::nullopt;
-}
-
 std::vector<fs::path> Nvcc::headers_read() const {
   std::vector<fs::path> headers;
   for (const std::string& word : words_of_rule(read_file(work_ / "kept/rule"))) {
@@ -157,7 +142,7 @@ void Nvcc::check_edits_were_read(const std::vector<fs::path>& headers) const {
   }
 }
 
-Nvcc::Built Nvcc::build_program(Dialect dialect, const std::function<std::uint32_t()>& architecture,
+Nvcc::Built Nvcc::build_program(Dialect dialect,
                                 const std::function<void(std::string)>& on_ptx) const {
   // An attempt in a narrower dialect may have left its files.
   fs::remove_all(work_ / "kept");
@@ -180,24 +165,11 @@ Nvcc::Built Nvcc::build_program(Dialect dialect, const std::function<std::uint32
     return work_ / "kept" / fs::path(tree_.input_file()).replace_extension(extension);
   };
   Built built;
-  std::optional<DeviceCode> code;
-  std::future<std::vector<trace::Kernel>> fallbacks;
-  const auto take_device_code = [&] {
-    code = read_device_code("kept");
-    if (!may_depend_on_target(request_.source, *code, kPreludeFile)) return;
-    built.compared_with = architecture();
-    if (dialect.target == built.compared_with) return;
-    fallbacks = std::async(std::launch::async, [&] {
-      Dialect of_device = dialect;
-      of_device.target = built.compared_with;
-      return find_fallbacks(tree_, *code, build_device_code(of_device));
-    });
-  };
   const auto watch_for_ptx = [&] {
     // The fatbin is made of the PTX, so by then that is whole.
-    if (code || !fs::exists(kept(".fatbin"))) return;
-    take_device_code();
-    on_ptx(code->ptx);
+    if (!built.ptx.empty() || !fs::exists(kept(".fatbin"))) return;
+    built.ptx = read_ptx(kept(".ptx"));
+    on_ptx(built.ptx);
   };
   try {
     std::vector<std::string> in_parallel = arguments;
@@ -211,13 +183,12 @@ Nvcc::Built Nvcc::build_program(Dialect dialect, const std::function<std::uint32
     if (std::string_view(error.what()).find("kept/") == std::string_view::npos) throw;
     built.warnings = run_checked(std::move(arguments), dialect);
   }
-  if (!code) take_device_code();
-  built.ptx = code->ptx;
+  if (built.ptx.empty()) built.ptx = read_ptx(kept(".ptx"));
   built.headers = headers_read();
   check_edits_were_read(built.headers);
   fs::rename(work_ / "kept/program", work_.parent_path() / kExecutableFile);
   debug_build.get();
-  if (fallbacks.valid()) built.fallbacks = fallbacks.get();
+
   return built;
 }
 

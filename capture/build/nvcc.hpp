@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "capture/build/diagnostics.hpp"
-#include "capture/build/fallbacks.hpp"
 #include "capture/build/source_tree.hpp"
 #include "capture/build/toolkit.hpp"
 #include "capture/build/unit.hpp"
@@ -19,12 +18,10 @@ namespace warpwatch::capture {
 inline constexpr const char* kExecutableFile = "program";
 inline constexpr const char* kDebugCubinFile = "debug.cubin";
 
-/// CUDA 13 compiles for nothing older than sm_75.
-inline constexpr std::uint32_t kOldestTarget = 75;
-
 /// What a source needs of the compiler beyond the usual.
 struct Dialect {
-  std::uint32_t target = kOldestTarget;
+  /// Such as 90 for sm_90.
+  std::uint32_t target = 0;
   /// Allowing them pulls in <functional>, which would make every compile half as long again.
   bool has_device_lambdas = false;
   /// As for sm_90a, which has instructions such as `wgmma` that no later architecture has.
@@ -54,15 +51,11 @@ class Nvcc {
     std::string warnings;
     /// The user's headers that it read.
     std::vector<std::filesystem::path> headers;
-    /// The architecture whose build it was compared with, if there was need, and what differs.
-    std::uint32_t compared_with = 0;
-    std::vector<trace::Kernel> fallbacks;
   };
 
   /// Makes kExecutableFile, and beside it kDebugCubinFile if the source allows. `on_ptx` may
   /// be called once before that, while the host code compiles.
-  Built build_program(Dialect dialect, const std::function<std::uint32_t()>& architecture,
-                      const std::function<void(std::string)>& on_ptx) const;
+  Built build_program(Dialect dialect, const std::function<void(std::string)>& on_ptx) const;
 
   /// The device code alone, in a quarter of the time.
   std::string build_ptx(Dialect dialect) const;
@@ -73,8 +66,6 @@ class Nvcc {
   std::string run_checked(std::vector<std::string> arguments, Dialect dialect,
                           const std::function<void()>& meanwhile = {}) const;
   void build_debug_cubin(Dialect dialect) const;
-  std::optional<DeviceCode> build_device_code(Dialect dialect) const;
-  DeviceCode read_device_code(const char* folder) const;
   std::string read_ptx(const std::filesystem::path& file) const;
   std::vector<std::filesystem::path> headers_read() const;
   void check_edits_were_read(const std::vector<std::filesystem::path>& headers) const;

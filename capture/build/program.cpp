@@ -1,5 +1,7 @@
 #include "capture/build/program.hpp"
 
+#include <charconv>
+
 #include "base/bytes.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
@@ -7,7 +9,6 @@
 #include "capture/build/cache.hpp"
 #include "capture/build/nvcc.hpp"
 #include "source/edits.hpp"
-#include "trace/codec.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -15,23 +16,22 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Change this with the commands in nvcc.cpp, or with the layout of an entry.
-constexpr const char* kCacheVersion = "7";
+constexpr const char* kCacheVersion = "8";
 /// Written last, so that it also marks a finished entry.
 constexpr const char* kManifestFile = "manifest";
 
 struct Manifest {
   Dialect dialect;
   std::string warnings;
-  /// As in Nvcc::Built.
-  std::uint32_t compared_with = 0;
-  std::vector<trace::Kernel> fallbacks;
 };
 
-std::string host_key(const Toolkit& toolkit, const Request& request, const Unit& unit) {
+std::string host_key(const Toolkit& toolkit, const Request& request, const Unit& unit,
+                     const Dialect& dialect) {
   Source source = request.source;
   for (Switch& control : source.switches) control.on = control.on || control.on_device;
   std::vector<std::string> parts = {kCacheVersion, toolkit.identity(), unit.prelude,
-                                    request.options.as_written ? "-G" : "-O"};
+                                    request.options.as_written ? "-G" : "-O",
+                                    dialect.target_name()};
   for (const fs::path& folder : request.include_folders) parts.push_back(real_path(folder));
   for (FileId file = 0; file < source.files.size(); ++file) {
     parts.insert(parts.end(), {source.files[file].path, source::text_to_compile(source, file)});
@@ -52,8 +52,6 @@ void write_manifest(const fs::path& folder, const Manifest& manifest,
   writer.put<std::uint8_t>(manifest.dialect.is_for_target_only);
   writer.put<std::uint8_t>(manifest.dialect.has_own_headers_in_brackets);
   writer.put_text(manifest.warnings);
-  writer.put(manifest.compared_with);
-  writer.put_text(trace::encode(trace::Trace{.kernels = manifest.fallbacks}));
   for (const fs::path& header : headers) {
     writer.put_text(header.string());
     writer.put_text(header_digest(header));
@@ -68,9 +66,7 @@ std::optional<Manifest> read_manifest(const fs::path& folder) try {
   ByteReader reader(bytes);
   Manifest manifest{{reader.get<std::uint32_t>(), reader.get<std::uint8_t>() != 0,
                      reader.get<std::uint8_t>() != 0, reader.get<std::uint8_t>() != 0},
-                    std::string(reader.get_text()),
-                    reader.get<std::uint32_t>(),
-                    trace::decode<trace::Trace>(reader.get_text()).kernels};
+                    std::string(reader.get_text())};
   while (reader.remaining() > 0) {
     const fs::path header = reader.get_text();
     if (reader.get_text() != header_digest(header)) return std::nullopt;
@@ -80,14 +76,13 @@ std::optional<Manifest> read_manifest(const fs::path& folder) try {
   return std::nullopt;
 }
 
-/// A newer target declares more functions and types and allows more instructions, but has the
-/// same grammar and finds the same files.
-bool might_compile_for_newer(std::string_view messages) {
-  for (const char* sign : {"is undefined", "sm_", "incomplete type", "no instance of", "#error",
-                           "has no member", "namespace name", "architecture", "static assert"}) {
-    if (messages.find(sign) != std::string_view::npos) return true;
-  }
-  return false;
+Dialect first_dialect(const trace::Options& options, std::uint32_t architecture) {
+  const std::string& asked = options.architecture;
+  Dialect dialect{.target = architecture, .is_for_target_only = asked.ends_with('a')};
+  std::from_chars(asked.data(), asked.data() + asked.size(), dialect.target);
+  if (dialect.target <= architecture) return dialect;
+  throw Error(Failure::kUsage, "this device is sm_" + std::to_string(architecture) +
+                                   ", so it cannot run a build for sm_" + asked);
 }
 
 /// nvcc passes most inline PTX through unread, so only ptxas can say that the target lacks it.
@@ -100,9 +95,7 @@ void require_assembles(const Toolkit& toolkit, const Source& source, const Progr
 }
 
 /// Widens the dialect for as long as the compiler's complaints ask for it.
-Nvcc::Built build_in_any_dialect(Dialect& dialect,
-                                 const std::function<std::uint32_t()>& architecture,
-                                 const std::function<Nvcc::Built()>& build) {
+Nvcc::Built build_in_any_dialect(Dialect& dialect, const std::function<Nvcc::Built()>& build) {
   constexpr std::uint32_t kFirstWithOwnInstructions = 90;
   while (true) {
     try {
@@ -114,8 +107,7 @@ Nvcc::Built build_in_any_dialect(Dialect& dialect,
       } else if (!dialect.has_own_headers_in_brackets &&
                  messages.find("No such file") != messages.npos) {
         dialect.has_own_headers_in_brackets = true;
-      } else if (might_compile_for_newer(messages) && dialect.target != architecture()) {
-        dialect.target = architecture();
+
       } else if (dialect.target >= kFirstWithOwnInstructions && !dialect.is_for_target_only &&
                  messages.find("not supported on .target") != messages.npos) {
         dialect.is_for_target_only = true;
@@ -129,10 +121,12 @@ Nvcc::Built build_in_any_dialect(Dialect& dialect,
 }  // namespace
 
 Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer,
-                const std::function<std::uint32_t()>& architecture, const HeadStart& head_start) {
+                std::uint32_t architecture, const HeadStart& head_start) {
   const Unit unit = make_unit(request);
   for (const std::string& note : unit.notes) observer.note(note);
-  const CacheEntry entry = lease_cache_entry(host_key(toolkit, request, unit), observer.stop);
+  Dialect dialect = first_dialect(request.options, architecture);
+  const CacheEntry entry =
+      lease_cache_entry(host_key(toolkit, request, unit, dialect), observer.stop);
   const fs::path& folder = entry.folder;
   const auto program_with = [&](std::string ptx) {
     return Program{folder, folder / kExecutableFile, folder / kDebugCubinFile, std::move(ptx),
@@ -142,23 +136,17 @@ Program compile(const Toolkit& toolkit, const Request& request, const Observer& 
   const FolderLock lock(folder, observer.stop);
 
   std::optional<Manifest> manifest = read_manifest(folder);
-  const auto suits_device = [&](const Manifest& known) {
-    return (known.dialect.target == kOldestTarget || known.dialect.target == architecture()) &&
-           (known.compared_with == 0 || known.compared_with == architecture());
-  };
-  if (!manifest || !suits_device(*manifest)) {
+  if (!manifest) {
     for (const fs::directory_entry& stale : fs::directory_iterator(folder)) fs::remove_all(stale);
     const Nvcc nvcc(toolkit, request, unit, folder, observer.stop);
-    Dialect dialect;
-    const Nvcc::Built built = build_in_any_dialect(dialect, architecture, [&] {
-      Nvcc::Built attempt = nvcc.build_program(dialect, architecture, [&](std::string ptx) {
-        head_start(program_with(std::move(ptx)));
-      });
-      require_assembles(toolkit, request.source, program_with(attempt.ptx), architecture(),
+    const Nvcc::Built built = build_in_any_dialect(dialect, [&] {
+      Nvcc::Built attempt = nvcc.build_program(
+          dialect, [&](std::string ptx) { head_start(program_with(std::move(ptx))); });
+      require_assembles(toolkit, request.source, program_with(attempt.ptx), architecture,
                         observer.stop);
       return attempt;
     });
-    manifest = {dialect, built.warnings, built.compared_with, built.fallbacks};
+    manifest = {dialect, built.warnings};
     write_file(ptx_file, built.ptx);
     write_manifest(folder, *manifest, built.headers);
     trim_cache();
@@ -167,9 +155,7 @@ Program compile(const Toolkit& toolkit, const Request& request, const Observer& 
                Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->dialect));
   }
   if (!manifest->warnings.empty()) observer.note(manifest->warnings);
-  Program program = program_with(read_file(ptx_file));
-  program.fallbacks = std::move(manifest->fallbacks);
-  return program;
+  return program_with(read_file(ptx_file));
 }
 
 }  // namespace warpwatch::capture

@@ -26,18 +26,15 @@ struct Program {
   std::string ptx;
   /// Keeps the folder in the cache.
   std::shared_ptr<const FolderLock> lease;
-  /// The kernels whose code is not what the device's own build has; see fallbacks.hpp.
-  std::vector<trace::Kernel> fallbacks;
 };
 
 /// Gets a program that has its PTX, while nvcc is still making its other files.
 using HeadStart = std::function<void(const Program&)>;
 
-/// Compiles for the oldest architecture, so that one result serves every device. Only a source
-/// that needs more is compiled for the one that `architecture` gives. Throws CompileError.
+/// Compiles for the device's `architecture`, unless the request names another. Throws CompileError.
 Program compile(
     const Toolkit& toolkit, const Request& request, const Observer& observer,
-    const std::function<std::uint32_t()>& architecture = [] { return kEmulatedArchitecture; },
+    std::uint32_t architecture = kEmulatedArchitecture,
     const HeadStart& head_start = [](const Program&) {});
 
 }  // namespace warpwatch::capture

@@ -26,6 +26,7 @@ std::string file_name(const Source& unedited, const Source& source, const trace:
   for (const trace::BlockIndex block : options.blocks) parts.push_back(std::to_string(block));
   for (const std::string& define : options.defines) parts.push_back("-D" + define);
   for (const std::string& argument : options.arguments) parts.push_back("--" + argument);
+  if (!options.architecture.empty()) parts.push_back("sm_" + options.architecture);
   // A header counts only where a control has changed it, so format 1's names still hold.
   for (FileId header = 1; header < source.files.size(); ++header) {
     std::string text = source::text_to_compile(source, header);
@@ -99,7 +100,8 @@ bool asks_for_a_run(const RunSettings& settings) {
   return (settings.device != DeviceChoice::kAuto && settings.device != DeviceChoice::kRecorded) ||
          settings.edits != source::Edits{} || settings.all_switches_off ||
          asks_for_emulator(settings) || settings.probes || !settings.blocks.empty() ||
-         settings.as_written || !settings.defines.empty() || !settings.arguments.empty();
+         settings.as_written || !settings.defines.empty() || !settings.arguments.empty() ||
+         !settings.architecture.empty();
 }
 
 trace::Trace replay(trace::Trace trace, const Observer& observer) {

@@ -43,6 +43,7 @@ trace::Options options_of(const Input& input, const RunSettings& settings) {
   options.seed = settings.seed.value_or(options.seed);
   options.schedule = settings.schedule.value_or(options.schedule);
   options.as_written = options.as_written || settings.as_written;
+  if (!settings.architecture.empty()) options.architecture = settings.architecture;
   if (!settings.blocks.empty()) options.blocks = settings.blocks;
   if (!settings.defines.empty()) options.defines = settings.defines;
   if (!settings.arguments.empty()) options.arguments = settings.arguments;

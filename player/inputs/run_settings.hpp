@@ -37,6 +37,8 @@ struct RunSettings {
   std::vector<std::string> arguments;
   bool inherit_input = false;
   std::string input;
+  /// As in trace::Options.
+  std::string architecture;
 };
 
 /// The lines that have a switch to show: those that a lesson offers, or else all of `source`.

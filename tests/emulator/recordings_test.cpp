@@ -7,6 +7,7 @@
 #include "base/disk.hpp"
 #include "tests/emulator/emulate.hpp"
 #include "tests/support/invariants.hpp"
+#include "trace/ptx/parser.hpp"
 
 namespace warpwatch::testing {
 namespace {
@@ -29,7 +30,8 @@ TEST_P(Recording, HasTheSameSitesAddressesAndBranches) {
   const player::Input input = player::open_input(disk(), GetParam());
   const trace::Trace recorded =
       app::obtain_trace(input, {.device = player::DeviceChoice::kRecorded});
-  capture::Request request = app::make_request(input, {});
+  capture::Request request = app::make_request(
+      input, {.architecture = std::to_string(ptx::parse(recorded.modules[0].ptx).target)});
   request.device = trace::DeviceKind::kEmulator;
   for (const trace::BlockLog& log : recorded.blocks) request.options.blocks.push_back(log.block);
   std::ranges::sort(request.options.blocks);

@@ -382,7 +382,8 @@ std::string why_stopped(const Catalog& text, const trace::Outcome& outcome) {
 std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
                                            const analysis::Coverage& coverage) {
   static constexpr std::array kReruns = {"as_written",     "as_written_failed",  "after_gpu_fault",
-                                         "after_gpu_hang", "fault_not_repeated", "host_accesses"};
+                                         "after_gpu_hang", "fault_not_repeated", "host_accesses",
+                                         "own_arrays"};
   std::vector<std::string> sentences = {blocks_checked(text, coverage)};
   if (coverage.events_dropped > 0) {
     sentences.push_back(text("findings.coverage.dropped", {{"count", coverage.events_dropped}}));

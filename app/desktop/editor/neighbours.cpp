@@ -57,8 +57,7 @@ std::jthread compile_neighbours(player::Input input, player::RunSettings setting
       try {
         capture::Request request = make_request(input, settings);
         request.device = device.kind;
-        capture::prepare(capture::find_toolkit(), request, {.stop = stop},
-                         [&] { return device.architecture; });
+        capture::prepare(capture::find_toolkit(), request, {.stop = stop}, device.architecture);
       } catch (const std::exception&) {
         // The user hears of it on choosing that setting.
         continue;
