@@ -108,9 +108,10 @@ trace::CallId first_unwatched_buffer(const trace::Trace& trace) {
 std::string_view kind_name(FindingKind kind) { return trace::row_of(kind).name; }
 
 std::string_view gap_name(trace::GapKind kind) {
-  constexpr std::string_view kNames[] = {
-      "unlogged_writer", "unknown_order", "too_large",       "host_accesses",  "instruction",
-      "fallback",        "other_source",  "unfollowed_call", "unknown_memory", "own_arrays"};
+  constexpr std::string_view kNames[] = {"unlogged_writer", "unknown_order",   "too_large",
+                                         "host_accesses",   "instruction",     "fallback",
+                                         "other_source",    "unfollowed_call", "unknown_memory",
+                                         "own_arrays",      "callback"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

@@ -121,17 +121,17 @@ WARPWATCH_FIELDS(TimeSpan, start, end)
 WARPWATCH_FIELDS(Member, name, offset, bytes, count, scalar)
 WARPWATCH_FIELDS(ElementType, name, bytes, scalar, members)
 WARPWATCH_FIELDS(Region, kind, space, name, element, shape, base, bytes, allocated_by, freed_by,
-                 symbol, device, original, rank)
+                 symbol, device, original, rank, is_cuda_array)
 WARPWATCH_FIELDS(Place, line, inlined_at)
 WARPWATCH_FIELDS(Matrix, role, m, n, k, bits)
 WARPWATCH_FIELDS(Site, kind, line, inlined_at, module, ptx_line, width, scalar, order, scope,
                  atomic, shuffle, is_spun_on, lines, taken, not_taken, rejoin, in_library, barrier,
-                 copy, groups_left, arrival, matrix)
+                 copy, groups_left, arrival, matrix, geometry, lookup)
 WARPWATCH_FIELDS(Pointer, kind, address)
 WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream, event, pointers,
-                 bytes, direction)
+                 bytes, direction, device, graph, after, ran_before)
 WARPWATCH_FIELDS(NamedRange, name, line, thread, time)
-WARPWATCH_FIELDS(Stream, created_by, non_blocking, priority)
+WARPWATCH_FIELDS(Stream, created_by, non_blocking, priority, device, is_default, branch)
 WARPWATCH_FIELDS(Operation, kind, call, stream, time, launch, source, destination, bytes, rows,
                  source_pitch, destination_pitch, pinned, device)
 WARPWATCH_FIELDS(Parameter, name, type, pointee)
@@ -140,11 +140,16 @@ WARPWATCH_FIELDS(Unlogged, kind, line, name, effects, ptx_line)
 WARPWATCH_FIELDS(Kernel, name, mangled_name, line, parameters, registers, static_shared_bytes,
                  shared, module, unlogged, cluster)
 WARPWATCH_FIELDS(Argument, bytes, target)
+WARPWATCH_FIELDS(ClockReading, line, before)
+WARPWATCH_FIELDS(Texture, handle, created_by, destroyed_by, is_surface, start, pitch, size,
+                 dimensions, channels, channel_bytes, scalar, address_modes, blends, normalised,
+                 reads_fractions, device)
+WARPWATCH_FIELDS(LaunchOrigin, parent, line, is_tail, after)
 WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooperative, arguments,
-                 spans, device, has_own_order, cluster)
+                 spans, device, has_own_order, cluster, peers, origin)
 WARPWATCH_FIELDS(Module, file, ptx)
 WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
-                 architecture)
+                 architecture, gpus)
 WARPWATCH_FIELDS(DeviceLimits, threads_per_block, block, grid, shared_bytes_per_block,
                  threads_per_sm, blocks_per_sm, registers_per_sm, shared_bytes_per_sm,
                  reserved_shared_bytes)
@@ -162,7 +167,7 @@ WARPWATCH_FIELDS(Gap, kind, line, name)
 WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps)
 WARPWATCH_FIELDS(Trace, source, options, devices, toolkit, modules, outcome, places, sites, kernels,
                  regions, streams, calls, operations, launches, left_out, checked, observed, reruns,
-                 ranges)
+                 ranges, textures, clock_readings)
 
 template <typename T>
 std::string encode(const T& value) {
@@ -230,6 +235,7 @@ WARPWATCH_ENCODABLE(Operation)
 WARPWATCH_ENCODABLE(Launch)
 WARPWATCH_ENCODABLE(Finding)
 WARPWATCH_ENCODABLE(Tally)
+WARPWATCH_ENCODABLE(Texture)
 
 }  // namespace trace
 }  // namespace warpwatch

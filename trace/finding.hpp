@@ -39,6 +39,7 @@ enum class FindingKind : std::uint8_t {
   kAliasedShared,
   kFragileBarrier,
   kToleratedRace,
+  kUnsynchronisedTimer,
 };
 
 /// A report calls the last two notes.
@@ -74,6 +75,7 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKindRow>({
     {FindingKind::kAliasedShared, "aliased-shared", Severity::kDoubt},
     {FindingKind::kFragileBarrier, "fragile-barrier", Severity::kDoubt},
     {FindingKind::kToleratedRace, "tolerated-race", Severity::kDoubt},
+    {FindingKind::kUnsynchronisedTimer, "unsynchronised-timer", Severity::kDoubt},
 });
 
 constexpr const FindingKindRow& row_of(FindingKind kind) {
@@ -153,8 +155,18 @@ enum class Cause : std::uint8_t {
   kOwnArray,
   // A hang at an mbarrier.
   kPhaseNeverEnds,
+
+  // Memory that is not there for a kernel or a copy.
+  kOtherDevice,
+  kNotYetAllocated,
+  kFreedTooEarly,
+  kNoSuchTexture,
+  // A race of a fetch with its own kernel's store, which no barrier mends.
+  kStaleTexture,
+  // A race of a child grid with the grid that launched it.
+  kWithParent,
 };
-inline constexpr Cause kLastCause = Cause::kPhaseNeverEnds;
+inline constexpr Cause kLastCause = Cause::kWithParent;
 
 enum class MistakeKind : std::uint8_t {
   kUnknown,
@@ -275,6 +287,7 @@ enum class GapKind : std::uint8_t {
   kUnfollowedCall,  ///< The trace has the call, but not the memory that it uses or what it orders.
   kUnknownMemory,   ///< An access on a GPU went to memory that is in no region of the trace.
   kOwnArrays,       ///< A GPU does not show the accesses to a thread's own array.
+  kCallback,  ///< Only a host function may order two accesses, and a GPU does not say when it ran.
 };
 
 /// A question that was left open: "not checked".

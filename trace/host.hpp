@@ -31,6 +31,8 @@ enum class CallKind : std::uint8_t {
   kHostFunction,
   kResetDevice,
   kLibrary,
+  kBuildGraph,  ///< Also a captured call, which does nothing yet, and a node with no work.
+  kLaunchGraph,
 };
 
 enum class PointerKind : std::uint8_t {
@@ -71,6 +73,14 @@ struct HostCall {
   /// 0 for a 2D form.
   std::uint64_t bytes = 0;
   Direction direction = Direction::kAny;
+  /// The thread's current device.
+  DeviceId device = 0;
+  /// Each node of a launched graph is kept as a call of its own, with the name and the line of the
+  /// call that made the node. This is then the graph's launch, and `after` has the node's edges.
+  CallId graph = kNone;
+  std::vector<CallId> after;
+  /// For a host function, the first call that began after it had run, where that is known.
+  CallId ran_before = kNone;
 
   /// Whether it waits for the device, a stream or an event, and does nothing else.
   bool is_sync() const {
@@ -90,6 +100,16 @@ struct NamedRange {
   bool operator==(const NamedRange&) const = default;
 };
 
+/// The program's own code read the time of day, or another clock of the host's.
+struct ClockReading {
+  Line line = 0;
+  /// The first call that began after it.
+  CallId before = 0;
+
+  bool operator==(const ClockReading&) const = default;
+};
+
+/// That of device 0.
 inline constexpr StreamId kDefaultStream = 0;
 
 struct Stream {
@@ -97,6 +117,11 @@ struct Stream {
   CallId created_by = kNone;
   bool non_blocking = false;
   std::int32_t priority = 0;
+  DeviceId device = 0;
+  /// The legacy default stream of a device other than the first.
+  bool is_default = false;
+  /// From 1 for a chain of a graph's nodes, which is no stream of the program's.
+  std::uint32_t branch = 0;
 
   bool operator==(const Stream&) const = default;
 };
@@ -178,6 +203,19 @@ struct BlockSpan {
   bool operator==(const BlockSpan&) const = default;
 };
 
+/// Where device code made a launch. Its call is then that of the first launch of its family.
+struct LaunchOrigin {
+  /// None for a launch by the host.
+  LaunchId parent = kNone;
+  Line line = 0;
+  /// Into `cudaStreamTailLaunch`: it follows its parent and all of that one's other children.
+  bool is_tail = false;
+  /// The siblings that it follows, by its stream or by an event.
+  std::vector<LaunchId> after;
+
+  bool operator==(const LaunchOrigin&) const = default;
+};
+
 /// A launch, also one that the runtime refused: its call then has an error.
 struct Launch {
   KernelId kernel = 0;
@@ -193,6 +231,9 @@ struct Launch {
   bool has_own_order = false;
   /// The blocks of a cluster along each axis.
   Dim3 cluster;
+  /// Bit n is set if peer access lets it reach the memory of device n.
+  std::uint64_t peers = 0;
+  LaunchOrigin origin;
 
   bool operator==(const Launch&) const = default;
 };

@@ -16,6 +16,7 @@ using KernelId = std::uint32_t;
 using LaunchId = std::uint32_t;
 using CallId = std::uint32_t;
 using StreamId = std::uint32_t;
+using TextureId = std::uint32_t;
 /// A `cudaEvent_t`, numbered in order of creation.
 using CudaEventId = std::uint32_t;
 

@@ -64,6 +64,8 @@ struct Region {
   /// block, and that block's rank in the cluster.
   RegionId original = kNone;
   std::uint32_t rank = 0;
+  /// A CUDA array, which no pointer reaches. Its offsets count row by row, unlike the hardware's.
+  bool is_cuda_array = false;
 
   bool operator==(const Region&) const = default;
 };

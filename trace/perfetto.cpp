@@ -166,15 +166,34 @@ void add_blocks(const Trace& trace, EventList& events) {
 }
 
 std::string event_name(const Trace& trace, const WarpEvent& event) {
-  constexpr std::array kNames = {"start",         "exit",
-                                 "run",           "branch",
-                                 "call",          "wait at barrier",
-                                 "leave barrier", "pass a switched-off call",
-                                 "load",          "store",
-                                 "atomic",        "fence",
-                                 "warp sync",     "shuffle",
-                                 "vote"};
-  static_assert(kNames.size() == static_cast<std::size_t>(SiteKind::kVote) + 1);
+  constexpr std::array kNames = {"start",
+                                 "exit",
+                                 "run",
+                                 "branch",
+                                 "call",
+                                 "wait at barrier",
+                                 "leave barrier",
+                                 "pass a switched-off call",
+                                 "load",
+                                 "store",
+                                 "atomic",
+                                 "fence",
+                                 "warp sync",
+                                 "shuffle",
+                                 "vote",
+                                 "multiply matrices",
+                                 "commit copies",
+                                 "wait for copies",
+                                 "bulk read",
+                                 "bulk write",
+                                 "set up an mbarrier",
+                                 "arrive at an mbarrier",
+                                 "wait at an mbarrier",
+                                 "arrive at the cluster's barrier",
+                                 "wait for the cluster",
+                                 "fetch",
+                                 "launch"};
+  static_assert(kNames.size() == static_cast<std::size_t>(SiteKind::kLaunch) + 1);
   return "line " + trace.source.name_of(event.line).text() + ": " +
          kNames[static_cast<int>(trace.site(event).kind)];
 }

@@ -34,6 +34,8 @@ struct Options {
   Schedule schedule = Schedule::kMixed;
   /// What `--arch` says to build for, such as "75" or "90a"; empty for the device's own.
   std::string architecture;
+  /// How many devices the emulator offers.
+  std::uint32_t gpus = 1;
 
   bool operator==(const Options&) const = default;
 };

@@ -7,6 +7,7 @@
 
 #include "trace/ids.hpp"
 #include "trace/memory.hpp"
+#include "trace/texture.hpp"
 
 namespace warpwatch::trace {
 
@@ -36,8 +37,10 @@ enum class SiteKind : std::uint8_t {
   kPhaseWait,
   kClusterArrive,
   kClusterWait,
+  kFetch,   ///< Of a texture. trace/texels.hpp tells which bytes it read.
+  kLaunch,  ///< Of a child grid. Its plane has the child's number among those of this launch.
 };
-inline constexpr SiteKind kLastSiteKind = SiteKind::kClusterWait;
+inline constexpr SiteKind kLastSiteKind = SiteKind::kLaunch;
 
 enum class AtomicOp : std::uint8_t {
   kAdd,
@@ -126,6 +129,9 @@ struct Site {
   Arrival arrival = Arrival::kPlain;
   /// A matrix's load or store is several plain accesses, which follow each other.
   Matrix matrix;
+  /// Of a fetch, or of a load or store that goes to a surface.
+  Geometry geometry = Geometry::kNoTexture;
+  Lookup lookup = Lookup::kSample;
 
   bool is_access() const {
     return kind == SiteKind::kLoad || kind == SiteKind::kStore || kind == SiteKind::kAtomic;

@@ -15,6 +15,9 @@ std::uint32_t Site::plane_count() const {
       return value_words();
     case SiteKind::kAtomic:
       return 2 * value_words();
+    case SiteKind::kFetch:
+      return kFetchPlanes;
+    case SiteKind::kLaunch:
     case SiteKind::kWarpSync:
     case SiteKind::kBulkRead:
     case SiteKind::kBulkWrite:

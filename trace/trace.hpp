@@ -15,6 +15,7 @@
 #include "trace/place.hpp"
 #include "trace/setup.hpp"
 #include "trace/site.hpp"
+#include "trace/texture.hpp"
 
 namespace warpwatch::trace {
 
@@ -87,6 +88,10 @@ struct Trace {
   /// In the order that they began.
   std::vector<NamedRange> ranges;
 
+  /// In the order of their making.
+  std::vector<Texture> textures;
+  std::vector<ClockReading> clock_readings;
+
   /// The first. All devices of a run are of one kind, and all or none are recorded.
   const Device& device() const { return devices.front(); }
   Device& device() { return devices.front(); }
@@ -101,6 +106,9 @@ struct Trace {
                                          : regions[region].bytes;
   }
 
+  bool is_default_stream(StreamId id) const {
+    return id == kDefaultStream || streams[id].is_default;
+  }
   bool has_started(const Launch& launch) const { return calls[launch.call].error.empty(); }
   /// Whether it broke a limit. One that only reports the fault of an earlier kernel did not.
   bool is_refused(const Launch& launch) const;

@@ -66,7 +66,8 @@ void validate_program(const Trace& trace) {
                 site.module < trace.modules.size(),
             "a site's place");
     for (const Line line : site.lines) require(is_known(trace, line), "a site's place");
-    require(site.kind <= kLastSiteKind && site.barrier <= BarrierForm::kCounted &&
+    require(site.kind <= kLastSiteKind && site.geometry <= Geometry::kLayeredCube &&
+                site.lookup <= Lookup::kZero && site.barrier <= BarrierForm::kCounted &&
                 site.copy <= Copy::kBulk && site.arrival <= Arrival::kAfterCopies &&
                 site.matrix.role <= MatrixRole::kProduct && site.scalar <= Scalar::kPointer &&
                 site.order <= Order::kAcquireRelease && site.scope <= Scope::kSystem &&
@@ -104,10 +105,11 @@ void validate_host(const Trace& trace) {
   const auto is_mapped = [&](Address address) { return address.region() < trace.regions.size(); };
   require(!trace.streams.empty(), "the number of streams");
   for (const Stream& stream : trace.streams) {
-    require(none_or_in(stream.created_by, trace.calls), "a stream");
+    require(none_or_in(stream.created_by, trace.calls) && stream.device < trace.devices.size(),
+            "a stream");
   }
   for (const HostCall& call : trace.calls) {
-    require(call.kind <= CallKind::kLibrary && none_or_in(call.stream, trace.streams) &&
+    require(call.kind <= CallKind::kLaunchGraph && none_or_in(call.stream, trace.streams) &&
                 is_ordered(call.time) && is_known(trace, call.line),
             "a host call");
     require(call.direction <= Direction::kAny && call.pointers.size() <= 2, "a host call");
@@ -137,6 +139,48 @@ void validate_host(const Trace& trace) {
   }
 }
 
+/// Whatever a node or a child grid follows comes before it, so there is no circle.
+void validate_dependencies(const Trace& trace) {
+  const auto all_below = [](const std::vector<std::uint32_t>& ids, std::uint32_t limit) {
+    return std::ranges::all_of(ids, [&](std::uint32_t id) { return id < limit; });
+  };
+  for (CallId id = 0; id < trace.calls.size(); ++id) {
+    const HostCall& call = trace.calls[id];
+    require((call.graph == kNone || call.graph < id) && all_below(call.after, id) &&
+                call.device < trace.devices.size(),
+            "a host call");
+  }
+  for (LaunchId id = 0; id < trace.launches.size(); ++id) {
+    const LaunchOrigin& origin = trace.launches[id].origin;
+    require((origin.parent == kNone || origin.parent < id) && all_below(origin.after, id) &&
+                is_known(trace, origin.line),
+            "a launch's parent");
+  }
+  for (const ClockReading& reading : trace.clock_readings) {
+    require(is_known(trace, reading.line), "a reading of the clock");
+  }
+}
+
+void validate_textures(const Trace& trace) {
+  constexpr std::uint64_t kMostTexels = 1 << 30, kWidestPitch = 1ULL << 34;
+  const auto is_small_power = [](std::uint8_t count) {
+    return count == 1 || count == 2 || count == 4;
+  };
+  for (const Texture& texture : trace.textures) {
+    const auto [x, y, z] = texture.size;
+    require(none_or_in(texture.created_by, trace.calls) &&
+                none_or_in(texture.destroyed_by, trace.calls) &&
+                texture.start.region() < trace.regions.size() &&
+                texture.device < trace.devices.size() && std::min({x, y, z}) > 0 &&
+                x <= kMostTexels && std::uint64_t{y} * z <= kMostTexels &&
+                texture.pitch <= kWidestPitch && is_small_power(texture.channels) &&
+                is_small_power(texture.channel_bytes) && texture.scalar <= Scalar::kFloat &&
+                texture.dimensions <= 3 &&
+                std::ranges::max(texture.address_modes) <= AddressMode::kBorder,
+            "a texture");
+  }
+}
+
 void validate_finding(const Trace& trace, const Finding& finding) {
   require(static_cast<std::size_t>(finding.kind) < kFindingKinds.size() &&
               finding.cause <= kLastCause && !finding.witnesses.empty(),
@@ -158,7 +202,7 @@ void validate_findings(const Trace& trace) {
   for (const Finding& finding : trace.checked.findings) validate_finding(trace, finding);
   for (const Finding& finding : trace.observed) validate_finding(trace, finding);
   for (const Gap& gap : trace.checked.gaps) {
-    require(gap.kind <= GapKind::kOwnArrays && is_known(trace, gap.line), "a gap");
+    require(gap.kind <= GapKind::kCallback && is_known(trace, gap.line), "a gap");
   }
   for (const LineCounters& counters : trace.checked.lines) {
     require(is_known(trace, counters.line), "a counter");
@@ -197,6 +241,8 @@ void validate(const Trace& trace) {
   validate_setup(trace);
   validate_program(trace);
   validate_host(trace);
+  validate_dependencies(trace);
+  validate_textures(trace);
   validate_findings(trace);
   require(std::ranges::is_sorted(
               trace.blocks, {},

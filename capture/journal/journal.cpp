@@ -126,8 +126,8 @@ void Journal::write_in_a_handler(RecordKind kind, std::string_view payload) cons
   if (lock) append_record(descriptor_, kind, 0, payload);
 }
 
-void Journal::write(const trace::Device& device) const {
-  write_record(RecordKind::kDevice, 0, trace::encode(device));
+void Journal::write(const trace::Device& device, trace::DeviceId id) const {
+  write_record(RecordKind::kDevice, id, trace::encode(device));
 }
 
 void Journal::write(trace::CallId id, const trace::HostCall& call, const CallStack& stack) const {
@@ -153,6 +153,10 @@ void Journal::write(trace::LaunchId id, const trace::Launch& launch) const {
   write_record(RecordKind::kLaunch, id, trace::encode(launch));
 }
 
+void Journal::write(trace::TextureId id, const trace::Texture& texture) const {
+  write_record(RecordKind::kTexture, id, trace::encode(texture));
+}
+
 void Journal::write(const trace::BlockLog& block) const {
   ByteWriter writer;
   trace::put_block(writer, block);
@@ -168,6 +172,12 @@ void Journal::write(const trace::Finding& finding, const CallStack& stack) const
   writer.put_array(stack);
   writer.put_text(trace::encode(finding));
   write_record(RecordKind::kObserved, 0, writer.bytes());
+}
+
+void Journal::write_clock_reading(trace::CallId before) const {
+  ByteWriter writer;
+  writer.put_array(current_call_stack());
+  write_record(RecordKind::kClockReading, before, writer.bytes());
 }
 
 void Journal::write_calls_left_out(std::uint64_t count) const {

@@ -40,6 +40,8 @@ enum class RecordKind : std::uint32_t {
   kTally,
   kObserved,
   kCrash,
+  kTexture,
+  kClockReading,
 };
 
 struct RecordHeader {
@@ -68,16 +70,19 @@ class Journal {
   const std::filesystem::path& folder() const { return folder_; }
   trace::Trace read_setup() const;
 
-  void write(const trace::Device& device) const;
+  void write(const trace::Device& device, trace::DeviceId id = 0) const;
   void write(trace::CallId id, const trace::HostCall& call, const CallStack& stack) const;
   void write(trace::StreamId id, const trace::Stream& stream) const;
   void write(trace::RegionId id, const trace::Region& region) const;
   void write(std::uint32_t id, const trace::Operation& operation) const;
   void write(trace::LaunchId id, const trace::Launch& launch) const;
+  void write(trace::TextureId id, const trace::Texture& texture) const;
   void write(const trace::BlockLog& block) const;
   void write(const trace::Tally& checked) const;
   /// Adds to `Trace::observed`. A stack gives the line of its first witness.
   void write(const trace::Finding& finding, const CallStack& stack = {}) const;
+  /// The program is reading a clock, before the call of this number.
+  void write_clock_reading(trace::CallId before) const;
   void write_calls_left_out(std::uint64_t count) const;
   void write_device_fault(std::string_view error_name) const;
   void write_progress(double fraction) const;

@@ -34,6 +34,10 @@ void mend_loose_ends(trace::Trace& trace) {
   });
   for (const trace::Operation& operation : trace.operations) reach(operation.call);
   for (const trace::Stream& stream : trace.streams) reach(stream.created_by);
+  for (const trace::Texture& texture : trace.textures) {
+    reach(texture.created_by);
+    reach(texture.destroyed_by);
+  }
   for (const trace::Region& region : trace.regions) {
     reach(region.allocated_by);
     reach(region.freed_by);
@@ -74,7 +78,7 @@ void JournalReader::take(const RecordHeader& header, std::string_view payload) {
   ByteReader reader(payload);
   switch (header.kind) {
     case RecordKind::kDevice:
-      trace_.device() = trace::decode<trace::Device>(payload);
+      put(trace_.devices, header.id, payload);
       break;
     case RecordKind::kCall: {
       const Line line = find_line_(reader.get_array<std::uint64_t>());
@@ -92,6 +96,12 @@ void JournalReader::take(const RecordHeader& header, std::string_view payload) {
       break;
     case RecordKind::kLaunch:
       put(trace_.launches, header.id, payload);
+      break;
+    case RecordKind::kTexture:
+      put(trace_.textures, header.id, payload);
+      break;
+    case RecordKind::kClockReading:
+      trace_.clock_readings.push_back({find_line_(reader.get_array<std::uint64_t>()), header.id});
       break;
     case RecordKind::kBlock:
       trace_.blocks.push_back(trace::get_block(reader));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <optional>
 
 #include "analysis/checks/costs/banks.hpp"
 #include "analysis/checks/races/race_repair.hpp"
@@ -104,6 +105,8 @@ class Describer {
   }
 
   Keys choose() {
+    if (const std::optional<Keys> keys = about_the_runtime()) return *keys;
+
     switch (finding_.kind) {
       case FindingKind::kSharedRace:
       case FindingKind::kGlobalRace:
@@ -144,6 +147,43 @@ class Describer {
       default:
         return cost();
     }
+  }
+
+  /// Textures, graphs, devices and memory that a stream allocates, whatever the finding's kind.
+  std::optional<Keys> about_the_runtime() {
+    if (finding_.kind == FindingKind::kUnsynchronisedTimer) return keys_of("unsynchronised_timer");
+    if (finding_.cause == Cause::kStaleTexture) return keys_of("stale_texture");
+    if (finding_.cause == Cause::kNoSuchTexture) return keys_of("no_such_texture");
+    if (finding_.cause == Cause::kNotYetAllocated) return keys_of("not_yet_allocated");
+    if (finding_.cause == Cause::kFreedTooEarly) return keys_of("freed_too_early");
+    if (finding_.cause == Cause::kWithParent) return Keys{"race.either_first", "race.fix.parent"};
+    if (finding_.cause == Cause::kOtherDevice && subject_.is_thread()) {
+      add("device", trace_.launches[subject_.launch].device);
+      add("other_device", region().device);
+      return keys_of("other_device");
+    }
+    if (subject_.call == trace::kNone) return {};
+    const trace::HostCall& call = trace_.calls[subject_.call];
+    add("error", call.error);
+    if (call.error == "cudaErrorStreamCaptureUnjoined") return keys_of("capture_unjoined");
+    if (call.error.find("Capture") != std::string::npos) return keys_of("capture");
+    if (finding_.cause != Cause::kOtherDevice || call.stream == trace::kNone) return {};
+    add("device", call.device);
+    add("other_device", trace_.streams[call.stream].device);
+    return keys_of("other_device_stream");
+  }
+
+  /// What orders two pieces of work depends on who queued them.
+  const char* fix_across_streams() const {
+    const auto call_of = [&](const Witness& witness) {
+      return witness.is_thread() ? trace_.launches[witness.launch].call : witness.call;
+    };
+    const trace::CallId one = call_of(subject_), other = call_of(other_);
+    if (one == trace::kNone || other == trace::kNone) return "race.fix.streams";
+    if (one == other) return "race.fix.children";
+    const trace::CallId graph = trace_.calls[one].graph;
+    return graph != trace::kNone && graph == trace_.calls[other].graph ? "race.fix.graph"
+                                                                       : "race.fix.streams";
   }
 
   const trace::Region& region() const { return trace_.region(subject_.address); }
@@ -246,7 +286,7 @@ class Describer {
     if (one_line) keys = {"race.one_line", "race.fix.one_line"};
     if (finding_.cause == Cause::kBetweenBlocks) keys.fix = "race.fix.blocks";
     if (one_line && !reads) keys.fix = "race.fix.one_cell";
-    if (across_streams) keys.fix = "race.fix.streams";
+    if (across_streams) keys.fix = fix_across_streams();
     if (repair.switch_line != 0) keys.fix = "race.fix.switch";
     return keys;
   }

@@ -41,7 +41,8 @@ std::string name_witness(const Catalog& text, const trace::Trace& trace,
   if (finding.kind == FindingKind::kHang && witness.lanes == trace::kAllLanes) {
     return text(has_others ? "findings.who.warp_of_block" : "findings.who.warp", fields);
   }
-  if (finding.cause == trace::Cause::kBetweenStreams) {
+  if (finding.cause == trace::Cause::kBetweenStreams ||
+      finding.cause == trace::Cause::kWithParent) {
     return text("findings.who.thread_of_kernel", fields);
   }
   // What goes on in shared memory is mostly the same in every block.
