@@ -14,6 +14,7 @@ void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernel
     if (found == unprobed.kernels.end()) continue;
     kernel.registers = found->second.registers;
     kernel.static_shared_bytes = found->second.shared_bytes;
+    kernel.spill_bytes = found->second.spill_bytes;
   }
 }
 

@@ -13,7 +13,7 @@ using nlohmann::json;
 // These lie in files exactly as in memory.
 static_assert(std::endian::native == std::endian::little);
 static_assert(sizeof(trace::WarpEvent) == 40 && sizeof(trace::BlockSpan) == 24 &&
-              sizeof(trace::Address) == 8 && sizeof(Line) == 4);
+              sizeof(trace::Counted) == 24 && sizeof(trace::Address) == 8 && sizeof(Line) == 4);
 
 namespace {
 
@@ -23,6 +23,8 @@ template <typename T>
 struct IsFlatArray : std::false_type {};
 template <>
 struct IsFlatArray<std::vector<trace::BlockSpan>> : std::true_type {};
+template <>
+struct IsFlatArray<std::vector<trace::Counted>> : std::true_type {};
 template <>
 struct IsFlatArray<std::vector<std::uint8_t>> : std::true_type {};
 
@@ -138,7 +140,7 @@ WARPWATCH_FIELDS(Parameter, name, type, pointee)
 WARPWATCH_FIELDS(Effects, reads, writes, orders)
 WARPWATCH_FIELDS(Unlogged, kind, line, name, effects, ptx_line)
 WARPWATCH_FIELDS(Kernel, name, mangled_name, line, parameters, registers, static_shared_bytes,
-                 shared, module, unlogged, cluster)
+                 shared, module, unlogged, cluster, spill_bytes)
 WARPWATCH_FIELDS(Argument, bytes, target)
 WARPWATCH_FIELDS(ClockReading, line, before)
 WARPWATCH_FIELDS(Texture, handle, created_by, destroyed_by, is_surface, start, pitch, size,
@@ -146,7 +148,7 @@ WARPWATCH_FIELDS(Texture, handle, created_by, destroyed_by, is_surface, start, p
                  reads_fractions, device)
 WARPWATCH_FIELDS(LaunchOrigin, parent, line, is_tail, after)
 WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooperative, arguments,
-                 spans, device, has_own_order, cluster, peers, origin)
+                 spans, device, has_own_order, cluster, peers, origin, counts)
 WARPWATCH_FIELDS(Module, file, ptx)
 WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
                  architecture, gpus)
@@ -160,7 +162,8 @@ WARPWATCH_FIELDS(LeftOut, host_calls, output_bytes, stray_records)
 WARPWATCH_FIELDS(Witness, action, line, blamed, launch, block, thread, lanes, event, call, address,
                  width, cell)
 WARPWATCH_FIELDS(Mistake, kind, line, name, given, needed)
-WARPWATCH_FIELDS(Finding, kind, cause, witnesses, count, actual, best, detail, as_written, mistake)
+WARPWATCH_FIELDS(Finding, kind, cause, witnesses, count, actual, best, detail, as_written, mistake,
+                 gain, gain_needs_full_grid)
 WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requests,
                  global_sectors, branches, divergent_branches)
 WARPWATCH_FIELDS(Gap, kind, line, name)

@@ -40,6 +40,10 @@ enum class FindingKind : std::uint8_t {
   kFragileBarrier,
   kToleratedRace,
   kUnsynchronisedTimer,
+  kUnderfilled,
+  kLowOccupancy,
+  kAtomicContention,
+  kSpill,
 };
 
 /// A report calls the last two notes.
@@ -76,6 +80,10 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKindRow>({
     {FindingKind::kFragileBarrier, "fragile-barrier", Severity::kDoubt},
     {FindingKind::kToleratedRace, "tolerated-race", Severity::kDoubt},
     {FindingKind::kUnsynchronisedTimer, "unsynchronised-timer", Severity::kDoubt},
+    {FindingKind::kUnderfilled, "underfilled", Severity::kCost},
+    {FindingKind::kLowOccupancy, "low-occupancy", Severity::kCost},
+    {FindingKind::kAtomicContention, "atomic-contention", Severity::kCost},
+    {FindingKind::kSpill, "spill", Severity::kCost},
 });
 
 constexpr const FindingKindRow& row_of(FindingKind kind) {
@@ -261,6 +269,10 @@ struct Finding {
   bool as_written = false;
   /// Filled in on opening.
   Mistake mistake;
+  /// Also filled in on opening: the thousandths of its launches' time that mending a cost should
+  /// save, and whether that takes a grid which fills the GPU.
+  std::uint32_t gain = 0;
+  bool gain_needs_full_grid = false;
 
   bool is_error() const { return row_of(kind).severity == Severity::kError; }
   bool operator==(const Finding&) const = default;

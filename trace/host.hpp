@@ -183,6 +183,8 @@ struct Kernel {
   std::vector<Unlogged> unlogged;
   /// From `__cluster_dims__`.
   Dim3 cluster;
+  /// What its code stores and loads for want of registers, as `ptxas` says.
+  std::uint32_t spill_bytes = 0;
 
   bool operator==(const Kernel&) const = default;
 };
@@ -201,6 +203,20 @@ struct BlockSpan {
   std::uint32_t reserved = 0;
 
   bool operator==(const BlockSpan&) const = default;
+};
+
+enum class Count : std::uint32_t;
+
+/// One figure of a launch's work: see counts.hpp.
+struct Counted {
+  Count what{};
+  /// 0 for a figure of the whole launch.
+  Line line = 0;
+  RegionId region = 0;
+  std::uint32_t reserved = 0;
+  std::uint64_t amount = 0;
+
+  bool operator==(const Counted&) const = default;
 };
 
 /// Where device code made a launch. Its call is then that of the first launch of its family.
@@ -234,6 +250,8 @@ struct Launch {
   /// Bit n is set if peer access lets it reach the memory of device n.
   std::uint64_t peers = 0;
   LaunchOrigin origin;
+  /// Over all its blocks. Only the emulator gives these; for a GPU they follow from the logs.
+  std::vector<Counted> counts;
 
   bool operator==(const Launch&) const = default;
 };

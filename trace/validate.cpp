@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/error.hpp"
+#include "trace/counts.hpp"
 
 namespace warpwatch::trace {
 namespace {
@@ -136,6 +137,11 @@ void validate_host(const Trace& trace) {
             "a launch");
     require(std::ranges::all_of(launch.arguments, is_mapped, &Argument::target), "an argument");
     require(std::ranges::all_of(launch.spans, is_ordered, &BlockSpan::time), "a block's span");
+    for (const Counted& count : launch.counts) {
+      require(static_cast<std::size_t>(count.what) < kCountKinds && is_known(trace, count.line) &&
+                  count.region < trace.regions.size(),
+              "a launch's count");
+    }
   }
 }
 

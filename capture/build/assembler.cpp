@@ -27,8 +27,9 @@ std::map<std::string, KernelResources> read_resources(std::string_view log) {
   for (auto at = log.find(kHeading); at != std::string_view::npos; at = log.find(kHeading)) {
     log.remove_prefix(at + kHeading.size());
     const std::string_view entry = log.substr(0, log.find(kHeading));
-    kernels[std::string(entry.substr(0, entry.find('\'')))] = {number_before(entry, " registers"),
-                                                               number_before(entry, " bytes smem")};
+    kernels[std::string(entry.substr(0, entry.find('\'')))] = {
+        number_before(entry, " registers"), number_before(entry, " bytes smem"),
+        number_before(entry, " bytes spill stores") + number_before(entry, " bytes spill loads")};
   }
   return kernels;
 }

@@ -14,6 +14,7 @@ namespace warpwatch::capture {
 struct KernelResources {
   std::uint32_t registers = 0;
   std::uint32_t shared_bytes = 0;
+  std::uint32_t spill_bytes = 0;
 };
 
 struct Assembled {
