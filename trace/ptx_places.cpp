@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -60,6 +61,20 @@ std::map<std::uint32_t, FileId> user_files(std::string_view ptx) {
   return files;
 }
 
+std::set<std::uint32_t> files_of_libraries(std::string_view ptx) {
+  constexpr std::array kFolders = {"/cccl/", "/cub/", "/thrust/", "include/cuda/",
+                                   "/cooperative_groups"};
+  std::set<std::uint32_t> files;
+  while (!ptx.empty()) {
+    const auto file = read_file_directive(take_until(ptx, '\n'));
+    const auto is_in = [&](const char* folder) {
+      return file->path.find(folder) != std::string_view::npos;
+    };
+    if (file && std::ranges::any_of(kFolders, is_in)) files.insert(file->number);
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string name_user_files(std::string_view ptx,
@@ -104,19 +119,30 @@ PtxPlaces::PtxPlaces(std::string_view ptx) {
   };
   // `inlined_at` names one step of a chain, whose own `.loc` came earlier.
   std::map<Location, Place> latest;
+  const std::set<std::uint32_t> libraries = files_of_libraries(ptx);
+  std::set<Location> within_libraries;
   for (std::uint32_t ptx_line = 1; !ptx.empty(); ++ptx_line) {
     std::string_view line = take_until(ptx, '\n');
     if (!take_directive(line, ".loc")) continue;
     const Location location = take_location(line);
     Place place = place_of(location);
+    bool is_library = libraries.contains(location[0]);
     constexpr std::string_view kInlined = "inlined_at ";
     if (const std::size_t at = line.rfind(kInlined); at != std::string_view::npos) {
       line.remove_prefix(at + kInlined.size());
       const Location call = take_location(line);
       const Place caller = latest.contains(call) ? latest[call] : place_of(call);
+      // A library may go through a plain header, as for an atomic.
+      is_library |= place.line == 0 && within_libraries.contains(call);
       place = place.line == 0 ? caller : Place{place.line, add_call(caller)};
     }
     places_[ptx_line] = latest[location] = place;
+    in_library_[ptx_line] = is_library;
+    if (is_library) {
+      within_libraries.insert(location);
+    } else {
+      within_libraries.erase(location);
+    }
   }
 }
 
@@ -125,6 +151,10 @@ PlaceId PtxPlaces::add_call(Place call) {
   const auto [known, is_new] = call_ids_.try_emplace(call, calls_.size());
   if (is_new) calls_.push_back(call);
   return known->second;
+}
+
+bool PtxPlaces::is_in_library(std::uint32_t ptx_line) const {
+  return std::prev(in_library_.upper_bound(ptx_line))->second;
 }
 
 Place PtxPlaces::at(std::uint32_t ptx_line) const {

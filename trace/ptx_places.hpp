@@ -31,6 +31,9 @@ class PtxPlaces {
 
   /// Of the code on this line of the PTX, counted from 1.
   Place at(std::uint32_t ptx_line) const;
+  /// Whether that code is part of CUB, Thrust, libcu++ or cooperative groups. Only PTX that still
+  /// has its libraries' folders can tell.
+  bool is_in_library(std::uint32_t ptx_line) const;
   /// What `Place::inlined_at` refers to.
   const std::vector<Place>& calls() const { return calls_; }
 
@@ -39,6 +42,7 @@ class PtxPlaces {
 
   /// By the line of its `.loc`.
   std::map<std::uint32_t, Place> places_ = {{0, {}}};
+  std::map<std::uint32_t, bool> in_library_ = {{0, false}};
   std::vector<Place> calls_;
   std::map<Place, PlaceId> call_ids_;
 };

@@ -7,7 +7,9 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp
     instructions/warp_addresses.cpp instructions/instructions.cpp instructions/integer.cpp
     instructions/lane_memory.cpp instructions/moves.cpp instructions/special_registers.cpp
-    instructions/warp_functions.cpp
+    instructions/warp_functions.cpp instructions/async_copies.cpp instructions/matrix_moves.cpp
+    instructions/matrix_products.cpp instructions/packed_integers.cpp instructions/split_barriers.cpp
+    machine/async_work.cpp
     grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
     grid/workers.cpp
     machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp
@@ -18,7 +20,7 @@ target_compile_options(warpwatch_interpreter PRIVATE
   -ffp-contract=off -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic)
 set_source_files_properties(
   instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp
-  PROPERTIES COMPILE_OPTIONS -frounding-math)
+  instructions/matrix_products.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 
 if(NOT TARGET CUDA::cudart)
   return()

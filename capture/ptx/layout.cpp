@@ -43,8 +43,10 @@ trace::RegionId add_region(Layout& layout, const Variable& variable, trace::Spac
 
 void add_kernel(Layout& layout, const Module& module, Index index) {
   const Function& function = module.functions[index];
-  trace::Kernel kernel{
-      .name = short_name(function.name), .mangled_name = function.name, .line = function.line};
+  trace::Kernel kernel{.name = short_name(function.name),
+                       .mangled_name = function.name,
+                       .line = function.line,
+                       .cluster = function.cluster};
   for (const Index parameter : function.parameters) {
     const auto bytes = static_cast<std::uint32_t>(module.variables[parameter].bytes);
     kernel.parameters.push_back({.type = {.bytes = bytes}});

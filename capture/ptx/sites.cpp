@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "capture/ptx/own_sites.hpp"
 #include "trace/ptx/control_flow.hpp"
-#include "trace/ptx/instruction_table.hpp"
 #include "trace/ptx/spin_loops.hpp"
 
 namespace warpwatch::ptx {
@@ -15,97 +15,6 @@ namespace {
 using trace::Site;
 using trace::SiteId;
 using trace::SiteKind;
-
-template <typename T>
-T pick(const Instruction& instruction, T otherwise,
-       std::initializer_list<std::pair<std::string_view, T>> by_modifier) {
-  for (const auto& [modifier, value] : by_modifier) {
-    if (instruction.has(modifier)) return value;
-  }
-  return otherwise;
-}
-
-trace::Scope scope_of(const Instruction& instruction) {
-  using enum trace::Scope;
-  return pick(instruction, kDevice, {{"cta", kBlock}, {"sys", kSystem}});
-}
-
-trace::Order order_of(const Instruction& instruction, trace::Order otherwise) {
-  using enum trace::Order;
-  return pick(instruction, otherwise,
-              {{"volatile", kVolatile},
-               {"relaxed", kRelaxed},
-               {"acquire", kAcquire},
-               {"release", kRelease},
-               {"acq_rel", kAcquireRelease}});
-}
-
-trace::AtomicOp atomic_of(const Instruction& instruction) {
-  using enum trace::AtomicOp;
-  return pick(instruction, kAdd,
-              {{"min", kMin},
-               {"max", kMax},
-               {"inc", kIncrement},
-               {"dec", kDecrement},
-               {"and", kAnd},
-               {"or", kOr},
-               {"xor", kXor},
-               {"exch", kExchange},
-               {"cas", kCompareAndSwap}});
-}
-
-trace::ShuffleMode shuffle_of(const Instruction& instruction) {
-  using enum trace::ShuffleMode;
-  return pick(instruction, kIndex, {{"up", kUp}, {"down", kDown}, {"bfly", kButterfly}});
-}
-
-trace::Scalar scalar_of(Type type) {
-  using enum trace::Scalar;
-  return is_float(type)      ? kFloat
-         : is_signed(type)   ? kSigned
-         : is_unsigned(type) ? kUnsigned
-                             : kBytes;
-}
-
-Site access_site(const Instruction& instruction, SiteKind kind) {
-  const Type type = instruction.types.back();
-  const bool is_atomic = kind == SiteKind::kAtomic;
-  return Site{
-      .kind = kind,
-      .width = static_cast<std::uint8_t>(size_of(type) * instruction.vector_size),
-      .scalar = scalar_of(type),
-      .order = order_of(instruction, is_atomic ? trace::Order::kRelaxed : trace::Order::kWeak),
-      .scope = scope_of(instruction),
-      .atomic = atomic_of(instruction)};
-}
-
-std::optional<Site> own_site(const Module& module, const Function& function,
-                             const Instruction& instruction) {
-  const std::optional<SiteKind> kind = meaning_of(module, instruction).event;
-  if (!kind) return {};
-  switch (*kind) {
-    case SiteKind::kLoad:
-    case SiteKind::kStore:
-    case SiteKind::kAtomic:
-      if (is_on_stack(function, instruction)) return {};
-      return access_site(instruction, *kind);
-    case SiteKind::kFence:
-      return Site{.kind = *kind,
-                  .order = order_of(instruction, trace::Order::kAcquireRelease),
-                  .scope = scope_of(instruction)};
-    case SiteKind::kShuffle:
-      return Site{.kind = *kind, .width = 4, .shuffle = shuffle_of(instruction)};
-    case SiteKind::kBranch:
-      if (!instruction.guard) return {};
-      break;
-    case SiteKind::kExit:
-      if (instruction.opcode == Opcode::kRet && !function.is_kernel) return {};
-      break;
-    default:
-      break;
-  }
-  return Site{.kind = *kind};
-}
 
 /// The compiler fetches a parameter where it is first used, but gives that the kernel's first line.
 bool is_plumbing(const Instruction& instruction) {
@@ -167,10 +76,12 @@ class FunctionSiteFinder {
     for (Index at = block.first; at < block.end; ++at) {
       const Instruction& instruction = function_.instructions[at];
       if (instruction.place.line != 0) place = instruction.place;
-      const std::optional<Site> site = own_site(module_, function_, instruction);
-      if (!site) continue;
-      found_.instructions[at].own = add(*site, place, at);
-      if (site->kind == SiteKind::kBarrierArrive && !instruction.has("arrive")) {
+      const std::vector<Site> own = own_sites(module_, function_, instruction);
+      if (own.empty()) continue;
+      found_.instructions[at].own = sites_.size();
+      found_.instructions[at].own_count = own.size();
+      for (const Site& site : own) add(site, place, at);
+      if (own[0].kind == SiteKind::kBarrierArrive && !instruction.has("arrive")) {
         found_.instructions[at].release = add({.kind = SiteKind::kBarrierRelease}, place, at);
       }
     }

@@ -18,6 +18,8 @@ struct InstructionSites {
   trace::SiteId own = trace::kNone;
   /// After a barrier that waits.
   trace::SiteId release = trace::kNone;
+  /// How many sites, from `own` on, the instruction has; see own_sites.hpp.
+  std::uint32_t own_count = 0;
 };
 
 struct FunctionSites {

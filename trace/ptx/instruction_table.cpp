@@ -29,11 +29,14 @@ struct TableRow {
   /// With an event: the modifiers whose meaning it keeps. Any other leaves the instruction with
   /// no row.
   std::string_view modifiers;
+  /// The logs follow it, with or without an event, but those of format 1 did not. With a modifier
+  /// that it does not keep, it has no event and only its effects are known.
+  bool is_newer = false;
 };
 
 constexpr std::string_view kAccessModifiers =
     "weak|volatile|relaxed|acquire|release|acq_rel|cta|cluster|gpu|sys|nc|ca|cg|cs|lu|cv|wb|wt|"
-    "add|min|max|inc|dec|and|or|xor|exch|cas|noftz";
+    "add|min|max|inc|dec|and|or|xor|exch|cas|noftz|shared::cluster";
 
 constexpr TableRow access(std::string_view form, SiteKind kind) {
   const Memories reads = kind == SiteKind::kStore ? 0 : kFirstSpace;
@@ -45,6 +48,26 @@ constexpr TableRow logged(std::string_view form, SiteKind kind, std::string_view
                           Reach orders = Reach::kNobody) {
   return {form, {.orders = orders}, Width::kNoBytes, Landing::kAtOnce, kind, modifiers};
 }
+
+constexpr TableRow newer(TableRow row, std::optional<SiteKind> event,
+                         std::string_view modifiers = {}) {
+  row.event = event;
+  row.modifiers = modifiers;
+  row.is_newer = true;
+  return row;
+}
+
+constexpr std::string_view kMatrixModifiers =
+    "load|store|mma|a|b|c|d|sync|aligned|row|col|trans|x1|x2|x4|satfinite|rn|rz|rm|rp|"
+    "m8n8|m8n8k4|m8n8k16|m16n8k4|m16n8k8|m16n8k16|m16n8k32|m16n16k8|m16n16k16|m32n8k16|m8n32k16";
+constexpr std::string_view kCopyModifiers =
+    "async|bulk|ca|cg|commit_group|wait_group|wait_all|read|bulk_group|shared::cluster|"
+    "mbarrier::complete_tx::bytes";
+constexpr std::string_view kPhaseModifiers =
+    "async|mbarrier|noinc|init|arrive|arrive_drop|noComplete|expect_tx|complete_tx|test_wait|"
+    "try_wait|parity|relaxed|release|acquire|cta|cluster";
+constexpr std::string_view kClusterModifiers =
+    "cluster|arrive|wait|aligned|relaxed|release|acquire";
 
 constexpr TableRow ordering(std::string_view form, Reach reach) {
   return {form, {.orders = reach}};
@@ -63,9 +86,8 @@ constexpr auto kTable = std::to_array<TableRow>({
   {"vadd|vsub|vabsdiff|vmin|vmax|vshl|vshr|vmad|vset|vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2"},
   {"vset2|vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4|vset4"},
   {"isspacep|istypep|getctarank|activemask|elect|createpolicy|alloca|stacksave|stackrestore"},
-  {"mma|movmatrix|txq|suq"},
-  {"wmma mma"},
-  {"mbarrier pending_count"},
+  {"movmatrix|txq|suq"},
+    {"mbarrier pending_count|inval"},
   {"clusterlaunchcontrol query_cancel"},
   // Hints, and changes of control that need no event.
   {"prefetch|prefetchu|applypriority|nanosleep|setmaxnreg|pmevent|brx|trap|brkpt"},
@@ -76,13 +98,8 @@ constexpr auto kTable = std::to_array<TableRow>({
   {"red async",                {kFirstSpace | kCluster, kFirstSpace | kCluster, Reach::kDevice},
                                kOfType, kLater},
   {"st bulk",                  {0, kShared}, kOfOperand},
-  {"ld shared::cluster",       {kCluster, 0, Reach::kCluster}, kOfType},
-  {"st shared::cluster",       {0, kCluster, Reach::kCluster}, kOfType},
-  {"atom|red shared::cluster", {kCluster, kCluster, Reach::kCluster}, kOfType},
   {"atom|red v2|v4|v8",        {kGlobal, kGlobal}, kOfType},
   {"atom b128",                {kFirstSpace, kFirstSpace, Reach::kDevice}, kOfType},
-  // It only makes an address, but generic accesses then reach another block through that.
-  {"mapa",                     {kCluster, kCluster}},
   {"multimem ld_reduce",       {kGlobal, 0, Reach::kDevice}, kOfType},
   {"multimem st|red",          {kGlobal, kGlobal, Reach::kDevice}, kOfType},
   {"discard",                  {0, kGlobal}, kOfOperand},
@@ -90,20 +107,24 @@ constexpr auto kTable = std::to_array<TableRow>({
   {"tensormap cp_fenceproxy",  {kShared, kGlobal, Reach::kDevice}, kOfOperand},
 
   // Asynchronous copies. A wait for a group concerns only the thread that made the copies.
-  {"cp async commit_group|wait_group|wait_all"},
-  {"cp async mbarrier",           {kShared, kShared, Reach::kBlock}, kOfType, kLater},
-  {"cp reduce async bulk tensor", {kShared | kGlobal, kGlobal}, kOfShape, kLater},
+  newer({"cp async commit_group"}, SiteKind::kCopyCommit, kCopyModifiers),
+    newer({"cp async wait_group|wait_all"}, SiteKind::kCopyWait, kCopyModifiers),
+    newer({"cp async mbarrier", {kShared, kShared, Reach::kBlock}, kOfType, kLater}, SiteKind::kPhaseArrive, kPhaseModifiers),
+    {"cp reduce async bulk tensor", {kShared | kGlobal, kGlobal}, kOfShape, kLater},
   {"cp reduce async bulk",        {kLastSpace | kFirstSpace, kFirstSpace}, kOfOperand, kLater},
   {"cp async bulk tensor",        {kLastSpace, kFirstSpace}, kOfShape, kLater},
-  {"cp async bulk",               {kLastSpace, kFirstSpace}, kOfOperand, kLater},
-  {"cp async",                    {kGlobal, kShared}, kOfOperand, kLater},
+  {"cp async bulk shared::cluster shared::cta", {kShared, kCluster, Reach::kCluster}, kOfOperand, kLater},
+    newer({"cp async bulk", {kLastSpace, kFirstSpace}, kOfOperand, kLater}, SiteKind::kBulkRead, kCopyModifiers),
+    newer({"cp async", {kGlobal, kShared}, kOfOperand, kLater}, SiteKind::kLoad, kCopyModifiers),
 
-  // Matrices. Their `.sync` gathers a warp's lanes, but orders no access.
-  {"wmma load",        {kFirstSpace, 0}, kOfShape},
-  {"wmma store",       {0, kFirstSpace}, kOfShape},
-  {"ldmatrix",         {kShared, 0}, kOfShape},
-  {"stmatrix",         {0, kShared}, kOfShape},
-  {"wgmma mma_async",  {kShared, 0}, kOfShape, kLater},
+    // Matrices. Their `.sync` gathers a warp's lanes, but orders no access.
+  newer({"mma"}, SiteKind::kMatrixProduct, kMatrixModifiers),
+    newer({"wmma mma"}, SiteKind::kMatrixProduct, kMatrixModifiers),
+    newer({"wmma load", {kFirstSpace, 0}, kOfShape}, SiteKind::kLoad, kMatrixModifiers),
+    newer({"wmma store", {0, kFirstSpace}, kOfShape}, SiteKind::kStore, kMatrixModifiers),
+    newer({"ldmatrix", {kShared, 0}, kOfShape}, SiteKind::kLoad, kMatrixModifiers),
+    newer({"stmatrix", {0, kShared}, kOfShape}, SiteKind::kStore, kMatrixModifiers),
+    {"wgmma mma_async",  {kShared, 0}, kOfShape, kLater},
   {"wgmma fence|commit_group|wait_group"},
   {"tcgen05",          {kCluster, kShared, Reach::kCluster}, kOfShape, kLater},
 
@@ -113,15 +134,20 @@ constexpr auto kTable = std::to_array<TableRow>({
   {"sust",     {0, kImage}, kOfShape},
   {"sured",    {kImage, kImage, Reach::kDevice}, kOfShape},
 
-  // Synchronisation that no probe follows.
-  {"mbarrier init|inval",              {0, kShared}, kOfType},
-  {"mbarrier cluster|shared::cluster", {kCluster, kCluster, Reach::kCluster}, kOfType},
-  {"mbarrier arrive|arrive_drop|expect_tx|complete_tx|test_wait|try_wait",
-                                       {kShared, kShared, Reach::kBlock}, kOfType},
-  {"clusterlaunchcontrol try_cancel",  {0, kCluster, Reach::kCluster}, kOfType, kLater},
-  ordering("barrier cluster", Reach::kCluster),
-  ordering("griddepcontrol", Reach::kDevice),
-  // These order only what asynchronous instructions and mbarriers do, which have their own rows.
+  // Split barriers. No probe follows an mbarrier of another block's.
+    {"mbarrier shared::cluster", {kCluster, kCluster, Reach::kCluster}, kOfType},
+    newer({"mbarrier init", {0, kShared}, kOfType}, SiteKind::kPhaseInit, kPhaseModifiers),
+    newer({"mbarrier test_wait|try_wait", {kShared, kShared, Reach::kBlock}, kOfType}, SiteKind::kPhaseWait, kPhaseModifiers),
+    newer({"mbarrier arrive|arrive_drop|expect_tx|complete_tx", {kShared, kShared, Reach::kBlock}, kOfType}, SiteKind::kPhaseArrive, kPhaseModifiers),
+
+    // Clusters. `mapa` only makes an address, through which accesses then reach another block.
+    newer({"mapa", {kCluster, kCluster}}, {}),
+    newer(ordering("barrier cluster arrive", Reach::kCluster), SiteKind::kClusterArrive, kClusterModifiers),
+    newer(ordering("barrier cluster wait", Reach::kCluster), SiteKind::kClusterWait, kClusterModifiers),
+    {"clusterlaunchcontrol try_cancel", {0, kCluster, Reach::kCluster}, kOfType, kLater},
+    // It matters only to a launch that may start early, and that is a gap in itself.
+    newer(ordering("griddepcontrol", Reach::kDevice), {}),
+    // These order only what asynchronous instructions and mbarriers do, which have their own rows.
   {"fence|membar proxy|mbarrier_init"},
 
   // What the logs show.
@@ -207,15 +233,23 @@ Meaning meaning_of(std::string_view mnemonic) {
     std::optional<std::string> name = fit(words, row.form);
     if (!name) continue;
     Meaning meaning{std::move(*name), row.effects, row.width, row.landing, row.event};
+    meaning.is_newer = row.is_newer;
     if (row.effects == trace::Effects{} && !row.event) return meaning;
+
     meaning.effects.reads = resolve_spaces(row.effects.reads, words);
     meaning.effects.writes = resolve_spaces(row.effects.writes, words);
-    meaning.is_unlogged = !row.event;
+    meaning.is_unlogged = !row.event && !row.is_newer;
     if (!row.event) return meaning;
 
     const auto is_kept = [&](std::string_view word) { return keeps_meaning_of(row, word); };
-    if (!std::all_of(words.begin() + 1, words.end(), is_kept)) break;
-    // Its event has the device's scope, since a trace does not say which blocks form a cluster.
+    const bool keeps_all = std::all_of(words.begin() + 1, words.end(), is_kept);
+    if (row.is_newer && !keeps_all) {
+      meaning.event.reset();
+      meaning.is_unlogged = row.effects != trace::Effects{};
+    }
+    if (row.is_newer) return meaning;
+    if (!keeps_all) break;
+    // Its event has the device's scope, since a site has none for a cluster.
     if (std::ranges::count(words, "cluster") > 0) {
       meaning.name += ".cluster";
       meaning.effects = {.orders = Reach::kCluster};

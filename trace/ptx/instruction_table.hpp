@@ -36,6 +36,8 @@ struct Meaning {
   std::optional<trace::SiteKind> event;
   /// Whether it does something that no event shows: a gap on a GPU, a refusal on the emulator.
   bool is_unlogged = false;
+  /// Whether a trace of format 1 does not show it.
+  bool is_newer = false;
 };
 
 /// Takes a whole mnemonic, such as "ld.global.nc.v2.f32".

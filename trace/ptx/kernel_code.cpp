@@ -26,11 +26,13 @@ std::vector<PlacedInstruction> code_of(const Module& module, Index kernel) {
   return code;
 }
 
-std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel) {
+std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel, bool in_format_1) {
   std::vector<trace::Unlogged> found;
   for (const auto& [instruction, line] : code_of(module, kernel)) {
     Meaning meaning = meaning_of(module, *instruction);
-    if (!meaning.is_unlogged) continue;
+    const bool was_unlogged =
+        in_format_1 && meaning.is_newer && meaning.effects != trace::Effects{};
+    if (!meaning.is_unlogged && !was_unlogged) continue;
     found.push_back({.line = line,
                      .name = std::move(meaning.name),
                      .effects = meaning.effects,

@@ -18,6 +18,7 @@ struct PlacedInstruction {
 std::vector<PlacedInstruction> code_of(const Module& module, Index kernel);
 
 /// Those of them that do something which no log shows.
-std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel);
+std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel,
+                                           bool in_format_1 = false);
 
 }  // namespace warpwatch::ptx

@@ -12,6 +12,7 @@
 #include "trace/ids.hpp"
 #include "trace/place.hpp"
 #include "trace/ptx/opcode.hpp"
+#include "trace/warp.hpp"
 
 namespace warpwatch::ptx {
 
@@ -66,6 +67,8 @@ struct Instruction {
   std::optional<Operand> guard;
   std::vector<Operand> operands;
   trace::Place place;
+  /// See Site::in_library.
+  bool in_library = false;
   std::uint32_t ptx_line = 0;
   TextRange text;
   /// Not an instruction, but the mark that a switched-off call leaves (see kSwitchedOffMark).
@@ -137,6 +140,8 @@ struct Function {
   /// From `.maxntid` or `.reqntid`, as `__launch_bounds__` gives; 0 without either.
   std::uint32_t max_threads = 0;
   bool has_register_limit = false;
+  /// From `__cluster_dims__`.
+  trace::Dim3 cluster;
   Line line = 0;
 
   /// Its parameter list in each declaration and in the definition.

@@ -15,18 +15,20 @@ constexpr auto kOpcodeNames = std::to_array<std::string_view>({
   "lg2", "lop3", "mad", "mad24", "madc", "match", "max", "membar", "min", "mov", "mul", "mul24",
   "nanosleep", "neg", "not", "or", "popc", "prefetch", "prmt", "rcp", "red", "redux", "rem", "ret",
   "rsqrt", "sad", "selp", "set", "setp", "shf", "shfl", "shl", "shr", "sin", "slct", "sqrt", "st",
-  "stackrestore", "stacksave", "sub", "subc", "szext", "tanh", "testp", "trap", "vote", "xor"});
+  "stackrestore", "stacksave", "sub", "subc", "szext", "tanh", "testp", "trap", "vote", "xor",
+    "cp", "elect", "getctarank", "griddepcontrol", "ldmatrix", "mapa", "mbarrier", "mma",
+    "movmatrix", "stmatrix", "wmma"});
 constexpr auto kTypeNames = std::to_array<std::string_view>({
   "pred", "b8", "b16", "b32", "b64", "b128", "u8", "u16", "u32", "u64", "s8", "s16", "s32", "s64",
-  "f16", "f16x2", "bf16", "bf16x2", "f32", "f64"});
+  "f16", "f16x2", "bf16", "bf16x2", "f32", "f64", "tf32", "e4m3", "e4m3x2", "e5m2", "e5m2x2"});
 constexpr auto kTypeSizes = std::to_array<std::uint8_t>({
-  1, 1, 2, 4, 8, 16, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 2, 4, 4, 8});
+  1, 1, 2, 4, 8, 16, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 2, 4, 4, 8, 4, 1, 2, 1, 2});
 constexpr auto kSpaceNames = std::to_array<std::string_view>({
   "generic", "reg", "param", "local", "shared", "global", "const"});
 // clang-format on
 
 static_assert(kOpcodeNames.size() == static_cast<std::size_t>(Opcode::kOther));
-static_assert(kTypeNames.size() == static_cast<std::size_t>(Type::kF64) + 1);
+static_assert(kTypeNames.size() == static_cast<std::size_t>(Type::kE5m2x2) + 1);
 static_assert(kTypeSizes.size() == kTypeNames.size());
 
 template <typename Enum, std::size_t N>

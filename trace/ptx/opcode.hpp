@@ -15,9 +15,9 @@ enum class Opcode : std::uint8_t {
   kEx2, kExit, kFence, kFma, kFns, kIsspacep, kLd, kLdu, kLg2, kLop3, kMad, kMad24, kMadc, kMatch,
   kMax, kMembar, kMin, kMov, kMul, kMul24, kNanosleep, kNeg, kNot, kOr, kPopc, kPrefetch, kPrmt,
   kRcp, kRed, kRedux, kRem, kRet, kRsqrt, kSad, kSelp, kSet, kSetp, kShf, kShfl, kShl, kShr, kSin,
-  kSlct, kSqrt, kSt, kStackrestore, kStacksave, kSub, kSubc, kSzext, kTanh, kTestp, kTrap, kVote,
-  kXor,
-  kOther,
+  kSlct, kSqrt, kSt, kStackrestore, kStacksave, kSub, kSubc, kSzext, kTanh, kTestp, kTrap, kVote, kXor,
+  kCp, kElect, kGetctarank, kGriddepcontrol, kLdmatrix, kMapa, kMbarrier, kMma, kMovmatrix,
+  kStmatrix, kWmma, kOther,
 };
 
 enum class Type : std::uint8_t {
@@ -25,7 +25,7 @@ enum class Type : std::uint8_t {
   kB8, kB16, kB32, kB64, kB128,
   kU8, kU16, kU32, kU64,
   kS8, kS16, kS32, kS64,
-  kF16, kF16x2, kBf16, kBf16x2, kF32, kF64,
+  kF16, kF16x2, kBf16, kBf16x2, kF32, kF64, kTf32, kE4m3, kE4m3x2, kE5m2, kE5m2x2,
 };
 // clang-format on
 
@@ -42,5 +42,15 @@ std::uint32_t size_of(Type type);
 constexpr bool is_unsigned(Type type) { return type >= Type::kU8 && type <= Type::kU64; }
 constexpr bool is_signed(Type type) { return type >= Type::kS8 && type <= Type::kS64; }
 constexpr bool is_float(Type type) { return type >= Type::kF16; }
+
+/// Whether it packs two floats.
+constexpr bool is_pair(Type type) {
+  return type == Type::kF16x2 || type == Type::kBf16x2 || type == Type::kE4m3x2 ||
+         type == Type::kE5m2x2;
+}
+/// The type of each of those, and any other type itself.
+constexpr Type element_of(Type type) {
+  return static_cast<Type>(static_cast<int>(type) - is_pair(type));
+}
 
 }  // namespace warpwatch::ptx

@@ -4,7 +4,10 @@
 #include <bit>
 #include <charconv>
 
+#include "trace/ptx/async_operands.hpp"
+#include "trace/ptx/expressions.hpp"
 #include "trace/ptx/instruction_table.hpp"
+#include "trace/ptx/matrices.hpp"
 
 namespace warpwatch::ptx {
 namespace {
@@ -16,22 +19,19 @@ bool has_prefix(std::string_view digits, std::string_view letters) {
 }
 
 Operand parse_number(Lexer& lexer) {
+  if (at_integer_expression(lexer))
+    return {.kind = OperandKind::kInteger, .value = parse_integer_expression(lexer)};
   const bool negative = lexer.accept("-");
-  const std::string_view digits = lexer.peek().text;
+  const std::string_view digits = lexer.take(TokenKind::kNumber).text;
   const bool is_float = has_prefix(digits, "fF");
   std::uint64_t bits = 0;
   if (is_float || has_prefix(digits, "dD")) {
     std::from_chars(digits.begin() + 2, digits.end(), bits, 16);
-  } else if (!has_prefix(digits, "xX") && digits.find_first_of(".eE") != std::string::npos) {
+  } else {
     double value = 0;
     std::from_chars(digits.begin(), digits.end(), value);
     bits = std::bit_cast<std::uint64_t>(value);
-  } else {
-    bits = lexer.take_integer();
-    return {.kind = OperandKind::kInteger,
-            .value = static_cast<std::int64_t>(negative ? 0 - bits : bits)};
   }
-  lexer.take(TokenKind::kNumber);
   if (negative) bits ^= std::uint64_t{1} << (is_float ? 31 : 63);
   return {.kind = is_float ? OperandKind::kFloat : OperandKind::kDouble,
           .value = static_cast<std::int64_t>(bits)};
@@ -41,7 +41,10 @@ Operand parse_name(Lexer& lexer, const Scopes& scopes) {
   std::string name(lexer.take(TokenKind::kName).text);
   if (const Symbol* symbol = scopes.find(name, scopes.current());
       symbol && symbol->kind != OperandKind::kLabel) {
-    return {.kind = symbol->kind, .index = symbol->index};
+    Operand operand{.kind = symbol->kind, .index = symbol->index};
+    for (Index nth = 0; nth < symbol->vector_size; ++nth)
+      operand.elements.push_back({.kind = OperandKind::kRegister, .index = symbol->index + nth});
+    return operand;
   }
   if (name == "_") return {.kind = OperandKind::kSink};
   if (name == "WARP_SZ") return {.kind = OperandKind::kInteger, .value = 32};
@@ -64,7 +67,7 @@ Operand parse_group(Lexer& lexer, const Scopes& scopes, int depth, OperandKind k
 
 Operand parse_term(Lexer& lexer, const Scopes& scopes, int depth) {
   if (lexer.accept("{")) return parse_group(lexer, scopes, depth, OperandKind::kVector, "}");
-  if (lexer.accept("(")) return parse_group(lexer, scopes, depth, OperandKind::kList, ")");
+
   if (lexer.accept("[")) {
     Operand address = parse_group(lexer, scopes, depth, OperandKind::kAddress, "]");
     Operand& base = address.elements.front();
@@ -146,7 +149,15 @@ bool is_complete(const Instruction& instruction) {
       return operands.size() == 3;
     case Opcode::kBar:
     case Opcode::kBarrier:
-      return operands.size() >= (instruction.has("red") ? 3U : 1U) || is_passed_over();
+      return operands.size() >= (instruction.has("red") ? 3U : 1U) || instruction.has("cluster") ||
+             is_passed_over();
+    case Opcode::kCp:
+    case Opcode::kMbarrier:
+      return is_passed_over() || has_async_operands(instruction);
+    case Opcode::kWmma:
+    case Opcode::kLdmatrix:
+    case Opcode::kStmatrix:
+      return is_passed_over() || instruction.has("mma") || matrix_move(instruction).has_value();
     default:
       return true;
   }
@@ -186,7 +197,13 @@ Instruction parse_instruction(Lexer& lexer, const Scopes& scopes) {
   read_mnemonic(instruction);
   while (!lexer.at(";")) {
     if (!instruction.operands.empty()) lexer.expect(",");
-    instruction.operands.push_back(parse_operand(lexer, scopes));
+    const std::size_t begin = lexer.peek().offset;
+    if (instruction.opcode == Opcode::kCall && lexer.accept("(")) {
+      instruction.operands.push_back(parse_group(lexer, scopes, 0, OperandKind::kList, ")"));
+      instruction.operands.back().text = {begin, lexer.taken_end()};
+    } else {
+      instruction.operands.push_back(parse_operand(lexer, scopes));
+    }
   }
   if (!is_complete(instruction)) lexer.fail("'" + instruction.mnemonic + "' lacks an operand");
   lexer.take();

@@ -13,6 +13,8 @@ namespace warpwatch::ptx {
 struct Symbol {
   OperandKind kind;
   Index index;
+  /// For a vector register, whose elements are the registers from `index` on.
+  std::uint32_t vector_size = 0;
 };
 
 /// Nested scopes of names. Closed ones are kept, because labels are used before they are declared.

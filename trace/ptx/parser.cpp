@@ -73,10 +73,22 @@ class Parser {
     return index;
   }
 
-  void declare_registers(Type type) {
+  void declare_register(const std::string& name, Type type, std::uint32_t vector_size) {
+    const Index first = function().registers.size();
+    if (vector_size == 1) {
+      scopes_.declare(name, {OperandKind::kRegister, first});
+      return function().registers.push_back({name, type});
+    }
+    scopes_.declare(name, {OperandKind::kVector, first, vector_size});
+    for (std::uint32_t nth = 0; nth < vector_size; ++nth) {
+      declare_register(name + '.' + "xyzw"[nth], type, 1);
+      scopes_.declare(name + '.' + "rgba" [nth], { OperandKind::kRegister, first + nth });
+    }
+  }
+
+  void declare_registers(const Variable& head) {
     const auto declare = [&](const std::string& name) {
-      scopes_.declare(name, {OperandKind::kRegister, Index(function().registers.size())});
-      function().registers.push_back({name, type});
+      declare_register(name, head.type, head.bytes / size_of(head.type));
     };
     const std::string name(lexer_.take(TokenKind::kName).text);
     if (!lexer_.accept("<")) return declare(name);
@@ -96,7 +108,7 @@ class Parser {
       if (head.space != StateSpace::kReg) {
         declare_variable(head);
       } else if (function_ != trace::kNone) {
-        declare_registers(head.type);
+        declare_registers(head);
       }
     } while (lexer_.accept(","));
     lexer_.expect(";");
@@ -154,12 +166,13 @@ class Parser {
     while (lexer_.at(TokenKind::kDirective)) {
       const std::string_view word = lexer_.take().text;
       if (word == ".pragma") lexer_.skip_through(";");
-      std::uint64_t product = 1;
-      while (lexer_.at(TokenKind::kNumber)) {
-        product *= lexer_.take_integer();
+      trace::Dim3 shape;
+      for (std::uint32_t* extent : {&shape.x, &shape.y, &shape.z}) {
+        if (lexer_.at(TokenKind::kNumber)) *extent = lexer_.take_integer();
         lexer_.accept(",");
       }
-      if (word == ".maxntid" || word == ".reqntid") function().max_threads = product;
+      if (word == ".reqnctapercluster") function().cluster = shape;
+      if (word == ".maxntid" || word == ".reqntid") function().max_threads = shape.count();
       if (word == ".maxnreg") function().has_register_limit = true;
     }
   }
@@ -168,6 +181,7 @@ class Parser {
     function().has_body = true;
     function().body.begin = lexer_.peek().offset;
     place_ = {};
+    in_library_ = false;
     lexer_.expect("{");
     function().code_begin = lexer_.taken_end();
     for (int depth = 1; depth > 0;) {
@@ -195,6 +209,7 @@ class Parser {
       const std::uint32_t ptx_line = lexer_.peek().line;
       while (!lexer_.at(TokenKind::kEnd) && lexer_.peek().line == ptx_line) lexer_.take();
       place_ = places_.at(ptx_line);
+      in_library_ = places_.is_in_library(ptx_line);
       if (function().line == 0 && function().instructions.empty()) function().line = place_.line;
     } else if (lexer_.accept(".pragma")) {
       lexer_.skip_through(";");
@@ -214,6 +229,7 @@ class Parser {
 
   void add(Instruction instruction) {
     instruction.place = place_;
+    instruction.in_library = in_library_;
     function().instructions.push_back(std::move(instruction));
     instruction_scopes_.push_back(scopes_.current());
   }
@@ -274,6 +290,7 @@ class Parser {
   Module module_;
   Index function_ = trace::kNone;
   trace::Place place_;
+  bool in_library_ = false;
   std::vector<Scopes::Id> instruction_scopes_;
   std::vector<TableEntry> table_entries_;
 };

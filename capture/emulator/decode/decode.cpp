@@ -7,6 +7,7 @@
 #include "capture/emulator/decode/decoder.hpp"
 #include "capture/emulator/decode/rejoins.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/instructions/lanewise.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -71,6 +72,7 @@ Decoder::Decoder(KernelDraft& draft, Index function)
       flow_(ptx::find_control_flow(function_)),
       rejoins_(find_rejoins(function_, flow_)),
       slots_(assign_slots(function_, flow_, kCarrySlot + 1)),
+      own_arrays_(ptx::find_own_arrays(draft.module.ptx, function)),
       line_(function_.line) {}
 
 void Decoder::lay_out_stack() {
@@ -105,6 +107,7 @@ void Decoder::decode_function() {
       if (at_ == flow_.blocks[block].first) begin_block(is_rejoin[block]);
       if (instruction().place.line != 0) line_ = instruction().place.line;
       next_scratch_ = slots_.end;
+      sites_used_ = 0;
       decode_guarded();
       routine.slots = std::max(routine.slots, next_scratch_);
     }
@@ -134,13 +137,25 @@ void Decoder::decode_guarded() {
 void Decoder::decode_instruction() {
   const std::size_t before = program().code.size();
   try {
-    emulator::decode_instruction(*this);
+    if (!decode_own_array()) emulator::decode_instruction(*this);
   } catch (const Unsupported& unsupported) {
     program().code.resize(before);
     emit(refuse, kSinkSlot, {}).immediate = static_cast<std::int64_t>(program().unsupported.size());
     program().unsupported.push_back(unsupported.what.empty() ? instruction().mnemonic
                                                              : unsupported.what);
   }
+}
+
+bool Decoder::decode_own_array() {
+  const auto array = std::ranges::find(own_arrays_, at_, &ptx::OwnArray::instruction);
+  std::vector<OwnArray>& ranges = program().own_arrays;
+  if (array == own_arrays_.end() || ranges.size() == kMostOwnArrays) return false;
+  ranges.push_back({function_index_, {stack_[array->depot].offset + array->offset, array->bytes}});
+  const Slot frame = source(1, ptx::Type::kU64), out = destination();
+  emit_copy(*this, out + 1, frame + 1);
+  emit(lanewise([](U32 start, U32 offset) { return start + offset; }), out,
+       {frame, constant(ranges.size() * kOwnArraySpacing + array->offset)}, 0);
+  return true;
 }
 
 void Decoder::jump_to(const std::vector<Index>& labels) {

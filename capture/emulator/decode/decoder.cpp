@@ -46,10 +46,16 @@ const ptx::Operand& Decoder::operand(std::size_t nth) const {
 }
 
 Form Decoder::form() const {
-  Form form{.type = type(), .result = type(), .flush = has("ftz"), .saturate = has("sat")};
+  Form form{.type = type(),
+            .result = type(),
+            .flush = has("ftz"),
+            .saturate = has("sat"),
+            .relu = has("relu"),
+            .finite = has("satfinite")};
   form.inputs.fill(type());
   form.rounding =
       static_cast<Rounding>(choice({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}) % 4);
+  if (has("rna")) form.rounding = Rounding::kAway;
   return form;
 }
 
@@ -60,6 +66,14 @@ Slot Decoder::constant(std::uint64_t value) {
     constants.emplace_back().fill(static_cast<std::uint32_t>(value));
     constants.emplace_back().fill(value >> 32);
   }
+  return entry->second;
+}
+
+Slot Decoder::constant(const Plane& values) {
+  std::vector<Register>& constants = program().constants;
+  const auto [entry, is_new] =
+      draft_.lane_constants.emplace(values, kFirstConstant + constants.size());
+  if (is_new) constants.insert(constants.end(), {Register{values}, Register{}});
   return entry->second;
 }
 
@@ -126,10 +140,10 @@ Slot Decoder::variable_address(const ptx::Operand& operand) {
   return constant(found->second + operand.value);
 }
 
-AddressOperand Decoder::address(const ptx::Operand& operand) {
+AddressOperand Decoder::address(const ptx::Operand& operand, ptx::StateSpace space) {
   if (operand.kind != OperandKind::kAddress || operand.elements.size() != 1) throw Unsupported{};
   const ptx::Operand& base = operand.elements[0];
-  ptx::StateSpace space = instruction().space;
+
   if (base.kind == OperandKind::kVariable) space = module().variables[base.index].space;
   if (space == ptx::StateSpace::kParam && (stack_range(base) || !function_.is_kernel)) {
     space = ptx::StateSpace::kLocal;
@@ -163,7 +177,7 @@ Op& Decoder::emit(Handler run, Slot out, std::initializer_list<Slot> in, Cycles 
 
 Op& Decoder::emit_event(Handler run, Slot out, std::initializer_list<Slot> in) {
   Op& op = emit(run, out, in);
-  op.site = sites().own;
+  if (sites().own != kNone) op.site = sites().own + sites_used_++;
   return op;
 }
 

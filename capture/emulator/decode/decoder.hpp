@@ -9,6 +9,7 @@
 #include "capture/emulator/decode/decode.hpp"
 #include "capture/emulator/decode/slots.hpp"
 #include "capture/emulator/hardware.hpp"
+#include "capture/ptx/own_arrays.hpp"
 
 namespace warpwatch::emulator {
 
@@ -24,6 +25,7 @@ struct KernelDraft {
   /// Of each shared variable in shared space, and of each of the kernel's parameters in theirs.
   std::map<ptx::Index, std::uint32_t> offsets;
   std::map<std::uint64_t, Slot> constants;
+  std::map<Plane, Slot> lane_constants;
 };
 
 /// A memory operand as a generic address: two registers' words, plus an offset.
@@ -63,20 +65,25 @@ class Decoder {
   Slot destination(const ptx::Operand& operand) const;
   Slot destination() const { return destination(operand(0)); }
   bool is_wide_register(const ptx::Operand& operand) const;
-  AddressOperand address(const ptx::Operand& operand);
+  AddressOperand address(const ptx::Operand& operand) {
+    return address(operand, instruction().space);
+  }
+  AddressOperand address(const ptx::Operand& operand, ptx::StateSpace space);
   /// Where a local variable or a call's parameter lies in the frame; null for anything else.
   const StackRange* stack_range(const ptx::Operand& operand) const;
   /// Where a parameter of the kernel lies among its arguments; null for anything else.
   const std::uint32_t* argument_offset(const ptx::Operand& operand) const;
 
   Slot constant(std::uint64_t value);
+  /// One that differs from lane to lane, with an upper word of 0.
+  Slot constant(const Plane& values);
   /// Two slots that last until the end of this instruction.
   Slot scratch();
 
   /// Appends an operation whose result comes `latency` cycles later; with 0 it takes no time.
   Op& emit(Handler run, Slot out, std::initializer_list<Slot> in,
            Cycles latency = hardware::kArithmeticLatency);
-  /// The same for one that has the instruction's site.
+  /// The same for one that has the instruction's next site.
   Op& emit_event(Handler run, Slot out, std::initializer_list<Slot> in);
   /// Marks a slot as filled by a load, for which its first reader waits.
   void note_load(Slot slot) { loads_.push_back(slot); }
@@ -96,6 +103,8 @@ class Decoder {
   void decode_instruction();
   void link();
   Slot variable_address(const ptx::Operand& operand);
+  /// Whether the instruction at hand makes the address of one of the thread's own arrays.
+  bool decode_own_array();
 
   KernelDraft& draft_;
   ptx::Index function_index_;
@@ -104,11 +113,13 @@ class Decoder {
   ptx::ControlFlow flow_;
   std::vector<ptx::Index> rejoins_;
   SlotAssignment slots_;
+  std::vector<ptx::OwnArray> own_arrays_;
   std::map<ptx::Index, StackRange> stack_;
 
   ptx::Index at_ = 0;
   Line line_ = 0;
   Slot next_scratch_ = 0;
+  std::uint32_t sites_used_ = 0;
   std::vector<Pc> pc_of_instruction_;
   std::vector<Jump> jumps_;
 

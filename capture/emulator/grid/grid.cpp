@@ -33,7 +33,11 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   }
   sample_.begin_launch(trace_.launches[launch.id].kernel, launch.grid.count());
   sms_.open(launch, earliest_);
-  launch.program->blocks_interact ? run_interleaved() : run_in_batches();
+  launch.program->blocks_interact || launch.cluster.count() > 1 ? run_interleaved()
+                                                                : run_in_batches();
+  if (result_.hang && result_.hang->cause != trace::Cause::kTimeLimit &&
+      result_.side_effects.endless_wait)
+    result_.hang = result_.side_effects.endless_wait;
   sms_.close();
 
   result_.time.start = std::min(result_.time.start, result_.time.end);

@@ -3,8 +3,10 @@
 // A GPU holds a thousand blocks at once, and holding as many here would cost memory and cache for
 // nothing. So only a few run at a time, until they turn out to be waiting for one that does not.
 #include <algorithm>
+#include <memory>
 
 #include "capture/emulator/grid/runner.hpp"
+#include "trace/clusters.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -46,18 +48,39 @@ class Grid::Residents {
   }
 
   bool can_admit() const {
-    return started_ < launch_.grid.count() && grid_.sms_.has_seat() && !grid_.must_end();
+    const std::uint64_t seats = std::uint64_t{launch_.blocks_per_sm} * hardware::kSmCount;
+    const bool has_room =
+        grid_.sms_.has_seat() && (cluster_size_ == 1 || running_.size() + cluster_size_ <= seats);
+    return started_ < launch_.grid.count() && has_room && !grid_.must_end();
+  }
+
+  /// The blocks of a cluster have turns in a row.
+  trace::BlockIndex block_of_turn(std::uint64_t turn) const {
+    if (cluster_size_ == 1) return grid_.block_of_turn(turn);
+    const trace::Clusters clusters{launch_.grid, launch_.cluster};
+    const trace::Dim3 at = clusters.count().coordinates(turn / cluster_size_),
+                      shape = clusters.shape;
+    const trace::BlockIndex first =
+        (std::uint64_t{at.z} * shape.z * launch_.grid.y + std::uint64_t{at.y} * shape.y) *
+            launch_.grid.x +
+        std::uint64_t{at.x} * shape.x;
+    const std::uint64_t rank = turn % cluster_size_;
+    return clusters.block_at(
+        first, launch_.schedule == trace::Schedule::kReversed ? cluster_size_ - 1 - rank : rank);
   }
 
   /// False when no block is left.
   bool admit() {
-    while (running_.size() < limit_ && can_admit()) {
+    while (started_ % cluster_size_ != 0 || (running_.size() < limit_ && can_admit())) {
       if (idle_.empty()) idle_.push_back(&grid_.runner(running_.size()));
       Runner& runner = *idle_.back();
       idle_.pop_back();
       runner.seat = grid_.sms_.take();
-      runner.start({grid_.block_of_turn(started_++), runner.seat.sm, runner.seat.free}, nullptr,
-                   &counters_, std::min(limit_, launch_.grid.count()));
+      const bool joins_cluster = started_ % cluster_size_ != 0;
+      runner.start({block_of_turn(started_++), runner.seat.sm, runner.seat.free,
+                    joins_cluster ? cluster_ : nullptr},
+                   nullptr, &counters_, std::min(limit_, launch_.grid.count()));
+      if (cluster_size_ > 1) cluster_ = runner.block.placement().cluster;
       running_.push_back(&runner);
       std::ranges::push_heap(running_, is_later);
     }
@@ -101,6 +124,9 @@ class Grid::Residents {
 
   Grid& grid_;
   const LaunchContext& launch_;
+  const std::uint64_t cluster_size_ = launch_.cluster.count();
+  /// Of the block that was let in last.
+  std::shared_ptr<Cluster> cluster_;
   SharedCounters counters_;
   /// A heap, with the block that is furthest behind on top.
   std::vector<Runner*> running_;

@@ -34,9 +34,11 @@ void note_order(Warp& warp, const Op& op, trace::WarpEvent* event) {
 /// The words of the stack that all lanes address alike, if they do.
 Register* common_stack_words(Warp& warp, const Op& op) {
   const U64 address = address_of(warp, op, trace::first_lane(warp.mask()));
-  const U64 offset = address - kLocalWindow;
-  const bool fits = offset < 4 * warp.stack().size() && offset % op.width == 0;
-  return op.width >= 4 && fits && has_one_address(warp, op) ? &warp.stack()[offset / 4] : nullptr;
+  const bool fits = is_in_window(address, kLocalWindow) && address % op.width == 0 &&
+                    is_on_stack(warp, address, op.width);
+  return op.width >= 4 && fits && has_one_address(warp, op)
+             ? &warp.stack()[stack_offset(address) / 4]
+             : nullptr;
 }
 
 void await_scattered(Warp& warp, const trace::WarpEvent* event) {
@@ -55,7 +57,7 @@ void await_scattered(Warp& warp, const trace::WarpEvent* event) {
     const U64 address = address_of(warp, op, lane);
     std::array<U32, kMostWords> value{};
     const Fault fault = LaneMemory(warp, lane).read(address, value.data(), op.width);
-    if (note_access_fault(warp, op, address, fault)) {
+    if (note_access_fault(warp, op, lane, address, fault)) {
       return warp.block().abort_lanes(warp, op, fault);
     }
     if (fault != Fault::kNothing) std::memset(value.data(), kJunkByte, op.width);
@@ -86,7 +88,7 @@ void await_scattered(Warp& warp, const trace::WarpEvent* event) {
       values[word][lane] = value[word] = warp.in(op.in[kFirstValue + word])[lane];
     }
     const Fault fault = LaneMemory(warp, lane).write(address, value.data(), op.width);
-    if (note_access_fault(warp, op, address, fault)) {
+    if (note_access_fault(warp, op, lane, address, fault)) {
       return warp.block().abort_lanes(warp, op, fault);
     }
   }
@@ -230,15 +232,9 @@ std::span<const ptx::Operand> elements_of(const ptx::Operand& operand) {
   return operand.kind == ptx::OperandKind::kVector ? operand.elements : std::span(&operand, 1);
 }
 
-Op& emit_access(Decoder& decoder, bool is_store, const std::array<Slot, kMostWords>& values) {
+Op& emit_own_access(Decoder& decoder, bool is_store, const std::array<Slot, kMostWords>& values) {
   const ptx::Operand& operand = decoder.operand(is_store ? 0 : 1);
-  const Handler handler = access_handler(width_of(decoder), is_store);
-  const AddressOperand address = decoder.address(operand);
-  Op& op = decoder.emit_event(
-      handler, kSinkSlot, {address.low, address.high, values[0], values[1], values[2], values[3]});
-  op.immediate = address.offset;
-  op.width = width_of(decoder);
-  if (op.site == kNone) op.run = is_store ? store_scattered : load_scattered;
+  Op& op = emit_access(decoder, is_store, decoder.address(operand), width_of(decoder), values);
   if (decoder.choice({"volatile", "relaxed", "acquire", "release"}) < 4) {
     op.form.mode = kOrdered;
     note_interaction(decoder);
@@ -256,7 +252,7 @@ Op& emit_access(Decoder& decoder, bool is_store, const std::array<Slot, kMostWor
 void decode_load(Decoder& decoder) {
   const std::uint32_t bits = bits_in(decoder.type());
   const auto elements = elements_of(decoder.operand(0));
-  Op& op = emit_access(decoder, false, {});
+  Op& op = emit_own_access(decoder, false, {});
   if (elements.size() * bits != 8U * op.width) throw Unsupported{};
   for (int word = 0; word < words_in(op.width); ++word) {
     op.out[word] = bits < 32 ? decoder.scratch()
@@ -290,10 +286,21 @@ void decode_store(Decoder& decoder) {
     words[0] = emit_extract(decoder, decoder.scratch(), false, words[0], 0,
                             bytes == 1 ? Type::kB8 : Type::kB16);
   }
-  emit_access(decoder, true, words);
+  emit_own_access(decoder, true, words);
 }
 
 }  // namespace
+
+Op& emit_access(Decoder& decoder, bool is_store, AddressOperand address, std::uint32_t bytes,
+                const std::array<Slot, 4>& values) {
+  Op& op =
+      decoder.emit_event(access_handler(bytes, is_store), kSinkSlot,
+                         {address.low, address.high, values[0], values[1], values[2], values[3]});
+  op.immediate = address.offset;
+  op.width = bytes;
+  if (op.site == kNone) op.run = is_store ? store_scattered : load_scattered;
+  return op;
+}
 
 void note_interaction(Decoder& decoder) {
   const ptx::StateSpace space = decoder.instruction().space;

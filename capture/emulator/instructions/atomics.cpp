@@ -18,30 +18,6 @@ U64 add_reals(const Form& form, const Inputs& in) {
                    form);
 }
 
-/// `a` is what memory holds, `b` and `c` are the operands.
-Rule find_atomic_rule(const Decoder& decoder) {
-  using F = const Form&;
-  using In = const Inputs&;
-  constexpr Rule kRules[] = {
-      [](F, In in) { return in.a + in.b; },
-      [](F f, In in) { return number(in.a, f.type) < number(in.b, f.type) ? in.a : in.b; },
-      [](F f, In in) { return number(in.a, f.type) < number(in.b, f.type) ? in.b : in.a; },
-      [](F, In in) { return in.a >= in.b ? 0 : in.a + 1; },
-      [](F, In in) { return in.a == 0 || in.a > in.b ? in.b : in.a - 1; },
-      [](F, In in) { return in.a & in.b; },
-      [](F, In in) { return in.a | in.b; },
-      [](F, In in) { return in.a ^ in.b; },
-      [](F, In in) { return in.b; },
-      [](F, In in) { return in.a == in.b ? in.c : in.a; },
-  };
-  const std::uint8_t which =
-      decoder.choice({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
-  if (which == std::size(kRules) || (ptx::is_float(decoder.type()) && which != 0)) {
-    throw Unsupported{};
-  }
-  return ptx::is_float(decoder.type()) ? each_half<add_reals> : kRules[which];
-}
-
 struct Exchange {
   U64 before = 0, after = 0;
 };
@@ -105,6 +81,29 @@ const Op* update(Warp& warp, const Op& op) {
 }
 
 }  // namespace
+
+Rule find_atomic_rule(const Decoder& decoder) {
+  using F = const Form&;
+  using In = const Inputs&;
+  constexpr Rule kRules[] = {
+      [](F, In in) { return in.a + in.b; },
+      [](F f, In in) { return number(in.a, f.type) < number(in.b, f.type) ? in.a : in.b; },
+      [](F f, In in) { return number(in.a, f.type) < number(in.b, f.type) ? in.b : in.a; },
+      [](F, In in) { return in.a >= in.b ? 0 : in.a + 1; },
+      [](F, In in) { return in.a == 0 || in.a > in.b ? in.b : in.a - 1; },
+      [](F, In in) { return in.a & in.b; },
+      [](F, In in) { return in.a | in.b; },
+      [](F, In in) { return in.a ^ in.b; },
+      [](F, In in) { return in.b; },
+      [](F, In in) { return in.a == in.b ? in.c : in.a; },
+  };
+  const std::uint8_t which =
+      decoder.choice({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+  if (which == std::size(kRules) || (ptx::is_float(decoder.type()) && which != 0)) {
+    throw Unsupported{};
+  }
+  return ptx::is_float(decoder.type()) ? each_half<add_reals> : kRules[which];
+}
 
 void decode_atomic(Decoder& decoder) {
   const ptx::Opcode opcode = decoder.opcode();

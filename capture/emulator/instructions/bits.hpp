@@ -13,8 +13,8 @@ inline constexpr std::uint32_t kTrue = 0xffffffff;
 
 /// A predicate fills its word.
 constexpr std::uint32_t bits_in(ptx::Type type) {
-  constexpr std::uint8_t kBits[] = {32, 8,  16, 32, 64, 128, 8,  16, 32, 64,
-                                    8,  16, 32, 64, 16, 32,  16, 32, 32, 64};
+  constexpr std::uint8_t kBits[] = {32, 8,  16, 32, 64, 128, 8,  16, 32, 64, 8, 16, 32,
+                                    64, 16, 32, 16, 32, 32,  64, 32, 8,  16, 8, 16};
   return kBits[static_cast<int>(type)];
 }
 

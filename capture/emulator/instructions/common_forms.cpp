@@ -126,7 +126,7 @@ Handler single_handler(const Decoder& decoder) {
 Handler find_handler(const Decoder& decoder) {
   const Form form = decoder.form();
   if (form.flush || form.saturate || form.rounding != Rounding::kNearest || decoder.has("cc") ||
-      decoder.has("approx")) {
+      decoder.choice({"approx", "relu", "NaN", "xorsign"}) < 4) {
     return nullptr;
   }
   if (form.type == Type::kF32) return single_handler(decoder);

@@ -82,8 +82,7 @@ Slot emit_test(Decoder& decoder, Slot out, Type type, bool upper_half = false) {
                       : slot;
   };
   const Slot a = input(1), b = input(2);
-  return emit_compare(decoder, out, type == Type::kF16x2 ? Type::kF16 : type, outcomes_of(decoder),
-                      a, b);
+  return emit_compare(decoder, out, ptx::element_of(type), outcomes_of(decoder), a, b);
 }
 
 /// Joins a result with the predicate in operand 3, if there is one.
@@ -101,7 +100,7 @@ void decode_setp(Decoder& decoder) {
     return;
   }
   const Slot first = emit_test(decoder, decoder.scratch(), decoder.type());
-  const Slot second = decoder.type() == Type::kF16x2
+  const Slot second = ptx::is_pair(decoder.type())
                           ? emit_test(decoder, decoder.scratch(), decoder.type(), true)
                           : emit_not(decoder, decoder.scratch(), first);
   emit_combined(decoder, first);
@@ -112,14 +111,15 @@ void decode_setp(Decoder& decoder) {
 
 void decode_set(Decoder& decoder) {
   const Type result = decoder.type(0), compared = decoder.type(1);
-  const U32 truth = result == Type::kF32 ? 0x3f800000 : ptx::is_float(result) ? 0x3c00 : kTrue;
+  const U32 truth =
+      ptx::is_float(result) ? from_real(1, {.result = ptx::element_of(result)}) : kTrue;
   const auto value = [&](bool upper_half) {
     const Slot holds =
         emit_combined(decoder, emit_test(decoder, decoder.scratch(), compared, upper_half));
     return emit_logic(decoder, Logic::kAnd, holds, holds, decoder.constant(truth));
   };
   const Slot low = value(false);
-  if (compared == Type::kF16x2) emit_append(decoder, low, low, 16, value(true));
+  if (ptx::is_pair(compared)) emit_append(decoder, low, low, 16, value(true));
   emit_copy(decoder, decoder.destination(), low);
 }
 

@@ -42,8 +42,9 @@ U64 integer_to_float(const Form& form, const Inputs& in) {
   const long double exact = ptx::is_signed(form.inputs[0])
                                 ? static_cast<long double>(static_cast<S64>(in.a))
                                 : static_cast<long double>(in.a);
-  return from_real(form.type == Type::kF32 ? static_cast<float>(exact) : static_cast<double>(exact),
-                   form);
+  const auto near = static_cast<double>(exact);
+  return from_real(
+      form.type == Type::kF64 ? near : keep_inexact(near, static_cast<double>(exact - near)), form);
 }
 
 U64 float_to_float(const Form& form, const Inputs& in) {
@@ -63,6 +64,15 @@ U64 float_to_float(const Form& form, const Inputs& in) {
     if (form.flush && form.type == Type::kF64) return 0x7fffffffe0000000;
   }
   return from_real(form.mode != 0 ? round_to_whole(value, form.rounding) : value, result);
+}
+
+/// From a pair, or from two floats of which the first becomes the upper half.
+U64 floats_to_pair(const Form& form, const Inputs& in) {
+  const Form each = half_form(form);
+  const bool from_pair = ptx::is_pair(form.inputs[0]);
+  const U64 upper = from_pair ? in.a >> bits_in(each.inputs[0]) : in.a,
+            lower = from_pair ? in.a : in.b;
+  return float_to_float(each, {upper}) << bits_in(each.type) | float_to_float(each, {lower});
 }
 
 /// Truncates and saturates, and gives 0 for a NaN.
@@ -114,7 +124,7 @@ U64 clamp_and_pack(const Form& form, const Inputs& in) {
 
 void decode_conversion(Decoder& decoder) {
   const Type to = decoder.type(0), from = decoder.type(1);
-  if (to == Type::kF16x2 || from == Type::kF16x2) throw Unsupported{};
+
   const bool is_wide = decoder.is_wide_register(decoder.operand(0));
   Form form = decoder.form();
   form.inputs.fill(from);
@@ -122,6 +132,7 @@ void decode_conversion(Decoder& decoder) {
   if (!ptx::is_float(to) && is_wide) form.result = Type::kB64;
 
   if (decoder.has("pack")) return emit_rule(decoder, clamp_and_pack, form);
+  if (ptx::is_pair(to)) return emit_rule(decoder, floats_to_pair, form);
   if (const Handler handler = vectorised_conversion(form)) {
     decoder.emit(handler, decoder.destination(), {decoder.source(1, from)});
   } else if (ptx::is_float(from)) {

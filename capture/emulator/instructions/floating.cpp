@@ -36,6 +36,11 @@ double fused(double a, double b, double c) { return std::fma(a, b, c); }
 double fused_single(double a, double b, double c) {
   return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
 }
+/// Their product is exact, but a bfloat16 may lie too far from it for a double to hold the sum.
+double fused_halves(double a, double b, double c) {
+  const double product = a * b, sum = product + c, part = sum - product;
+  return keep_inexact(sum, (product - (sum - part)) + (c - part));
+}
 double reciprocal(double a, double, double) { return 1 / a; }
 double root(double a, double, double) { return std::sqrt(a); }
 double reciprocal_root(double a, double, double) { return 1 / std::sqrt(a); }
@@ -59,6 +64,18 @@ double least(double a, double b, double) {
 }
 double greatest(double a, double b, double) { return -least(-a, -b, 0); }
 
+/// `Form::mode` of a minimum or maximum.
+enum ExtremeMode : std::uint8_t { kKeepsNan = 1, kMultipliesSigns = 2 };
+
+template <Formula kFormula>
+U64 extreme(const Form& form, const Inputs& in) {
+  const double a = to_real(in.a, form.type, form.flush), b = to_real(in.b, form.type, form.flush);
+  if ((form.mode & kKeepsNan) != 0 && std::isunordered(a, b)) return from_real(a + b, form);
+  if ((form.mode & kMultipliesSigns) == 0) return from_real(kFormula(a, b, 0), form);
+  const double size = kFormula(std::abs(a), std::abs(b), 0);
+  return from_real(std::signbit(a) != std::signbit(b) ? -size : size, form);
+}
+
 U64 copy_sign(const Form& form, const Inputs& in) {
   const U64 rest = low_bits(bits_in(form.type) - 1);
   return (in.a & ~rest) | (in.b & rest);
@@ -78,7 +95,7 @@ Rule find_float_rule(const Decoder& decoder) {
     case kAdd: return kRule<add>;
     case kSub: return kRule<subtract>;
     case kMul: return kRule<multiply>;
-    case kFma: case kMad: return decoder.type() == Type::kF32 ? kRule<fused_single> : kRule<fused>;
+    case kFma: case kMad: return decoder.type() == Type::kF32 ? kRule<fused_single> : decoder.type() == Type::kF64 ? kRule<fused> : kRule<fused_halves>;
     case kDiv: return decoder.has("approx") ? kRule<divide_roughly> : kRule<divide_reals>;
     case kRcp: return is_coarse ? on_upper_word<reciprocal> : kRule<reciprocal>;
     case kSqrt: return kRule<root>;
@@ -90,8 +107,8 @@ Rule find_float_rule(const Decoder& decoder) {
     case kTanh: return kRule<hyperbolic_tangent>;
     case kAbs: return kRule<magnitude>;
     case kNeg: return kRule<negate>;
-    case kMin: return kRule<least>;
-    case kMax: return kRule<greatest>;
+    case kMin: return each_half<extreme<least>>;
+    case kMax: return each_half<extreme<greatest>>;
     case kCopysign: return copy_sign;
     default: throw Unsupported{};
   }
@@ -103,7 +120,10 @@ Rule find_float_rule(const Decoder& decoder) {
 void decode_floating(Decoder& decoder) {
   const bool is_special = decoder.has("approx") || decoder.opcode() == kDiv ||
                           decoder.opcode() == kRcp || decoder.opcode() == kSqrt;
-  emit_rule(decoder, find_float_rule(decoder), decoder.form(),
+  Form form = decoder.form();
+  form.mode =
+      (decoder.has("NaN") ? kKeepsNan : 0) | (decoder.has("xorsign") ? kMultipliesSigns : 0);
+  emit_rule(decoder, find_float_rule(decoder), form,
             is_special ? hardware::kSpecialFunctionLatency : hardware::kArithmeticLatency);
 }
 

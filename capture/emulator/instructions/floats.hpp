@@ -1,4 +1,4 @@
-// Half, single and double precision values as a GPU reads and writes them.
+// Floating-point values of every precision as a GPU reads and writes them.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace warpwatch::emulator {
 
-/// The value of a half, float or double. With `flush`, a subnormal one is a zero of its sign.
+/// The value of a float of any type. With `flush`, a subnormal one is a zero of its sign.
 double to_real(std::uint64_t bits, ptx::Type type, bool flush);
 
 /// Rounds to `form.result` in the CPU's mode, then flushes and saturates as the form says.
@@ -25,13 +25,20 @@ class RoundingScope {
   bool changed_;
 };
 
-/// The form of one half of an `f16x2` instruction.
+/// The exponent of the least normal number of a type.
+int least_exponent(ptx::Type type);
+
+/// A double that is not exact, moved to an odd neighbour, so that rounding it again to a narrower
+/// type gives what rounding once would. `error` is what the exact value has more.
+double keep_inexact(double value, double error);
+
+/// The form of an instruction on pairs, for one element of each.
 Form half_form(Form form);
 
-/// Applies a rule for one value to both halves of an `f16x2`, and to any other type as it is.
+/// Applies a rule for one value to both halves of a pair, and to any other type as it is.
 template <Rule kRule>
 std::uint64_t each_half(const Form& form, const Inputs& in) {
-  if (form.type != ptx::Type::kF16x2) return kRule(form, in);
+  if (!ptx::is_pair(form.type)) return kRule(form, in);
   const auto half = [&](int shift) {
     const auto part = [&](std::uint64_t pair) { return pair >> shift & 0xffff; };
     return (kRule(half_form(form), {part(in.a), part(in.b), part(in.c)}) & 0xffff) << shift;

@@ -18,14 +18,13 @@ constexpr std::string_view kKnownModifiers =
     " rn rz rm rp rni rzi rmi rpi ftz sat approx full lo hi wide cc shiftamt l r wrap clamp to"
     " eq ne lt le gt ge ls hs equ neu ltu leu gtu geu num nan and or xor pack"
     " finite infinite number notanumber normal subnormal f4e b4e rc8 ecl ecr rc16"
-    " add uni idx L1 L2 ";
+    " add uni idx L1 L2 min max relu satfinite rna NaN xorsign abs s16x2 u16x2"
+    " sync aligned m8n8 trans inval pending_count launch_dependents wait ";
 
 bool is_known(const std::string& modifier) {
   const bool is_cache_hint = modifier.starts_with("L1::") || modifier.starts_with("L2::");
   return is_cache_hint || kKnownModifiers.find(' ' + modifier + ' ') != std::string_view::npos;
 }
-
-bool is_bfloat(Type type) { return type == Type::kBf16 || type == Type::kBf16x2; }
 
 trace::PerLane<std::uint64_t> read_input(const Warp& warp, Slot slot, Type type) {
   trace::PerLane<std::uint64_t> values;
@@ -85,9 +84,10 @@ void decode_instruction(Decoder& decoder) {
     return;
   }
   const ptx::Meaning meaning = ptx::meaning_of(instruction.mnemonic);
+  // These fences order only what lands later, which here never overtakes the thread's own accesses.
+  if (!meaning.is_unlogged && !meaning.event && instruction.opcode == kFence) return;
   if (meaning.is_unlogged ||
-      (!meaning.event && !std::ranges::all_of(instruction.modifiers, is_known)) ||
-      std::ranges::any_of(instruction.types, is_bfloat)) {
+      (!meaning.event && !std::ranges::all_of(instruction.modifiers, is_known))) {
     throw Unsupported{};
   }
   // clang-format off
@@ -97,14 +97,25 @@ void decode_instruction(Decoder& decoder) {
     case kBra: case kBrx: case kCall: case kRet: case kExit: case kTrap: case kBrkpt:
     case kNanosleep: return decode_control(decoder);
     case kBar: case kBarrier:
+      if (decoder.has("cluster")) return decode_cluster(decoder);
       return decoder.has("warp") ? decode_warp_function(decoder) : decode_barrier(decoder);
-    case kShfl: case kVote: case kMatch: case kActivemask: return decode_warp_function(decoder);
+    case kShfl: case kVote: case kMatch: case kActivemask: case kRedux: case kElect: return decode_warp_function(decoder);
     case kMov: case kCvta: case kIsspacep: case kSelp: return decode_move(decoder);
     case kSet: case kSetp: case kSlct: case kTestp: return decode_comparison(decoder);
     case kCvt: return decode_conversion(decoder);
+    case kMma: return decode_matrix_product(decoder);
+    case kWmma: return decoder.has("mma") ? decode_matrix_product(decoder) : decode_matrix_move(decoder);
+    case kLdmatrix: case kStmatrix: case kMovmatrix: return decode_matrix_move(decoder);
+    case kCp: return decoder.has("mbarrier") ? decode_mbarrier(decoder) : decode_copy(decoder);
+    case kMbarrier: return decode_mbarrier(decoder);
+    case kMapa: case kGetctarank: return decode_cluster(decoder);
+    // Kernels run one after another here, so the one before has ended.
+    case kGriddepcontrol: return;
+    case kOther: return decode_video(decoder);
     default: break;
   }
   // clang-format on
+  if (decoder.has("s16x2") || decoder.has("u16x2")) return decode_short_pairs(decoder);
   if (decode_common_form(decoder)) return;
   return ptx::is_float(decoder.type()) ? decode_floating(decoder) : decode_integer(decoder);
 }

@@ -23,6 +23,13 @@ void decode_atomic(Decoder& decoder);
 void decode_control(Decoder& decoder);
 void decode_barrier(Decoder& decoder);
 void decode_warp_function(Decoder& decoder);
+void decode_short_pairs(Decoder& decoder);
+void decode_video(Decoder& decoder);
+void decode_matrix_move(Decoder& decoder);
+void decode_matrix_product(Decoder& decoder);
+void decode_copy(Decoder& decoder);
+void decode_mbarrier(Decoder& decoder);
+void decode_cluster(Decoder& decoder);
 /// A call of a function that the driver supplies.
 Handler built_in_function(Decoder& decoder, std::string_view name);
 
@@ -44,8 +51,15 @@ Slot emit_extract(Decoder& decoder, Slot out, bool is_wide, Slot word, std::uint
                   ptx::Type type);
 /// The low bits of `word`, with the whole of `value` above them.
 Slot emit_append(Decoder& decoder, Slot out, Slot word, std::uint32_t bits, Slot value);
+/// A plain load or store of `bytes`, with a store's words in `values`.
+Op& emit_access(Decoder& decoder, bool is_store, AddressOperand address, std::uint32_t bytes,
+                const std::array<Slot, 4>& values);
+/// Waits until all lanes of the warp are here, as `.sync.aligned` asks. It makes no event.
+void emit_gathering(Decoder& decoder);
 Slot emit_special_register(Decoder& decoder, std::string_view name);
 Slot emit_stack_address(Decoder& decoder, std::int64_t offset);
+/// What an atomic or a warp's reduction does: `a` is the value so far, `b` and `c` the operands.
+Rule find_atomic_rule(const Decoder& decoder);
 /// Notes that the instruction at hand lets blocks signal to each other, if its space allows that.
 void note_interaction(Decoder& decoder);
 

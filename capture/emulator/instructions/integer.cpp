@@ -128,29 +128,14 @@ U64 dot_product(const Form& form, const Inputs& in) {
   return sum;
 }
 
-/// `vabsdiff2` and `vabsdiff4`: the only video instructions that nvcc does not spell out.
-template <int kParts>
-U64 packed_distances(const Form& form, const Inputs& in) {
-  constexpr int kBits = 32 / kParts;
-  const bool sums = form.mode != 0;
-  U64 result = sums ? in.c : 0;
-  for (int shift = 0; shift < 32; shift += kBits) {
-    const U64 a = in.a >> shift & low_bits(kBits), b = in.b >> shift & low_bits(kBits);
-    result += (std::max(a, b) - std::min(a, b)) << (sums ? 0 : shift);
-  }
-  return result;
-}
-
-Rule find_video_rule(const Decoder& decoder) {
-  std::string_view name = decoder.instruction().mnemonic;
-  if (name.ends_with(".add")) name.remove_suffix(4);
-  if (name == "vabsdiff2.u32.u32.u32") return packed_distances<2>;
-  if (name == "vabsdiff4.u32.u32.u32") return packed_distances<4>;
-  throw Unsupported{};
-}
-
 bool is_less(const Form& form, const Inputs& in) {
   return number(in.a, form.type) < number(in.b, form.type);
+}
+
+template <bool kGreatest>
+U64 integer_extreme(const Form& form, const Inputs& in) {
+  const U64 chosen = is_less(form, in) == kGreatest ? in.b : in.a;
+  return form.relu && number(chosen, form.type) < 0 ? 0 : chosen;
 }
 
 Rule find_rule(const Decoder& decoder) {
@@ -167,8 +152,8 @@ Rule find_rule(const Decoder& decoder) {
     case kSad: return [](F f, In in) { return in.c + (is_less(f, in) ? in.b - in.a : in.a - in.b); };
     case kAbs: return [](F f, In in) { return number(in.a, f.type) < 0 ? 0 - in.a : in.a; };
     case kNeg: return [](F, In in) { return 0 - in.a; };
-    case kMin: return [](F f, In in) { return is_less(f, in) ? in.a : in.b; };
-    case kMax: return [](F f, In in) { return is_less(f, in) ? in.b : in.a; };
+    case kMin: return integer_extreme<false>;
+    case kMax: return integer_extreme<true>;
     case kNot: return [](F, In in) { return ~in.a; };
     case kCnot: return [](F, In in) -> U64 { return in.a == 0; };
     case kShr: return [](F f, In in) -> U64 { return number(in.a, f.type) >> std::min<U64>(in.b, 64); };
@@ -188,14 +173,14 @@ Rule find_rule(const Decoder& decoder) {
     case kPrmt: return permute_bytes;
     case kDp2a: return dot_product<2>;
     case kDp4a: return dot_product<4>;
-    default: return find_video_rule(decoder);
+    default: throw Unsupported{};
   }
   // clang-format on
 }
 
 Form find_form(const Decoder& decoder) {
   Form form = decoder.form();
-  form.mode = decoder.choice({"hi", "clamp", "shiftamt", "add"}) < 4;
+  form.mode = decoder.choice({"hi", "clamp", "shiftamt"}) < 3;
   if (decoder.has("wide")) {
     form.result = form.inputs[2] = static_cast<Type>(static_cast<int>(form.type) + 1);
   }

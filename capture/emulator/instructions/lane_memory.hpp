@@ -7,6 +7,15 @@
 
 namespace warpwatch::emulator {
 
+/// Where an address of the local window lies on the stack, whichever array it was made from.
+inline std::int64_t stack_offset(std::uint64_t address) {
+  return static_cast<std::int64_t>((address + kOwnArraySpacing / 2) % kOwnArraySpacing) -
+         kOwnArraySpacing / 2;
+}
+
+/// Whether it is on the stack, and within its array.
+bool is_on_stack(Warp& warp, std::uint64_t address, std::uint32_t bytes);
+
 class LaneMemory {
  public:
   LaneMemory(Warp& warp, int lane) : warp_(warp), lane_(lane) {}
@@ -45,7 +54,7 @@ inline std::uint64_t address_of(const Warp& warp, const Op& op, int lane) {
 /// Gives the event, or null if there is none.
 trace::WarpEvent* record_scattered(Warp& warp, const Op& op, std::span<const Plane> values);
 
-/// Fails the launch for a lane whose access faulted. True if no event will show it.
-bool note_access_fault(Warp& warp, const Op& op, std::uint64_t address, Fault fault);
+/// Fails the launch for a lane whose access faulted. True if no event or finding will show it.
+bool note_access_fault(Warp& warp, const Op& op, int lane, std::uint64_t address, Fault fault);
 
 }  // namespace warpwatch::emulator

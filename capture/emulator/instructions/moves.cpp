@@ -1,6 +1,7 @@
 // Moving, selecting, packing and unpacking bits, and converting addresses.
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/instructions/lane_events.hpp"
 #include "capture/emulator/instructions/lanewise.hpp"
 #include "capture/emulator/machine/block.hpp"
 
@@ -38,7 +39,19 @@ void decode_pack(Decoder& decoder) {
 }
 
 void decode_mov(Decoder& decoder) {
-  if (decoder.instruction().vector_size != 1) throw Unsupported{};
+  if (const std::uint32_t size = decoder.instruction().vector_size; size != 1) {
+    const std::vector<ptx::Operand>&to = decoder.operand(0).elements,
+          &from = decoder.operand(1).elements;
+    if (to.size() != size || from.size() != size) throw Unsupported{};
+    std::vector<Slot> held;
+    const bool is_wide = bits_in(decoder.type()) == 64;
+    for (const ptx::Operand& element : from)
+      held.push_back(
+          emit_copy(decoder, decoder.scratch(), decoder.source(element, decoder.type()), is_wide));
+    for (std::uint32_t nth = 0; nth < size; ++nth)
+      emit_copy(decoder, decoder.destination(to[nth]), held[nth], is_wide);
+    return;
+  }
   if (decoder.operand(0).kind == OperandKind::kVector) return decode_unpack(decoder);
   if (decoder.operand(1).kind == OperandKind::kVector) return decode_pack(decoder);
   if (decoder.type() == Type::kB128) throw Unsupported{};
@@ -63,8 +76,11 @@ ptx::StateSpace space_at(Block& block, U64 address) {
 
 const Op* test_space(Warp& warp, const Op& op) {
   for (const int lane : Lanes{warp.mask()}) {
-    const ptx::StateSpace space = space_at(warp.block(), warp.wide(op.in[0], lane));
-    warp.out(op.out[0])[lane] = static_cast<int>(space) == op.immediate ? kTrue : 0;
+    const U64 address = warp.wide(op.in[0], lane);
+
+    const bool is_in_space = static_cast<int>(space_at(warp.block(), address)) == op.immediate;
+    warp.out(op.out[0])[lane] =
+        is_in_space && (!is_in_another_block(address) || op.form.mode != 0) ? kTrue : 0;
   }
   return &op + 1;
 }
@@ -72,6 +88,7 @@ const Op* test_space(Warp& warp, const Op& op) {
 void decode_isspacep(Decoder& decoder) {
   Op& op = decoder.emit(test_space, decoder.destination(), {decoder.source(1, Type::kU64)});
   op.immediate = static_cast<int>(decoder.instruction().space);
+  op.form.mode = decoder.instruction().mnemonic.ends_with("::cluster");
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // %tid, %clock and their kin.
 #include <algorithm>
 
+#include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
 #include "capture/emulator/instructions/lanewise.hpp"
 #include "capture/emulator/machine/block.hpp"
+#include "trace/clusters.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -23,6 +25,16 @@ trace::Dim3 block_index(const Warp& warp) {
 }
 U64 cycle_of(const Warp& warp) { return warp.block().placement().start + warp.clock; }
 U64 time_of(const Warp& warp) { return hardware::to_nanoseconds(cycle_of(warp)); }
+trace::Clusters clusters_of(const Warp& warp) {
+  return {launch_of(warp).grid, launch_of(warp).cluster};
+}
+trace::Dim3 cluster_index(const Warp& warp) {
+  const trace::Clusters clusters = clusters_of(warp);
+  return clusters.count().coordinates(clusters.cluster_of(warp.block().placement().index));
+}
+trace::Dim3 place_in_cluster(const Warp& warp) {
+  return launch_of(warp).cluster.coordinates(warp.block().rank());
+}
 
 constexpr UniformRegister kUniformRegisters[] = {
     {"%ntid.x", [](const Warp& w) -> U64 { return launch_of(w).block.x; }},
@@ -34,6 +46,22 @@ constexpr UniformRegister kUniformRegisters[] = {
     {"%nctaid.x", [](const Warp& w) -> U64 { return launch_of(w).grid.x; }},
     {"%nctaid.y", [](const Warp& w) -> U64 { return launch_of(w).grid.y; }},
     {"%nctaid.z", [](const Warp& w) -> U64 { return launch_of(w).grid.z; }},
+    {"%clusterid.x", [](const Warp& w) -> U64 { return cluster_index(w).x; }},
+    {"%clusterid.y", [](const Warp& w) -> U64 { return cluster_index(w).y; }},
+    {"%clusterid.z", [](const Warp& w) -> U64 { return cluster_index(w).z; }},
+    {"%nclusterid.x", [](const Warp& w) -> U64 { return clusters_of(w).count().x; }},
+    {"%nclusterid.y", [](const Warp& w) -> U64 { return clusters_of(w).count().y; }},
+    {"%nclusterid.z", [](const Warp& w) -> U64 { return clusters_of(w).count().z; }},
+    {"%cluster_ctaid.x", [](const Warp& w) -> U64 { return place_in_cluster(w).x; }},
+    {"%cluster_ctaid.y", [](const Warp& w) -> U64 { return place_in_cluster(w).y; }},
+    {"%cluster_ctaid.z", [](const Warp& w) -> U64 { return place_in_cluster(w).z; }},
+    {"%cluster_nctaid.x", [](const Warp& w) -> U64 { return launch_of(w).cluster.x; }},
+    {"%cluster_nctaid.y", [](const Warp& w) -> U64 { return launch_of(w).cluster.y; }},
+    {"%cluster_nctaid.z", [](const Warp& w) -> U64 { return launch_of(w).cluster.z; }},
+    {"%cluster_ctarank", [](const Warp& w) -> U64 { return w.block().rank(); }},
+    {"%cluster_nctarank", [](const Warp& w) -> U64 { return launch_of(w).cluster.count(); }},
+    {"%is_explicit_cluster",
+     [](const Warp& w) -> U64 { return launch_of(w).cluster.count() > 1 ? kTrue : 0; }},
     {"%warpid", [](const Warp& w) -> U64 { return w.index(); }},
     {"%nwarpid", [](const Warp&) -> U64 { return hardware::kLimits.threads_per_sm / kWarpSize; }},
     {"%smid", [](const Warp& w) -> U64 { return w.block().placement().sm; }},
@@ -98,10 +126,9 @@ const Op* read_stack_address(Warp& warp, const Op& op) {
 }
 
 Slot lane_constant(Decoder& decoder, const LaneRegister& special) {
-  std::vector<Register>& constants = decoder.program().constants;
-  constants.resize(constants.size() + 2);
-  for (U32 lane = 0; lane < kWarpSize; ++lane) constants.end()[-2][lane] = special.read(lane);
-  return kFirstConstant + constants.size() - 2;
+  Plane values;
+  for (U32 lane = 0; lane < kWarpSize; ++lane) values[lane] = special.read(lane);
+  return decoder.constant(values);
 }
 
 }  // namespace

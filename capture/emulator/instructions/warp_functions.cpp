@@ -86,6 +86,30 @@ void finish_match(Warp& warp, const Op& op, LaneMask present) {
   warp.write(op.out[1], all_match);
 }
 
+void finish_reduction(Warp& warp, const Op& op, LaneMask present) {
+  Plane result{};
+  for (const int lane : Lanes{warp.mask()}) {
+    const auto value = [&](int of) { return extend(warp.offered_words()[of], op.form.type); };
+    std::uint64_t total = value(lane);
+    for (const int other : Lanes{warp.in(op.in[0])[lane] & present & ~trace::lane_bit(lane)})
+      total = op.rule(op.form, {total, value(other)});
+    result[lane] = static_cast<std::uint32_t>(total);
+  }
+  record(warp, op, {&warp.offered_words(), &result});
+  warp.write(op.out[0], result);
+}
+
+void finish_election(Warp& warp, const Op& op, LaneMask present) {
+  Plane leaders{}, is_leader{};
+  for (const int lane : Lanes{warp.mask()}) {
+    const int leader = trace::first_lane(warp.in(op.in[0])[lane] & present);
+    leaders[lane] = leader;
+    is_leader[lane] = leader == lane ? kTrue : 0;
+  }
+  warp.write(op.out[0], leaders);
+  warp.write(op.out[1], is_leader);
+}
+
 const Op* read_active_mask(Warp& warp, const Op& op) {
   Plane mask;
   mask.fill(warp.mask());
@@ -109,6 +133,11 @@ Op& emit_meeting(Decoder& decoder, Slot lane = kSinkSlot, Slot bounds = kSinkSlo
 
 }  // namespace
 
+void emit_gathering(Decoder& decoder) {
+  const Slot all = decoder.constant(trace::kAllLanes);
+  decoder.emit(meet, kSinkSlot, {all, all}, 0).finish = [](Warp&, const Op&, LaneMask) {};
+}
+
 void decode_warp_function(Decoder& decoder) {
   const ptx::Opcode opcode = decoder.opcode();
   if (opcode == ptx::Opcode::kActivemask) {
@@ -123,6 +152,19 @@ void decode_warp_function(Decoder& decoder) {
     Op& op = emit_meeting(decoder);
     op.finish = opcode == ptx::Opcode::kVote ? finish_vote : finish_match;
     op.form.mode = decoder.choice({"all", "any", "uni"});
+  } else if (opcode == ptx::Opcode::kRedux) {
+    const Rule rule = find_atomic_rule(decoder);
+    Op& op = emit_meeting(decoder);
+    op.finish = finish_reduction;
+    op.rule = rule;
+    op.form = decoder.form();
+  } else if (opcode == ptx::Opcode::kElect) {
+    const std::vector<ptx::Operand>& results = decoder.operand(0).elements;
+    if (results.size() != 2) throw Unsupported{};
+    const Slot members = decoder.source(1, Type::kB32);
+    Op& op = decoder.emit(meet, decoder.destination(results[0]), {members, members});
+    op.out[1] = decoder.destination(results[1]);
+    op.finish = finish_election;
   } else {
     const Slot members = decoder.source(0, Type::kB32);
     decoder.emit_event(meet, kSinkSlot, {members, members}).finish = finish_sync;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/emulator/machine/stagger.hpp"
+#include "trace/clusters.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -22,13 +23,26 @@ void SideEffects::absorb(const SideEffects& later) {
   }
   standard_output += later.standard_output;
   standard_error += later.standard_error;
+  for (const trace::Finding& overrun : later.overruns) add_overrun(overrun);
+  if (!endless_wait) endless_wait = later.endless_wait;
+}
+
+void SideEffects::add_overrun(const trace::Finding& overrun) {
+  const auto line_of = [](const trace::Finding& finding) { return finding.witnesses[0].line; };
+  const auto known = std::ranges::find(overruns, line_of(overrun), line_of);
+  if (known == overruns.end()) return overruns.push_back(overrun);
+  known->count += overrun.count;
 }
 
 void Block::start(const LaunchContext& launch, Placement placement, PendingWrites* held,
                   SharedCounters* counters) {
   launch_ = &launch;
+  // A cluster of one is kept for its memory.
+  if (launch.cluster.count() == 1 && placement_.cluster.use_count() == 1)
+    placement.cluster = placement_.cluster;
   placement_ = placement;
   held_ = held;
+  async_work_.reset(held);
   own_counters_ = {};
   counters_ = counters ? counters : &own_counters_;
   random_ = Random(mix(mix(launch.seed) + launch.id) + placement.index);
@@ -67,14 +81,29 @@ void Block::restart_log() {
 }
 
 void Block::lay_out_shared_memory() {
-  shared_bytes_.assign(program().static_shared_bytes + launch_->dynamic_shared_bytes, kJunkByte);
+  const auto blocks = static_cast<std::uint32_t>(launch_->cluster.count());
+  const bool is_first = !placement_.cluster;
+  if (is_first) placement_.cluster = std::make_shared<Cluster>();
+  if (is_first || blocks == 1)
+    cluster().reset(blocks, launch_->block.count(),
+                    program().static_shared_bytes + launch_->dynamic_shared_bytes, kJunkByte);
+  rank_ = trace::Clusters{launch_->grid, launch_->cluster}.rank_of(placement_.index);
+
   shared_.clear();
-  for (const SharedArray& array : program().shared) {
-    shared_.push_back({.base = kSharedWindow + shared_address(shared_.size(), array.offset),
-                       .bytes = array.is_dynamic ? launch_->dynamic_shared_bytes : array.bytes,
-                       .data = shared_bytes_.data() + array.offset,
-                       .region = array.region,
-                       .space = trace::Space::kShared});
+  const std::vector<SharedArray>& arrays = program().shared;
+  for (std::uint32_t window = 0; window <= (blocks > 1 ? blocks : 0); ++window) {
+    const std::uint32_t rank = window == 0 ? rank_ : window - 1;
+    for (std::uint32_t nth = 0; nth < arrays.size(); ++nth) {
+      const SharedArray& array = arrays[nth];
+      shared_.push_back({.base = kSharedWindow + std::uint64_t{window} * kPeerSpacing +
+                                 shared_address(nth, array.offset),
+                         .bytes = array.is_dynamic ? launch_->dynamic_shared_bytes : array.bytes,
+                         .data = cluster().shared_memory(rank) + array.offset,
+                         .region = rank == rank_
+                                       ? array.region
+                                       : launch_->peer_regions[rank * arrays.size() + nth],
+                         .space = trace::Space::kShared});
+    }
   }
 }
 
@@ -84,9 +113,11 @@ const Extent& Block::extent_at(std::uint64_t address) {
                                     .region = trace::unmapped_region(trace::Space::kShared),
                                     .space = trace::Space::kShared};
   if (is_in_window(address, kSharedWindow)) {
+    const std::uint64_t offset = address - kSharedWindow, arrays = program().shared.size();
     const std::uint64_t nth =
-        (address - kSharedWindow + kSharedArraySpacing / 2) / kSharedArraySpacing - 1;
-    return nth < shared_.size() ? shared_[nth] : kNoShared;
+        (offset % kPeerSpacing + kSharedArraySpacing / 2) / kSharedArraySpacing - 1;
+    const std::uint64_t at = offset / kPeerSpacing * arrays + nth;
+    return nth < arrays && at < shared_.size() ? shared_[at] : kNoShared;
   }
   for (const Extent& extent : recent_) {
     if (extent.holds(address, 1)) return extent;
@@ -117,7 +148,9 @@ void Block::run(Cycles cycles) {
       if (is_complete(barriers_[id])) release(id);
     }
   }
-  if (runnable_ == 0 && !abandon_meetings()) now_ = std::max(now_, timing_.drained());
+  if (runnable_ != 0 || abandon_meetings()) return;
+  now_ = std::max(now_, timing_.drained());
+  async_work_.land_all();
 }
 
 void Block::run_warp(std::uint32_t index, Cycles horizon) {
@@ -248,6 +281,12 @@ std::vector<trace::Witness> Block::whereabouts() const {
   }
   running.insert(running.end(), waiting.begin(), waiting.end());
   return running;
+}
+
+void Block::note_exit(const Warp& warp) {
+  wakes_up_ = barriers_changed_ = true;
+  cluster().exit(rank_, warp.index(), warp.mask());
+  if (launch_->cluster.count() > 1) note_change();
 }
 
 void Block::note_fault(Fault fault) {

@@ -1,10 +1,14 @@
 // One block in progress: its warps in the order of modelled time, its barriers and its log.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "capture/emulator/machine/async_work.hpp"
+#include "capture/emulator/machine/cluster.hpp"
 #include "capture/emulator/machine/launch.hpp"
 #include "capture/emulator/machine/memory_timing.hpp"
 #include "capture/emulator/machine/pending_writes.hpp"
@@ -25,9 +29,14 @@ struct SideEffects {
   const Op* unsupported = nullptr;
   Line unsupported_line = 0;
   std::string standard_output, standard_error;
+  /// Accesses beyond a thread's own array, one for each line.
+  std::vector<trace::Finding> overruns;
+  /// What to report if the block hangs, since some warp has long waited at an mbarrier.
+  std::optional<trace::Finding> endless_wait;
 
   bool ends_launch() const { return unsupported || !aborted.empty(); }
   void absorb(const SideEffects& later);
+  void add_overrun(const trace::Finding& overrun);
 };
 
 /// Counts that blocks share when they see each other's writes at once.
@@ -40,6 +49,8 @@ struct Placement {
   trace::BlockIndex index = 0;
   std::uint32_t sm = 0;
   Cycles start = 0;
+  /// Made by the first block of a cluster, and given to the others.
+  std::shared_ptr<Cluster> cluster;
 };
 
 class Block {
@@ -75,6 +86,9 @@ class Block {
 
   const LaunchContext& launch() const { return *launch_; }
   const DecodedKernel& program() const { return *launch_->program; }
+  AsyncWork& async_work() { return async_work_; }
+  Cluster& cluster() { return *placement_.cluster; }
+  std::uint32_t rank() const { return rank_; }
   MemoryTiming& timing() { return timing_; }
   PendingWrites* held_writes() const { return held_; }
   /// The extent that a generic address lies in or near; an unmapped one if there is none.
@@ -106,13 +120,14 @@ class Block {
   /// Those of the barrier that is being released.
   Votes votes() const { return released_votes_; }
 
-  void note_exit() { wakes_up_ = barriers_changed_ = true; }
+  void note_exit(const Warp& warp);
   void note_giving_way() { wakes_up_ = turn_is_over_ = true; }
   /// Whether the running warp should hand back to the block.
   bool take_wake_up() { return std::exchange(wakes_up_, false); }
 
   void note_fault(Fault fault);
   const Op* abort_lanes(Warp& warp, const Op& op, Fault fault);
+  trace::Witness witness(const Warp& warp, LaneMask lanes, Line line) const;
 
  private:
   struct Barrier {
@@ -129,7 +144,6 @@ class Block {
   bool is_complete(const Barrier& barrier) const;
   void release(std::uint32_t id);
   bool abandon_meetings();
-  trace::Witness witness(const Warp& warp, LaneMask lanes, Line line) const;
 
   const LaunchContext* launch_ = nullptr;
   Placement placement_;
@@ -153,7 +167,9 @@ class Block {
   std::uint64_t phase_ = 0;
   Votes released_votes_;
 
-  std::vector<std::uint8_t> shared_bytes_;
+  AsyncWork async_work_;
+  std::uint32_t rank_ = 0;
+  /// The block's own arrays, and then those of each rank of its cluster.
   std::vector<Extent> shared_;
   Extent arguments_;
   std::array<Extent, 4> recent_;

@@ -36,6 +36,9 @@ struct LaunchContext {
   std::vector<std::uint8_t> arguments;
   /// For a cooperative launch, the address of the counter on which its grid synchronises.
   std::uint64_t grid_workspace = 0;
+  trace::Dim3 cluster;
+  /// For each rank of a cluster, the regions by which others reach its shared arrays.
+  std::vector<trace::RegionId> peer_regions;
 
   const DeviceMemory* memory = nullptr;
   Heap* heap = nullptr;

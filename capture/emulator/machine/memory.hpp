@@ -40,6 +40,11 @@ constexpr std::uint32_t shared_address(std::uint32_t nth, std::uint32_t offset) 
   return (nth + 1) * kSharedArraySpacing + offset;
 }
 
+/// The shared memory of another block of the cluster lies this far up, times its rank plus one.
+inline constexpr std::uint32_t kPeerSpacing = 1 << 27;
+/// A pointer into a thread's nth own array lies this far above the stack, times n plus one.
+inline constexpr std::uint32_t kOwnArraySpacing = 1 << 20, kMostOwnArrays = 4000;
+
 /// Addresses that belong to one region, and the host's bytes behind them.
 struct Extent {
   std::uint64_t base = 0;

@@ -37,7 +37,7 @@ struct Op;
 /// Runs an operation for the active lanes. Gives the next one, or null if other lanes are next.
 using Handler = const Op* (*)(Warp&, const Op&);
 
-enum class Rounding : std::uint8_t { kNearest, kToZero, kDown, kUp };
+enum class Rounding : std::uint8_t { kNearest, kToZero, kDown, kUp, kAway };
 
 /// What the modifiers of an instruction say, for handlers that serve many forms.
 struct Form {
@@ -48,6 +48,8 @@ struct Form {
   Rounding rounding = Rounding::kNearest;
   bool flush = false;
   bool saturate = false;
+  /// Negative results become 0; infinite ones become the largest number.
+  bool relu = false, finite = false;
   /// Picks a variant; each instruction gives it its own meaning.
   std::uint8_t mode = 0;
 };
@@ -101,6 +103,35 @@ struct CallSite {
   std::vector<StackRange> arguments, results;
 };
 
+struct OwnArray {
+  std::uint32_t routine = 0;
+  StackRange range;
+};
+
+/// An element's bits in a register of one lane.
+struct ElementPlace {
+  Slot slot = 0;
+  std::uint8_t lane = 0, shift = 0;
+};
+
+/// Moves elements of `bits` between the registers of a warp's lanes. One of 64 bits goes as two.
+struct Rearrangement {
+  std::uint32_t bits = 0;
+  std::vector<ElementPlace> from, to;
+};
+
+/// A matrix in registers, row by row.
+struct MatrixOperand {
+  ptx::Type type = ptx::Type::kF32;
+  std::vector<ElementPlace> cells;
+};
+
+/// B is listed column by column.
+struct MatrixProduct {
+  trace::Matrix shape;
+  MatrixOperand d, a, b, c;
+};
+
 struct SharedArray {
   trace::RegionId region = 0;
   /// Its place in the block's shared memory. A dynamic array is last and takes the rest.
@@ -119,6 +150,11 @@ struct DecodedKernel {
   std::vector<CallSite> calls;
   std::vector<std::vector<Pc>> jump_tables;
   std::vector<std::string> unsupported;
+  std::vector<Rearrangement> rearrangements;
+  std::vector<MatrixProduct> products;
+
+  /// Their addresses are told apart by kOwnArraySpacing.
+  std::vector<OwnArray> own_arrays;
 
   std::vector<SharedArray> shared;
   std::uint32_t static_shared_bytes = 0;

@@ -27,7 +27,7 @@ void Warp::start(Block& block, trace::WarpIndex index) {
   stack_.assign(kernel.stack_bytes / 4, junk);
   offered_ = {};
   polled_ = false;
-  trips_ = polls_ = clock_readings_ = circling_ = 0;
+  failed_waits_ = trips_ = polls_ = clock_readings_ = circling_ = 0;
   loop_state_ = {};
 
   joins_.clear();

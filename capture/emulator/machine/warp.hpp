@@ -114,6 +114,8 @@ class Warp {
     return nullptr;
   }
   const Op* wait_at_barrier(const Op& op, std::uint32_t id);
+  /// Lets others run, and then tries the operation again.
+  const Op* try_later(const Op& op);
   /// Offers `value` to the lanes of `members`, and finishes the operation once they are all here.
   const Op* meet(const Op& op, Slot members, Slot value, bool is_wide);
   std::uint64_t offered(int lane) const {
@@ -124,6 +126,11 @@ class Warp {
   /// It read memory that another thread may change, and changed nothing itself.
   void note_poll() { polled_ = true; }
   void note_write() { polls_ = clock_readings_ = 0; }
+  /// A wait at a split barrier failed. Gives how many have in a row, with memory unchanged.
+  std::uint32_t note_failed_wait();
+  void note_ended_wait() { failed_waits_ = circling_ = 0; }
+  /// Such a loop may read the clock, so its registers never repeat. It is stuck after this many.
+  static constexpr std::uint32_t kFailedWaitsOfAHang = 4096;
   /// A warp that only watches the clock sees it run ever faster, so that a long delay costs little.
   void note_clock_reading() {
     constexpr std::uint32_t kPlainReadings = 256;
@@ -212,7 +219,7 @@ class Warp {
   Plane members_{};
 
   bool polled_ = false;
-  std::uint32_t trips_ = 0, polls_ = 0, clock_readings_ = 0;
+  std::uint32_t trips_ = 0, polls_ = 0, clock_readings_ = 0, failed_waits_ = 0;
   LoopState loop_state_;
   /// The lanes that were seen to repeat themselves since `loop_state_` changed.
   LaneMask circling_ = 0;

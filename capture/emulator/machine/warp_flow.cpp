@@ -112,9 +112,30 @@ void Warp::give_way() {
   if (paths_.size() > 1 && trips_ % kTripsBetweenSamples == 0) trips_ += kTripsBetweenSamples - 1;
 }
 
+const Op* Warp::try_later(const Op& op) {
+  constexpr Cycles kLongestPause = 512;
+  path().pc = pc_of(op);
+  clock += std::min<Cycles>(16 + 2 * Cycles{failed_waits_}, kLongestPause);
+  give_way();
+  return nullptr;
+}
+
+std::uint32_t Warp::note_failed_wait() {
+  if (loop_state_.changes != block_->changes()) {
+    loop_state_ = {.changes = block_->changes(), .clock = clock};
+    note_ended_wait();
+  }
+  if (++failed_waits_ % kFailedWaitsOfAHang == 0)
+    circling_since_ = std::exchange(loop_state_.clock, clock);
+  if (failed_waits_ >= kFailedWaitsOfAHang) circling_ |= mask_;
+  return failed_waits_;
+}
+
 /// Whether registers and memory are as they were many trips ago: then only others can end this.
 bool Warp::has_repeated() {
+  if (failed_waits_ >= kFailedWaitsOfAHang && loop_state_.changes == block_->changes()) return true;
   const LoopState before = loop_state_;
+  if (before.changes != block_->changes()) failed_waits_ = 0;
   loop_state_ = {.changes = block_->changes(), .clock = clock};
   if (loop_state_.changes == before.changes) {
     loop_state_.hash = hash_of(stack_, hash_of(registers_, 1));
@@ -193,7 +214,7 @@ const Op* Warp::leave_function() {
 const Op* Warp::exit() {
   alive_ &= ~mask_;
   paths_.pop_back();
-  block_->note_exit();
+  block_->note_exit(*this);
   return nullptr;
 }
 
