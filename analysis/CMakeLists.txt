@@ -3,6 +3,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     analysis.cpp
     checks/barriers/barriers.cpp
     checks/barriers/fragile_barriers.cpp
+    checks/barriers/phases.cpp
     checks/barriers/warp_masks.cpp
     checks/block_checker.cpp
     checks/checker.cpp
@@ -22,10 +23,13 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/memory/global_reads.cpp
     checks/memory/patterns.cpp
     checks/memory/written_bytes.cpp
+    checks/races/async_copies.cpp
     checks/races/block_accesses.cpp
     checks/races/block_order.cpp
+    checks/races/cluster_memory.cpp
     checks/races/footprint.cpp
     checks/races/global_races.cpp
+    checks/races/locks.cpp
     checks/races/race_repair.cpp
     checks/races/races.cpp
     checks/races/removed_accesses.cpp

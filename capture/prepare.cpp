@@ -2,6 +2,7 @@
 
 #include "capture/build/assembler.hpp"
 #include "capture/build/source_names.hpp"
+#include "capture/ptx/own_arrays.hpp"
 #include "trace/ptx/kernel_code.hpp"
 #include "trace/ptx/parser.hpp"
 
@@ -21,7 +22,12 @@ void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernel
 /// The emulator refuses an unlogged instruction when a thread reaches it, so there it is no gap.
 void add_unlogged(const ptx::Module& module, ptx::Layout& layout) {
   for (trace::KernelId id = 0; id < layout.kernels.size(); ++id) {
-    layout.kernels[id].unlogged = ptx::find_unlogged(module, layout.kernel_layouts[id].function);
+    const ptx::Index function = layout.kernel_layouts[id].function;
+    std::vector<trace::Unlogged>& unlogged = layout.kernels[id].unlogged =
+        ptx::find_unlogged(module, function);
+    if (const Line line = ptx::first_own_array_index(module, function); line != 0) {
+      unlogged.push_back({.kind = trace::UnloggedKind::kOwnArray, .line = line});
+    }
   }
 }
 

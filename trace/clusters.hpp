@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "trace/memory.hpp"
 #include "trace/warp.hpp"
 
 namespace warpwatch::trace {
 
-inline constexpr std::uint32_t kLargestCluster = 16;
+inline constexpr std::uint32_t kLargestPortableCluster = 8, kLargestCluster = 16;
 
 /// On a GPU, a block's shared addresses have its rank in the cluster above their 24 low bits.
 inline constexpr std::int64_t kBytesPerRank = 1 << 24;
@@ -40,5 +42,11 @@ struct Clusters {
     return member - distance(rank_of(member)) + distance(rank);
   }
 };
+
+/// The region by which other blocks reach a shared array of the block with this rank.
+Region peer_region(const std::vector<Region>& regions, RegionId array, std::uint32_t rank);
+
+/// Its id, which is the next free one if the regions do not have it yet.
+RegionId find_peer_region(const std::vector<Region>& regions, RegionId array, std::uint32_t rank);
 
 }  // namespace warpwatch::trace

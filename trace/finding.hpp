@@ -195,6 +195,7 @@ enum class MistakeKind : std::uint8_t {
   kWrappedIndex,
   kGridTooSmall,
   kGridAxesSwapped,
+  kBarrierForCopies,
 };
 
 /// The statement to change, where a finding shows only its symptom.
@@ -263,7 +264,8 @@ struct Finding {
   /// nanoseconds. For a refused launch or copy, what it asked for and the limit. For a result, the
   /// elements that were not written, or that were fetched, and all that there are.
   std::uint64_t actual = 0, best = 0;
-  /// The mask that a warp function was given, or the axis of a launch limit.
+  /// The mask that a warp function was given, the axis of a launch limit, the bytes that a phase
+  /// lacks, or the MatrixRole of an access with a bank conflict.
   std::uint32_t detail = 0;
   /// Found by running the program again without optimisation, so no log of the trace shows it.
   bool as_written = false;

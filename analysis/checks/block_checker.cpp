@@ -2,9 +2,11 @@
 #include <utility>
 
 #include "analysis/checks/barriers/barriers.hpp"
+#include "analysis/checks/barriers/phases.hpp"
 #include "analysis/checks/barriers/warp_masks.hpp"
 #include "analysis/checks/checker.hpp"
 #include "analysis/checks/costs/divergence.hpp"
+#include "analysis/checks/races/async_copies.hpp"
 #include "analysis/checks/races/block_accesses.hpp"
 
 namespace warpwatch::analysis {
@@ -32,6 +34,8 @@ class BlockChecker::State {
     end_interval();
     barriers_.finish(block_);
     masks_.reset();
+    phases_.reset();
+    copies_.reset();
     block_.cut |= dropped_ > 0 || block_.live != PerWarp<trace::LaneMask>{};
     block_.ledger.count_block(std::exchange(dropped_, 0));
     if (!block_.uses_signals) block_.order = {};
@@ -62,20 +66,61 @@ class BlockChecker::State {
     note_place(site, event);
     if (site.is_warp_function()) return masks_.call(block_, log, site, event);
     if (masks_.watches(event.warp)) masks_.pass(block_, log, site, event);
+    if (site.is_phase()) return pass_mbarrier(log, site, event);
+    if (site.has_address()) copies_.access(block_, log, site, event);
     if (site.is_access()) return accesses_.access(site, event);
+    if (site.is_bulk()) return accesses_.bulk_copy(site, event);
     switch (site.kind) {
       case SiteKind::kBranch:
         return check_branch(block_, trace_, event);
       case SiteKind::kFence:
         return accesses_.fence(site, event);
       case SiteKind::kBarrierArrive:
-        return barriers_.arrive(block_, site, event);
+        copies_.pass_barrier(block_, event);
+        return barriers_.arrive(block_, site, event, waits_at(event.site));
+      case SiteKind::kCopyCommit:
+      case SiteKind::kCopyWait:
+        return copies_.commit_or_wait(block_, site, event);
+      case SiteKind::kClusterArrive:
+      case SiteKind::kClusterWait:
+        return block_.order.add_cluster_event({block_.now, event.mask, event.warp},
+                                              site.kind == SiteKind::kClusterWait);
       case SiteKind::kBarrierRelease:
         if (!barriers_.release(block_, event)) return;
         end_interval();
         return block_.order.add_barrier(block_.now);
       default:
         return;
+    }
+  }
+
+  bool waits_at(trace::SiteId barrier) const {
+    return trace_.sites[barrier].barrier != trace::BarrierForm::kCounted ||
+           (barrier + 1 < trace_.sites.size() &&
+            trace_.sites[barrier + 1].kind == SiteKind::kBarrierRelease);
+  }
+
+  void pass_mbarrier(const trace::BlockLog& log, const trace::Site& site,
+                     const trace::WarpEvent& event) {
+    accesses_.use_mbarrier(site, event);
+    trace::LaneMask lanes = 0;
+    const trace::PerLane<Phase> phases = phases_.follow(block_.order, log, site, event, lanes);
+    while (lanes != 0) {
+      const Phase phase = phases[trace::first_lane(lanes)];
+      Party party{block_.now, 0, event.warp};
+      for (const int lane : trace::Lanes{lanes}) {
+        if (phases[lane] != phase) continue;
+        party.lanes |= trace::lane_bit(lane);
+        copies_.arrive(
+            {static_cast<std::uint32_t>(event.warp * trace::kWarpSize + lane), block_.now}, site,
+            phase);
+      }
+      lanes &= ~party.lanes;
+      if (site.kind == SiteKind::kPhaseWait) {
+        block_.order.add_wait(party, phase);
+      } else {
+        block_.order.add_arrival(party, phase);
+      }
     }
   }
 
@@ -107,6 +152,8 @@ class BlockChecker::State {
   BlockAccesses accesses_;
   BarrierCheck barriers_{trace_.places};
   WarpMaskCheck masks_;
+  Phases phases_;
+  CopyCheck copies_{trace_};
   PerWarp<LastSeen> latest_;
   bool started_ = false;
   std::uint64_t dropped_ = 0;

@@ -22,7 +22,12 @@ struct SyncAccess {
   /// Whether it changed its cell, which a compare-and-swap that fails does not.
   bool writes = false;
   /// Has a fence built in.
-  bool releases = false;
+  bool releases = false, acquires = false;
+  /// A compare-and-swap or an exchange that found 0 and left something else.
+  bool takes = false;
+  /// Made with an atomic instruction, rather than a volatile or a plain one.
+  bool is_atomic_instruction = true;
+  bool in_library = false;
 };
 
 /// What is left of a block for the checks across blocks.
@@ -39,6 +44,8 @@ struct BlockSummary {
   /// Whether its kernel has fences, locks or flags. Then accesses that look like a race must wait
   /// for the end of the launch, when it is known who handed what to whom.
   bool uses_signals = false;
+  /// Then it also uses signals, and all of its shared accesses count as contended.
+  bool is_in_cluster = false;
   std::vector<SyncAccess> sync_accesses;
   std::vector<StridedAccess> contended_shared_accesses;
   std::vector<trace::RegionId> contended_global_regions;

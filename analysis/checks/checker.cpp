@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "analysis/checks/memory/global_reads.hpp"
+#include "analysis/checks/races/cluster_memory.hpp"
 #include "analysis/checks/races/global_races.hpp"
 #include "analysis/checks/races/signal_order.hpp"
 
@@ -20,30 +21,38 @@ constexpr std::size_t kMostHeldAccesses = 1 << 23;
 /// Judges the accesses that looked like races, now that the launch's signals are known.
 void check_contended(const trace::Trace& trace, std::span<const BlockSummary> blocks, bool complete,
                      const std::set<trace::RegionId>& global_regions, Ledger& ledger) {
-  // Each block has its own copy of a shared array.
-  std::map<std::pair<trace::RegionId, const BlockSummary*>, std::vector<PlacedAccess>> arrays;
+  std::map<Home, std::vector<PlacedAccess>> arrays;
+  std::map<trace::BlockIndex, const BlockSummary*> by_index;
   for (const BlockSummary& block : blocks) {
+    by_index[block.name.block] = &block;
     for (const StridedAccess& access : block.contended_shared_accesses) {
-      arrays[{access.first.region(), &block}].push_back({&access, &block});
+      arrays[home_of(trace, block.name, access.first)].push_back({&access, &block});
     }
     for (const StridedAccess& access : block.global_accesses) {
-      if (!global_regions.contains(access.first.region())) continue;
-      arrays[{access.first.region(), nullptr}].push_back({&access, &block});
+      if (global_regions.contains(access.first.region()))
+        arrays[{access.first.region()}].push_back({&access, &block});
     }
   }
   if (arrays.empty()) return;
-
   SignalOrder signal_order(trace, blocks, complete);
   const OrderTest order = [&](const AccessLane& earlier, const AccessLane& later) {
     return signal_order.order(earlier, later);
   };
   RaceFinder races;
-  for (auto& [array, accesses] : arrays) {
-    std::ranges::stable_sort(
-        accesses, {}, [&](const PlacedAccess& access) { return signal_order.time_of(access); });
+  for (auto& [home, accesses] : arrays) {
+    const bool is_shared = home.block != Home::kEveryBlock;
+    if (is_shared && blocks[0].is_in_cluster) {
+      check_lifetime(home, by_index[home.block], accesses, ledger);
+      if (complete) check_unwritten(trace, accesses, ledger);
+    }
+    std::ranges::stable_sort(accesses, {}, [&](const PlacedAccess& placed) {
+      const AccessLane first{placed, trace::first_lane(placed.access->lanes)};
+      return std::pair(signal_order.time_of(placed),
+                       placed.block->order.cluster_waits(first.point()));
+    });
     races.find(accesses,
-               array.second ? trace::FindingKind::kSharedRace : trace::FindingKind::kGlobalRace,
-               order, ledger);
+               is_shared ? trace::FindingKind::kSharedRace : trace::FindingKind::kGlobalRace, order,
+               ledger);
   }
 }
 

@@ -7,7 +7,8 @@ using trace::Finding;
 using trace::FindingKind;
 
 bool folds(const Topic& a, const Topic& b) {
-  const bool any_cause = is_race(a.kind) || a.kind == FindingKind::kUninitializedRead;
+  const bool any_cause = is_race(a.kind) || a.kind == FindingKind::kToleratedRace ||
+                         a.kind == FindingKind::kUninitializedRead;
   return a.kind == b.kind && (any_cause || a.cause == b.cause) && a.call == b.call &&
          std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line);
 }

@@ -12,29 +12,35 @@ enum class AccessRole : std::uint8_t {
   kRead,
   kPeek,  ///< The plain read before a compare-and-swap, which checks it.
   kVolatileRead,
-  kPoll,  ///< An atomic load, or a volatile one that a loop spins on.
+  kPoll,       ///< An atomic load, or a volatile one that a loop spins on.
+  kBlockPoll,  ///< This and its like are atomic only among the threads of a block.
   kWrite,
   kVolatileWrite,
   kSignal,  ///< An atomic store, or a store straight after a fence.
+  kBlockSignal,
   kAtomic,
   kBlockAtomic,
 };
-inline constexpr int kAccessRoles = 9;
+inline constexpr int kAccessRoles = 11;
 
-constexpr bool is_load(AccessRole role) { return role <= AccessRole::kPoll; }
+constexpr bool is_load(AccessRole role) { return role <= AccessRole::kBlockPoll; }
 constexpr bool is_atomic(AccessRole role) { return role >= AccessRole::kAtomic; }
 constexpr bool is_store(AccessRole role) { return !is_load(role) && !is_atomic(role); }
 constexpr bool synchronises(AccessRole role) {
-  return role == AccessRole::kPoll || role >= AccessRole::kSignal;
+  return role == AccessRole::kPoll || role == AccessRole::kBlockPoll || role >= AccessRole::kSignal;
+}
+constexpr bool is_of_block(AccessRole role) {
+  return role == AccessRole::kBlockPoll || role == AccessRole::kBlockSignal ||
+         role == AccessRole::kBlockAtomic;
 }
 
 /// Whether two threads race if they touch one byte like this and nothing orders them.
 constexpr bool conflict(AccessRole a, AccessRole b, bool same_block) {
   if (a > b) return conflict(b, a, same_block);
   if (is_load(b)) return false;
-  if (b == AccessRole::kBlockAtomic && !same_block) return true;
+  if ((is_of_block(a) || is_of_block(b)) && !same_block) return true;
   if (a == AccessRole::kPeek) return !is_atomic(b);
-  if (a == AccessRole::kPoll && b == AccessRole::kVolatileWrite) return false;
+  if (synchronises(a) && is_load(a) && b == AccessRole::kVolatileWrite) return false;
   return !synchronises(b) || !(synchronises(a) || a == AccessRole::kVolatileRead);
 }
 
@@ -59,6 +65,8 @@ struct StridedAccess : Stride {
   trace::WarpIndex warp = 0;
   std::uint8_t width = 0;
   AccessRole role = AccessRole::kRead;
+  /// A library may read spare cells of its shared memory, and drop what it finds.
+  bool in_library = false;
 
   std::uint32_t thread(int lane) const { return warp * trace::kWarpSize + lane; }
   std::uint32_t value_index(int lane) const {

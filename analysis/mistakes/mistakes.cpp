@@ -42,10 +42,15 @@ Mistake find_mistake(const trace::Trace& trace, const trace::Finding& finding) {
   if (!subject.is_thread()) {
     return {};
   }
+  if (finding.cause == Cause::kCopyInFlight &&
+      finding.witnesses.back().action == trace::Action::kWaitAtBarrier) {
+    return {MistakeKind::kBarrierForCopies, finding.witnesses.back().line};
+  }
   if (finding.kind == FindingKind::kUninitializedRead) {
     return explain_unwritten_read(trace, subject);
   }
-  if (finding.kind != FindingKind::kOutOfBounds || finding.cause == Cause::kFreed) {
+  if (finding.kind != FindingKind::kOutOfBounds || finding.cause == Cause::kFreed ||
+      finding.cause == Cause::kOwnArray) {
     return {};
   }
   const Mistake wild = explain_wild_pointer(trace, subject);

@@ -88,13 +88,21 @@ void check_as_written(trace::Trace& trace, capture::Request request, const Obser
   trace.reruns.push_back(rerun && has_ended(*rerun) ? Rerun::kAsWritten : Rerun::kAsWrittenFailed);
 }
 
-void check_host_accesses(trace::Trace& trace, const capture::Request& request,
-                         const Observer& observer) {
-  if (analysis::first_unwatched_buffer(trace) == trace::kNone) return;
+/// What a GPU does not show: the host's accesses, and those to a thread's own arrays.
+void check_unseen_accesses(trace::Trace& trace, const capture::Request& request,
+                           const Observer& observer) {
+  const bool of_host = analysis::first_unwatched_buffer(trace) != trace::kNone;
+  const bool of_threads = std::ranges::any_of(trace.launches, [&](const trace::Launch& launch) {
+    return std::ranges::count(trace.kernels[launch.kernel].unlogged, trace::UnloggedKind::kOwnArray,
+                              &trace::Unlogged::kind) > 0;
+  });
+  if (!of_host && !of_threads) return;
   const auto rerun = emulate_quietly(request, observer);
   if (!rerun) return;
-  adopt(trace, *rerun, {FindingKind::kAsyncHazard});
-  if (has_ended(*rerun)) trace.reruns.push_back(Rerun::kHostAccesses);
+  if (of_host) adopt(trace, *rerun, {FindingKind::kAsyncHazard});
+  if (of_threads) adopt(trace, *rerun, {FindingKind::kOutOfBounds});
+  if (of_host && has_ended(*rerun)) trace.reruns.push_back(Rerun::kHostAccesses);
+  if (of_threads && has_ended(*rerun)) trace.reruns.push_back(Rerun::kOwnArrays);
 }
 
 trace::Trace explain(trace::Trace on_gpu, const capture::Request& request,
@@ -122,7 +130,7 @@ trace::Trace run_and_follow_up(const capture::Request& request, bool may_switch_
   }
   if (!has_ended(trace) || trace.options.probes != trace::Probes::kAll) return trace;
   check_as_written(trace, request, observer);
-  if (may_emulate) check_host_accesses(trace, request, observer);
+  if (may_emulate) check_unseen_accesses(trace, request, observer);
   return trace;
 }
 

@@ -3,7 +3,9 @@ warpwatch_library(warpwatch_probe_log OPTIMISED
   PUBLIC warpwatch_trace)
 
 warpwatch_library(warpwatch_gpu
-  SOURCES driver.cpp gpu_run.cpp probe.cpp probe_frame.cpp probe_pass.cpp
+  SOURCES
+    driver.cpp gpu_run.cpp probe.cpp probe_async.cpp probe_frame.cpp probe_matrices.cpp
+    probe_pass.cpp record_writer.cpp
   PUBLIC warpwatch_build warpwatch_probe_log
   PRIVATE ${CMAKE_DL_LIBS})
 

@@ -70,8 +70,12 @@ struct Warp {
 class BlockDecoder {
  public:
   BlockDecoder(const RawBlock& raw, const std::vector<trace::Site>& sites, trace::Dim3 shape,
-               const AddressMap& addresses)
-      : raw_(raw), sites_(sites), addresses_(addresses), warps_(trace::warps_in(shape)) {
+               const AddressMap& addresses, std::optional<std::uint32_t> rank)
+      : raw_(raw),
+        sites_(sites),
+        addresses_(addresses),
+        rank_(rank),
+        warps_(trace::warps_in(shape)) {
     log_ = {.launch = raw.launch, .block = raw.block, .sm = raw.summaries[0].sm};
     const std::uint32_t origin = raw.rows.empty() ? 0 : raw.rows[0][0][kClockWord];
     std::span<const Row> rows = raw.rows;
@@ -151,9 +155,15 @@ class BlockDecoder {
     if (site.kind == SiteKind::kBarrierArrive || site.kind == SiteKind::kBarrierRelease) {
       event.detail = leader.word(kPayloadWord);
     }
-    if (site.is_access()) add_addresses(warp, event);
+    if (site.has_address()) add_addresses(warp, event);
     add_planes(warp, site, event);
     log_.events.push_back(event);
+  }
+
+  std::int64_t place_in_cluster(std::int64_t address) const {
+    const std::int64_t own = trace::without_cluster_rank(address);
+    const std::int64_t rank = (address - own) / trace::kBytesPerRank;
+    return !rank_ || rank == *rank_ || own < 0 ? own : own + peer_offset(rank);
   }
 
   void add_addresses(const Warp& warp, trace::WarpEvent& event) {
@@ -163,15 +173,14 @@ class BlockDecoder {
       const LaneLog& log = warp.lanes[lane];
       const auto space = static_cast<trace::Space>(log.space());
       auto raw = std::uint64_t{log.word(kPayloadWord + 1)} << 32 | log.word(kPayloadWord);
-      // A probe takes only the block's own memory for shared.
-      if (space == trace::Space::kShared) raw = trace::without_cluster_rank(std::int64_t(raw));
+      if (space == trace::Space::kShared) raw = place_in_cluster(std::int64_t(raw));
       addresses[lane] = addresses_.find_nearest(space, raw);
     }
   }
 
   void add_planes(const Warp& warp, const trace::Site& site, trace::WarpEvent& event) {
     if (site.plane_count() > 0) event.planes = log_.planes.size();
-    const std::uint32_t first = kPayloadWord + (site.is_access() ? kAddressWords : 0);
+    const std::uint32_t first = kPayloadWord + (site.has_address() ? kAddressWords : 0);
     for (std::uint32_t at = first; at < first + site.plane_count(); ++at) {
       trace::Plane& plane = log_.planes.emplace_back();
       for (const int lane : Lanes{event.mask}) plane[lane] = warp.lanes[lane].word(at);
@@ -181,6 +190,7 @@ class BlockDecoder {
   const RawBlock& raw_;
   const std::vector<trace::Site>& sites_;
   const AddressMap& addresses_;
+  std::optional<std::uint32_t> rank_;
   std::vector<Warp> warps_;
   trace::BlockLog log_;
   std::int64_t start_ = kNever;
@@ -191,8 +201,9 @@ class BlockDecoder {
 }  // namespace
 
 DecodedBlock decode_log(const RawBlock& raw, const std::vector<trace::Site>& sites,
-                        trace::Dim3 shape, const AddressMap& addresses) {
-  return BlockDecoder(raw, sites, shape, addresses).decode();
+                        trace::Dim3 shape, const AddressMap& addresses,
+                        std::optional<std::uint32_t> rank) {
+  return BlockDecoder(raw, sites, shape, addresses, rank).decode();
 }
 
 }  // namespace warpwatch::gpu

@@ -1,8 +1,11 @@
 // Regroups the records of a block's threads into warp events.
 #pragma once
 
+#include <optional>
+
 #include "capture/gpu/address_map.hpp"
 #include "capture/gpu/log_format.hpp"
+#include "trace/clusters.hpp"
 #include "trace/trace.hpp"
 
 namespace warpwatch::gpu {
@@ -13,7 +16,12 @@ struct DecodedBlock {
   std::uint64_t stray_records = 0;
 };
 
+/// How far above a block's own shared arrays an AddressMap has those of a rank of its cluster.
+constexpr std::int64_t peer_offset(std::int64_t rank) { return (rank + 1) * trace::kBytesPerRank; }
+
+/// `rank` is the block's, if it is in a cluster.
 DecodedBlock decode_log(const RawBlock& raw, const std::vector<trace::Site>& sites,
-                        trace::Dim3 shape, const AddressMap& addresses);
+                        trace::Dim3 shape, const AddressMap& addresses,
+                        std::optional<std::uint32_t> rank = {});
 
 }  // namespace warpwatch::gpu

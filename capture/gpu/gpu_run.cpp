@@ -27,7 +27,7 @@ bool depends_on_occupancy(const capture::Program& program, const Source& source)
 /// are used again, so that a use after free is put down to it.
 class LaunchAddresses {
  public:
-  explicit LaunchAddresses(const trace::Trace& trace) : trace_(trace) {}
+  explicit LaunchAddresses(trace::Trace& trace) : trace_(trace) {}
 
   const AddressMap& at(const trace::Launch& launch) {
     for (; next_ < trace_.regions.size(); ++next_) {
@@ -39,16 +39,32 @@ class LaunchAddresses {
     }
     map_.clear(trace::Space::kShared);
     for (const trace::RegionId id : trace_.kernels[launch.kernel].shared) {
-      const trace::Region& region = trace_.regions[id];
-      const bool is_dynamic = region.kind == trace::RegionKind::kDynamicShared;
-      map_.add(id, region.space, region.base,
-               is_dynamic ? launch.dynamic_shared_bytes : region.bytes);
+      add_shared(id, launch, 0);
+      if (launch.cluster.count() > 1) add_peers(id, launch);
     }
     return map_;
   }
 
  private:
-  const trace::Trace& trace_;
+  void add_shared(trace::RegionId id, const trace::Launch& launch, std::uint64_t offset) {
+    map_.add(id, trace::Space::kShared, trace_.regions[id].base + offset,
+             trace_.regions[id].kind == trace::RegionKind::kDynamicShared
+                 ? launch.dynamic_shared_bytes
+                 : trace_.regions[id].bytes);
+  }
+
+  void add_peers(trace::RegionId array, const trace::Launch& launch) {
+    std::vector<trace::Region>& regions = trace_.regions;
+    const std::uint64_t ranks =
+        std::min<std::uint64_t>(launch.cluster.count(), trace::kLargestCluster);
+    for (std::uint32_t rank = 0; rank < ranks; ++rank) {
+      const trace::RegionId peer = trace::find_peer_region(regions, array, rank);
+      if (peer == regions.size()) regions.push_back(trace::peer_region(regions, array, rank));
+      add_shared(peer, launch, peer_offset(rank));
+    }
+  }
+
+  trace::Trace& trace_;
   AddressMap map_;
   trace::RegionId next_ = 0;
 };
@@ -111,7 +127,10 @@ void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
     const AddressMap& map = addresses.at(launch);
     find_targets(launch, map);
     for (auto [raw, end] = raw_blocks.equal_range(id); raw != end; raw = raw_blocks.erase(raw)) {
-      DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map);
+      std::optional<std::uint32_t> rank;
+      if (launch.cluster.count() > 1)
+        rank = trace::Clusters{launch.grid, launch.cluster}.rank_of(raw->second.block);
+      DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map, rank);
       trace.left_out.stray_records += decoded.stray_records;
       trace.blocks.push_back(std::move(decoded.log));
     }

@@ -71,7 +71,12 @@ void report_symbols(PtxText& emit, const std::vector<const ptx::Variable*>& symb
   emit("setp.eq.and.u64 %ww_p, %ww_block, 0, %ww_p");
   emit("setp.eq.and.u32 %ww_p, %ww_thread, 0, %ww_p");
   for (std::size_t at = 0; at < symbols.size(); ++at) {
-    emit("mov.u64 %ww_d1, ", symbols[at]->name);
+    if (symbols[at]->name == ptx::kGroupScratch) {
+      emit("mov.u32 %ww_w0, ", ptx::kGroupScratch);
+      emit("cvt.u64.u32 %ww_d1, %ww_w0");
+    } else {
+      emit("mov.u64 %ww_d1, ", symbols[at]->name);
+    }
     emit("@%ww_p st.global.u64 [%ww_d0+", at * sizeof(std::uint64_t), "], %ww_d1");
   }
 }
@@ -138,7 +143,7 @@ std::string probe_registers() {
   emit(".reg .b32 %ww_room, %ww_dropped, %ww_thread, %ww_warps, %ww_w<16>, %ww_r<4>");
   emit(".reg .b32 %ww_held<", kMostLoadsHeld * (kPayloadWord + kAddressWords), ">");
   emit(".reg .b16 %ww_h<4>");
-  emit(".reg .pred %ww_p, %ww_guard");
+  emit(".reg .pred %ww_p, %ww_q, %ww_guard");
   return emit.text;
 }
 

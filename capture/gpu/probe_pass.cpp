@@ -92,8 +92,9 @@ class ProbePass {
       return id == trace::kNone ? 0 : record_rows(parsed_.sites.sites[id]);
     };
     std::uint32_t bound = rows(sites.entry);
-    for (const auto& [step, own, release] : sites.instructions) {
-      bound += rows(step) + rows(own) + rows(release);
+    for (const ptx::InstructionSites& at : sites.instructions) {
+      bound += rows(at.step) + rows(at.release);
+      for (std::uint32_t nth = 0; nth < at.own_count; ++nth) bound += rows(at.own + nth);
     }
     return bound;
   }
@@ -156,11 +157,11 @@ class ProbePass {
     while (++at < function.instructions.size()) {
       const ptx::Instruction& next = function.instructions[at];
       const std::size_t gap = function.instructions[at - 1].text.end;
-      const auto& [step, own, release] = sites.instructions[at];
+      const ptx::InstructionSites& its = sites.instructions[at];
       const bool changes_flow =
           next.opcode == ptx::Opcode::kBra || next.opcode == ptx::Opcode::kBrx ||
           next.opcode == ptx::Opcode::kRet || next.opcode == ptx::Opcode::kCall;
-      if (step != trace::kNone || changes_flow ||
+      if (its.step != trace::kNone || changes_flow ||
           parsed_.text.substr(gap, next.text.begin - gap).find_first_of("{}") !=
               std::string::npos) {
         return false;
@@ -173,7 +174,9 @@ class ProbePass {
                               [&](ptx::Index reg) { return held_.values.contains(reg); })) {
         return false;
       }
-      if (own != trace::kNone) return parsed_.sites.sites[own].kind == SiteKind::kLoad;
+      if (its.own != trace::kNone) {
+        return next.opcode == ptx::Opcode::kLd || next.opcode == ptx::Opcode::kLdu;
+      }
     }
     return false;
   }

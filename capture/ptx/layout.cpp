@@ -35,7 +35,7 @@ trace::RegionId add_region(Layout& layout, const Variable& variable, trace::Spac
   layout.regions.push_back(
       {.kind = is_dynamic ? trace::RegionKind::kDynamicShared : trace::RegionKind::kVariable,
        .space = space,
-       .name = short_name(variable.name),
+       .name = variable.name == kGroupScratch ? "group_scratch" : short_name(variable.name),
        .bytes = variable.bytes,
        .symbol = variable.name});
   return layout.regions.size() - 1;

@@ -31,4 +31,33 @@ std::vector<OwnArray> find_own_arrays(const Module& module, Index index) {
   return arrays;
 }
 
+Line first_own_array_index(const Module& module, Index kernel) {
+  // `sinf` and its kin bring an array of seven words, which bears the line of their call.
+  const bool has_sines =
+      std::ranges::count(module.variables, "__cudart_i2opi_f", &Variable::name) > 0;
+  const Function& function = module.functions[kernel];
+  // The registers that hold an array's start, and those that are worked out from one.
+  std::set<Index> starts, indexed;
+  for (const OwnArray& array : find_own_arrays(module, kernel)) {
+    if (has_sines && array.bytes >= 28 && array.bytes <= 32) continue;
+    starts.insert(function.instructions[array.instruction].operands[0].index);
+  }
+  for (const Instruction& instruction : function.instructions) {
+    std::set<Index> used;
+    for (const Operand& operand : instruction.operands)
+      collect(operand, OperandKind::kRegister, used);
+    const auto uses = [&](const std::set<Index>& registers) {
+      return std::ranges::any_of(used, [&](Index each) { return registers.contains(each); });
+    };
+    if (instruction.space == StateSpace::kLocal && uses(indexed) && !instruction.in_library) {
+      return instruction.place.line != 0 ? instruction.place.line : function.line;
+    }
+    const bool derives = instruction.opcode == Opcode::kAdd || instruction.opcode == Opcode::kMov;
+    if (!derives || (!uses(starts) && !uses(indexed))) continue;
+    if (!starts.contains(instruction.operands[0].index))
+      indexed.insert(instruction.operands[0].index);
+  }
+  return 0;
+}
+
 }  // namespace warpwatch::ptx

@@ -19,4 +19,7 @@ struct OwnArray {
 /// An array whose address is made several times is listed for each.
 std::vector<OwnArray> find_own_arrays(const Module& module, Index function);
 
+/// The first line at which a kernel indexes such an array by a number that only the run tells.
+Line first_own_array_index(const Module& module, Index kernel);
+
 }  // namespace warpwatch::ptx

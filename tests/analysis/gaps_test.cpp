@@ -33,16 +33,10 @@ TEST(InstructionTable, TellsFormsOfOneNameApart) {
   constexpr trace::Memories kGlobal = trace::kGlobalMemory, kShared = trace::kSharedMemory;
   constexpr trace::Memories kCluster = kShared | trace::kClusterMemory;
   const std::pair<const char*, Effects> unlogged[] = {
-      {"ld.shared::cluster.u32", {kCluster, 0, Reach::kCluster}},
-      {"cp.async.cg.shared.global", {kGlobal, kShared}},
-      {"cp.async.bulk.global.shared::cta.bulk_group", {kShared, kGlobal}},
-      {"cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes", {kGlobal, kCluster}},
-      {"wmma.store.d.sync.aligned.row.m16n16k16.shared.f32", {0, kShared}},
-      {"wmma.store.d.sync.aligned.row.m16n16k16.f32", {0, kGlobal | kShared}},
+      {"mbarrier.arrive.shared::cluster.b64", {kCluster, kCluster, Reach::kCluster}},
+      {"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16", {kShared, 0}},
       {"atom.global.add.v2.f32", {kGlobal, kGlobal}},
-      {"mbarrier.try_wait.parity.shared::cta.b64", {kShared, kShared, Reach::kBlock}},
-      {"barrier.cluster.wait", {0, 0, Reach::kCluster}},
-      {"fence.acq_rel.cluster", {0, 0, Reach::kCluster}},
+
       {"st.mmio.relaxed.sys.u32", trace::kAnyEffects},
       {"teleport.b32", trace::kAnyEffects}};
   for (const auto& [mnemonic, effects] : unlogged) {
@@ -51,6 +45,7 @@ TEST(InstructionTable, TellsFormsOfOneNameApart) {
   }
   for (const char* mnemonic :
        {"ld.shared::cta.v4.u32", "ld.global.nc.L2::128B.f32", "barrier.sync.aligned",
+        "cp.async.cg.shared.global", "ld.shared::cluster.u32", "barrier.cluster.wait",
         "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", "cvt.rn.satfinite.e4m3x2.f32"}) {
     EXPECT_FALSE(ptx::meaning_of(mnemonic).is_unlogged) << mnemonic;
   }
@@ -61,7 +56,7 @@ TEST(InstructionTable, TellsFormsOfOneNameApart) {
 class Fallback : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Fallback, IsAGapOnlyWhereTheDeviceWouldRunOtherCode) {
-  testing::expect_as_marked(emulate_gap(GetParam()));
+  testing::expect_as_marked(emulate_gap(GetParam(), {.architecture = "75"}));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Fallback,
@@ -76,9 +71,7 @@ TEST(Fallbacks, AreFoundAsWrittenAndFromTheCache) {
   }
 }
 
-TEST(NewerInstructions, AreBuiltAndThenRefusedByTheEmulatorByName) {
-  EXPECT_THAT([] { emulate_gap("cp-async-no-wait"); },
-              ThrowsMessage<Error>(HasSubstr("no-wait.cu:10: cannot emulate 'cp.async")));
+TEST(NewerInstructions, OfWarpGroupsAreBuiltAndThenRefusedByTheEmulatorByName) {
   EXPECT_THAT([] { emulate_gap("ok-matrix-moves"); },
               ThrowsMessage<Error>(HasSubstr("moves.cu:7: cannot emulate 'wgmma.fence")));
 }

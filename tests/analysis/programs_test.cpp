@@ -86,8 +86,10 @@ INSTANTIATE_TEST_SUITE_P(
                       "cases/streams-pageable-memory", "cases/too-many-threads",
                       "cases/transpose-column-access", "findings/bad-addresses",
                       "findings/broken-hand-offs", "findings/broken-within-blocks",
-                      "findings/ok-hand-offs", "findings/ok-libraries", "findings/ok-within-blocks",
-                      "findings/optimised-away", "findings/spin-loops", "findings/streams"),
+                      "findings/locks", "findings/ok-hand-offs", "findings/ok-libraries",
+                      "findings/ok-within-blocks", "findings/optimised-away", "findings/own-arrays",
+                      "findings/spin-loops", "findings/streams", "newer/broken-pipelines",
+                      "newer/endless-phase", "newer/ok-pipelines"),
     [](const auto& test) { return test_name(test.param); });
 
 struct Repair {

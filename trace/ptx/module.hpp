@@ -95,6 +95,11 @@ struct Relocation {
 
 /// Anything addressable: module-level variables, and each function's shared, local and parameter
 /// variables, those of its calls included.
+/// The driver gives each block some shared memory, all zeros, where cooperative groups of several
+/// warps meet. This special register has its address, and is taken for a variable's name.
+inline constexpr std::string_view kGroupScratch = "%reserved_smem_offset_1";
+inline constexpr std::uint32_t kGroupScratchBytes = 288;
+
 struct Variable {
   std::string name;
   StateSpace space = StateSpace::kGlobal;

@@ -17,7 +17,14 @@ constexpr std::uint64_t kMostRegisters = 1 << 20;
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : lexer_(text), places_(text) {}
+  explicit Parser(std::string_view text) : lexer_(text), places_(text) {
+    if (text.find(kGroupScratch) == std::string_view::npos) return;
+    module_.variables.push_back({.name = std::string(kGroupScratch),
+                                 .space = StateSpace::kShared,
+                                 .bytes = kGroupScratchBytes,
+                                 .alignment = 8});
+    scopes_.declare(module_.variables[0].name, {OperandKind::kVariable, 0});
+  }
 
   Module parse_module() && {
     while (!lexer_.at(TokenKind::kEnd)) parse_module_item();

@@ -132,6 +132,10 @@ class Describer {
         return bad_ending();
       case FindingKind::kSameValueRace:
         return keys_of("same_value");
+      case FindingKind::kToleratedRace:
+        return keys_of(finding_.cause == Cause::kPeek           ? "tolerated.peek"
+                       : finding_.cause == Cause::kVolatileFlag ? "tolerated.volatile_flag"
+                                                                : "tolerated.no_acquire");
       case FindingKind::kRuntimeError:
         return failed_call();
       case FindingKind::kUnwrittenResult:
@@ -256,7 +260,19 @@ class Describer {
     }
   }
 
+  Keys copy_in_flight() {
+    const Witness& last = finding_.witnesses.back();
+    add("wait_line", name(last.line));
+    if (other_.action == Action::kRead) return keys_of("copy_source");
+    return keys_of(last.action == Action::kRun ? "copy_of_another" : "copy_in_flight");
+  }
+
   Keys race() {
+    if (finding_.cause == Cause::kCopyInFlight) return copy_in_flight();
+    if (finding_.cause == Cause::kMissingAcquire) return keys_of("missing_acquire");
+    if (finding_.cause == Cause::kNarrowScope) return keys_of("narrow_scope");
+    if (finding_.cause == Cause::kOwnerNotStarted) return keys_of("owner_not_started");
+    if (finding_.cause == Cause::kOwnerGone) return keys_of("owner_gone");
     if (finding_.cause == Cause::kLostUpdate) return {"race.lost_update", "race.fix.lost_update"};
     if (finding_.cause == Cause::kMissingFence) {
       return {"race.missing_fence", "race.fix.missing_fence"};
@@ -284,7 +300,9 @@ class Describer {
       keys.message = "race.either_first";
     }
     if (one_line) keys = {"race.one_line", "race.fix.one_line"};
-    if (finding_.cause == Cause::kBetweenBlocks) keys.fix = "race.fix.blocks";
+    if (finding_.cause == Cause::kBetweenBlocks) {
+      keys.fix = finding_.kind == FindingKind::kSharedRace ? "race.fix.cluster" : "race.fix.blocks";
+    }
     if (one_line && !reads) keys.fix = "race.fix.one_cell";
     if (across_streams) keys.fix = fix_across_streams();
     if (repair.switch_line != 0) keys.fix = "race.fix.switch";
@@ -292,6 +310,10 @@ class Describer {
   }
 
   Keys out_of_bounds() {
+    if (finding_.cause == Cause::kOwnArray) {
+      add("index", static_cast<std::int64_t>(finding_.actual));
+      return keys_of("own_array");
+    }
     if (finding_.cause == Cause::kNotDeviceMemory) {
       const bool is_explained = finding_.mistake.kind != trace::MistakeKind::kUnknown;
       return {is_explained ? "not_device_memory.in_short" : "not_device_memory.message",
@@ -332,6 +354,11 @@ class Describer {
     constexpr int kShellOffset = 128;
     add("signal", trace_.outcome.exit_code - kShellOffset);
     add("error", trace_.outcome.device_fault);
+    if (finding_.cause == Cause::kPhaseNeverEnds) {
+      add("bytes", static_cast<std::int32_t>(finding_.detail));
+      return finding_.actual < finding_.best ? keys_of("phase_lacks_arrivals")
+                                             : keys_of("phase_lacks_bytes");
+    }
     if (finding_.cause == Cause::kDeadlock) return keys_of("deadlock");
     if (finding_.cause == Cause::kEndlessLoop) return keys_of("endless_loop");
     if (finding_.cause == Cause::kSignal || finding_.cause >= Cause::kNullPointer) {
@@ -359,6 +386,7 @@ class Describer {
     if (finding_.kind == FindingKind::kBankConflict) {
       add("bank", analysis::bank_of(trace_.absolute(subject_.address)));
       add("array", region().name);
+      if (finding_.detail != 0) return keys_of("banks", "fix_matrix");
       return keys_of("banks", region().shape.size() > 1 && region().shape.back() % 2 == 0
                                   ? "fix_tile"
                                   : "fix");

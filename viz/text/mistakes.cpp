@@ -27,7 +27,8 @@ void add_mistake(const Catalog& text, const Source& source, const trace::Mistake
                                        "width_for_pitch",
                                        "wrapped_index",
                                        "grid_too_small",
-                                       "grid_axes_swapped"};
+                                       "grid_axes_swapped",
+                                       "barrier_for_copies"};
   const auto axes = [](const std::vector<std::uint64_t>& sizes) {
     std::string list;
     for (const std::uint64_t size : sizes) append_item(list, std::to_string(size), " x ");

@@ -5,10 +5,10 @@
 
 namespace warpwatch::analysis {
 
-void BarrierCheck::arrive(BlockState& block, const trace::Site& site,
-                          const trace::WarpEvent& event) {
+void BarrierCheck::arrive(BlockState& block, const trace::Site& site, const trace::WarpEvent& event,
+                          bool waits) {
   const Party party{block.now, event.mask, event.warp};
-  waiting_.push_back({party, event.detail, {event.line, site.inlined_at}});
+  waiting_.push_back({party, event.detail, {event.line, site.inlined_at}, site.barrier, waits});
   released_[event.warp] &= ~event.mask;
   // A barrier that the other side reaches later is not the one at fault.
   if (mismatch_.empty() || mismatch_[0].line == mismatch_[1].line) return;
@@ -26,21 +26,38 @@ bool BarrierCheck::release(BlockState& block, const trace::WarpEvent& event) {
   const std::span<const Arrival> arrivals(waiting_.begin(), others.begin());
   if (arrivals.empty()) return false;
 
+  // A barrier with a count does not wait for the other threads, not even for them to exit.
+  const bool is_counted =
+      std::ranges::count(arrivals, trace::BarrierForm::kCounted, &Arrival::form) > 0;
   PerWarp<trace::LaneMask> absent = block.live;
+  for (trace::WarpIndex warp = 0; is_counted && warp < trace::warps_in(block.shape); ++warp) {
+    absent[warp] = trace::lanes_in(block.shape, warp);
+  }
   for (const Arrival& arrival : arrivals) {
-    absent[arrival.party.warp] &= ~arrival.party.lanes;
+    if (arrival.waits) absent[arrival.party.warp] &= ~arrival.party.lanes;
     released_[arrival.party.warp] |= arrival.party.lanes;
   }
-  // Only barrier 0 is `__syncthreads()`, which cannot open before all have come.
-  const bool all_came = event.detail == 0 || absent == PerWarp<trace::LaneMask>{};
-  if (event.detail == 0 && mismatch_.empty()) compare_lines(block, arrivals);
-  if (!all_came) {
-    std::vector<Party> parties;
-    for (const Arrival& arrival : arrivals) parties.push_back(arrival.party);
-    block.order.add_meeting(parties);
+  const bool all_came = (event.detail == 0 && !is_counted) || absent == PerWarp<trace::LaneMask>{};
+  if (mismatch_.empty() && std::ranges::all_of(arrivals, &Arrival::is_syncthreads)) {
+    compare_lines(block, arrivals);
   }
+  if (!all_came) add_to_order(block, arrivals);
   waiting_.erase(waiting_.begin(), others.begin());
   return all_came;
+}
+
+void BarrierCheck::add_to_order(BlockState& block, std::span<const Arrival> arrivals) {
+  if (std::ranges::all_of(arrivals, &Arrival::waits)) {
+    std::vector<Party> parties;
+    for (const Arrival& arrival : arrivals) parties.push_back(arrival.party);
+    return block.order.add_meeting(parties);
+  }
+  const Phase phase{block.order.add_split_barrier()};
+  for (const Arrival& arrival : arrivals) {
+    block.order.add_arrival(arrival.party, phase);
+    if (arrival.waits)
+      block.order.add_wait({block.now, arrival.party.lanes, arrival.party.warp}, phase);
+  }
 }
 
 void BarrierCheck::compare_lines(const BlockState& block, std::span<const Arrival> arrivals) {
@@ -66,7 +83,7 @@ void BarrierCheck::compare_lines(const BlockState& block, std::span<const Arriva
 
 void BarrierCheck::finish(BlockState& block) {
   // A block that hung never released them.
-  std::erase_if(waiting_, [](const Arrival& arrival) { return arrival.id != 0; });
+  std::erase_if(waiting_, [](const Arrival& arrival) { return !arrival.is_syncthreads(); });
   if (mismatch_.empty() && !waiting_.empty()) compare_lines(block, waiting_);
   if (!mismatch_.empty()) {
     if (!mismatch_[0].blamed) std::swap(mismatch_[0], mismatch_[1]);

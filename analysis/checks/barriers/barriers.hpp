@@ -12,7 +12,9 @@ class BarrierCheck {
  public:
   explicit BarrierCheck(std::span<const trace::Place> calls) : calls_(calls) {}
 
-  void arrive(BlockState& block, const trace::Site& site, const trace::WarpEvent& event);
+  /// `waits` is false for a `bar.arrive`, whose threads go on at once.
+  void arrive(BlockState& block, const trace::Site& site, const trace::WarpEvent& event,
+              bool waits);
 
   /// Whether this is the first release of a barrier that all live threads came to. A barrier of
   /// only some threads is added to the block's order here.
@@ -25,7 +27,13 @@ class BarrierCheck {
     Party party;
     std::uint32_t id = 0;
     trace::Place place;
+    trace::BarrierForm form = trace::BarrierForm::kOneCall;
+    bool waits = true;
+
+    bool is_syncthreads() const { return id == 0 && form == trace::BarrierForm::kOneCall; }
   };
+
+  static void add_to_order(BlockState& block, std::span<const Arrival> arrivals);
 
   void compare_lines(const BlockState& block, std::span<const Arrival> arrivals);
 

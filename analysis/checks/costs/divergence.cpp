@@ -24,6 +24,7 @@ void check_branch(BlockState& block, const trace::Trace& trace, const trace::War
   ++counters.divergent_branches;
 
   const trace::Site& site = trace.site(event);
+  if (site.in_library) return;
   const bool two_paths =
       does_work(trace, site, site.taken) && does_work(trace, site, site.not_taken);
   const auto is_leader = [](trace::LaneMask lanes) {

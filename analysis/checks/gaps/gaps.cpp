@@ -22,6 +22,8 @@ trace::GapKind gap_kind(trace::UnloggedKind kind) {
       return trace::GapKind::kFallback;
     case trace::UnloggedKind::kOtherSource:
       return trace::GapKind::kOtherSource;
+    case trace::UnloggedKind::kOwnArray:
+      return trace::GapKind::kOwnArrays;
     default:
       return trace::GapKind::kInstruction;
   }
@@ -50,7 +52,7 @@ class Doubts {
     }
     if (finding.kind == FindingKind::kUnwrittenResult) return may_fill_global(subject);
     if (!subject.is_thread()) return false;
-    if (is_race(finding.kind)) return may_order_threads(subject, finding.witnesses.back());
+    if (is_race(finding.kind)) return may_order_threads(subject, finding.witnesses.at(1));
     if (finding.kind == FindingKind::kUninitializedRead) {
       return is_shared(subject) ? may_fill_shared(subject) : may_fill_global(subject);
     }
@@ -159,6 +161,10 @@ void add_gaps(const trace::Trace& trace, Ledger& ledger) {
       continue;
     }
     for (const Unlogged& code : trace.kernels[launch.kernel].unlogged) {
+      if (code.kind == trace::UnloggedKind::kOwnArray &&
+          std::ranges::count(trace.reruns, trace::Rerun::kOwnArrays) > 0) {
+        continue;
+      }
       by_line.try_emplace(code.line == 0 ? launch_line : code.line, &code);
     }
   }

@@ -25,6 +25,11 @@ constexpr auto kHarmlessCalls = std::to_array<std::string_view>({
   "cudaUserObject", "cudaGraph"});
 // clang-format on
 
+/// A library that lets its own kernel start early also makes it wait before its first access.
+bool has_unknown_order(const trace::Trace& trace, const trace::Launch& launch) {
+  return launch.has_own_order && trace.kernels[launch.kernel].line != 0;
+}
+
 bool is_harmless(std::string_view name) {
   if (name == "cudaGraphLaunch" || name.starts_with("cudaGraphics")) return false;
   // A program that was killed may leave a call with no name.
@@ -36,20 +41,21 @@ bool is_harmless(std::string_view name) {
 }  // namespace
 
 std::vector<UnfollowedCall> find_unfollowed_calls(const trace::Trace& trace) {
-  if (trace.device().kind != trace::DeviceKind::kGpu) return {};
+  const bool is_on_gpu = trace.device().kind == trace::DeviceKind::kGpu;
   std::set<trace::CallId> with_unknown_work;
   for (const trace::Operation& work : trace.operations) {
     // The hooks give no addresses to a 3D, array, peer or batched copy.
     const bool is_unknown =
         work.kind == trace::OperationKind::kKernel
-            ? trace.launches[work.launch].has_own_order
-            : work.source == trace::Address{} && work.destination == work.source;
+            ? has_unknown_order(trace, trace.launches[work.launch])
+            : is_on_gpu && work.source == trace::Address{} && work.destination == work.source;
     if (is_unknown) with_unknown_work.insert(work.call);
   }
   std::vector<UnfollowedCall> found;
   for (trace::CallId id = 0; id < trace.calls.size(); ++id) {
     const trace::HostCall& call = trace.calls[id];
-    const bool is_unknown = call.kind == trace::CallKind::kOther && !is_harmless(call.name);
+    const bool is_unknown =
+        is_on_gpu && call.kind == trace::CallKind::kOther && !is_harmless(call.name);
     if (call.error.empty() && (is_unknown || with_unknown_work.contains(id))) {
       found.push_back({id, is_unknown});
     }

@@ -155,13 +155,16 @@ trace::Witness Patterns::witness(const BlockState& block, const trace::WarpEvent
                                  LaneMask lanes) const {
   using enum trace::Action;
   const trace::Site& site = trace_.site(event);
-  const bool is_store = site.kind == trace::SiteKind::kStore;
+  const bool is_store =
+      site.kind == trace::SiteKind::kStore || site.kind == trace::SiteKind::kBulkWrite;
+  const bool is_load =
+      site.kind == trace::SiteKind::kLoad || site.kind == trace::SiteKind::kBulkRead;
   trace::Witness witness = block.witness(event, lanes,
-                                         site.kind == trace::SiteKind::kLoad ? kRead
-                                         : is_store                          ? kWrite
-                                                                             : kAtomic);
+                                         is_load    ? kRead
+                                         : is_store ? kWrite
+                                                    : kAtomic);
   witness.address = log_->address(event, trace::first_lane(lanes));
-  witness.width = site.width;
+  witness.width = std::max<std::uint32_t>(site.width, 1);
   return witness;
 }
 
@@ -175,7 +178,8 @@ void Patterns::remark(BlockState& block, const Pattern& pattern,
         [&](Finding& finding) { finding.witnesses = {witness(block, event, pattern.misaligned)}; });
   }
   // Atomics queue by other rules, and the cost of a faulty access is beside the point.
-  if (trace_.site(event).kind == trace::SiteKind::kAtomic || pattern.outside != 0) return;
+  const trace::Site& site = trace_.site(event);
+  if (site.kind == trace::SiteKind::kAtomic || pattern.outside != 0 || site.in_library) return;
   if (pattern.passes.actual > pattern.passes.best) {
     report_bank_conflict(block, pattern.passes, event);
   }
@@ -188,6 +192,28 @@ void Patterns::remark(BlockState& block, const Pattern& pattern,
                                             witness(block, event, event.mask & (event.mask - 1))};
                      });
   }
+}
+
+bool Patterns::check_range(BlockState& block, const trace::WarpEvent& event, const Stride& place,
+                           std::uint32_t bytes, trace::Action action) const {
+  const trace::Region& region = trace_.region(place.first);
+  if (region.original != trace::kNone && trace_.site(event).is_bulk()) {
+    // Its landing is told to an mbarrier of that other block's.
+    block.ledger.add(trace::Gap{trace::GapKind::kInstruction, event.line, "cp.async.bulk"});
+    block.cut = true;
+    return false;
+  }
+  if (bytes == 0 || is_inside(place.first, bytes)) return true;
+  if (!is_inside(place.first, 1)) {
+    report_outside(block, place.lanes, event);
+    return false;
+  }
+  trace::Witness witness = block.witness(event, place.lanes, action);
+  witness.address = {place.first.region(), static_cast<std::int64_t>(trace_.region_bytes(
+                                               place.first.region(), log_->launch))};
+  witness.width = 1;
+  block.ledger.add(Finding{.kind = FindingKind::kOutOfBounds, .witnesses = {witness}});
+  return false;
 }
 
 void Patterns::report_outside(BlockState& block, LaneMask lanes,
@@ -228,6 +254,7 @@ void Patterns::report_bank_conflict(BlockState& block, PassCount passes,
                          first_conflict(warp_access(trace_, *log_, event, Space::kShared));
                      finding.witnesses = {witness(block, event, trace::lane_bit(first)),
                                           witness(block, event, trace::lane_bit(second))};
+                     finding.detail = static_cast<std::uint32_t>(trace_.site(event).matrix.role);
                    });
 }
 

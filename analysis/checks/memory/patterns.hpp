@@ -50,6 +50,10 @@ class Patterns {
     return pattern;
   }
 
+  /// For bytes that are no load's or store's. Gives whether they can be checked for races.
+  bool check_range(BlockState& block, const trace::WarpEvent& event, const Stride& place,
+                   std::uint32_t bytes, trace::Action action) const;
+
   /// They last until the next piece.
   const Stride& stride(std::uint32_t index) const { return strides_[index]; }
 

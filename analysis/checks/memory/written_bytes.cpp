@@ -125,7 +125,7 @@ bool SharedReadCheck::access(BlockState& block, const StridedAccess& access) {
   if (array == arrays_.end()) array = arrays_.insert(array, {access.first.region()});
   const LaneMask unwritten =
       is_store(access.role) ? 0 : array->written.unwritten(access, access.width);
-  if (unwritten != 0) report(block, *array, access, unwritten);
+  if (unwritten != 0 && !access.in_library) report(block, *array, access, unwritten);
   if (is_load(access.role)) return unwritten == 0;
   array->written.mark(access, access.width);
   if (array->stores.size() < kStoresKept) array->stores.push_back(access);

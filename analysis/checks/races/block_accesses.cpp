@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/checks/races/roles.hpp"
+#include "analysis/names.hpp"
+#include "trace/ptx/module.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -34,7 +36,10 @@ void BlockAccesses::start_block(trace::SiteId entry) {
   if (roles_.size() != trace_.sites.size()) roles_ = find_roles(trace_.sites);
   if (entry != entry_) kernel_uses_signals_ = uses_signals(trace_.sites, roles_, entry);
   entry_ = entry;
-  block_.uses_signals = kernel_uses_signals_;
+  block_.is_in_cluster = trace_.launches[block_.name.launch].cluster.count() > 1;
+  block_.uses_signals = kernel_uses_signals_ || block_.is_in_cluster;
+  peeks_.clear();
+  element_bytes_.clear();
   shared_reads_.reset();
   just_fenced_ = {};
   first_global_access_ = 0;
@@ -56,7 +61,8 @@ AccessRole BlockAccesses::role_of(const trace::Site& site, const trace::WarpEven
   const AccessRole role = roles_[event.site];
   trace::LaneMask& fenced = just_fenced_[event.warp];
   if ((fenced & event.mask) == 0) return role;
-  const bool signals = is_store(role) && (event.mask & ~fenced) == 0;
+  const bool signals =
+      is_store(role) && site.copy == trace::Copy::kNotAsync && (event.mask & ~fenced) == 0;
   // Several flags may follow one fence; but a load after it opens a critical section.
   if (!signals || site.order == trace::Order::kWeak) {
     if (trace_.region(log_->address(event, trace::first_lane(event.mask))).space ==
@@ -65,7 +71,17 @@ AccessRole BlockAccesses::role_of(const trace::Site& site, const trace::WarpEven
       fenced &= ~event.mask;
     }
   }
-  return signals ? AccessRole::kSignal : role;
+  return signals && !is_of_block(role) ? AccessRole::kSignal : role;
+}
+
+bool BlockAccesses::has_room(const trace::WarpEvent& event) {
+  const std::size_t held = block_.global_accesses.size() + shared_accesses_.size() +
+                           block_.sync_accesses.size() + block_.contended_shared_accesses.size();
+  if (held > kMostAccessesPerBlock && !block_.cut) {
+    block_.ledger.add(trace::Gap{trace::GapKind::kTooLarge, event.line});
+    block_.cut = true;
+  }
+  return !block_.cut;
 }
 
 void BlockAccesses::access(const trace::Site& site, const trace::WarpEvent& event) {
@@ -75,16 +91,18 @@ void BlockAccesses::access(const trace::Site& site, const trace::WarpEvent& even
     noted_loads_.push_back({block_.now, pattern.first_stride, pattern.strides});
     return;
   }
-  if (block_.global_accesses.size() + shared_accesses_.size() + block_.sync_accesses.size() >
-      kMostAccessesPerBlock) {
-    if (!block_.cut) block_.ledger.add(trace::Gap{trace::GapKind::kTooLarge, event.line});
-    block_.cut = true;
+  if (!has_room(event)) return;
+  if (is_atomic(role)) note_stale_peek(site, event);
+  if (role == AccessRole::kPeek && !site.in_library) {
+    peeks_.resize(kMostWarps);
+    peeks_[event.warp] = {block_.now, event.line, event.mask, log_->addresses[event.addresses],
+                          log_->planes[event.planes]};
   }
-  if (block_.cut) return;
   if (is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap) {
     turn_read_into_peek(event);
   }
-  add_accesses(pattern, event, role);
+  if (pattern.outside != 0 || !add_as_narrower(site, event, role))
+    add_accesses(pattern, event, role);
   if (block_.uses_signals && (site.order != trace::Order::kWeak || role == AccessRole::kSignal)) {
     add_sync_accesses(event, role);
   }
@@ -101,9 +119,112 @@ void BlockAccesses::add_accesses(Pattern& pattern, const trace::WarpEvent& event
     if (space == Space::kConstant) continue;
     access.values = block_.values.size();
     if (is_store(role)) add_values(access, event);
-    see(access.first.region(), role);
-    (space == Space::kShared ? shared_accesses_ : block_.global_accesses).push_back(access);
-    if (space == Space::kShared) pattern.known_written &= shared_reads_.access(block_, access);
+    access.in_library = site.in_library;
+    pattern.known_written &= add(access);
+  }
+}
+
+/// Gives whether its bytes are the block's own, and known to be written.
+bool BlockAccesses::add(const StridedAccess& access) {
+  // Its hand-offs lean on shuffles, which the memory model does not count.
+  if (trace_.region(access.first).symbol == ptx::kGroupScratch) return false;
+
+  const bool is_shared = trace_.region(access.first).space == Space::kShared;
+  if (is_shared && block_.is_in_cluster) {
+    block_.contended_shared_accesses.push_back(access);
+    return false;
+  }
+  see(access.first.region(), access.role);
+  (is_shared ? shared_accesses_ : block_.global_accesses).push_back(access);
+  return is_shared && shared_reads_.access(block_, access);
+}
+
+/// For what is no load or store of a value, in pieces as wide as those.
+void BlockAccesses::add_unknown_bytes(const trace::WarpEvent& event, Stride place,
+                                      std::uint32_t bytes, AccessRole role) {
+  constexpr std::uint32_t kWidest = 16;
+  if (!has_room(event) || !patterns_.check_range(block_, event, place, bytes, action_of(role)))
+    return;
+  for (std::uint32_t done = 0; done < bytes; done += kWidest) {
+    StridedAccess access =
+        access_of(place, event, block_.now, std::min(bytes - done, kWidest), role);
+    access.first = {place.first.region(), place.first.offset() + done};
+    access.values = block_.values.size();
+    // No two such values may pass for the same.
+    for (int count = is_store(role) ? trace::lane_count(place.lanes) : 0; count > 0; --count) {
+      block_.values.push_back(~(block_.values.size() + (block_.name.block << 22)));
+    }
+    add(access);
+  }
+}
+
+void BlockAccesses::bulk_copy(const trace::Site& site, const trace::WarpEvent& event) {
+  const AccessRole role =
+      site.kind == trace::SiteKind::kBulkRead ? AccessRole::kRead : AccessRole::kWrite;
+  for (const int lane : Lanes{event.mask}) {
+    add_unknown_bytes(event, {log_->address(event, lane), 0, trace::lane_bit(lane)},
+                      log_->bulk_bytes(event, lane), role);
+  }
+}
+
+void BlockAccesses::use_mbarrier(const trace::Site& site, const trace::WarpEvent& event) {
+  constexpr std::uint32_t kMbarrierBytes = 8;
+  const AccessRole role = site.kind == trace::SiteKind::kPhaseInit   ? AccessRole::kWrite
+                          : site.kind == trace::SiteKind::kPhaseWait ? AccessRole::kPoll
+                                                                     : AccessRole::kAtomic;
+  for (trace::LaneMask rest = event.mask; rest != 0;) {
+    Stride place{log_->address(event, trace::first_lane(rest))};
+    for (const int lane : Lanes{rest}) {
+      if (log_->address(event, lane) == place.first) place.lanes |= trace::lane_bit(lane);
+    }
+    rest &= ~place.lanes;
+    add_unknown_bytes(event, place, kMbarrierBytes, role);
+  }
+}
+
+/// An atomic on one or two bytes is a loop that reads and swaps their whole word. It touches only
+/// the elements that it changes. Gives whether this is such an access.
+bool BlockAccesses::add_as_narrower(const trace::Site& site, const trace::WarpEvent& event,
+                                    AccessRole role) {
+  const bool swaps = is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap;
+  if (site.width != 4 || !site.in_library || (!swaps && !(is_load(role) && synchronises(role))))
+    return false;
+  const trace::Address first = log_->address(event, trace::first_lane(event.mask));
+  const auto [known, is_new] = element_bytes_.try_emplace(first.region());
+  if (is_new) known->second = array_at(trace_, block_.name.launch, first, site.width).element.bytes;
+  const std::uint32_t bytes = known->second;
+  if (bytes != 1 && bytes != 2) return false;
+  for (const int lane : Lanes{swaps ? event.mask : 0}) {
+    const std::uint64_t changed =
+        log_->value(site, event, lane) ^ log_->new_value(site, event, lane);
+    const trace::Address word = log_->address(event, lane);
+    for (std::uint32_t at = 0; at < site.width; at += bytes) {
+      if ((changed >> 8 * at) % (1U << 8 * bytes) == 0) continue;
+      add_unknown_bytes(event, {{word.region(), word.offset() + at}, 0, trace::lane_bit(lane)},
+                        bytes, role);
+    }
+  }
+  return true;
+}
+
+/// An atomic that finds another value than the plain read before it shows that the read raced.
+void BlockAccesses::note_stale_peek(const trace::Site& site, const trace::WarpEvent& event) {
+  if (peeks_.empty()) return;
+  Peek& peek = peeks_[event.warp];
+  for (const int lane : Lanes{std::exchange(peek.lanes, peek.lanes & ~event.mask) & event.mask}) {
+    const trace::Address address = log_->address(event, lane);
+    if (address != peek.addresses[lane] || log_->planes[event.planes][lane] == peek.values[lane])
+      continue;
+    StridedAccess access = access_of({address, 0, trace::lane_bit(lane)}, event, block_.now,
+                                     site.width, AccessRole::kAtomic);
+    const trace::Witness atomic = witness_of(block_.name, access, lane);
+    access.event = peek.event;
+    access.line = peek.line;
+    access.role = AccessRole::kPeek;
+    return block_.ledger.add(
+        trace::Finding{.kind = trace::FindingKind::kToleratedRace,
+                       .cause = trace::Cause::kPeek,
+                       .witnesses = {witness_of(block_.name, access, lane), atomic}});
   }
 }
 
@@ -135,9 +256,15 @@ void BlockAccesses::add_sync_accesses(const trace::WarpEvent& event, AccessRole 
                       .found = log_->value(site, event, lane),
                       .number = site.order == trace::Order::kWeak ? 0 : event.detail,
                       .role = role,
-                      .releases = site.order >= trace::Order::kRelease};
+                      .releases = site.order >= trace::Order::kRelease,
+                      .acquires = site.order == trace::Order::kAcquire ||
+                                  site.order == trace::Order::kAcquireRelease,
+                      .is_atomic_instruction = site.order > trace::Order::kVolatile,
+                      .in_library = site.in_library};
     access.left = is_atomic(role) ? log_->new_value(site, event, lane) : access.found;
     access.writes = is_store(role) || access.left != access.found;
+    access.takes = is_atomic(role) && site.atomic >= trace::AtomicOp::kExchange && access.writes &&
+                   access.found == 0;
     // A spinning thread learns nothing until the value changes.
     std::uint32_t& latest = latest_sync_[access.point.thread];
     if (!access.writes && latest != kNone && !accesses[latest].writes &&
@@ -156,7 +283,9 @@ void BlockAccesses::turn_read_into_peek(const trace::WarpEvent& event) {
   const trace::Address address = log_->address(event, lane);
   const bool is_shared = trace_.region(address).space == Space::kShared;
   if (is_shared) expand_noted_loads(kNone);
-  std::vector<StridedAccess>& accesses = is_shared ? shared_accesses_ : block_.global_accesses;
+  std::vector<StridedAccess>& accesses = !is_shared             ? block_.global_accesses
+                                         : block_.is_in_cluster ? block_.contended_shared_accesses
+                                                                : shared_accesses_;
   trace::EventIndex previous = kNone;
   for (StridedAccess& access : std::span(accesses).last(std::min(accesses.size(), kLookBack))) {
     if (access.warp != event.warp || !trace::has_lane(access.lanes, lane)) continue;

@@ -3,6 +3,7 @@
 // Nearly all of them are in arrays that the stretch only reads, so an access is first just noted.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "analysis/checks/block_state.hpp"
@@ -20,6 +21,9 @@ class BlockAccesses {
   void start_block(trace::SiteId entry);
   void start_piece(const trace::BlockLog& piece);
   void access(const trace::Site& site, const trace::WarpEvent& event);
+  void bulk_copy(const trace::Site& site, const trace::WarpEvent& event);
+  /// Setting one up is a write, and any other use is atomic.
+  void use_mbarrier(const trace::Site& site, const trace::WarpEvent& event);
   void fence(const trace::Site& site, const trace::WarpEvent& event);
   void end_interval();
   /// The log may go after this.
@@ -31,6 +35,13 @@ class BlockAccesses {
     trace::EventIndex event;
     std::uint32_t first_stride, strides;
   };
+  struct Peek {
+    trace::EventIndex event = trace::kNone;
+    Line line = 0;
+    trace::LaneMask lanes = 0;
+    trace::PerLane<trace::Address> addresses{};
+    trace::Plane values{};
+  };
   struct RolesSeen {
     trace::RegionId region = 0;
     std::uint32_t roles = 0;
@@ -40,7 +51,13 @@ class BlockAccesses {
   void add_accesses(Pattern& pattern, const trace::WarpEvent& event, AccessRole role);
   void add_values(const StridedAccess& access, const trace::WarpEvent& event);
   void add_sync_accesses(const trace::WarpEvent& event, AccessRole role);
+  bool has_room(const trace::WarpEvent& event);
+  bool add(const StridedAccess& access);
+  void add_unknown_bytes(const trace::WarpEvent& event, Stride place, std::uint32_t bytes,
+                         AccessRole role);
+  bool add_as_narrower(const trace::Site& site, const trace::WarpEvent& event, AccessRole role);
   void turn_read_into_peek(const trace::WarpEvent& event);
+  void note_stale_peek(const trace::Site& site, const trace::WarpEvent& event);
   void see(trace::RegionId region, AccessRole role);
   void expand_noted_loads(trace::RegionId only);
   void check_region(trace::RegionId region);
@@ -59,6 +76,10 @@ class BlockAccesses {
   PerWarp<trace::LaneMask> just_fenced_{};
   /// By thread: its latest entry of `sync_accesses`.
   std::vector<std::uint32_t> latest_sync_;
+  /// By warp: the one that no atomic has followed yet.
+  std::vector<Peek> peeks_;
+  /// The bytes of an element of each region that a compare-and-swap of this block went to.
+  std::map<trace::RegionId, std::uint32_t> element_bytes_;
 
   // Of the current interval.
   std::vector<NotedLoad> noted_loads_;

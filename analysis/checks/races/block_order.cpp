@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace warpwatch::analysis {
+namespace {
+
+/// The end of a list whose events rise.
+template <typename Entry>
+std::span<const Entry> later_than(const std::vector<Entry>& list, trace::EventIndex event) {
+  if (list.empty() || list.back().party.event <= event) return {};
+  return {std::ranges::upper_bound(list, event, {},
+                                   [](const Entry& entry) { return entry.party.event; }),
+          list.end()};
+}
+
+}  // namespace
 
 void BlockOrder::add_meeting(std::span<const Party> parties) {
   const Meeting meeting{static_cast<std::uint32_t>(parties_.size()),
@@ -25,6 +37,28 @@ void BlockOrder::add_fence(Party party, trace::Scope scope) {
   fences_by_warp_[party.warp].push_back({party, scope});
 }
 
+void BlockOrder::add_half(Half half) {
+  halves_by_warp_.resize(kMostWarps);
+  for (std::vector<Half>* list : {&halves_, &halves_by_warp_[half.party.warp]}) {
+    list->insert(list->end() - later_than(*list, half.party.event).size(), half);
+  }
+}
+
+void BlockOrder::add_cluster_event(Party party, bool waits) {
+  Events& events = waits ? cluster_waits_ : cluster_arrivals_;
+  events.resize(std::size_t{kMostWarps} * trace::kWarpSize);
+  for (const int lane : trace::Lanes{party.lanes}) {
+    std::vector<trace::EventIndex>& own = events[party.warp * trace::kWarpSize + lane];
+    own.push_back(party.event);
+    if (waits) most_cluster_waits_ = std::max<std::uint32_t>(most_cluster_waits_, own.size());
+  }
+}
+
+std::uint32_t BlockOrder::count_before(const Events& events, Point point) {
+  if (events.empty()) return 0;
+  return std::ranges::lower_bound(events[point.thread], point.event) - events[point.thread].begin();
+}
+
 std::uint32_t BlockOrder::interval(trace::EventIndex event) const {
   if (barriers_.empty() || event >= barriers_.back()) return barriers_.size();
   return std::ranges::upper_bound(barriers_, event) - barriers_.begin();
@@ -33,32 +67,81 @@ std::uint32_t BlockOrder::interval(trace::EventIndex event) const {
 bool BlockOrder::before(Point a, Point b) const {
   if (a.event >= b.event) return false;
   if (a.thread == b.thread || interval(a.event) < interval(b.event)) return true;
+  if (most_cluster_waits_ > 0 && cluster_waits(b) > cluster_arrivals(a)) return true;
+  if (!halves_.empty()) return hands_over_directly(a, b) || met_between(a, b);
   return (warps_meet_ || a.warp() == b.warp()) && met_between(a, b);
 }
 
+bool BlockOrder::waits_itself(Phase phase, trace::EventIndex since, Point b) const {
+  for (const Half& half : later_than(halves_by_warp_[b.warp()], since)) {
+    if (half.party.event >= b.event) break;
+    if (half.waits && half.party.has(b) && half.phase.includes(phase)) return true;
+  }
+  return false;
+}
+
+/// The usual case, which spares the walk through all warps.
+bool BlockOrder::hands_over_directly(Point a, Point b) const {
+  for (const Half& half : later_than(halves_by_warp_[a.warp()], a.event)) {
+    if (half.party.event >= b.event) break;
+    if (!half.waits && half.party.has(a) && waits_itself(half.phase, half.party.event, b))
+      return true;
+  }
+  return false;
+}
+
+bool BlockOrder::ends_before(Phase phase, trace::EventIndex since, Point b) const {
+  if (halves_.empty()) return false;
+  if (waits_itself(phase, since, b)) return true;
+  for (const auto& [party, waited_for, waits] : later_than(halves_, since)) {
+    if (party.event >= b.event) break;
+    const std::uint32_t waiter = party.warp * trace::kWarpSize + trace::first_lane(party.lanes);
+    if (waits && waited_for.includes(phase) && before({waiter, party.event}, b)) return true;
+  }
+  return false;
+}
+
 std::span<const BlockOrder::Meeting> BlockOrder::meetings_of(trace::WarpIndex warp) const {
-  return warps_meet_ || meetings_.empty() ? meetings_ : meetings_by_warp_[warp];
+  return warps_meet_ || !halves_.empty() || meetings_.empty() ? meetings_ : meetings_by_warp_[warp];
 }
 
 /// Follows who has heard from `a`, meeting by meeting.
 bool BlockOrder::met_between(Point a, Point b) const {
   const std::span<const Meeting> meetings = meetings_of(a.warp());
   auto meeting = std::ranges::upper_bound(meetings, a.event, {}, &Meeting::last_event);
-  if (meeting == meetings.end()) return false;
+  std::span<const Half> halves = later_than(halves_, a.event);
+  if (meeting == meetings.end() && halves.empty()) return false;
+
   PerWarp<trace::LaneMask> heard{};
+  std::vector<Phase> told;
+  const auto knows = [&](const Party& party) {
+    return (heard[party.warp] & party.lanes) != 0 || (party.has(a) && party.event > a.event);
+  };
+  // Gives whether `b` hears at a split barrier before this event.
+  const auto pass_halves = [&](trace::EventIndex end) {
+    for (; !halves.empty() && halves[0].party.event < std::min(end, b.event);
+         halves = halves.subspan(1)) {
+      const Half& half = halves[0];
+      const bool is_told =
+          std::ranges::any_of(told, [&](Phase each) { return half.phase.includes(each); });
+      if (!half.waits && !is_told && knows(half.party)) told.push_back(half.phase);
+      if (!half.waits || !is_told) continue;
+      if (half.party.has(b)) return true;
+      heard[half.party.warp] |= half.party.lanes;
+    }
+    return false;
+  };
   for (; meeting != meetings.end(); ++meeting) {
     const auto parties = std::span(parties_).subspan(meeting->first_party, meeting->parties);
     if (parties[0].event > b.event) break;
-    const bool hears = std::ranges::any_of(parties, [&](const Party& party) {
-      return (heard[party.warp] & party.lanes) != 0 || (party.has(a) && party.event > a.event);
-    });
-    if (!hears) continue;
+    if (pass_halves(meeting->last_event)) return true;
+    if (std::ranges::none_of(parties, knows)) continue;
     for (const Party& party : parties) {
       if (party.has(b)) return party.event < b.event;
       heard[party.warp] |= party.lanes;
     }
   }
-  return false;
+  return pass_halves(b.event);
 }
 
 /// The writer's own next fence will do, and so will the latest fence of the thread that signals.

@@ -37,6 +37,19 @@ bool same_thread(const AccessLane& a, const AccessLane& b) {
   return a.block == b.block && a.access->warp == b.access->warp && a.lane == b.lane;
 }
 
+Cause cause_of(Ordering ordering) {
+  switch (ordering) {
+    case Ordering::kByVolatileFlag:
+      return Cause::kVolatileFlag;
+    case Ordering::kLacksFence:
+      return Cause::kMissingFence;
+    case Ordering::kTooNarrow:
+      return Cause::kNarrowScope;
+    default:
+      return Cause::kMissingAcquire;
+  }
+}
+
 Cause distance_between(const AccessLane& a, const AccessLane& b) {
   if (a.block != b.block) return Cause::kBetweenBlocks;
   return a.access->warp == b.access->warp ? Cause::kWithinWarp : Cause::kBetweenWarps;
@@ -143,6 +156,7 @@ void RaceFinder::compare(std::uint32_t cell, const Group& group, const AccessLan
       const Ordering order = ordering(earlier, access);
       if (order == Ordering::kOrdered) continue;
       report(cell, earlier, access, order, same_value);
+      if (holds(order)) continue;
       if (!same_value || group.one_value) return;
       noted = true;
     }
@@ -174,12 +188,17 @@ void RaceFinder::report(std::uint32_t cell, const AccessLane& earlier, const Acc
   const bool is_update = is_store(earlier.access->role) && is_store(later.access->role) &&
                          earlier.access->line == later.access->line && has_read(cell, later);
   Topic topic{kind_, distance_between(earlier, later), earlier.access->line, later.access->line};
-  if (order == Ordering::kLacksFence) {
-    topic.cause = Cause::kMissingFence;
+  const bool both_synchronise =
+      synchronises(earlier.access->role) && synchronises(later.access->role);
+  if (both_synchronise) {
+    topic.cause = Cause::kNarrowScope;
+  } else if (order != Ordering::kUnordered) {
+    topic.cause = cause_of(order);
   } else if (is_update) {
     topic.cause = Cause::kLostUpdate;
   }
   if (same_value && !is_update) topic.kind = trace::FindingKind::kSameValueRace;
+  if (holds(order)) topic.kind = trace::FindingKind::kToleratedRace;
 
   const bool counted = std::ranges::count(raced_with_, earlier.access->line) > 0;
   if (!counted && topic.kind == kind_) raced_with_.push_back(earlier.access->line);
@@ -206,7 +225,7 @@ void RaceFinder::remember(Group& group, const AccessLane& access) {
     Entry& old = entries_[group.first];
     for (const int lane : Lanes{old.lanes}) {
       const AccessLane earlier{old.placed, lane};
-      if (ordering(earlier, access) != Ordering::kOrdered) break;
+      if (!holds(ordering(earlier, access))) break;
       old.lanes &= ~trace::lane_bit(lane);
       entry.overwrote |= stores && same_thread(earlier, access) &&
                          (old.overwrote || earlier.value() != access.value());

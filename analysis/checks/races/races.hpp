@@ -27,7 +27,22 @@ struct AccessLane : PlacedAccess {
   std::uint32_t value() const { return block->values[access->value_index(lane)]; }
 };
 
-enum class Ordering : std::uint8_t { kOrdered, kUnordered, kLacksFence, kUnknown };
+enum class Ordering : std::uint8_t {
+  kOrdered,
+  // Ordered on today's GPUs, but not by the memory model.
+  kByVolatileFlag,
+  kWithoutAcquire,
+
+  kUnordered,
+  // A lock or a flag lies between them.
+  kLacksFence,
+  kLacksAcquire,
+  kTooNarrow,
+
+  kUnknown,
+};
+
+constexpr bool holds(Ordering ordering) { return ordering < Ordering::kUnordered; }
 
 using OrderTest = std::function<Ordering(const AccessLane& earlier, const AccessLane& later)>;
 

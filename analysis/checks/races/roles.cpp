@@ -29,6 +29,9 @@ AccessRole role_of(const std::vector<Site>& sites, SiteId id) {
   if (site.kind == SiteKind::kAtomic) {
     return site.scope == trace::Scope::kBlock ? AccessRole::kBlockAtomic : AccessRole::kAtomic;
   }
+  if (site.order > Order::kVolatile && site.scope == trace::Scope::kBlock) {
+    return stores(site) ? AccessRole::kBlockSignal : AccessRole::kBlockPoll;
+  }
   if (site.order > Order::kVolatile) return stores(site) ? AccessRole::kSignal : AccessRole::kPoll;
   if (site.order == Order::kVolatile) {
     if (stores(site)) return AccessRole::kVolatileWrite;
@@ -52,8 +55,8 @@ bool uses_signals(const std::vector<Site>& sites, const std::vector<AccessRole>&
                   SiteId entry) {
   const auto is_signal = [&](SiteId id) {
     const Site& site = sites[id];
-    return site.kind == SiteKind::kFence || site.order >= Order::kAcquire ||
-           roles[id] == AccessRole::kPoll || roles[id] == AccessRole::kSignal ||
+    return site.kind == SiteKind::kFence || (site.is_access() && site.order >= Order::kAcquire) ||
+           (synchronises(roles[id]) && !is_atomic(roles[id])) ||
            (site.kind == SiteKind::kAtomic && site.atomic == AtomicOp::kExchange);
   };
   bool calls = false;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/checks/races/cluster_memory.hpp"
+
 namespace warpwatch::analysis {
 namespace {
 
@@ -14,7 +16,11 @@ constexpr std::int64_t kWorkPerStoredEntry = 10;
 
 SignalOrder::SignalOrder(const trace::Trace& trace, std::span<const BlockSummary> blocks,
                          bool complete)
-    : summaries_(blocks), blocks_(blocks.size()), work_left_(kMostWork) {
+    : trace_(trace),
+      summaries_(blocks),
+      locks_(blocks.begin(), blocks.end()),
+      blocks_(blocks.size()),
+      work_left_(kMostWork) {
   const SyncOrder order = order_sync_accesses(trace, blocks);
   certain_ = complete && order.certain;
   // Counters that are only added to, with no fence before, hand nothing over.
@@ -57,6 +63,7 @@ void SignalOrder::play(const SyncStep& step, std::uint32_t time, std::vector<Clo
   if (!is_store(access.role) && step.writes_seen > 0) {
     join(clock, history[step.writes_seen - 1]);
     warp.reads.push_back({access.point, clock});
+    block.readings[step.cell].push_back(step);
   }
   warp.times.emplace_back(access.point.event, time);
   work_left_ -= kWorkPerStoredEntry * static_cast<std::int64_t>(clock.size());
@@ -115,6 +122,57 @@ std::uint32_t SignalOrder::time_of(const PlacedAccess& placed) const {
   return after == times.begin() ? time : std::max(time, std::prev(after)->second);
 }
 
+/// Says kOrdered also where the reader heard of the write through others, or long ago.
+Ordering SignalOrder::judge_reader(const Write& write, const AccessLane& reader,
+                                   trace::Scope scope) const {
+  constexpr int kMostTries = 64;
+  const BlockSignals& block = blocks_[index_of(reader)];
+  const auto readings = block.readings.find(write.cell);
+  if (readings == block.readings.end() || write.access->in_library) return Ordering::kOrdered;
+  const BlockOrder& order = reader.block->order;
+  Ordering found = Ordering::kOrdered;
+  auto step = std::ranges::lower_bound(readings->second, write.ordinal, {}, &SyncStep::writes_seen);
+  for (int tries = 0; step != readings->second.end(); ++step) {
+    if (++tries > kMostTries) return Ordering::kOrdered;
+    const SyncAccess& read = *step->access;
+    if (!order.before(read.point, reader.point())) continue;
+    if (scope > trace::Scope::kBlock && is_of_block(read.role)) {
+      found = Ordering::kTooNarrow;
+    } else if (!read.is_atomic_instruction || !write.access->is_atomic_instruction) {
+      return Ordering::kByVolatileFlag;
+    } else if (read.acquires || order.fenced_before(read.point, reader.point(), scope)) {
+      return Ordering::kOrdered;
+    } else {
+      found = Ordering::kWithoutAcquire;
+    }
+  }
+  return found;
+}
+
+std::optional<Ordering> SignalOrder::order_by_lock(const AccessLane& one,
+                                                   const AccessLane& other) const {
+  const trace::Scope scope =
+      one.block == other.block ? trace::Scope::kBlock : trace::Scope::kDevice;
+  const Locks &ones = locks_[index_of(one)], &others = locks_[index_of(other)];
+  const auto cell_of = [&](const AccessLane& access, const Locks::Section& section) {
+    return std::pair(home_of(trace_, access.block->name, section.take->address),
+                     section.take->address.offset());
+  };
+  std::optional<Ordering> best;
+  for (const Locks::Section& first : ones.around(one.point())) {
+    for (const Locks::Section& second : others.around(other.point())) {
+      // The threads of a block may all work under a lock that one of them took.
+      if (first.take == second.take || cell_of(one, first) != cell_of(other, second)) continue;
+      const Ordering a = ones.guards(first, one, scope), b = others.guards(second, other, scope);
+      const Ordering both = a == Ordering::kLacksFence || b == Ordering::kLacksFence
+                                ? Ordering::kLacksFence
+                                : std::max(a, b);
+      best = std::min(best.value_or(both), both);
+    }
+  }
+  return best;
+}
+
 Ordering SignalOrder::reach(const AccessLane& a, const AccessLane& b, bool& published) {
   const BlockOrder& order = a.block->order;
   const trace::Scope scope = a.block == b.block ? trace::Scope::kBlock : trace::Scope::kDevice;
@@ -134,7 +192,15 @@ Ordering SignalOrder::reach(const AccessLane& a, const AccessLane& b, bool& publ
     published |= fenced;
     const auto known = std::ranges::lower_bound(clock, std::pair(write->cell, write->ordinal));
     if (known == clock.end() || known->first != write->cell) continue;
-    if (fenced) return Ordering::kOrdered;
+    const bool is_narrow = scope > trace::Scope::kBlock && is_of_block(write->access->role);
+    if (fenced && !is_narrow) {
+      found = is_itself ? Ordering::kOrdered : judge_reader(*write, b, scope);
+      if (holds(found)) return found;
+      continue;
+    }
+    if (fenced || order.fenced_before(a.point(), point, trace::Scope::kBlock))
+      found = Ordering::kTooNarrow;
+    if (found == Ordering::kTooNarrow) continue;
     // A volatile write to the same array is more data, and no attempt at a signal.
     if (synchronises(write->access->role) ||
         write->access->address.region() != a.access->first.region()) {
@@ -148,11 +214,15 @@ Ordering SignalOrder::order(const AccessLane& earlier, const AccessLane& later) 
   if (earlier.block == later.block && earlier.block->order.before(earlier.point(), later.point())) {
     return Ordering::kOrdered;
   }
+  if (cluster_orders(trace_, earlier, later) || cluster_orders(trace_, later, earlier))
+    return Ordering::kOrdered;
+  if (const std::optional<Ordering> by_lock = order_by_lock(earlier, later)) return *by_lock;
   if (exhausted()) return Ordering::kUnknown;
   bool earlier_published = false, later_published = false;
   const Ordering forward = reach(earlier, later, earlier_published);
-  if (forward == Ordering::kOrdered) return forward;
-  if (reach(later, earlier, later_published) == Ordering::kOrdered) return Ordering::kOrdered;
+  if (holds(forward)) return forward;
+  if (const Ordering backward = reach(later, earlier, later_published); holds(backward))
+    return backward;
   const bool could_be =
       (earlier_published && time_of(later) > 0) || (later_published && time_of(earlier) > 0);
   return !certain_ && could_be ? Ordering::kUnknown : forward;

@@ -1,16 +1,19 @@
 // What locks, flags and counters order.
 //
 // A thread publishes its earlier accesses by a fence and then an atomic or volatile write; whoever
-// reads that write, or a later one of the cell, comes after them. The reader needs no fence of its
-// own, as in the last-block reduction of NVIDIA's programming guide.
+// reads that write, or a later one of the cell, comes after them. A reader with no fence of its
+// own, as in the last-block reduction of NVIDIA's programming guide, is tolerated.
 //
 // Clocks count the writes of cells rather than the steps of threads, so a lock that thousands of
 // threads take still makes clocks of one entry.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "analysis/checks/races/locks.hpp"
 #include "analysis/checks/races/races.hpp"
 #include "analysis/checks/races/sync_order.hpp"
 
@@ -53,6 +56,8 @@ class SignalOrder {
   struct BlockSignals {
     std::vector<WarpSignals> warps;
     std::vector<Write> writes;
+    /// By cell, in their order.
+    std::map<std::uint32_t, std::vector<SyncStep>> readings;
     std::vector<BlockKnowledge> knowledge = {{}};
   };
 
@@ -62,11 +67,16 @@ class SignalOrder {
   Clock clock_at(std::uint32_t block, Point point);
   /// Also sets `published` if a fenced write follows `a`, whether or not `b` saw it.
   Ordering reach(const AccessLane& a, const AccessLane& b, bool& published);
+  Ordering judge_reader(const Write& write, const AccessLane& reader, trace::Scope scope) const;
+  /// Nothing unless both hold one lock.
+  std::optional<Ordering> order_by_lock(const AccessLane& one, const AccessLane& other) const;
   std::uint32_t index_of(const PlacedAccess& placed) const {
     return placed.block - summaries_.data();
   }
 
+  const trace::Trace& trace_;
   std::span<const BlockSummary> summaries_;
+  std::vector<Locks> locks_;
   std::vector<BlockSignals> blocks_;
   bool certain_ = true;
   std::int64_t work_left_;

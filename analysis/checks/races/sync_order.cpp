@@ -6,6 +6,8 @@
 #include <set>
 #include <tuple>
 
+#include "analysis/checks/races/cluster_memory.hpp"
+
 namespace warpwatch::analysis {
 namespace {
 
@@ -14,11 +16,11 @@ using trace::kNone;
 /// Block by block, in the order of the logs.
 SyncOrder list_steps(const trace::Trace& trace, std::span<const BlockSummary> blocks) {
   SyncOrder order;
-  std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint32_t> cells;
+  std::map<std::pair<Home, std::int64_t>, std::uint32_t> cells;
   for (std::uint32_t block = 0; block < blocks.size(); ++block) {
     for (const SyncAccess& access : blocks[block].sync_accesses) {
-      const bool is_shared = trace.region(access.address).space == trace::Space::kShared;
-      const std::pair key(std::bit_cast<std::uint64_t>(access.address), is_shared ? block : kNone);
+      const std::pair key(home_of(trace, blocks[block].name, access.address),
+                          access.address.offset());
       order.steps.push_back({&access, block, cells.emplace(key, cells.size()).first->second});
     }
   }

@@ -5,6 +5,7 @@
 #include "capture/emulator/api/call.hpp"
 #include "capture/emulator/runtime/kernel_work.hpp"
 #include "capture/emulator/runtime/occupancy.hpp"
+#include "trace/clusters.hpp"
 
 using namespace warpwatch;
 using namespace warpwatch::emulator;
@@ -19,6 +20,9 @@ struct Configuration {
   cudaStream_t stream = nullptr;
   bool cooperative = false;
   capture::CallStack stack;
+  trace::Dim3 cluster{};
+  /// Before the kernel ahead of it ends. It never does here, which the checks name as a gap.
+  bool may_start_early = false;
 };
 
 // Never destroyed, since a destructor of the program's may still launch. The arguments of one
@@ -37,6 +41,17 @@ std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
          runtime.recorder.trace().kernels[kernel].static_shared_bytes;
 }
 
+bool fits_its_clusters(Runtime& runtime, const trace::Launch& launch) {
+  const trace::Dim3 grid = launch.grid, cluster = launch.cluster,
+                    declared = runtime.recorder.trace().kernels[launch.kernel].cluster;
+  const std::uint32_t most = runtime.settings.with_large_clusters.contains(launch.kernel)
+                                 ? trace::kLargestCluster
+                                 : trace::kLargestPortableCluster;
+  return cluster.count() > 0 && cluster.count() <= most &&
+         (declared.count() == 1 || declared == cluster) && grid.x % cluster.x == 0 &&
+         grid.y % cluster.y == 0 && grid.z % cluster.z == 0;
+}
+
 cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
   const std::uint64_t threads = launch.block.count();
   const std::uint32_t bound = runtime.module.launch_bound(launch.kernel);
@@ -45,6 +60,7 @@ cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
       launch.dynamic_shared_bytes > dynamic_shared_limit(runtime, launch.kernel)) {
     return cudaErrorInvalidValue;
   }
+  if (!fits_its_clusters(runtime, launch)) return cudaErrorInvalidClusterSize;
   const std::uint64_t resident =
       blocks_per_sm(runtime.recorder.trace(), launch.kernel, threads, launch.dynamic_shared_bytes) *
       hardware::kSmCount;
@@ -79,13 +95,17 @@ cudaError_t launch(const char* name, const void* function, void** arguments, Con
   if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
     return call.returns(cudaErrorInvalidValue);
   }
-  const trace::Launch described{.kernel = kernel->second,
-                                .call = call.id(),
-                                .grid = {how.grid.x, how.grid.y, how.grid.z},
-                                .block = {how.block.x, how.block.y, how.block.z},
-                                .dynamic_shared_bytes = how.shared_bytes,
-                                .cooperative = how.cooperative,
-                                .arguments = read_arguments(runtime, kernel->second, arguments)};
+  const trace::Launch described{
+      .kernel = kernel->second,
+      .call = call.id(),
+      .grid = {how.grid.x, how.grid.y, how.grid.z},
+      .block = {how.block.x, how.block.y, how.block.z},
+      .dynamic_shared_bytes = how.shared_bytes,
+      .cooperative = how.cooperative,
+      .arguments = read_arguments(runtime, kernel->second, arguments),
+      .has_own_order = how.may_start_early,
+      .cluster = how.cluster.count() == 1 ? runtime.recorder.trace().kernels[kernel->second].cluster
+                                          : how.cluster};
   const trace::LaunchId id = runtime.recorder.add_launch(described);
   const cudaError_t error = check_limits(runtime, described);
   if (error == cudaSuccess) enqueue_kernel(runtime, id, stream);
@@ -199,9 +219,16 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
     const cudaLaunchAttributeID id = attribute.id;
     const bool is_hint = id == cudaLaunchAttributeIgnore || id == cudaLaunchAttributePriority ||
-                         id == cudaLaunchAttributeAccessPolicyWindow;
+                         id == cudaLaunchAttributeAccessPolicyWindow ||
+                         id == cudaLaunchAttributeClusterSchedulingPolicyPreference ||
+                         id == cudaLaunchAttributePreferredSharedMemoryCarveout;
     if (id == cudaLaunchAttributeCooperative) {
       how.cooperative = attribute.val.cooperative != 0;
+    } else if (id == cudaLaunchAttributeClusterDimension) {
+      const auto [x, y, z] = attribute.val.clusterDim;
+      how.cluster = {x, y, z};
+    } else if (id == cudaLaunchAttributeProgrammaticStreamSerialization) {
+      how.may_start_early = attribute.val.programmaticStreamSerializationAllowed != 0;
     } else if (!is_hint) {
       refuse_function(("launch attribute " + std::to_string(id)).c_str());
     }
@@ -229,6 +256,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return serve_kernel(__func__, function, [&](Runtime& runtime, trace::KernelId kernel) {
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+      if (value != 0) runtime.settings.with_large_clusters.insert(kernel);
+      return cudaSuccess;
+    }
     const std::uint32_t room =
         hardware::kOptInSharedBytes - runtime.recorder.trace().kernels[kernel].static_shared_bytes;
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize ||

@@ -34,7 +34,8 @@ void lay_out_shared(KernelDraft& draft, const ptx::KernelLayout& layout) {
       if (!dynamic || program.shared.size() == first) {
         const StackRange range =
             append(program.static_shared_bytes, variable, dynamic ? kDynamicSharedAlignment : 1);
-        program.shared.push_back({region, range.offset, range.bytes, dynamic});
+        program.shared.push_back(
+            {region, range.offset, range.bytes, dynamic, variable.name == ptx::kGroupScratch});
       }
       draft.offsets[id] = shared_address(program.shared.size() - 1, program.shared.back().offset);
     }

@@ -103,6 +103,7 @@ void Block::lay_out_shared_memory() {
                                        ? array.region
                                        : launch_->peer_regions[rank * arrays.size() + nth],
                          .space = trace::Space::kShared});
+      if (window == 0 && array.starts_as_zeros) std::fill_n(shared_.back().data, array.bytes, 0);
     }
   }
 }

@@ -136,7 +136,7 @@ struct SharedArray {
   trace::RegionId region = 0;
   /// Its place in the block's shared memory. A dynamic array is last and takes the rest.
   std::uint32_t offset = 0, bytes = 0;
-  bool is_dynamic = false;
+  bool is_dynamic = false, starts_as_zeros = false;
 };
 
 struct DecodedKernel {

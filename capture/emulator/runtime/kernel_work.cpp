@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "capture/emulator/runtime/occupancy.hpp"
+#include "trace/clusters.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -41,6 +42,20 @@ void provide_driver_memory(Runtime& runtime, const trace::Launch& described,
     std::memset(workspace.extent.data, 0, kWorkspaceBytes);
   }
   launch.grid_workspace = settings.grid_workspace;
+}
+
+void provide_peer_regions(Recorder& recorder, LaunchContext& launch) {
+  for (std::uint32_t rank = 0; launch.cluster.count() > 1 && rank < launch.cluster.count();
+       ++rank) {
+    for (const SharedArray& array : launch.program->shared) {
+      const trace::RegionId id =
+          trace::find_peer_region(recorder.trace().regions, array.region, rank);
+      if (id == recorder.next_region()) {
+        recorder.put_region(id, trace::peer_region(recorder.trace().regions, array.region, rank));
+      }
+      launch.peer_regions.push_back(id);
+    }
+  }
 }
 
 void append_pointers(std::span<const std::uint8_t> bytes, std::vector<std::uint64_t>& pointers) {
@@ -138,6 +153,7 @@ void report(Runtime& runtime, const LaunchContext& launch, const GridResult& res
                        "'; run it with --device gpu",
                    side_effects.unsupported_line);
   }
+  for (const trace::Finding& overrun : side_effects.overruns) journal.write(overrun);
   if (side_effects.fault != Fault::kNothing) runtime.fail(error_of(side_effects.fault));
   if (!side_effects.aborted.empty()) {
     journal.write(trace::Finding{.kind = trace::FindingKind::kCrash,
@@ -185,6 +201,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
       .grid = described.grid,
       .block = described.block,
       .dynamic_shared_bytes = static_cast<std::uint32_t>(described.dynamic_shared_bytes),
+      .cluster = described.cluster,
       .memory = &runtime.memory,
       .seed = trace.options.seed,
       .schedule = trace.options.schedule,
@@ -197,6 +214,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
                       launch.arguments.begin() + launch.program->arguments[nth].offset);
   }
   provide_driver_memory(runtime, described, launch);
+  provide_peer_regions(runtime.recorder, launch);
 
   const std::vector<Claim> claims = find_claims(runtime, described.kernel, launch);
   const std::uint32_t operation =

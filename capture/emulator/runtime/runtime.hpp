@@ -15,6 +15,8 @@
 // The functions that this header declares are the library's exports.
 #pragma GCC visibility push(default)
 #include <cuda_runtime_api.h>
+
+#include <set>
 #pragma GCC visibility pop
 
 namespace warpwatch::emulator {
@@ -81,6 +83,7 @@ class Runtime {
         {cudaLimitMallocHeapSize, 8 << 20},   {cudaLimitDevRuntimePendingLaunchCount, 2048},
         {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
     std::map<trace::KernelId, std::uint32_t> dynamic_shared_limits;
+    std::set<trace::KernelId> with_large_clusters;
     std::optional<Heap> heap;
     std::uint64_t grid_workspace = 0;
   } settings;

@@ -161,7 +161,9 @@ cudaError_t HookState::launch(LaunchCall call,
                        .dynamic_shared_bytes = call.shared_bytes,
                        .cooperative = call.cooperative,
                        .arguments = copy_arguments(*launched, call.arguments),
-                       .has_own_order = call.has_own_order};
+                       .has_own_order = call.has_own_order,
+                       .cluster = shape_of(call.cluster)};
+  if (launch.cluster.count() == 1) launch.cluster = launched->cluster;
   std::vector<void*> arguments(call.arguments, call.arguments + launch.arguments.size());
   std::optional<ProbedLaunch> probed;
   if (setup_.options.probes != trace::Probes::kOff) {

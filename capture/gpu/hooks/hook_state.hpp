@@ -23,6 +23,7 @@ struct LaunchCall {
   bool cooperative = false;
   capture::CallStack stack = capture::current_call_stack();
   bool has_own_order = false;
+  dim3 cluster{};
 };
 
 class HookState {

@@ -67,6 +67,10 @@ cudaError_t launch_configured(const cudaLaunchConfig_t& config, cudaStream_t str
     if (attribute.id == cudaLaunchAttributeCooperative) {
       call.cooperative = attribute.val.cooperative != 0;
     }
+    if (attribute.id == cudaLaunchAttributeClusterDimension) {
+      const auto [x, y, z] = attribute.val.clusterDim;
+      call.cluster = {x, y, z};
+    }
     call.has_own_order |= !keeps_stream_order(attribute);
   }
   cudaLaunchConfig_t resolved = config;

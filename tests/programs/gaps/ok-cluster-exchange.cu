@@ -12,11 +12,11 @@ __global__ void __cluster_dims__(2, 1, 1) exchange(int *passed, int *out) {
     int t = threadIdx.x, rank = cluster.block_rank();
     mine[t] = rank * N + t;
     passed[rank * N + t] = 1000;
-    cluster.sync();  // gap: instruction
-    int *theirs = cluster.map_shared_rank(mine, 1 - rank);  // gap: instruction
-    int *gifts = cluster.map_shared_rank(given, 1 - rank);  // gap: instruction
+    cluster.sync();
+    int *theirs = cluster.map_shared_rank(mine, 1 - rank);
+    int *gifts = cluster.map_shared_rank(given, 1 - rank);
     gifts[t] = theirs[t];
-    cluster.sync();  // gap: instruction
+    cluster.sync();
     out[rank * N + t] = given[t] + passed[(1 - rank) * N + t];
 }
 

@@ -6,9 +6,9 @@ __global__ void roundTrip(unsigned *out) {
     unsigned t = threadIdx.x, back, row = __cvta_generic_to_shared(&tile[t % 8 * 4]);
     asm volatile("wgmma.fence.sync.aligned;");
     if (t >= 32) return;
-    asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(row), "r"(t) : "memory");  // gap: instruction
+    asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(row), "r"(t) : "memory");
     __syncwarp();
-    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(back) : "r"(row));  // gap: instruction
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(back) : "r"(row));
     out[t] = back + tile[t];
 }
 

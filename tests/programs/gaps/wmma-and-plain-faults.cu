@@ -13,7 +13,7 @@ __device__ void multiplyOnes(float *result) {
     wmma::fill_fragment(b, __float2half(1.f));
     wmma::fill_fragment(c, 0.f);
     wmma::mma_sync(c, a, b, c);
-    wmma::store_matrix_sync(result, c, 16, wmma::mem_row_major);  // gap: instruction
+    wmma::store_matrix_sync(result, c, 16, wmma::mem_row_major);
 }
 
 __global__ void product(float *out, float *mirrored) {

@@ -1,0 +1,147 @@
+#include "analysis/checks/races/async_copies.hpp"
+
+#include <algorithm>
+
+namespace warpwatch::analysis {
+namespace {
+
+constexpr std::int64_t kCopyCellBytes = 4;
+
+trace::Action action_at(const trace::Site& site) {
+  using enum trace::SiteKind;
+  if (site.kind == kAtomic) return trace::Action::kAtomic;
+  return site.kind == kLoad || site.kind == kBulkRead ? trace::Action::kRead
+                                                      : trace::Action::kWrite;
+}
+
+}  // namespace
+
+void CopyCheck::reset() {
+  arrays_.clear();
+  queues_.clear();
+  barriers_ = {};
+}
+
+CopyCheck::Queue& CopyCheck::queue_of(std::uint32_t thread, trace::Copy kind) {
+  const std::size_t index = 2 * std::size_t{thread} + (kind == trace::Copy::kBulk ? 1 : 0);
+  if (index >= queues_.size()) queues_.resize(index + 1);
+  return queues_[index];
+}
+
+void CopyCheck::commit_or_wait(const BlockState& block, const trace::Site& site,
+                               const trace::WarpEvent& event) {
+  for (const int lane : trace::Lanes{event.mask}) {
+    Queue& queue = queue_of(event.warp * trace::kWarpSize + lane, site.copy);
+    const std::uint32_t landed = queue.waits.empty() ? 0 : queue.waits.back().groups;
+    if (site.kind == trace::SiteKind::kCopyCommit) {
+      ++queue.commits;
+    } else if (queue.commits - landed > site.groups_left) {
+      queue.waits.push_back({block.now, event.line, queue.commits - site.groups_left});
+    }
+  }
+}
+
+void CopyCheck::arrive(Point point, const trace::Site& site, Phase phase) {
+  if (site.copy == trace::Copy::kBulk || site.arrival == trace::Arrival::kAfterCopies) {
+    queue_of(point.thread, site.copy).ties.push_back({point.event, phase});
+  }
+}
+
+void CopyCheck::pass_barrier(const BlockState& block, const trace::WarpEvent& event) {
+  barriers_[event.warp] = {block.now, event.line};
+}
+
+std::vector<CopyCheck::Cell>* CopyCheck::cells_of(const BlockState& block, trace::RegionId region,
+                                                  bool may_add) {
+  const auto known = std::ranges::find(arrays_, region, &SharedCells::region);
+  if (known != arrays_.end()) return &known->cells;
+  if (!may_add || trace_.regions[region].space != trace::Space::kShared) return nullptr;
+  const std::uint64_t bytes = trace_.region_bytes(region, block.name.launch);
+  return &arrays_.emplace_back(region, std::vector<Cell>(bytes / kCopyCellBytes)).cells;
+}
+
+std::optional<CopyCheck::Wait> CopyCheck::wait_for(const Cell& copy) {
+  // A bulk copy into shared memory is in no group.
+  if (copy.kind == trace::Copy::kBulk && !copy.reads) return {};
+  const std::vector<Wait>& waits = queue_of(copy.start.thread, copy.kind).waits;
+  const auto wait = std::ranges::upper_bound(waits, copy.group, {}, &Wait::groups);
+  return wait == waits.end() ? std::nullopt : std::optional(*wait);
+}
+
+bool CopyCheck::has_landed(const BlockOrder& order, const Cell& copy, Point point) {
+  const std::optional<Wait> wait = wait_for(copy);
+  if (wait && order.before({copy.start.thread, wait->event}, point)) return true;
+  const std::vector<Tie>& ties = queue_of(copy.start.thread, copy.kind).ties;
+  for (auto tie = std::ranges::upper_bound(ties, copy.start.event, {}, &Tie::event);
+       tie != ties.end() && !copy.reads; ++tie) {
+    if (order.ends_before(tie->phase, tie->event, point)) return true;
+    // A bulk copy has only its own mbarrier.
+    if (copy.kind == trace::Copy::kBulk) break;
+  }
+  return false;
+}
+
+void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trace::Site& site,
+                       const trace::WarpEvent& event) {
+  const bool is_copy = site.copy != trace::Copy::kNotAsync;
+  const trace::Action action = action_at(site);
+  for (const int lane : trace::Lanes{event.mask}) {
+    const trace::Address address = log.address(event, lane);
+    std::vector<Cell>* const cells = cells_of(block, address.region(), is_copy);
+    if (!cells || address.offset() < 0) continue;
+    const Point point{static_cast<std::uint32_t>(event.warp * trace::kWarpSize + lane), block.now};
+    const std::int64_t first = address.offset() / kCopyCellBytes;
+    const std::int64_t end =
+        address.offset() + (site.is_bulk() ? log.bulk_bytes(event, lane) : site.width);
+    Point judged{.event = trace::kNone};
+    for (std::int64_t at = first; at * kCopyCellBytes < end && at < std::ssize(*cells); ++at) {
+      Cell& cell = (*cells)[at];
+      const bool has_value = is_copy && !site.is_bulk();
+      const std::uint32_t value = has_value ? log.planes[event.planes + at - first][lane] : 0;
+      const bool is_harmless = cell.reads
+                                   ? action == trace::Action::kRead
+                                   : has_value && cell.kind == site.copy && cell.value == value;
+      if (cell.start.event != trace::kNone && cell.start != judged && !is_harmless) {
+        judged = cell.start;
+        if (!has_landed(block.order, cell, point)) {
+          trace::Witness witness = block.witness(event, trace::lane_bit(lane), action);
+          witness.address = {address.region(), std::max(address.offset(), at * kCopyCellBytes)};
+          witness.width = site.is_bulk() ? kCopyCellBytes : site.width;
+          report(block, cell, witness);
+        }
+      }
+      if (!is_copy) continue;
+      cell = {point, event.line, queue_of(point.thread, site.copy).commits,
+              value, site.copy,  action == trace::Action::kRead};
+    }
+  }
+}
+
+void CopyCheck::report(BlockState& block, const Cell& copy, trace::Witness access) {
+  const Topic topic{trace::FindingKind::kSharedRace, trace::Cause::kCopyInFlight, access.line,
+                    copy.line};
+  block.ledger.add(topic, {}, [&](trace::Finding& finding) {
+    const auto like_it = [&](trace::Action action, std::uint32_t thread, Wait when) {
+      trace::Witness witness = access;
+      witness.action = action;
+      witness.thread = thread;
+      witness.lanes = trace::lane_bit(witness.lane());
+      witness.event = when.event;
+      witness.line = when.line;
+      return witness;
+    };
+    finding.witnesses = {access, like_it(copy.reads ? trace::Action::kRead : trace::Action::kWrite,
+                                         copy.start.thread, {copy.start.event, copy.line})};
+    const std::optional<Wait> wait = wait_for(copy);
+    const Wait barrier = barriers_[access.warp()];
+    if (!wait && barrier.event <= copy.start.event) return;
+
+    trace::Witness& third = finding.witnesses.emplace_back(
+        wait ? like_it(trace::Action::kRun, copy.start.thread, *wait)
+             : like_it(trace::Action::kWaitAtBarrier, access.thread, barrier));
+    third.blamed = false;
+    third.width = 0;
+  });
+}
+
+}  // namespace warpwatch::analysis
