@@ -11,6 +11,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/costs/divergence.cpp
     checks/costs/overlap.cpp
     checks/costs/sectors.cpp
+    checks/gaps/callbacks.cpp
     checks/gaps/gaps.cpp
     checks/gaps/kernel_paths.cpp
     checks/gaps/unfollowed_calls.cpp
@@ -18,14 +19,19 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/host/failed_calls.cpp
     checks/host/launch_errors.cpp
     checks/host/lost_results.cpp
+    checks/host/stream_allocations.cpp
+    checks/host/timers.cpp
     checks/ledger.cpp
     checks/memory/aliased_shared.cpp
+    checks/memory/fetches.cpp
     checks/memory/global_reads.cpp
     checks/memory/patterns.cpp
     checks/memory/written_bytes.cpp
     checks/races/async_copies.cpp
     checks/races/block_accesses.cpp
     checks/races/block_order.cpp
+    checks/races/child_order.cpp
+    checks/races/child_races.cpp
     checks/races/cluster_memory.cpp
     checks/races/footprint.cpp
     checks/races/global_races.cpp

@@ -4,6 +4,7 @@
 
 #include "analysis/checks/barriers/fragile_barriers.hpp"
 #include "analysis/checks/checker.hpp"
+#include "analysis/checks/gaps/callbacks.hpp"
 #include "analysis/checks/gaps/gaps.hpp"
 #include "analysis/checks/host/host_findings.hpp"
 #include "analysis/checks/memory/aliased_shared.hpp"
@@ -62,14 +63,18 @@ bool shows(const trace::Trace& trace, const trace::BlockLog& block, const trace:
 Analysis analyse(const trace::Trace& trace) {
   trace::Tally tally = trace.checked.blocks > 0 ? trace.checked : check_logs(trace);
   tally.findings.insert(tally.findings.end(), trace.observed.begin(), trace.observed.end());
+  for (const Finding& finding : find_unordered_allocations(trace))
+    tally.findings.push_back(finding);
   for (Finding& finding : tally.findings) fill_in(trace, finding);
   drop_unproved(trace, tally.findings);
+  doubt_callbacks(trace, tally);
   Ledger ledger;
   ledger.add(tally);
   add_gaps(trace, ledger);
   find_launch_errors(trace, ledger);
   find_failed_calls(trace, ledger);
   find_lost_results(trace, ledger);
+  find_unsynchronised_timers(trace, ledger);
   find_missed_overlap(trace, ledger);
   find_fragile_barriers(trace, ledger);
   find_aliased_shared(trace, ledger);

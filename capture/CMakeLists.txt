@@ -3,6 +3,7 @@ find_package(CUDAToolkit 13)
 
 add_subdirectory(ptx)
 add_subdirectory(journal)
+add_subdirectory(preload)
 add_subdirectory(process)
 add_subdirectory(build)
 add_subdirectory(gpu)

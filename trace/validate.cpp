@@ -35,7 +35,8 @@ bool is_valid(const ElementType& type) {
 }
 
 void validate_setup(const Trace& trace) {
-  require(trace.options.probes <= Probes::kOff && trace.options.schedule <= Schedule::kReversed,
+  require(trace.options.probes <= Probes::kOff && trace.options.schedule <= Schedule::kReversed &&
+              trace.options.gpus >= 1 && trace.options.gpus <= 16,
           "an option");
   require(!trace.devices.empty() && !trace.source.files.empty(), "the number of devices or files");
   for (const Device& device : trace.devices) {

@@ -120,6 +120,10 @@ void add_run_options(CLI::App& command, player::RunSettings& run) {
   add_choice(command, "--schedule", {"mixed", "in-order", "reversed"},
              "How the emulator orders warps",
              [&run](std::size_t choice) { run.schedule = static_cast<trace::Schedule>(choice); });
+  add(command, "--gpus", "N", "How many devices the emulator offers (1)",
+      [&run](const std::string& count) {
+        run.gpus = number_in<std::uint32_t>(count, 1, 16, "a number from 1 to 16");
+      });
   add_choice(command, "--probes", {player::kProbesNames.begin(), player::kProbesNames.end()},
              "How much to record",
              [&run](std::size_t choice) { run.probes = static_cast<trace::Probes>(choice); });

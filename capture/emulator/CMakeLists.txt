@@ -10,10 +10,11 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/warp_functions.cpp instructions/async_copies.cpp instructions/matrix_moves.cpp
     instructions/matrix_products.cpp instructions/packed_integers.cpp instructions/split_barriers.cpp
     machine/async_work.cpp
+    instructions/device_runtime.cpp instructions/images.cpp machine/child_launches.cpp
     grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
     grid/workers.cpp
     machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp
-    machine/stagger.cpp machine/warp.cpp machine/warp_flow.cpp
+    machine/stagger.cpp machine/texture_unit.cpp machine/warp.cpp machine/warp_flow.cpp
   PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
 # Results must not depend on whether the CPU can fuse; the rest lets loops over lanes vectorise.
 target_compile_options(warpwatch_interpreter PRIVATE
@@ -33,10 +34,12 @@ warpwatch_preloaded_library(warpwatch_emulator
   SOURCES
     api/allocation.cpp api/call.cpp api/copies.cpp api/device.cpp api/kernels.cpp
     api/properties.cpp api/streams.cpp api/stubs.cpp
+    api/arrays.cpp api/captures.cpp api/graph_launch.cpp api/graph_nodes.cpp api/graphs.cpp
+    api/peers.cpp runtime/family.cpp
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
     runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
-  PRIVATE warpwatch_interpreter warpwatch_journal CUDA::toolkit)
+  PRIVATE warpwatch_interpreter warpwatch_journal warpwatch_preload CUDA::toolkit)
 if(WARPWATCH_SANITIZE MATCHES "undefined")
   # A program may pass any number for one of the runtime's enumerations, and must get an error.
   target_compile_options(warpwatch_emulator PRIVATE -fno-sanitize=enum)

@@ -17,6 +17,8 @@ namespace hardware {
 inline constexpr const char* kName = "Emulated H100";
 inline constexpr std::uint32_t kArchitecture = 90;
 inline constexpr std::uint32_t kSmCount = 132;
+/// That `--gpus` may ask for.
+inline constexpr std::uint32_t kMostDevices = 16;
 inline constexpr std::uint32_t kClockKhz = 1'980'000;
 inline constexpr std::uint32_t kSchedulersPerSm = 4;
 /// One for each direction, and one within the device.

@@ -174,9 +174,9 @@ void Journal::write(const trace::Finding& finding, const CallStack& stack) const
   write_record(RecordKind::kObserved, 0, writer.bytes());
 }
 
-void Journal::write_clock_reading(trace::CallId before) const {
+void Journal::write_clock_reading(trace::CallId before, const CallStack& stack) const {
   ByteWriter writer;
-  writer.put_array(current_call_stack());
+  writer.put_array(stack);
   write_record(RecordKind::kClockReading, before, writer.bytes());
 }
 

@@ -82,7 +82,7 @@ class Journal {
   /// Adds to `Trace::observed`. A stack gives the line of its first witness.
   void write(const trace::Finding& finding, const CallStack& stack = {}) const;
   /// The program is reading a clock, before the call of this number.
-  void write_clock_reading(trace::CallId before) const;
+  void write_clock_reading(trace::CallId before, const CallStack& stack) const;
   void write_calls_left_out(std::uint64_t count) const;
   void write_device_fault(std::string_view error_name) const;
   void write_progress(double fraction) const;

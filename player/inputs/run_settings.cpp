@@ -17,7 +17,8 @@ std::vector<LineName> offered_switches(const Input& input, const Source& source)
 }
 
 bool asks_for_emulator(const RunSettings& settings) {
-  return settings.device == DeviceChoice::kEmulator || settings.seed || settings.schedule;
+  return settings.device == DeviceChoice::kEmulator || settings.seed || settings.schedule ||
+         settings.gpus;
 }
 
 Input with_include_folders(Input input, const RunSettings& settings) {
@@ -42,6 +43,7 @@ trace::Options options_of(const Input& input, const RunSettings& settings) {
   options.probes = settings.probes.value_or(options.probes);
   options.seed = settings.seed.value_or(options.seed);
   options.schedule = settings.schedule.value_or(options.schedule);
+  options.gpus = settings.gpus.value_or(options.gpus);
   options.as_written = options.as_written || settings.as_written;
   if (!settings.architecture.empty()) options.architecture = settings.architecture;
   if (!settings.blocks.empty()) options.blocks = settings.blocks;

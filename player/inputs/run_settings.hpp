@@ -39,6 +39,7 @@ struct RunSettings {
   std::string input;
   /// As in trace::Options.
   std::string architecture;
+  std::optional<std::uint32_t> gpus;
 };
 
 /// The lines that have a switch to show: those that a lesson offers, or else all of `source`.

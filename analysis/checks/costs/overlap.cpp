@@ -47,6 +47,7 @@ std::vector<Batch> split_into_batches(const trace::Trace& trace) {
                                        : call.kind != CallKind::kSyncEvent;
       if (waits(call) && waits_for_batch) end_batch(next_call, Cause::kSynchronisingCall);
     }
+    if (trace.calls[operation.call].graph != trace::kNone) continue;
     if (operation.stream != trace::kDefaultStream) {
       batches.back().work.push_back(&operation);
       batches.back().streams.insert(operation.stream);
@@ -172,6 +173,8 @@ void find_launches_without_stream(const trace::Trace& trace, Ledger& ledger) {
 }  // namespace
 
 void find_missed_overlap(const trace::Trace& trace, Ledger& ledger) {
+  // The figures below count the engines of one device.
+  if (std::ranges::any_of(trace.operations, &Operation::device)) return;
   find_launches_without_stream(trace, ledger);
   const std::vector<Batch> batches = split_into_batches(trace);
   for (const Batch& batch : batches) find_pageable_copies(trace, batch, ledger);

@@ -20,8 +20,7 @@ constexpr auto kHarmlessCalls = std::to_array<std::string_view>({
   "cudaStreamAttach", "cudaStreamEndCapture",
   "cudaMemGet", "cudaMemSet", "cudaMemAdvise", "cudaMemPrefetch", "cudaMemRange",
   "cudaMemPoolCreate", "cudaMemPoolDestroy", "cudaMemPoolGet", "cudaMemPoolSet", "cudaMemPoolTrim",
-  "cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cudaFreeArray",
-  "cudaFreeMipmappedArray", "cudaArrayGet", "cudaMipmappedArrayGet", "cudaCreate", "cudaDestroy",
+  "cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cudaFree", "cudaArrayGet", "cudaMipmappedArrayGet", "cudaCreate", "cudaDestroy",
   "cudaUserObject", "cudaGraph"});
 // clang-format on
 

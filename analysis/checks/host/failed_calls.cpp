@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "analysis/checks/host/host_findings.hpp"
 
@@ -20,9 +21,13 @@ bool is_callers_mistake(const HostCall& call) {
       "cudaErrorInvalidValue",         "cudaErrorInvalidPitchValue",
       "cudaErrorInvalidSymbol",        "cudaErrorInvalidMemcpyDirection",
       "cudaErrorInvalidDevicePointer", "cudaErrorInvalidResourceHandle"};
+  // Once a capture is spoilt, each later call fails too.
+  if (call.error.find("Capture") != std::string::npos)
+    return call.error != "cudaErrorStreamCaptureInvalidated";
+  if (call.name.starts_with("cudaCreate") && call.name.ends_with("Object"))
+    return call.error.starts_with("cudaErrorInvalid");
   if (is_timer(call)) return call.error == "cudaErrorNotReady" || call.error == kErrors.back();
-  return call.kind != CallKind::kOther && call.kind != CallKind::kLaunch &&
-         std::ranges::count(kErrors, call.error) > 0;
+  return call.kind != CallKind::kOther && std::ranges::count(kErrors, call.error) > 0;
 }
 
 /// A timer that is asked again until it answers.
@@ -58,7 +63,11 @@ class FailedCall {
   Cause by_error() const {
     if (call_.error == "cudaErrorInvalidPitchValue") return Cause::kNarrowPitch;
     if (call_.error == "cudaErrorInvalidSymbol") return Cause::kNotASymbol;
-    if (call_.error == "cudaErrorInvalidResourceHandle") return Cause::kBadHandle;
+    if (call_.error == "cudaErrorInvalidResourceHandle" && !call_.name.ends_with("Object")) {
+      const bool is_elsewhere = call_.kind == CallKind::kLaunch && call_.stream != trace::kNone &&
+                                trace_.streams[call_.stream].device != call_.device;
+      return is_elsewhere ? Cause::kOtherDevice : Cause::kBadHandle;
+    }
     return call_.error == "cudaErrorNotReady" ? Cause::kEventNotReached : Cause::kPlain;
   }
 
@@ -114,9 +123,12 @@ class FailedCall {
 }  // namespace
 
 void find_failed_calls(const trace::Trace& trace, Ledger& ledger) {
+  // A launch that broke a limit has a finding of its own.
+  std::set<trace::CallId> launches;
+  for (const trace::Launch& launch : trace.launches) launches.insert(launch.call);
   for (trace::CallId id = 0; id < trace.calls.size(); ++id) {
-    if (trace.calls[id].error.empty() || !is_callers_mistake(trace.calls[id]) ||
-        is_poll(trace, id)) {
+    if (trace.calls[id].error.empty() || launches.contains(id) ||
+        !is_callers_mistake(trace.calls[id]) || is_poll(trace, id)) {
       continue;
     }
     ledger.add(FailedCall(trace, id).explain());

@@ -16,6 +16,12 @@ void find_failed_calls(const trace::Trace& trace, Ledger& ledger);
 /// `add_gaps`.
 void find_lost_results(const trace::Trace& trace, Ledger& ledger);
 
+/// Is memory that a stream allocates or frees used by another that does not keep in step?
+std::vector<trace::Finding> find_unordered_allocations(const trace::Trace& trace);
+
+/// Does the host time a kernel without waiting for it? Call it after `add_gaps`.
+void find_unsynchronised_timers(const trace::Trace& trace, Ledger& ledger);
+
 /// Why did work in different streams not run at once?
 void find_missed_overlap(const trace::Trace& trace, Ledger& ledger);
 

@@ -57,6 +57,17 @@ void GlobalRaceCheck::begin(std::uint32_t operation) {
   add_copy(work.destination, work.destination_pitch, AccessRole::kWrite);
 }
 
+/// Whether that operation and the open one cannot clash in a region.
+bool GlobalRaceCheck::is_ordered(trace::RegionId region, std::uint32_t other) {
+  if (other == operation_) return false;
+  // Each device has a copy of its own of a variable.
+  const bool is_another_copy =
+      trace_.regions[region].kind == trace::RegionKind::kVariable &&
+      trace_.operations[other].device != trace_.operations[operation_].device;
+  return is_another_copy || trace_.left_out.host_calls > 0 || streams_.before(other, operation_) ||
+         streams_.before(operation_, other);
+}
+
 GlobalRaceCheck::RegionFootprints& GlobalRaceCheck::prepare(trace::RegionId region) {
   RegionFootprints& known = regions_[region];
   if (known.prepared_for == operation_) return known;
@@ -66,8 +77,7 @@ GlobalRaceCheck::RegionFootprints& GlobalRaceCheck::prepare(trace::RegionId regi
   std::size_t room = trace_.streams.size() > 1 ? kOldFootprintsKept : 0;
   // The newest come first.
   known.footprints.remove_if([&](Footprint& footprint) {
-    const auto [earlier, later] = std::minmax(footprint.operation, operation_);
-    if (earlier != later && (trace_.left_out.host_calls > 0 || streams_.before(earlier, later))) {
+    if (is_ordered(region, footprint.operation)) {
       if (room == 0) return true;
       --room;
     } else {

@@ -40,6 +40,7 @@ class GlobalRaceCheck {
     std::vector<Footprint*> rivals, writers;
   };
 
+  bool is_ordered(trace::RegionId region, std::uint32_t other);
   RegionFootprints& prepare(trace::RegionId region);
   void add_copy(trace::Address start, std::uint64_t pitch, AccessRole role);
   void remember(const BlockSummary& block, const StridedAccess& access);

@@ -1,5 +1,6 @@
 // Device, pinned and managed memory.
 #include "capture/emulator/api/call.hpp"
+#include "capture/emulator/api/commands.hpp"
 
 using namespace warpwatch;
 using namespace warpwatch::emulator;
@@ -11,6 +12,9 @@ constexpr std::size_t kPitchUnit = 512;
 
 cudaError_t allocate(ApiCall& call, void** pointer, std::size_t bytes, RegionKind kind,
                      unsigned flags = 0) {
+  constexpr unsigned kFlags =
+      cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+  if ((flags & ~kFlags) != 0) return cudaErrorInvalidValue;
   if (!pointer || bytes == 0) return answer(pointer, nullptr);
   Allocation* const allocation =
       call.runtime.allocate(bytes, {.kind = kind, .allocated_by = call.id()});
@@ -24,6 +28,18 @@ cudaError_t allocate(const char* name, void** pointer, std::size_t bytes, Region
                      unsigned flags = 0) {
   return serve(name, CallKind::kAllocate,
                [&](ApiCall& call) { return allocate(call, pointer, bytes, kind, flags); });
+}
+
+/// The memory is there at once. The checks see to it that nobody relies on that.
+cudaError_t allocate_in_stream(const char* name, void** pointer, std::size_t bytes,
+                               cudaStream_t handle) {
+  return serve(name, CallKind::kAllocate, handle, [&](ApiCall& call, trace::StreamId stream) {
+    const trace::DeviceId current = std::exchange(
+        Runtime::current_device(), call.runtime.recorder.trace().streams[stream].device);
+    const cudaError_t error = allocate(call, pointer, bytes, RegionKind::kDevice);
+    Runtime::current_device() = current;
+    return submit(call, stream, {cudaGraphNodeTypeMemAlloc, error});
+  });
 }
 
 cudaError_t allocate_rows(const char* name, void** pointer, std::size_t* pitch, std::size_t width,
@@ -45,22 +61,24 @@ enum class Origin : std::uint8_t { kDevice, kHost, kRegistered };
 Allocation* find_own(Runtime& runtime, const void* pointer, Origin origin) {
   Allocation* const found = runtime.memory.find(address_of(pointer));
   if (!found || found->extent.base != address_of(pointer)) return nullptr;
-  if (runtime.recorder.trace().regions[found->extent.region].allocated_by == kNone) return nullptr;
+  const trace::Region& region = runtime.recorder.trace().regions[found->extent.region];
+  if (region.allocated_by == kNone || region.freed_by != kNone) return nullptr;
   const Origin actual = found->borrowed                      ? Origin::kRegistered
                         : found->kind == RegionKind::kPinned ? Origin::kHost
                                                              : Origin::kDevice;
   return actual == origin ? found : nullptr;
 }
 
-/// Freeing waits for the device.
+/// Freeing waits for the device, unless there is nothing to free.
 cudaError_t release(const char* name, void* pointer, Origin origin) {
-  return serve(name, CallKind::kFree, [&](ApiCall& call) {
+  return serve(name, pointer ? CallKind::kFree : CallKind::kOther, [&](ApiCall& call) {
     if (!pointer) return origin == Origin::kRegistered ? cudaErrorInvalidValue : cudaSuccess;
     Allocation* const allocation = find_own(call.runtime, pointer, origin);
     if (!allocation) {
       call.keep_pointer(address_of(pointer));
-      return origin == Origin::kRegistered ? cudaErrorHostMemoryNotRegistered
-                                           : cudaErrorInvalidValue;
+      const bool is_unknown =
+          origin == Origin::kRegistered && !call.runtime.memory.find(address_of(pointer));
+      return is_unknown ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue;
     }
     const cudaError_t error = call.runtime.finish_all();
     if (error == cudaSuccess) call.runtime.free(*allocation, call.id());
@@ -89,8 +107,11 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
   return allocate(__func__, pointer, bytes, RegionKind::kDevice);
 }
 
-cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned) {
-  return allocate(__func__, pointer, bytes, RegionKind::kManaged);
+cudaError_t cudaMallocManaged(void** pointer, std::size_t bytes, unsigned flags) {
+  return serve(__func__, CallKind::kAllocate, [&](ApiCall& call) {
+    const bool is_valid = bytes > 0 && (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    return is_valid ? allocate(call, pointer, bytes, RegionKind::kManaged) : cudaErrorInvalidValue;
+  });
 }
 
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {
@@ -114,14 +135,19 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
-  return serve(__func__, CallKind::kAllocate, stream, [&](ApiCall& call, trace::StreamId) {
-    return allocate(call, pointer, bytes, RegionKind::kDevice);
-  });
+  return allocate_in_stream(__func__, pointer, bytes, stream);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t,
+                                    cudaStream_t stream) {
+  return allocate_in_stream(__func__, pointer, bytes, stream);
 }
 
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned flags) {
   return serve(__func__, CallKind::kAllocate, [&](ApiCall& call) {
-    if (!pointer || bytes == 0) return cudaErrorInvalidValue;
+    constexpr unsigned kFlags = cudaHostRegisterPortable | cudaHostRegisterMapped |
+                                cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
+    if (!pointer || bytes == 0 || (flags & ~kFlags) != 0) return cudaErrorInvalidValue;
     Runtime& runtime = call.runtime;
     const std::uint64_t base = address_of(pointer);
     const auto next = runtime.memory.allocations().lower_bound(base);
@@ -148,13 +174,14 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
   return serve(__func__, CallKind::kFree, handle, [&](ApiCall& call, trace::StreamId stream) {
     if (!pointer) return cudaSuccess;
     Runtime& runtime = call.runtime;
-    const Allocation* const allocation = find_own(runtime, pointer, Origin::kDevice);
-    if (!allocation || allocation->is_host_visible()) return cudaErrorInvalidValue;
-    runtime.enqueue({.stream = stream, .perform = [&runtime, pointer, id = call.id()](Work&) {
-                       if (Allocation* still = find_own(runtime, pointer, Origin::kDevice)) {
-                         runtime.free(*still, id);
-                       }
-                     }});
+    Allocation* const allocation = find_own(runtime, pointer, Origin::kDevice);
+    if (!allocation || allocation->is_host_visible()) {
+      call.keep_pointer(address_of(pointer));
+      return cudaErrorInvalidValue;
+    }
+    // A graph's memory stays for its next launch.
+    if (capture_of(runtime, stream)) return submit(call, stream, {cudaGraphNodeTypeMemFree});
+    runtime.free_later(*allocation, call.id());
     return cudaSuccess;
   });
 }
@@ -162,8 +189,9 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
 // There is one pool, which keeps nothing back, so its settings have nothing to change.
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   return serve(__func__, [&](Runtime& runtime) {
-    return device != 0 ? cudaErrorInvalidDevice
-                       : answer(pool, reinterpret_cast<cudaMemPool_t>(&runtime.memory));
+    return !runtime.has_device(device)
+               ? cudaErrorInvalidDevice
+               : answer(pool, reinterpret_cast<cudaMemPool_t>(&runtime.memory));
   });
 }
 
@@ -202,7 +230,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
       found.type = allocation->kind == RegionKind::kPinned    ? cudaMemoryTypeHost
                    : allocation->kind == RegionKind::kManaged ? cudaMemoryTypeManaged
                                                               : cudaMemoryTypeDevice;
-      found.device = 0;
+      found.device = static_cast<int>(allocation->device);
       found.devicePointer = const_cast<void*>(pointer);
     }
     return answer(attributes, found);
@@ -211,7 +239,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return serve(__func__, [&](Runtime& runtime) {
-    answer(free, hardware::kMemoryBytes - runtime.memory.device_bytes_in_use());
+    answer(free, hardware::kMemoryBytes - runtime.memory.bytes_in_use(Runtime::current_device()));
     answer(total, hardware::kMemoryBytes);
     return cudaSuccess;
   });

@@ -1,5 +1,8 @@
 #include "capture/emulator/api/call.hpp"
 
+#include <array>
+
+#include "capture/emulator/api/commands.hpp"
 #include "capture/emulator/runtime/errors.hpp"
 #include "capture/journal/pointers.hpp"
 
@@ -13,6 +16,7 @@ Nanoseconds cost_of(CallKind kind) {
   // clang-format off
   switch (kind) {
     case CallKind::kOther: return 200;
+    case CallKind::kLaunchGraph: return 3000;
     case CallKind::kLaunch: case CallKind::kCopy: case CallKind::kMemset: return 3000;
     case CallKind::kAllocate: case CallKind::kFree: case CallKind::kCreateStream: return 5000;
     default: return 1000;
@@ -40,7 +44,19 @@ void refuse_function(const char* name) {
 
 void use_per_thread_default_stream(bool on) { default_stream_is_per_thread = on; }
 
-ApiCall::ApiCall(const char* name, CallKind kind)
+ApiCall::ApiCall(const char* name, CallKind kind) : ApiCall(name, kind, cost_of(kind)) {
+  if (obstacle_ == cudaSuccess) obstacle_ = objection_of_captures(*this);
+}
+
+ApiCall::ApiCall(const Node& node, const ApiCall& launch, trace::StreamId branch)
+    : ApiCall(node.name.c_str(), node.is_enabled ? node.command.kind : CallKind::kBuildGraph, 0) {
+  stack_ = node.stack;
+  record().graph = launch.id();
+  record().stream = branch;
+  record().async = true;
+}
+
+ApiCall::ApiCall(const char* name, CallKind kind, Nanoseconds cost)
     : runtime(Runtime::get()),
       lock_(runtime.mutex),
       id_(runtime.recorder.trace().calls.size()),
@@ -51,8 +67,10 @@ ApiCall::ApiCall(const char* name, CallKind kind)
                                             .name = name,
                                             .thread = thread_number(),
                                             .time = {now, now},
-                                            .async = std::string_view(name).ends_with("Async")});
-  runtime.queue.spend(cost_of(kind));
+                                            .async = std::string_view(name).ends_with("Async"),
+                                            .device = Runtime::current_device()});
+  runtime.queue.spend(cost);
+  runtime.next_call = id_ + 1;
   ++runtime.calls_made;
 }
 
@@ -63,6 +81,7 @@ ApiCall::~ApiCall() {
   std::vector<trace::HostCall>& calls = runtime.recorder.trace().calls;
   if (is_idle && id_ >= capture::kMostIdleCalls && id_ + 1 == calls.size()) {
     calls.pop_back();
+    runtime.next_call = id_;
     ++runtime.calls_left_out;
   } else {
     write();
@@ -71,7 +90,12 @@ ApiCall::~ApiCall() {
 
 void ApiCall::write() {
   record().time.end = runtime.queue.now();
-  runtime.recorder.journal().write(id_, record(), stack_ ? *stack_ : capture::current_call_stack());
+  runtime.recorder.journal().write(id_, record(), stack());
+}
+
+const capture::CallStack& ApiCall::stack() {
+  if (!stack_) stack_ = capture::current_call_stack();
+  return *stack_;
 }
 
 cudaError_t ApiCall::returns(cudaError_t result) {
@@ -82,17 +106,23 @@ cudaError_t ApiCall::returns(cudaError_t result) {
 }
 
 trace::StreamId ApiCall::use_stream(cudaStream_t handle) {
-  trace::StreamId stream = trace::kDefaultStream;
+  trace::StreamId stream = kNone;
   if (handle == cudaStreamPerThread || (!handle && default_stream_is_per_thread)) {
-    static thread_local const trace::StreamId own = runtime.recorder.add_stream({});
-    stream = own;
+    static thread_local std::array<trace::StreamId, hardware::kMostDevices> own{};
+    const trace::DeviceId device = record().device;
+    if (own[device] == 0) own[device] = runtime.recorder.add_stream({.device = device});
+    stream = own[device];
   } else if (const auto found = runtime.streams.find(handle); found != runtime.streams.end()) {
     stream = found->second;
-  } else if (handle && handle != cudaStreamLegacy) {
-    if (obstacle_ == cudaSuccess) obstacle_ = cudaErrorInvalidResourceHandle;
-    return kNone;
+  } else if (!handle || handle == cudaStreamLegacy) {
+    stream = runtime.default_stream();
   }
-  return record().stream = stream;
+  record().stream = stream;
+  if (obstacle_ == cudaSuccess) {
+    obstacle_ =
+        stream == kNone ? cudaErrorInvalidResourceHandle : objection_of_captures(*this, stream);
+  }
+  return stream;
 }
 
 void ApiCall::keep_pointer(std::uint64_t pointer) {

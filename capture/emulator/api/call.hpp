@@ -15,6 +15,8 @@ using trace::CallKind;
 class ApiCall {
  public:
   explicit ApiCall(const char* name, CallKind kind = CallKind::kOther);
+  /// A node of a graph, which `launch` queues in a stream of its own. It costs the host no time.
+  ApiCall(const Node& node, const ApiCall& launch, trace::StreamId branch);
   ApiCall(const ApiCall&) = delete;
   ApiCall& operator=(const ApiCall&) = delete;
   ~ApiCall();
@@ -34,10 +36,12 @@ class ApiCall {
   trace::HostCall& record() { return runtime.recorder.trace().calls[id_]; }
   /// A launch with `<<<>>>` counts where its configuration is written.
   void set_stack(capture::CallStack stack) { stack_ = std::move(stack); }
+  const capture::CallStack& stack();
 
   Runtime& runtime;
 
  private:
+  ApiCall(const char* name, CallKind kind, Nanoseconds cost);
   void write();
 
   std::lock_guard<std::recursive_mutex> lock_;

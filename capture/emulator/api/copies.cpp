@@ -1,5 +1,6 @@
 // Copies, memsets and symbols.
 #include "capture/emulator/api/call.hpp"
+#include "capture/emulator/api/commands.hpp"
 #include "capture/emulator/runtime/transfers.hpp"
 #include "capture/journal/pointers.hpp"
 
@@ -9,8 +10,21 @@ using std::size_t;
 
 namespace {
 
-cudaError_t enqueue(ApiCall& call, const Transfer& what, trace::StreamId stream) {
-  const cudaError_t error = enqueue_transfer(call.runtime, what, call.id(), stream);
+cudaError_t check_pitches(const Transfer& what) {
+  if (what.fill) {
+    return what.rows > 1 && what.width > what.destination_pitch ? cudaErrorInvalidValue
+                                                                : cudaSuccess;
+  }
+  if (what.rows > 0 && (what.rows > 1 || what.destination_pitch != 0) &&
+      what.width > std::min(what.destination_pitch, what.source_pitch)) {
+    return what.rows > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+  }
+  return cudaSuccess;
+}
+
+/// Keeps what a call was given if that makes it fail, so that the reason can be told.
+cudaError_t check(ApiCall& call, const Transfer& what) {
+  const cudaError_t error = check_transfer(call.runtime, what);
   if (error != cudaErrorInvalidValue) return error;
   call.keep_pointer(what.destination);
   if (!what.fill) call.keep_pointer(what.source);
@@ -20,17 +34,25 @@ cudaError_t enqueue(ApiCall& call, const Transfer& what, trace::StreamId stream)
   return error;
 }
 
+std::any node_parameters_of(const Transfer& what) {
+  auto* const to = reinterpret_cast<void*>(what.destination);
+  if (what.fill) {
+    return cudaMemsetParams{
+        to,       what.destination_pitch, *what.fill, what.fill_bytes, what.width / what.fill_bytes,
+        what.rows};
+  }
+  return cudaMemcpy3DParms{
+      .srcPtr = {reinterpret_cast<void*>(what.source), what.source_pitch, what.width, what.rows},
+      .dstPtr = {to, what.destination_pitch, what.width, what.rows},
+      .extent = {what.width, what.rows, 1},
+      .kind = what.kind};
+}
+
 cudaError_t transfer(const char* name, const Transfer& what, cudaStream_t handle) {
   const CallKind kind = what.fill ? CallKind::kMemset : CallKind::kCopy;
   return serve(name, kind, handle, [&](ApiCall& call, trace::StreamId stream) {
-    if (what.rows > 1 && what.fill && what.width > what.destination_pitch) {
-      return cudaErrorInvalidValue;
-    }
-    if (what.rows > 0 && !what.fill && (what.rows > 1 || what.destination_pitch != 0) &&
-        what.width > std::min(what.destination_pitch, what.source_pitch)) {
-      return what.rows > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
-    }
-    return enqueue(call, what, stream);
+    const cudaError_t error = check_pitches(what);
+    return error != cudaSuccess ? error : submit(call, stream, transfer_command(call, {what}));
   });
 }
 
@@ -56,55 +78,111 @@ const Extent* find_symbol(Runtime& runtime, const void* symbol) {
   return found == runtime.symbols.end() ? nullptr : &runtime.memory.find(found->second)->extent;
 }
 
-/// `what` lacks the symbol's end, which is its destination if `to_symbol`.
 cudaError_t copy_symbol(const char* name, bool to_symbol, const void* symbol, size_t offset,
                         Transfer what, cudaStream_t handle) {
   return serve(name, CallKind::kCopy, handle, [&](ApiCall& call, trace::StreamId stream) {
-    if (what.width == 0) return cudaSuccess;
-    const Extent* const extent = find_symbol(call.runtime, symbol);
-    if (!extent) return cudaErrorInvalidSymbol;
-    if (offset >= extent->bytes) return cudaErrorInvalidValue;
-    if (what.kind == cudaMemcpyHostToHost ||
-        what.kind == (to_symbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
-      return cudaErrorInvalidMemcpyDirection;
-    }
-    (to_symbol ? what.destination : what.source) = extent->base + offset;
-    return enqueue(call, what, stream);
+    return submit(call, stream, symbol_command(call, to_symbol, symbol, offset, what));
   });
 }
 
-std::uint64_t address_in(const cudaPitchedPtr& box, cudaPos position) {
-  return address_of(box.ptr) + (position.z * box.ysize + position.y) * box.pitch + position.x;
+std::vector<Transfer> slices_of(const capture::Box& box, cudaMemcpyKind kind,
+                                std::optional<std::uint32_t> value = {}) {
+  std::vector<Transfer> slices;
+  for (std::uint64_t z = 0; z < box.slices; ++z) {
+    slices.push_back({box.to.address + z * box.to.slice_pitch,
+                      box.from.address + z * box.from.slice_pitch, box.width, kind, box.rows,
+                      box.to.pitch, box.from.pitch, value});
+  }
+  return slices;
 }
 
-/// A box goes slice by slice.
-cudaError_t transfer_box(const char* name, const cudaMemcpy3DParms* box,
-                         std::optional<std::uint8_t> value, cudaStream_t handle) {
-  if (box && (box->srcArray || box->dstArray)) refuse_function("cudaArray");
-  const CallKind kind = value ? CallKind::kMemset : CallKind::kCopy;
-  return serve(name, kind, handle, [&](ApiCall& call, trace::StreamId stream) {
-    if (!box) return cudaErrorInvalidValue;
-    const cudaPitchedPtr &to = box->dstPtr, &from = value ? to : box->srcPtr;
-    if (box->extent.width > std::min(to.pitch, from.pitch)) return cudaErrorInvalidPitchValue;
-    Transfer slice{address_in(to, box->dstPos),
-                   address_in(from, box->srcPos),
-                   box->extent.width,
-                   box->kind,
-                   box->extent.height,
-                   to.pitch,
-                   from.pitch,
-                   value};
-    cudaError_t error = cudaSuccess;
-    for (size_t z = 0; z < box->extent.depth && error == cudaSuccess; ++z) {
-      error = enqueue_transfer(call.runtime, slice, call.id(), stream);
-      slice.destination += to.pitch * to.ysize;
-      slice.source += from.pitch * from.ysize;
+cudaError_t copy_box(const char* name, const cudaMemcpy3DParms* box, cudaStream_t handle) {
+  return serve(name, CallKind::kCopy, handle, [&](ApiCall& call, trace::StreamId stream) {
+    return box ? submit(call, stream, box_command(call, *box)) : cudaErrorInvalidValue;
+  });
+}
+
+cudaError_t fill_box(const char* name, cudaPitchedPtr to, int value, cudaExtent extent,
+                     cudaStream_t handle) {
+  return serve(name, CallKind::kMemset, handle, [&](ApiCall& call, trace::StreamId stream) {
+    capture::Box box;
+    if (capture::find_box({.srcPtr = to, .dstPtr = to, .extent = extent},
+                          array_finder(call.runtime), box) != cudaSuccess) {
+      return cudaErrorInvalidValue;
     }
-    return error;
+    return submit(call, stream,
+                  transfer_command(call, slices_of(box, cudaMemcpyDefault, value & 0xff)));
+  });
+}
+
+cudaError_t copy_to_peer(const char* name, const Transfer& what, int to_device, int from_device,
+                         cudaStream_t handle) {
+  return serve(name, CallKind::kCopy, handle, [&](ApiCall& call, trace::StreamId stream) {
+    if (!call.runtime.has_device(to_device) || !call.runtime.has_device(from_device)) {
+      return cudaErrorInvalidDevice;
+    }
+    return submit(call, stream, transfer_command(call, {what}));
   });
 }
 
 }  // namespace
+
+Command emulator::transfer_command(ApiCall& call, std::vector<Transfer> transfers) {
+  for (const Transfer& what : transfers) {
+    if (const cudaError_t error = check(call, what)) return {.error = error};
+  }
+  if (transfers.empty()) return {};
+  const bool fills = transfers.front().fill.has_value();
+  std::any parameters = node_parameters_of(transfers.front());
+  const auto queue = [transfers = std::move(transfers)](ApiCall& own, trace::StreamId stream) {
+    for (const Transfer& what : transfers) {
+      if (const cudaError_t error = enqueue_transfer(own.runtime, what, own.id(), stream)) {
+        return error;
+      }
+    }
+    return cudaSuccess;
+  };
+  return {.type = fills ? cudaGraphNodeTypeMemset : cudaGraphNodeTypeMemcpy,
+          .queue = queue,
+          .parameters = std::move(parameters),
+          .kind = fills ? CallKind::kMemset : CallKind::kCopy};
+}
+
+Command emulator::box_command(ApiCall& call, const cudaMemcpy3DParms& parameters) {
+  capture::Box box;
+  if (const cudaError_t error = capture::find_box(parameters, array_finder(call.runtime), box)) {
+    return {.error = error};
+  }
+  Command command = transfer_command(call, slices_of(box, parameters.kind));
+  command.parameters = parameters;
+  return command;
+}
+
+Command emulator::symbol_command(ApiCall& call, bool to_symbol, const void* symbol, size_t offset,
+                                 Transfer what) {
+  if (what.width == 0) return {};
+  const Extent* const extent = find_symbol(call.runtime, symbol);
+  if (!extent) return {.error = cudaErrorInvalidSymbol};
+  if (offset >= extent->bytes) return {.error = cudaErrorInvalidValue};
+  if (what.kind == cudaMemcpyHostToHost ||
+      what.kind == (to_symbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
+    return {.error = cudaErrorInvalidMemcpyDirection};
+  }
+  (to_symbol ? what.destination : what.source) = extent->base + offset;
+  return transfer_command(call, {what});
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes) {
+  return copy_to_peer(__func__, copy(to, from, bytes, cudaMemcpyDeviceToDevice), to_device,
+                      from_device, nullptr);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                size_t bytes, cudaStream_t stream) {
+  return copy_to_peer(__func__, copy(to, from, bytes, cudaMemcpyDeviceToDevice), to_device,
+                      from_device, stream);
+}
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return transfer(__func__, copy(to, from, bytes, kind), nullptr);
@@ -125,12 +203,10 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
   return transfer(__func__, copy_rows(to, to_pitch, from, from_pitch, width, rows, kind), stream);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) {
-  return transfer_box(__func__, box, {}, nullptr);
-}
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) { return copy_box(__func__, box, nullptr); }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* box, cudaStream_t stream) {
-  return transfer_box(__func__, box, {}, stream);
+  return copy_box(__func__, box, stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
@@ -151,14 +227,12 @@ cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, s
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  const cudaMemcpy3DParms box{.dstPtr = to, .extent = extent};
-  return transfer_box(__func__, &box, value, nullptr);
+  return fill_box(__func__, to, value, extent, nullptr);
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
                               cudaStream_t stream) {
-  const cudaMemcpy3DParms box{.dstPtr = to, .extent = extent};
-  return transfer_box(__func__, &box, value, stream);
+  return fill_box(__func__, to, value, extent, stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "capture/emulator/api/call.hpp"
+#include "capture/emulator/api/commands.hpp"
 #include "capture/emulator/runtime/kernel_work.hpp"
 #include "capture/emulator/runtime/occupancy.hpp"
 #include "trace/clusters.hpp"
@@ -35,8 +36,8 @@ bool is_within(trace::Dim3 shape, trace::Dim3 limit) {
 }
 
 std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
-  const auto raised = runtime.settings.dynamic_shared_limits.find(kernel);
-  if (raised != runtime.settings.dynamic_shared_limits.end()) return raised->second;
+  const auto raised = runtime.settings().dynamic_shared_limits.find(kernel);
+  if (raised != runtime.settings().dynamic_shared_limits.end()) return raised->second;
   return kLimits.shared_bytes_per_block -
          runtime.recorder.trace().kernels[kernel].static_shared_bytes;
 }
@@ -44,7 +45,7 @@ std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
 bool fits_its_clusters(Runtime& runtime, const trace::Launch& launch) {
   const trace::Dim3 grid = launch.grid, cluster = launch.cluster,
                     declared = runtime.recorder.trace().kernels[launch.kernel].cluster;
-  const std::uint32_t most = runtime.settings.with_large_clusters.contains(launch.kernel)
+  const std::uint32_t most = runtime.settings().with_large_clusters.contains(launch.kernel)
                                  ? trace::kLargestCluster
                                  : trace::kLargestPortableCluster;
   return cluster.count() > 0 && cluster.count() <= most &&
@@ -84,32 +85,65 @@ std::vector<trace::Argument> read_arguments(Runtime& runtime, trace::KernelId ke
   return arguments;
 }
 
+/// A launch that waits to be queued, perhaps many times.
+struct KeptLaunch {
+  trace::Launch launch;
+  std::vector<void*> arguments;
+};
+
+Command launch_command(ApiCall& call, const void* function, void** arguments,
+                       const Configuration& how) {
+  Runtime& runtime = call.runtime;
+  const auto kernel = runtime.kernels.find(function);
+  if (kernel == runtime.kernels.end()) {
+    return {.error = function ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction};
+  }
+  if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
+    return {.error = cudaErrorInvalidValue};
+  }
+  const trace::Launch described{.kernel = kernel->second,
+                                .call = call.id(),
+                                .grid = {how.grid.x, how.grid.y, how.grid.z},
+                                .block = {how.block.x, how.block.y, how.block.z},
+                                .dynamic_shared_bytes = how.shared_bytes,
+                                .cooperative = how.cooperative,
+                                .arguments = read_arguments(runtime, kernel->second, arguments),
+                                .has_own_order = how.may_start_early,
+      .cluster = how.cluster.count() == 1 ? runtime.recorder.trace().kernels[kernel->second].cluster
+                                          : how.cluster, .device = Runtime::current_device()};
+  if (const cudaError_t error = check_limits(runtime, described)) {
+    runtime.recorder.add_launch(described);
+    return {.error = error};
+  }
+
+  const auto kept = std::make_shared<KeptLaunch>(described);
+  for (trace::Argument& argument : kept->launch.arguments) {
+    kept->arguments.push_back(argument.bytes.data());
+  }
+  const auto queue = [kept](ApiCall& own, trace::StreamId stream) {
+    trace::Launch& next = kept->launch;
+    next.call = own.id();
+    next.peers = own.runtime.devices[next.device].settings.peers;
+    enqueue_kernel(own.runtime, own.runtime.recorder.add_launch(next), stream);
+    return cudaSuccess;
+  };
+  return {.type = cudaGraphNodeTypeKernel,
+          .queue = queue,
+          .parameters =
+              cudaKernelNodeParams{const_cast<void*>(function), how.grid, how.block,
+                                   static_cast<unsigned>(how.shared_bytes), kept->arguments.data()},
+          .kind = CallKind::kLaunch};
+}
+
 cudaError_t launch(const char* name, const void* function, void** arguments, Configuration how) {
   ApiCall call(name, CallKind::kLaunch);
   if (!how.stack.empty()) call.set_stack(std::move(how.stack));
   const trace::StreamId stream = call.use_stream(how.stream);
   if (call.obstacle() != cudaSuccess) return call.returns(call.obstacle());
-  Runtime& runtime = call.runtime;
-  const auto kernel = runtime.kernels.find(function);
-  if (kernel == runtime.kernels.end()) return call.returns(cudaErrorInvalidResourceHandle);
-  if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
-    return call.returns(cudaErrorInvalidValue);
+  if (call.runtime.recorder.trace().streams[stream].device != call.record().device) {
+    return call.returns(cudaErrorInvalidResourceHandle);
   }
-  const trace::Launch described{
-      .kernel = kernel->second,
-      .call = call.id(),
-      .grid = {how.grid.x, how.grid.y, how.grid.z},
-      .block = {how.block.x, how.block.y, how.block.z},
-      .dynamic_shared_bytes = how.shared_bytes,
-      .cooperative = how.cooperative,
-      .arguments = read_arguments(runtime, kernel->second, arguments),
-      .has_own_order = how.may_start_early,
-      .cluster = how.cluster.count() == 1 ? runtime.recorder.trace().kernels[kernel->second].cluster
-                                          : how.cluster};
-  const trace::LaunchId id = runtime.recorder.add_launch(described);
-  const cudaError_t error = check_limits(runtime, described);
-  if (error == cudaSuccess) enqueue_kernel(runtime, id, stream);
-  return call.returns(error);
+  return call.returns(submit(call, stream, launch_command(call, function, arguments, how)));
 }
 
 /// A call about one kernel: `body(runtime, kernel)`.
@@ -117,7 +151,9 @@ template <typename Body>
 cudaError_t serve_kernel(const char* name, const void* function, Body body) {
   return serve(name, [&](Runtime& runtime) {
     const auto kernel = runtime.kernels.find(function);
-    if (kernel == runtime.kernels.end()) return cudaErrorInvalidDeviceFunction;
+    if (kernel == runtime.kernels.end()) {
+      return function ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+    }
     return body(runtime, kernel->second);
   });
 }
@@ -132,6 +168,12 @@ cudaError_t count_resident_blocks(const char* name, int* blocks, const void* fun
 }
 
 }  // namespace
+
+Command emulator::kernel_command(ApiCall& call, const cudaKernelNodeParams& parameters) {
+  if (parameters.extra) refuse_function("cudaKernelNodeParams::extra");
+  return launch_command(call, parameters.func, parameters.kernelParams,
+                        {parameters.gridDim, parameters.blockDim, parameters.sharedMemBytes});
+}
 
 // The calls that nvcc writes. The PTX comes with the trace, so the fatbin is not needed.
 
@@ -248,16 +290,22 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     found.ptxVersion = runtime.module.target();
     found.binaryVersion = hardware::kArchitecture;
     found.maxDynamicSharedSizeBytes = dynamic_shared_limit(runtime, id);
-    found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    found.preferredShmemCarveout =
+        runtime.settings().carveouts.try_emplace(id, cudaSharedmemCarveoutDefault).first->second;
+    found.constSizeBytes = runtime.module.constant_bytes();
     return answer(attributes, found);
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   return serve_kernel(__func__, function, [&](Runtime& runtime, trace::KernelId kernel) {
-    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+      return value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared
+                 ? cudaErrorInvalidValue
+                 : answer(&runtime.settings().carveouts[kernel], value);
+    }
     if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
-      if (value != 0) runtime.settings.with_large_clusters.insert(kernel);
+      if (value != 0) runtime.settings().with_large_clusters.insert(kernel);
       return cudaSuccess;
     }
     const std::uint32_t room =
@@ -266,13 +314,16 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
         static_cast<std::uint32_t>(value) > room) {
       return cudaErrorInvalidValue;
     }
-    runtime.settings.dynamic_shared_limits[kernel] = value;
+    runtime.settings().dynamic_shared_limits[kernel] = value;
     return cudaSuccess;
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache) {
-  return serve_kernel(__func__, function, [](Runtime&, trace::KernelId) { return cudaSuccess; });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache cache) {
+  return serve_kernel(__func__, function, [&](Runtime&, trace::KernelId) {
+    return static_cast<unsigned>(cache) > cudaFuncCachePreferEqual ? cudaErrorInvalidValue
+                                                                   : cudaSuccess;
+  });
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig) {

@@ -1,4 +1,5 @@
-// What the device says of itself. Features that the emulator lacks, such as textures, are 0.
+// What the device says of itself. Features that the emulator lacks, such as mipmaps, are 0.
+#include <algorithm>
 #include <cstring>
 
 #include "capture/emulator/api/call.hpp"
@@ -44,7 +45,34 @@ int attribute(cudaDeviceAttr which) {
     case cudaDevAttrMaxAccessPolicyWindowSize: return 134'217'728;
     case cudaDevAttrAsyncEngineCount: return hardware::kCopyEngines;
     case cudaDevAttrSingleToDoublePrecisionPerfRatio: return 2;
+    case cudaDevAttrSurfaceAlignment: return 512;
+    case cudaDevAttrMemSyncDomainCount: return 4;
+    case cudaDevAttrNumaId: return -1;
+    case cudaDevAttrMaxTexture1DWidth: case cudaDevAttrMaxTexture2DWidth:
+    case cudaDevAttrMaxTexture2DLinearWidth: case cudaDevAttrMaxSurface2DWidth:
+      return 131072;
+    case cudaDevAttrMaxTexture2DHeight: case cudaDevAttrMaxSurface2DHeight:
+      return 65536;
+    case cudaDevAttrMaxTexture3DWidth: case cudaDevAttrMaxTexture3DHeight:
+    case cudaDevAttrMaxTexture3DDepth: case cudaDevAttrMaxSurface3DWidth:
+    case cudaDevAttrMaxSurface3DHeight: case cudaDevAttrMaxSurface3DDepth:
+      return 16384;
+    case cudaDevAttrMaxTexture1DLayeredWidth: case cudaDevAttrMaxTexture2DLayeredWidth:
+    case cudaDevAttrMaxTexture2DLayeredHeight: case cudaDevAttrMaxTextureCubemapWidth:
+    case cudaDevAttrMaxTextureCubemapLayeredWidth: case cudaDevAttrMaxTexture2DGatherWidth:
+    case cudaDevAttrMaxTexture2DGatherHeight: case cudaDevAttrMaxSurface1DWidth:
+    case cudaDevAttrMaxSurface1DLayeredWidth: case cudaDevAttrMaxSurface2DLayeredWidth:
+    case cudaDevAttrMaxSurface2DLayeredHeight: return 32768;
+    case cudaDevAttrMaxTexture1DLayeredLayers: case cudaDevAttrMaxTexture2DLayeredLayers:
+    case cudaDevAttrMaxSurface1DLayeredLayers: case cudaDevAttrMaxSurface2DLayeredLayers:
+      return 2048;
+    case cudaDevAttrMaxTextureCubemapLayeredLayers: return 2046;
+    case cudaDevAttrMaxTexture2DLinearHeight: return 65000;
+    case cudaDevAttrMaxTexture2DLinearPitch: return 2097120;
+    case cudaDevAttrMaxTexture1DLinearWidth: return 268435456;
     // clang-format on
+    case cudaDevAttrEccEnabled:
+    case cudaDevAttrHostRegisterReadOnlySupported:
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrCanMapHostMemory:
     case cudaDevAttrConcurrentKernels:
@@ -65,9 +93,45 @@ int attribute(cudaDeviceAttr which) {
   }
 }
 
-cudaDeviceProp properties() {
+void describe_images(cudaDeviceProp& p) {
+  const auto fill = [](int* limits, std::initializer_list<cudaDeviceAttr> which) {
+    std::ranges::transform(which, limits, attribute);
+  };
+  p.surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment);
+  fill(&p.maxTexture1D, {cudaDevAttrMaxTexture1DWidth});
+  fill(p.maxTexture2D, {cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DHeight});
+  fill(p.maxTexture3D,
+       {cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth});
+  fill(p.maxTexture2DLinear,
+       {cudaDevAttrMaxTexture2DLinearWidth, cudaDevAttrMaxTexture2DLinearHeight,
+        cudaDevAttrMaxTexture2DLinearPitch});
+  fill(p.maxTexture2DGather,
+       {cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight});
+  fill(p.maxTexture1DLayered,
+       {cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture1DLayeredLayers});
+  fill(p.maxTexture2DLayered,
+       {cudaDevAttrMaxTexture2DLayeredWidth, cudaDevAttrMaxTexture2DLayeredHeight,
+        cudaDevAttrMaxTexture2DLayeredLayers});
+  fill(&p.maxTextureCubemap, {cudaDevAttrMaxTextureCubemapWidth});
+  fill(p.maxTextureCubemapLayered,
+       {cudaDevAttrMaxTextureCubemapLayeredWidth, cudaDevAttrMaxTextureCubemapLayeredLayers});
+  fill(&p.maxSurface1D, {cudaDevAttrMaxSurface1DWidth});
+  fill(p.maxSurface2D, {cudaDevAttrMaxSurface2DWidth, cudaDevAttrMaxSurface2DHeight});
+  fill(p.maxSurface3D,
+       {cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight, cudaDevAttrMaxSurface3DDepth});
+  fill(p.maxSurface1DLayered,
+       {cudaDevAttrMaxSurface1DLayeredWidth, cudaDevAttrMaxSurface1DLayeredLayers});
+  fill(p.maxSurface2DLayered,
+       {cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight,
+        cudaDevAttrMaxSurface2DLayeredLayers});
+}
+
+cudaDeviceProp properties(int device) {
   cudaDeviceProp p{};
   std::strncpy(p.name, hardware::kName, sizeof p.name - 1);
+  describe_images(p);
+  p.pciBusID = device;
+  p.ECCEnabled = 1;
   p.totalGlobalMem = hardware::kMemoryBytes;
   for (int axis = 0; axis < 3; ++axis) {
     p.maxThreadsDim[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
@@ -104,13 +168,15 @@ cudaDeviceProp properties() {
 }  // namespace
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
-  return ApiCall(__func__).returns(device == 0 ? answer(result, properties())
-                                               : cudaErrorInvalidDevice);
+  return ApiCall(__func__).returns(Runtime::get().has_device(device)
+                                       ? answer(result, properties(device))
+                                       : cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device) {
   ApiCall call(__func__);
-  if (device != 0) return call.returns(cudaErrorInvalidDevice);
+  if (!call.runtime.has_device(device)) return call.returns(cudaErrorInvalidDevice);
+  if (which == cudaDevAttrPciBusId) return call.returns(answer(value, device));
   const bool is_known = which >= cudaDevAttrMaxThreadsPerBlock && which < cudaDevAttrMax;
   return call.returns(is_known ? answer(value, attribute(which)) : cudaErrorInvalidValue);
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "capture/emulator/api/call.hpp"
+#include "capture/emulator/api/commands.hpp"
 
 using namespace warpwatch;
 using namespace warpwatch::emulator;
@@ -12,18 +13,13 @@ namespace {
 constexpr int kLeastPriority = 0, kGreatestPriority = -5;
 constexpr Nanoseconds kCallbackTime = 20'000;
 
-/// A handle is a number that looks like a pointer, so that a stale one is only ever looked up.
-template <typename Handle>
-Handle handle_for(std::uint64_t id) {
-  return reinterpret_cast<Handle>(0x5'0000'0000 + 16 * id);
-}
-
 cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
   return serve(name, CallKind::kCreateStream, [&](ApiCall& call) {
     if (!handle || flags > cudaStreamNonBlocking) return cudaErrorInvalidValue;
     const StreamId id = call.record().stream = call.runtime.recorder.add_stream(
-        {call.id(), flags != 0, std::clamp(priority, kGreatestPriority, kLeastPriority)});
-    *handle = handle_for<cudaStream_t>(id);
+        {call.id(), flags != 0, std::clamp(priority, kGreatestPriority, kLeastPriority),
+         Runtime::current_device()});
+    *handle = call.runtime.new_handle<cudaStream_t>();
     call.runtime.streams[*handle] = id;
     return cudaSuccess;
   });
@@ -33,37 +29,95 @@ cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) 
   return serve(name, [&](Runtime& runtime) {
     constexpr unsigned kFlags =
         cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
-    if (!handle || (flags & ~kFlags) != 0) return cudaErrorInvalidValue;
-    *handle = handle_for<cudaEvent_t>(runtime.events_made);
-    runtime.events[*handle] = {runtime.events_made++, flags};
+    const bool shares_times =
+        (flags & (cudaEventInterprocess | cudaEventDisableTiming)) == cudaEventInterprocess;
+    if (!handle || (flags & ~kFlags) != 0 || shares_times) return cudaErrorInvalidValue;
+    *handle = runtime.new_handle<cudaEvent_t>();
+    runtime.events[*handle] = {
+        .id = runtime.events_made++, .flags = flags, .device = Runtime::current_device()};
     return cudaSuccess;
   });
 }
 
-cudaError_t record_event(const char* name, cudaEvent_t event_handle, cudaStream_t handle) {
+cudaError_t record_event(const char* name, cudaEvent_t event_handle, cudaStream_t handle,
+                         unsigned flags) {
   return serve(name, CallKind::kRecordEvent, handle, [&](ApiCall& call, StreamId stream) {
     Event* const event = call.use_event(event_handle);
-    if (!event) return cudaErrorInvalidResourceHandle;
-    event->mark = call.runtime.enqueue({.stream = stream});
+    if (!event || event->device != call.runtime.recorder.trace().streams[stream].device) {
+      return cudaErrorInvalidResourceHandle;
+    }
+    if (flags > cudaEventRecordExternal) return cudaErrorInvalidValue;
+    if (flags == cudaEventRecordExternal || !capture_of(call.runtime, stream)) {
+      return submit(call, stream, record_command(event_handle));
+    }
+    capture_record(call, stream, *event);
     return cudaSuccess;
   });
 }
 
-cudaError_t call_back(const char* name, cudaStream_t handle,
-                      std::function<void(cudaError_t)> function) {
-  return serve(name, CallKind::kHostFunction, handle, [&](ApiCall& call, StreamId stream) {
+Command callback_command(std::function<void(cudaError_t)> function) {
+  const auto queue = [function = std::move(function)](ApiCall& call, StreamId stream) {
+    const auto perform = [&runtime = call.runtime, function, id = call.id(),
+                          stack = call.stack()](Work&) {
+      if (runtime.is_exiting) return;
+      // It may wake the host, whose later calls then follow it.
+      trace::HostCall& record = runtime.recorder.trace().calls[id];
+      record.ran_before = runtime.next_call;
+      runtime.recorder.journal().write(id, record, stack);
+      function(runtime.sticky_error);
+    };
     call.runtime.enqueue({.engine = Engine::kHost,
                           .stream = stream,
                           .duration = kCallbackTime,
                           .is_visible = true,
-                          .perform = [&runtime = call.runtime, function](Work&) {
-                            if (!runtime.is_exiting) function(runtime.sticky_error);
-                          }});
+                          .may_wait_for_host = true,
+                          .perform = perform});
     return cudaSuccess;
+  };
+  return {.type = cudaGraphNodeTypeHost, .queue = queue, .kind = CallKind::kHostFunction};
+}
+
+cudaError_t ask_event(const char* name, CallKind kind, cudaEvent_t handle,
+                      cudaError_t (Runtime::*ask)(const WorkHandle&)) {
+  return serve(name, kind, [&](ApiCall& call) {
+    const Event* const event = call.use_event(handle);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    if (const cudaError_t error = objection_of_captures(*event)) return error;
+    return event->mark ? (call.runtime.*ask)(event->mark) : cudaSuccess;
   });
 }
 
 }  // namespace
+
+Command emulator::host_command(const cudaHostNodeParams& parameters) {
+  if (!parameters.fn) return {.error = cudaErrorInvalidValue};
+  Command command = callback_command([=](cudaError_t status) {
+    if (status == cudaSuccess) parameters.fn(parameters.userData);
+  });
+  command.parameters = parameters;
+  return command;
+}
+
+Command emulator::record_command(cudaEvent_t handle) {
+  const auto queue = [=](ApiCall& call, StreamId stream) {
+    Event* const event = call.use_event(handle);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    event->mark = call.runtime.enqueue({.stream = stream});
+    event->capture = nullptr;
+    return cudaSuccess;
+  };
+  return {.type = cudaGraphNodeTypeEventRecord, .queue = queue, .kind = CallKind::kRecordEvent};
+}
+
+Command emulator::wait_command(cudaEvent_t handle) {
+  const auto queue = [=](ApiCall& call, StreamId stream) {
+    const Event* const event = call.use_event(handle);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    if (event->mark) call.runtime.enqueue({.stream = stream, .after = {event->mark}});
+    return cudaSuccess;
+  };
+  return {.type = cudaGraphNodeTypeWaitEvent, .queue = queue, .kind = CallKind::kStreamWaitEvent};
+}
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return create_stream(__func__, stream, 0, 0); }
 
@@ -102,9 +156,10 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID,
                [&](ApiCall&, StreamId) { return value ? cudaSuccess : cudaErrorInvalidValue; });
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* status) {
-  return serve(__func__, CallKind::kOther, handle,
-               [&](ApiCall&, StreamId) { return answer(status, cudaStreamCaptureStatusNone); });
+cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* device) {
+  return serve(__func__, CallKind::kOther, handle, [&](ApiCall& call, StreamId stream) {
+    return answer(device, call.runtime.recorder.trace().streams[stream].device);
+  });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
@@ -114,8 +169,9 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return serve(__func__, CallKind::kSyncDevice,
-               [](ApiCall& call) { return call.runtime.finish_all(); });
+  return serve(__func__, CallKind::kSyncDevice, [](ApiCall& call) {
+    return call.runtime.finish(call.runtime.queue.end_of_device(call.record().device));
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
@@ -130,23 +186,31 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) {
   });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event_handle, unsigned flags) {
   return serve(__func__, CallKind::kStreamWaitEvent, handle, [&](ApiCall& call, StreamId stream) {
     const Event* const event = call.use_event(event_handle);
     if (!event) return cudaErrorInvalidResourceHandle;
-    if (event->mark) call.runtime.enqueue({.stream = stream, .after = {event->mark}});
-    return cudaSuccess;
+    if (flags > cudaEventWaitExternal) return cudaErrorInvalidValue;
+    const bool is_in_capture =
+        flags != cudaEventWaitExternal && (event->capture || capture_of(call.runtime, stream));
+    return is_in_capture ? capture_wait(call, stream, *event)
+                         : submit(call, stream, wait_command(event_handle));
   });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned) {
-  return call_back(__func__, stream, [=](cudaError_t status) { callback(stream, status, data); });
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags) {
+  return serve(__func__, CallKind::kHostFunction, handle, [&](ApiCall& call, StreamId stream) {
+    if (!callback || flags != 0) return cudaErrorInvalidValue;
+    if (capture_of(call.runtime, stream)) return cudaErrorStreamCaptureUnsupported;
+    return submit(call, stream,
+                  callback_command([=](cudaError_t status) { callback(handle, status, data); }));
+  });
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(__func__, stream, [=](cudaError_t status) {
-    if (status == cudaSuccess) function(data);
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
+  return serve(__func__, CallKind::kHostFunction, handle, [&](ApiCall& call, StreamId stream) {
+    return submit(call, stream, host_command({function, data}));
   });
 }
 
@@ -163,27 +227,19 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return record_event(__func__, event, stream);
+  return record_event(__func__, event, stream, 0);
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-  return record_event(__func__, event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return record_event(__func__, event, stream, flags);
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
-  return serve(__func__, CallKind::kSyncEvent, [&](ApiCall& call) {
-    const Event* const event = call.use_event(handle);
-    if (!event) return cudaErrorInvalidResourceHandle;
-    return event->mark ? call.runtime.finish(event->mark) : cudaSuccess;
-  });
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return ask_event(__func__, CallKind::kSyncEvent, event, &Runtime::finish);
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t handle) {
-  return serve(__func__, CallKind::kQueryEvent, [&](ApiCall& call) {
-    const Event* const event = call.use_event(handle);
-    if (!event) return cudaErrorInvalidResourceHandle;
-    return event->mark ? call.runtime.query(event->mark) : cudaSuccess;
-  });
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return ask_event(__func__, CallKind::kQueryEvent, event, &Runtime::query);
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
@@ -192,7 +248,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     const Event* const events[] = {call.use_event(start), call.use_event(end)};
     for (const Event* event : events) {
       const bool has_time = event && event->mark && (event->flags & cudaEventDisableTiming) == 0;
-      if (!has_time) return cudaErrorInvalidResourceHandle;
+      if (!has_time || event->device != events[0]->device) return cudaErrorInvalidResourceHandle;
     }
     for (const Event* event : events) {
       if (const cudaError_t error = call.runtime.query(event->mark)) return error;

@@ -2,6 +2,7 @@
 #include "capture/emulator/decode/decode.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/rounding.hpp"
 #include "capture/emulator/decode/decoder.hpp"
@@ -89,6 +90,11 @@ void Decoder::lay_out_stack() {
   if (function_.is_kernel) return;
   for (const Index id : function_.parameters) routine.parameters.push_back(stack_[id]);
   for (const Index id : function_.results) routine.results.push_back(stack_[id]);
+}
+
+StackRange Decoder::reserve_stack(std::uint32_t bytes) {
+std::uint32_t& end = program().routines[function_index_].stack_bytes;
+return {std::exchange(end, end + round_up(bytes, kFrameAlignment)), bytes};
 }
 
 void Decoder::decode_function() {

@@ -6,43 +6,12 @@
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
 #include "capture/emulator/instructions/lane_memory.hpp"
+#include "capture/emulator/instructions/lane_call.hpp"
 
 namespace warpwatch::emulator {
 namespace {
 
 using U64 = std::uint64_t;
-
-/// One lane's view of a call.
-class LaneCall {
- public:
-  LaneCall(Warp& warp, const Op& op, int lane)
-      : memory(warp, lane),
-        site_(warp.block().program().calls[op.immediate]),
-        frame_(kLocalWindow + warp.frame().stack_base) {}
-
-  U64 argument(std::size_t nth) const {
-    if (nth >= site_.arguments.size()) return 0;
-    return memory.number(frame_ + site_.arguments[nth].offset,
-                         std::min(site_.arguments[nth].bytes, 8U));
-  }
-
-  void give(U64 result) const {
-    if (site_.results.empty()) return;
-    memory.write(frame_ + site_.results[0].offset, &result, std::min(site_.results[0].bytes, 8U));
-  }
-
-  std::string text_at(U64 address) const {
-    std::string text;
-    while (const U64 byte = memory.number(address++, 1)) text += static_cast<char>(byte);
-    return text;
-  }
-
-  const LaneMemory memory;
-
- private:
-  const CallSite& site_;
-  U64 frame_;
-};
 
 template <typename... Values>
 std::string formatted(const std::string& format, Values... values) {
@@ -154,7 +123,10 @@ const Op* deallocate(Warp& warp, const Op& op) {
 }  // namespace
 
 Handler built_in_function(Decoder& decoder, std::string_view name) {
-  if (name == "vprintf") return print;
+  if (name == "vprintf") {
+    decoder.program().prints = true;
+    return print;
+  }
   if (name == "__assertfail") return fail_assertion;
   if (name != "malloc" && name != "free") throw Unsupported{std::string(name)};
   decoder.program().blocks_interact = decoder.program().uses_heap = true;

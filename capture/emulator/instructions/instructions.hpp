@@ -32,6 +32,9 @@ void decode_mbarrier(Decoder& decoder);
 void decode_cluster(Decoder& decoder);
 /// A call of a function that the driver supplies.
 Handler built_in_function(Decoder& decoder, std::string_view name);
+/// The same for one of the device runtime; null for any other.
+Handler device_runtime_function(Decoder& decoder, std::string_view name, CallSite& site);
+void decode_image(Decoder& decoder);
 
 // Pieces that several families need. Each gives the slot of its result.
 

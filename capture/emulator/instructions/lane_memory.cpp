@@ -127,8 +127,9 @@ trace::WarpEvent* record_scattered(Warp& warp, const Op& op, std::span<const Pla
 
 bool note_access_fault(Warp& warp, const Op& op, int lane, std::uint64_t address, Fault fault) {
   if (fault == Fault::kNothing) return false;
-  warp.block().note_fault(fault);
+  // The hardware lets an access into the next array pass.
   if (is_in_window(address, kLocalWindow) && note_overrun(warp, op, lane, address)) return false;
+  warp.block().note_fault(fault);
   return op.site == kNone || is_private(address);
 }
 

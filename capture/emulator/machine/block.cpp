@@ -127,7 +127,9 @@ const Extent& Block::extent_at(std::uint64_t address) {
   const Allocation* allocation = launch_->memory->nearest(address);
   if (!allocation) return kNoGlobal;
   allocation->prepare();
-  return recent_[oldest_recent_++ % recent_.size()] = allocation->extent;
+  Extent& extent = recent_[oldest_recent_++ % recent_.size()] = allocation->extent;
+  if (!launch_->reaches(*allocation)) extent.bytes = 0;
+  return extent;
 }
 
 void Block::note_readiness(const Warp& warp) {

@@ -9,6 +9,8 @@
 #include "capture/emulator/machine/heap.hpp"
 #include "capture/emulator/machine/memory.hpp"
 #include "capture/emulator/machine/program.hpp"
+#include "capture/emulator/machine/texture_unit.hpp"
+#include "capture/emulator/machine/child_launches.hpp"
 
 namespace warpwatch::emulator {
 
@@ -42,6 +44,13 @@ struct LaunchContext {
 
   const DeviceMemory* memory = nullptr;
   Heap* heap = nullptr;
+  ChildLaunches* children = nullptr;
+/// Bit n is set for its own device and for each peer.
+  std::uint64_t devices = 1;
+  /// Those objects count that were there at the call.
+  const BoundTextures* textures = nullptr;
+  trace::CallId call = 0;
+  trace::DeviceId device = 0;
   std::uint64_t seed = 0;
   trace::Schedule schedule = trace::Schedule::kMixed;
   /// Set from outside to end the launch where it stands.
@@ -53,6 +62,10 @@ struct LaunchContext {
   Cycles issue_interval = 1;
   /// Each warp's `threadIdx`: x, y and z.
   std::vector<std::array<Register, 3>> thread_indices;
+
+  bool reaches(const Allocation& allocation) const {
+    return allocation.kind != trace::RegionKind::kDevice || (devices >> allocation.device & 1) != 0;
+  }
 
   /// Works out the last three from the shape and the occupancy.
   void complete();

@@ -56,19 +56,21 @@ std::uint64_t DeviceMemory::reserve_addresses(std::uint64_t bytes) {
 }
 
 Allocation* DeviceMemory::allocate(std::uint64_t bytes, trace::RegionKind kind,
-                                   trace::RegionId region, trace::Space space) {
+                                   trace::RegionId region, trace::Space space,
+                                   trace::DeviceId device) {
   const bool on_device = kind != trace::RegionKind::kPinned;
-  if (bytes > hardware::kMemoryBytes - (on_device ? device_bytes_ : 0)) return nullptr;
+  if (bytes > hardware::kMemoryBytes - (on_device ? device_bytes_[device] : 0)) return nullptr;
   const std::uint64_t base = reserve_addresses(bytes);
   Allocation& allocation = allocations_[base];
   allocation.kind = kind;
+  allocation.device = device;
   allocation.extent = {.base = base, .bytes = bytes, .region = region, .space = space};
   allocation.extent.data = obtain_bytes(allocation);
   if (!allocation.extent.data) {
     allocations_.erase(base);
     return nullptr;
   }
-  if (on_device) device_bytes_ += bytes;
+  if (on_device) device_bytes_[device] += bytes;
   if (allocation.is_host_visible()) allocation.prepare();
   return &allocation;
 }
@@ -89,7 +91,9 @@ void DeviceMemory::free(Allocation& allocation) {
     allocations_.erase(std::uint64_t{extent.base});
     return;
   }
-  if (allocation.kind != trace::RegionKind::kPinned) device_bytes_ -= extent.bytes;
+  if (allocation.kind != trace::RegionKind::kPinned) {
+    device_bytes_[allocation.device] -= extent.bytes;
+  }
   if (is_mapped(allocation)) {
     munmap(extent.data, extent.bytes);
   } else {

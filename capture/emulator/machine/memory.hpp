@@ -71,6 +71,7 @@ class Allocation {
   bool borrowed = false;
   bool freed = false;
   std::uint32_t flags = 0;
+  trace::DeviceId device = 0;
 
   bool is_host_visible() const {
     return kind == trace::RegionKind::kPinned || kind == trace::RegionKind::kManaged;
@@ -94,7 +95,7 @@ class DeviceMemory {
 
   /// Null if there is not that much. The host can reach pinned and managed memory at its address.
   Allocation* allocate(std::uint64_t bytes, trace::RegionKind kind, trace::RegionId region,
-                       trace::Space space = trace::Space::kGlobal);
+                       trace::Space space = trace::Space::kGlobal, trace::DeviceId device = 0);
   Allocation& borrow(void* data, std::uint64_t bytes, trace::RegionId region);
   void free(Allocation& allocation);
 
@@ -104,14 +105,14 @@ class DeviceMemory {
   const Allocation* nearest(std::uint64_t address) const;
 
   std::map<std::uint64_t, Allocation>& allocations() { return allocations_; }
-  std::uint64_t device_bytes_in_use() const { return device_bytes_; }
+  std::uint64_t bytes_in_use(trace::DeviceId device) { return device_bytes_[device]; }
 
  private:
   std::uint64_t reserve_addresses(std::uint64_t bytes);
 
   std::map<std::uint64_t, Allocation> allocations_;
   std::uint64_t next_address_ = kFirstAllocation;
-  std::uint64_t device_bytes_ = 0;
+  std::map<trace::DeviceId, std::uint64_t> device_bytes_;
 };
 
 }  // namespace warpwatch::emulator

@@ -101,6 +101,8 @@ struct Routine {
 /// Where a call's arguments and results lie in the caller's frame.
 struct CallSite {
   std::vector<StackRange> arguments, results;
+/// For what a function of the device runtime hands out.
+StackRange buffer;
 };
 
 struct OwnArray {
@@ -164,6 +166,7 @@ struct DecodedKernel {
   /// Whether its blocks may wait for or signal to each other, or ask where and when they run.
   bool blocks_interact = false;
   bool uses_heap = false;
+  bool prints = false;
 };
 
 }  // namespace warpwatch::emulator

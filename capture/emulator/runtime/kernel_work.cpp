@@ -28,7 +28,8 @@ std::uint64_t driver_memory(Runtime& runtime, const char* name, std::uint64_t by
 
 void provide_driver_memory(Runtime& runtime, const trace::Launch& described,
                            LaunchContext& launch) {
-  Runtime::DeviceSettings& settings = runtime.settings;
+  Runtime::DeviceSettings& settings = runtime.devices[described.device].settings;
+  settings.has_printed |= launch.program->prints;
   if (launch.program->uses_heap && !settings.heap) {
     const std::uint64_t bytes = settings.limits[cudaLimitMallocHeapSize];
     settings.heap.emplace(driver_memory(runtime, "heap", bytes), bytes);
@@ -171,10 +172,12 @@ void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation
   ClashFinder clashes(recorder.trace(), runtime.guard.take_touches(work));
   GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
   if (clashes.has_touches()) observer.inspect = [&](const auto& log) { clashes.inspect(log); };
-  launch.heap = runtime.settings.heap ? &*runtime.settings.heap : nullptr;
+  std::optional<Heap>& heap = runtime.devices[launch.device].settings.heap;
+  launch.heap = heap ? &*heap : nullptr;
+  runtime.module.select_device(launch.device);
 
   recorder.begin_operation(operation);
-  GridResult result = runtime.grid.run(launch, work.time.start, observer);
+  GridResult result = runtime.grid_of(launch.device).run(launch, work.time.start, observer);
   // First, since a program that was told to stop may be killed before its checks end.
   if (result.hang && result.side_effects.aborted.empty()) {
     recorder.journal().write(*result.hang);
@@ -203,6 +206,10 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
       .dynamic_shared_bytes = static_cast<std::uint32_t>(described.dynamic_shared_bytes),
       .cluster = described.cluster,
       .memory = &runtime.memory,
+      .devices = described.peers | std::uint64_t{1} << described.device,
+      .textures = &runtime.textures,
+      .call = described.call,
+      .device = described.device,
       .seed = trace.options.seed,
       .schedule = trace.options.schedule,
       .stop = &runtime.stop,
@@ -223,6 +230,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
       {.engine = Engine::kSms,
        .stream = stream,
        .is_visible = !claims.empty(),
+       .may_wait_for_host = !claims.empty() && launch.program->blocks_interact,
        .perform = [&runtime, launch = std::move(launch), operation](
                       Work& work) mutable { run_kernel(runtime, launch, operation, work); }},
       claims);

@@ -18,7 +18,10 @@ Recorder::Recorder()
                      .clock_khz = hardware::kClockKhz,
                      .copy_engines = hardware::kCopyEngines,
                      .limits = hardware::kLimits};
-  journal_.write(trace_.device());
+  trace_.devices.resize(trace_.options.gpus, trace::Device(trace_.device()));
+  for (trace::DeviceId id = 0; id < trace_.devices.size(); ++id) {
+    journal_.write(trace_.device(), id);
+  }
 }
 
 void Recorder::put_region(trace::RegionId id, const trace::Region& region) {
@@ -35,7 +38,8 @@ trace::StreamId Recorder::add_stream(const trace::Stream& stream) {
 
 std::uint32_t Recorder::add_operation(const trace::Operation& operation) {
   trace_.operations.push_back(operation);
-  journal_.write(trace_.operations.size() - 1, operation);
+  trace_.operations.back().device = trace_.streams[operation.stream].device;
+  journal_.write(trace_.operations.size() - 1, trace_.operations.back());
   return trace_.operations.size() - 1;
 }
 

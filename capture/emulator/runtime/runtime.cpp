@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "capture/emulator/runtime/errors.hpp"
 #include "capture/journal/crash.hpp"
+#include "capture/preload/host_clocks.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -65,10 +66,31 @@ Runtime& Runtime::get() {
   return *runtime;
 }
 
-Runtime::Runtime() {
+Runtime::Runtime() : devices(recorder.trace().options.gpus) {
   std::signal(SIGTERM, on_terminate);
   capture::record_crashes(recorder.journal(), on_fatal_signal);
   std::atexit(on_exit);
+  capture::record_clock_readings(recorder.journal(), [this] { return next_call.load(); });
+}
+
+trace::DeviceId& Runtime::current_device() {
+  static thread_local trace::DeviceId device = 0;
+  return device;
+}
+
+Grid& Runtime::grid_of(trace::DeviceId device) {
+  std::unique_ptr<Grid>& grid = devices[device].grid;
+  if (!grid) grid = std::make_unique<Grid>(recorder.trace(), recorder.checker(), recorder.sample());
+  return *grid;
+}
+
+trace::StreamId Runtime::default_stream() {
+  if (current_device() == 0) return trace::kDefaultStream;
+  trace::StreamId& stream = devices[current_device()].default_stream;
+  if (stream == kNone) {
+    stream = recorder.add_stream({.device = current_device(), .is_default = true});
+  }
+  return stream;
 }
 
 WorkHandle Runtime::enqueue(Work work, const std::vector<Claim>& claims, trace::CallId copier) {
@@ -78,8 +100,7 @@ WorkHandle Runtime::enqueue(Work work, const std::vector<Claim>& claims, trace::
   if (work.engine == Engine::kHost && !std::exchange(is_watching_, true)) {
     std::thread(&Runtime::watch_for_idle_host, this).detach();
   }
-  const bool is_blocking = !recorder.trace().streams[work.stream].non_blocking;
-  WorkHandle added = queue.add(std::move(work), is_blocking);
+  WorkHandle added = queue.add(std::move(work));
   guard.claim(added, claims, copier);
   return added;
 }
@@ -116,6 +137,14 @@ void Runtime::run_work(const std::function<void()>& run) {
   }
   run();
   guard.restore();
+  std::erase_if(to_be_freed_, [&](const auto& entry) {
+    const auto is_retired = [](const WorkHandle& work) {
+      return work->status == Work::Status::kRetired;
+    };
+    if (!std::ranges::all_of(entry.second->after, is_retired)) return false;
+    if (!entry.first->freed) memory.free(*entry.first);
+    return true;
+  });
   recorder.write_tally();
   work_is_running = false;
   std::fesetenv(&environment);
@@ -126,11 +155,24 @@ cudaError_t Runtime::finish(const WorkHandle& work) {
   if (queue.pending().empty()) return sticky_error;
   const Nanoseconds before = queue.now();
   run_work([&] { queue.finish(work); });
+  if (!queue.may_wait_for_host(queue.end_of_all())) polls_put_off_ = 0;
   if (queue.now() > before) queue.spend(kWakeUpDelay);
   return sticky_error;
 }
 
+/// Running such work would hang a host that signals only after it has polled. One that keeps
+/// polling is waiting for the work instead.
+bool Runtime::puts_off_poll(const WorkHandle& work) {
+  constexpr std::uint32_t kMostPolls = 256;
+  constexpr std::chrono::seconds kLongestTime{1};
+  if (!queue.may_wait_for_host(work)) return false;
+  const auto now = std::chrono::steady_clock::now();
+  if (polls_put_off_++ == 0) first_poll_ = now;
+  return polls_put_off_ <= kMostPolls && now - first_poll_ < kLongestTime;
+}
+
 cudaError_t Runtime::query(const WorkHandle& work) {
+  if (puts_off_poll(work)) return cudaErrorNotReady;
   if (work->status == Work::Status::kQueued) run_work([&] { queue.schedule(work); });
   if (work->time.end <= queue.now()) return finish(work);
   // A loop that polls gets through a long wait in few rounds.
@@ -139,19 +181,31 @@ cudaError_t Runtime::query(const WorkHandle& work) {
 }
 
 Allocation* Runtime::allocate(std::uint64_t bytes, trace::Region region) {
-  Allocation* const allocation = memory.allocate(bytes, region.kind, recorder.next_region());
+  Allocation* const allocation = memory.allocate(bytes, region.kind, recorder.next_region(),
+                                                 trace::Space::kGlobal, current_device());
   if (!allocation) return nullptr;
   region.base = allocation->extent.base;
   region.bytes = bytes;
+  region.device = current_device();
   recorder.put_region(allocation->extent.region, region);
   return allocation;
 }
 
-void Runtime::free(Allocation& allocation, trace::CallId call) {
+void Runtime::note_freed(const Allocation& allocation, trace::CallId call) {
   trace::Region region = recorder.trace().regions[allocation.extent.region];
-  region.freed_by = call;
+  region.freed_by = std::min(region.freed_by, call);
   recorder.put_region(allocation.extent.region, region);
+}
+
+void Runtime::free(Allocation& allocation, trace::CallId call) {
+  note_freed(allocation, call);
   memory.free(allocation);
+}
+
+void Runtime::free_later(Allocation& allocation, trace::CallId call) {
+  note_freed(allocation, call);
+  if (queue.pending().empty()) return memory.free(allocation);
+  to_be_freed_.emplace_back(&allocation, queue.end_of_all());
 }
 
 trace::Address Runtime::name_of(std::uint64_t address) const {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
 
 #include "capture/emulator/grid/grid.hpp"
 #include "capture/emulator/runtime/device_module.hpp"
+#include "capture/emulator/runtime/graph.hpp"
 #include "capture/emulator/runtime/host_guard.hpp"
 #include "capture/emulator/runtime/recorder.hpp"
 #include "capture/emulator/runtime/work_queue.hpp"
@@ -26,6 +29,10 @@ struct Event {
   unsigned flags = 0;
   /// Null until it is recorded.
   WorkHandle mark;
+  trace::DeviceId device = 0;
+  /// Where a capture stood, if it was last recorded in one.
+  std::shared_ptr<Capture> capture;
+  std::vector<cudaGraphNode_t> nodes;
 };
 
 class Runtime {
@@ -47,6 +54,8 @@ class Runtime {
   /// Allocates memory with a region of its own. Null if there is no room.
   Allocation* allocate(std::uint64_t bytes, trace::Region region);
   void free(Allocation& allocation, trace::CallId call);
+  /// The same, but the bytes stay until the work that is queued now has run.
+  void free_later(Allocation& allocation, trace::CallId call);
   trace::Address name_of(std::uint64_t address) const;
 
   /// True only within a callback, for whoever holds `mutex`.
@@ -59,8 +68,7 @@ class Runtime {
   Recorder recorder;
   DeviceMemory memory;
   DeviceModule module{recorder, memory};
-  Grid grid{recorder.trace(), recorder.checker(), recorder.sample()};
-  WorkQueue queue;
+  WorkQueue queue{recorder.trace()};
   HostGuard guard{mutex, [this](const WorkHandle& work) { finish(work); }};
 
   /// Set by SIGTERM while work is running.
@@ -73,31 +81,64 @@ class Runtime {
   std::map<cudaStream_t, trace::StreamId> streams;
   std::map<cudaEvent_t, Event> events;
   trace::CudaEventId events_made = 0;
+  std::map<cudaArray_const_t, capture::CudaArray> arrays;
+  BoundTextures textures;
+  Graphs graphs;
 
   /// What `cudaDeviceReset` puts back.
   struct DeviceSettings {
-    unsigned flags = cudaDeviceMapHost;
+    unsigned flags = 0;
     cudaFuncCache cache = cudaFuncCachePreferNone;
     std::map<cudaLimit, std::size_t> limits = {
         {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 8650752},
         {cudaLimitMallocHeapSize, 8 << 20},   {cudaLimitDevRuntimePendingLaunchCount, 2048},
-        {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
+        {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 9830400}};
     std::map<trace::KernelId, std::uint32_t> dynamic_shared_limits;
     std::set<trace::KernelId> with_large_clusters;
     std::optional<Heap> heap;
     std::uint64_t grid_workspace = 0;
-  } settings;
+    std::map<trace::KernelId, int> carveouts;
+    /// Bit n is set if its kernels may reach the memory of device n.
+    std::uint64_t peers = 0;
+    bool has_printed = false;
+  };
+  struct Device {
+    DeviceSettings settings;
+    std::unique_ptr<Grid> grid;
+    trace::StreamId default_stream = kNone;
+  };
+  std::deque<Device> devices;
+
+  /// Of the calling thread.
+  static trace::DeviceId& current_device();
+  bool has_device(int device) const { return static_cast<unsigned>(device) < devices.size(); }
+  DeviceSettings& settings() { return devices[current_device()].settings; }
+  Grid& grid_of(trace::DeviceId device);
+  trace::StreamId default_stream();
+  /// A number that looks like a pointer, so that a stale one is only ever looked up.
+  template <typename Handle>
+  Handle new_handle() {
+    return reinterpret_cast<Handle>(0x5'0000'0000 + 16 * ++handles_made_);
+  }
 
   /// Writes the call in progress, if there is one, as if it ended now.
   std::function<void()> write_open_call;
   std::uint64_t calls_made = 0, calls_left_out = 0;
+  /// The number of the next call, for those who do not hold `mutex`.
+  std::atomic<trace::CallId> next_call = 0;
 
  private:
   Runtime();
   void run_work(const std::function<void()>& run);
   void watch_for_idle_host();
+  bool puts_off_poll(const WorkHandle& work);
+  void note_freed(const Allocation& allocation, trace::CallId call);
 
   bool is_watching_ = false;
+  std::uint64_t handles_made_ = 0;
+  std::vector<std::pair<Allocation*, WorkHandle>> to_be_freed_;
+  std::uint32_t polls_put_off_ = 0;
+  std::chrono::steady_clock::time_point first_poll_;
 };
 
 }  // namespace warpwatch::emulator

@@ -20,6 +20,9 @@ struct Side {
   const Allocation* allocation = nullptr;
 
   bool is_on_device() const { return allocation && allocation->kind != trace::RegionKind::kPinned; }
+  bool is_allocated_on_device() const {
+    return allocation && allocation->kind == trace::RegionKind::kDevice;
+  }
   bool is_host_visible() const { return !allocation || allocation->is_host_visible(); }
   trace::Address name() const {
     return allocation ? allocation->extent.name(address) : trace::Address{};
@@ -54,6 +57,11 @@ struct Job {
   std::uint64_t bytes() const { return transfer.width * transfer.rows; }
   bool is_pageable() const { return !to.allocation || (!transfer.fill && !from.allocation); }
 
+  bool is_between_devices() const {
+    return to.is_allocated_on_device() && from.is_allocated_on_device() &&
+           to.allocation->device != from.allocation->device;
+  }
+
   OperationKind kind() const {
     if (transfer.fill) return OperationKind::kMemset;
     const bool to_device = to.is_on_device(), from_device = from.is_on_device();
@@ -69,6 +77,16 @@ struct Job {
     }
   }
 
+  void fill_row(std::uint8_t* row) const {
+    if (transfer.fill_bytes == 1) {
+      std::memset(row, static_cast<int>(*transfer.fill), transfer.width);
+      return;
+    }
+    for (std::uint64_t at = 0; at < transfer.width; at += transfer.fill_bytes) {
+      std::memcpy(row + at, &*transfer.fill, transfer.fill_bytes);
+    }
+  }
+
   void move_bytes() const {
     if (from.allocation) from.allocation->prepare();
     if (to.allocation) {
@@ -77,7 +95,7 @@ struct Job {
     }
     for (std::uint64_t row = 0; row < transfer.rows; ++row) {
       if (transfer.fill) {
-        std::memset(to.row(row), *transfer.fill, transfer.width);
+        fill_row(to.row(row));
       } else {
         std::memmove(to.row(row), staged.empty() ? from.row(row) : &staged[row * transfer.width],
                      transfer.width);
@@ -101,6 +119,7 @@ void perform(Runtime& runtime, const Job& job, const Work& work) {
   if (runtime.sticky_error != cudaSuccess) return;
   if (is_gone(job.to) || is_gone(job.from)) return runtime.fail(cudaErrorIllegalAddress);
   Recorder& recorder = runtime.recorder;
+  runtime.module.select_device(work.device);
   recorder.begin_operation(job.operation);
   job.move_bytes();
   recorder.end_operation(job.operation, work.time);
@@ -108,9 +127,9 @@ void perform(Runtime& runtime, const Job& job, const Work& work) {
 
 Work describe(const Job& job, trace::StreamId stream) {
   const OperationKind kind = job.kind();
-  const Engine engine = kind == OperationKind::kCopyToDevice ? Engine::kCopyIn
-                        : job.to.is_on_device()              ? Engine::kCopyOnDevice
-                                                             : Engine::kCopyOut;
+  const Engine engine = kind == OperationKind::kCopyToDevice                 ? Engine::kCopyIn
+                        : job.to.is_on_device() && !job.is_between_devices() ? Engine::kCopyOnDevice
+                                                                             : Engine::kCopyOut;
   const std::uint64_t speed = engine == Engine::kCopyOnDevice ? kDeviceSpeed
                               : job.is_pageable()             ? kPageableSpeed
                                                               : kPinnedSpeed;
@@ -127,10 +146,8 @@ bool must_wait(const Job& job, bool is_async) {
          (job.to.is_host_visible() || (job.from.allocation && job.from.is_host_visible()));
 }
 
-}  // namespace
-
-cudaError_t enqueue_transfer(Runtime& runtime, const Transfer& transfer, trace::CallId call,
-                             trace::StreamId stream) {
+/// Leaves `job` empty if there is nothing to do.
+cudaError_t plan(Runtime& runtime, const Transfer& transfer, std::shared_ptr<Job>& job) {
   const cudaMemcpyKind kind = transfer.kind;
   if (transfer.width == 0 || transfer.rows == 0) return cudaSuccess;
   if (static_cast<unsigned>(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
@@ -142,18 +159,33 @@ cudaError_t enqueue_transfer(Runtime& runtime, const Transfer& transfer, trace::
                     : find_side(runtime, transfer, transfer.source, transfer.source_pitch,
                                 kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
   if (!to || !from) return cudaErrorInvalidValue;
+  job = std::make_shared<Job>(Job{transfer, *to, *from});
+  return cudaSuccess;
+}
 
-  const bool is_async = runtime.recorder.trace().calls[call].async;
-  const auto job = std::make_shared<Job>(Job{transfer, *to, *from});
-  if (is_async && job->is_pageable() && to->is_on_device() && job->bytes() <= kStagingBytes) {
+}  // namespace
+
+cudaError_t check_transfer(Runtime& runtime, const Transfer& transfer) {
+  std::shared_ptr<Job> job;
+  return plan(runtime, transfer, job);
+}
+
+cudaError_t enqueue_transfer(Runtime& runtime, const Transfer& transfer, trace::CallId call,
+                             trace::StreamId stream) {
+  std::shared_ptr<Job> job;
+  if (const cudaError_t error = plan(runtime, transfer, job); !job) return error;
+  const trace::Trace& trace = runtime.recorder.trace();
+  const bool is_async = trace.calls[call].async, is_node = trace.calls[call].graph != kNone;
+  if (is_async && !is_node && job->is_pageable() && job->to.is_on_device() &&
+      job->bytes() <= kStagingBytes) {
     job->stage();
   }
   job->operation =
       runtime.recorder.add_operation({.kind = job->kind(),
                                       .call = call,
                                       .stream = stream,
-                                      .source = from->name(),
-                                      .destination = to->name(),
+                                      .source = job->from.name(),
+                                      .destination = job->to.name(),
                                       .bytes = job->bytes(),
                                       .rows = transfer.rows,
                                       .source_pitch = transfer.source_pitch,
@@ -162,8 +194,11 @@ cudaError_t enqueue_transfer(Runtime& runtime, const Transfer& transfer, trace::
                                                 job->kind() != OperationKind::kCopyOnDevice});
 
   Work work = describe(*job, stream);
+  work.is_barrier = job->is_between_devices() && trace.is_default_stream(stream);
   work.perform = [&runtime, job](Work& self) { perform(runtime, *job, self); };
-  if (must_wait(*job, is_async)) return runtime.finish(runtime.enqueue(std::move(work)));
+  if (!is_node && must_wait(*job, is_async)) {
+    return runtime.finish(runtime.enqueue(std::move(work)));
+  }
   runtime.enqueue(std::move(work), job->claims(), call);
   return cudaSuccess;
 }

@@ -20,21 +20,45 @@ bool has_timed_inputs(const Work& work) {
 WorkHandle WorkQueue::end_of(trace::StreamId stream, bool stream_is_blocking) const {
   const auto mark = std::make_shared<Work>();
   for (const auto& [id, tail] : tails_) {
-    const bool follows = id == stream || (stream == trace::kDefaultStream && tail.is_blocking) ||
-                         (id == trace::kDefaultStream && stream_is_blocking);
-    if (follows) mark->after.push_back(tail.work);
+    const bool is_tied = (trace_.is_default_stream(stream) && !trace_.streams[id].non_blocking) ||
+                         (trace_.is_default_stream(id) && stream_is_blocking);
+    if (id == stream || (is_tied && tail->device == trace_.streams[stream].device)) {
+      mark->after.push_back(tail);
+    }
   }
   return mark;
 }
 
+WorkHandle WorkQueue::end_of_device(trace::DeviceId device) const {
+  const auto mark = std::make_shared<Work>();
+  for (const WorkHandle& work : pending_) {
+    if (work->device == device || work->is_barrier) mark->after.push_back(work);
+  }
+  return mark;
+}
+
+bool WorkQueue::may_wait_for_host(const WorkHandle& target) {
+  mark_needed(target);
+  return std::ranges::any_of(pending_, [](const WorkHandle& work) {
+    return work->is_needed && work->may_wait_for_host && work->status < Status::kPerformed;
+  });
+}
+
 WorkHandle WorkQueue::end_of_all() const { return std::make_shared<Work>(Work{.after = pending_}); }
 
-WorkHandle WorkQueue::add(Work work, bool stream_is_blocking) {
-  const WorkHandle earlier = end_of(work.stream, stream_is_blocking);
+WorkHandle WorkQueue::add(Work work) {
+  const trace::Stream& stream = trace_.streams[work.stream];
+  const WorkHandle earlier = end_of(work.stream, !stream.non_blocking);
   work.after.insert(work.after.end(), earlier->after.begin(), earlier->after.end());
+  if (barrier_ && barrier_->status != Status::kRetired) work.after.push_back(barrier_);
+  if (work.is_barrier) {
+    for (const auto& [id, tail] : tails_) work.after.push_back(tail);
+  }
   work.time = {now_, now_};
+  work.device = stream.device;
   const auto added = std::make_shared<Work>(std::move(work));
-  tails_[added->stream] = {added, stream_is_blocking};
+  if (added->is_barrier) barrier_ = added;
+  tails_[added->stream] = added;
   pending_.push_back(added);
   return added;
 }
@@ -55,7 +79,7 @@ Nanoseconds WorkQueue::earliest_start(const Work& work) const {
   Nanoseconds ready = work.time.start;
   for (const WorkHandle& other : work.after) ready = std::max(ready, other->time.end);
   if (work.engine == Engine::kNothing) return ready;
-  return std::max(ready + kStartDelay, engine_free_[static_cast<int>(work.engine)]);
+  return std::max(ready + kStartDelay, engine_free_[work.device][static_cast<int>(work.engine)]);
 }
 
 /// Work that nobody waits for still takes its turn, unless only running it would tell its length
@@ -64,7 +88,9 @@ Work* WorkQueue::next_to_start() const {
   Work* next = nullptr;
   for (const WorkHandle& work : pending_) {
     if (work->status != Status::kQueued || !has_timed_inputs(*work)) continue;
-    if (!work->is_needed && work->is_visible && work->engine == Engine::kSms) continue;
+    const bool must_be_asked_for =
+        work->may_wait_for_host || (work->is_visible && work->engine == Engine::kSms);
+    if (!work->is_needed && must_be_asked_for) continue;
     if (!next || earliest_start(*work) < earliest_start(*next)) next = work.get();
   }
   return next;
@@ -75,7 +101,9 @@ void WorkQueue::start(Work& work) {
   work.time.end = work.time.start + work.duration;
   work.status = Status::kTimed;
   if (work.engine == Engine::kSms || (work.perform && !work.is_visible)) perform(work);
-  if (work.engine < Engine::kSms) engine_free_[static_cast<int>(work.engine)] = work.time.end;
+  if (work.engine < Engine::kSms) {
+    engine_free_[work.device][static_cast<int>(work.engine)] = work.time.end;
+  }
 }
 
 void WorkQueue::perform(Work& work) {
@@ -102,7 +130,7 @@ void WorkQueue::finish(const WorkHandle& target) {
     work->perform = {};
   }
   std::erase_if(pending_, [](const WorkHandle& work) { return work->status == Status::kRetired; });
-  std::erase_if(tails_, [](auto& tail) { return tail.second.work->status == Status::kRetired; });
+  std::erase_if(tails_, [](auto& tail) { return tail.second->status == Status::kRetired; });
   now_ = std::max(now_, target->time.end);
 }
 
