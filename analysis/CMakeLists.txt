@@ -18,6 +18,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/host/bad_ending.cpp
     checks/host/failed_calls.cpp
     checks/host/launch_errors.cpp
+    checks/host/library_buffers.cpp
     checks/host/lost_results.cpp
     checks/host/stream_allocations.cpp
     checks/host/timers.cpp

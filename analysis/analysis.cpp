@@ -73,6 +73,7 @@ Analysis analyse(const trace::Trace& trace) {
   add_gaps(trace, ledger);
   find_launch_errors(trace, ledger);
   find_failed_calls(trace, ledger);
+  find_bad_library_buffers(trace, ledger);
   find_lost_results(trace, ledger);
   find_unsynchronised_timers(trace, ledger);
   find_missed_overlap(trace, ledger);

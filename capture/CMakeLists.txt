@@ -6,11 +6,13 @@ add_subdirectory(journal)
 add_subdirectory(preload)
 add_subdirectory(process)
 add_subdirectory(build)
+add_subdirectory(project)
+add_subdirectory(libraries)
 add_subdirectory(gpu)
 
 warpwatch_library(warpwatch_capture
   SOURCES library_kernels.cpp prepare.cpp run.cpp
-  PUBLIC warpwatch_build warpwatch_gpu warpwatch_journal)
+  PUBLIC warpwatch_build warpwatch_gpu warpwatch_journal warpwatch_project)
 target_compile_definitions(warpwatch_capture PRIVATE
   WARPWATCH_SANITIZER_RUNTIME="${WARPWATCH_SANITIZER_RUNTIME}")
 add_subdirectory(emulator)

@@ -37,7 +37,7 @@ Prepared build_device_code(const Toolkit& toolkit, const Request& request, const
   const ptx::Module module = ptx::parse(program.ptx);
   const ptx::SiteTable sites = ptx::find_sites(module);
   ptx::Layout layout = ptx::find_layout(module);
-  add_source_names(program.debug_cubin, module, layout);
+  add_source_names(program.debug_cubins, module, layout);
   add_resources(unprobed, layout.kernels);
   if (request.device == trace::DeviceKind::kGpu) add_unlogged(module, layout);
   Prepared built{program, module.inlined_calls, sites.sites, layout.kernels, layout.regions};
@@ -53,8 +53,7 @@ Prepared build_device_code(const Toolkit& toolkit, const Request& request, const
 Prepared prepare(const Toolkit& toolkit, const Request& request, const Observer& observer,
                  std::uint32_t architecture) {
   // Leaves the assembler's work in the cache while the host code compiles.
-  const auto assemble_ahead = [&](Program unfinished) {
-    unfinished.debug_cubin.clear();  // It may be half written.
+  const auto assemble_ahead = [&](const Program& unfinished) {
     try {
       build_device_code(toolkit, request, unfinished, architecture, observer.stop);
     } catch (const Error&) {

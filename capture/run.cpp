@@ -40,7 +40,7 @@ std::string toolkit_version(std::string_view ptx) {
   return "nvcc " + std::string(ptx.substr(start + 3, ptx.find('\n', start) - start - 3));
 }
 
-std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
+std::map<std::string, std::string> child_environment(const Toolkit& toolkit, const Program& program,
                                                      const fs::path& library,
                                                      const fs::path& run_folder) {
   // LD_PRELOAD cannot hold a path with a space, so it gets a bare name to search for.
@@ -48,6 +48,7 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit,
   fs::create_symlink(library, run_folder / kLink);
   std::string search = run_folder;
   for (const fs::path& folder : toolkit.library_folders) search += ":" + folder.string();
+  for (const fs::path& folder : program.executable.library_folders) search += ":" + folder.string();
   if (const char* ours = std::getenv("LD_LIBRARY_PATH"); ours && *ours) {
     search += ":" + std::string(ours);
   }
@@ -124,7 +125,7 @@ void execute(const Request& request, const Program& program,
                        if (!passed) passed = limit_passed(usage, most_memory, journal);
                        return !passed;
                      }};
-  child.arguments.insert(child.arguments.begin(), program.executable);
+  child.arguments.insert(child.arguments.begin(), program.executable.file);
   observer.progress({Phase::kRunning});
   ChildResult result = run_child(child);
   if (ran_out_of_disk(result.outcome)) {
@@ -176,11 +177,11 @@ trace::Trace run(const Request& request, const Observer& observer) {
 
   const TemporaryFolder run_folder;
   if (built.probed) gpu::prepare_run(*built.probed, run_folder.path());
-  HostLines lines(program.executable, SourceTree(request));
+  HostLines lines(program.executable.file, CompiledFiles(program.objects));
   JournalReader journal(run_folder.path(), trace,
                         [&](const CallStack& stack) { return lines.line_of(stack); });
-  execute(request, program, child_environment(toolkit, library, run_folder.path()), journal, trace,
-          observer);
+  execute(request, program, child_environment(toolkit, program, library, run_folder.path()),
+          journal, trace, observer);
   if (on_gpu) gpu::finish_run(journal.probe_logs(), trace);
   std::ranges::sort(trace.blocks, {}, [](const trace::BlockLog& block) {
     return std::tie(block.launch, block.block);

@@ -52,6 +52,11 @@ void Player::open(const std::string& argument, const RunSettings& run, std::size
   session_.open(std::move(input), run);
 }
 
+void Player::open_program(Input input, const RunSettings& run) {
+  gallery_.emplace(session_.host(), load_lessons(session_.host().resources), "");
+  start_lesson(std::move(input), run, 0);
+}
+
 /// There is none unless the input is a lesson with steps.
 void Player::start_lecture(const Input& input, const RunSettings& run) {
   lecture_.reset();

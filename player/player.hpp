@@ -37,6 +37,8 @@ class Player {
   /// nothing. A lesson starts at `step`, from 0, unless a setting or a view was asked for. Throws
   /// Error.
   void open(const std::string& argument, const RunSettings& run = {}, std::size_t step = 0);
+  /// The same for what only the host can open, such as a project.
+  void open_program(Input input, const RunSettings& run);
 
   /// The screen has the first turn, then `widgets`, and then the session.
   void apply(const viz::Action& action, const Widgets& widgets = {});

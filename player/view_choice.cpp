@@ -17,6 +17,9 @@ bool splits_often(const analysis::Analysis& analysis) {
 
 std::string view_of(const trace::Finding& finding) {
   using enum trace::FindingKind;
+  // A library has no threads to show.
+  const bool is_of_memory = finding.kind == kOutOfBounds || finding.kind == kUninitializedRead;
+  if (is_of_memory && !finding.witnesses[0].is_thread()) return "streams";
   switch (finding.kind) {
     case kBarrierDivergence:
     case kFragileBarrier:

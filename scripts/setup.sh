@@ -37,33 +37,43 @@ find_installer() {
   download_micromamba
 }
 
-# ensure_environment FILE DESCRIPTION sets `environment` to a finished install of FILE.
-# The folder is named after the file's content, so a changed file gets a fresh one.
-ensure_environment() {
-  local file=$1 description=$2 checksum
-  checksum=$(cksum <"$file")
-  environment=$environments/${checksum%% *}
-  [[ -e $environment/.complete ]] && return
+# install_packages FOLDER DESCRIPTION PACKAGE... does nothing if FOLDER is a finished install.
+install_packages() {
+  local folder=$1 description=$2
+  shift 2
+  [[ -e $folder/.complete ]] && return
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "Warpwatch needs Linux on x86-64."
   [[ $environments != *[[:space:]]* ]] ||
     fail "the compilers cannot live in '$environments'; set WARPWATCH_ENVIRONMENTS to a path with no space."
+
   mkdir -p "$environments"
   (
     flock 9
-    [[ -e $environment/.complete ]] && exit
+    [[ -e $folder/.complete ]] && exit
     find_installer
-    if [[ -e $environment ]]; then
+    if [[ -e $folder ]]; then
       say "an earlier install was interrupted; starting it again."
-      rm -rf "$environment"
+      rm -rf "$folder"
     fi
-    say "downloading $description from conda-forge into $environment"
-    say "the packages are listed in $file"
-    # `env create` would read the file itself, but it differs between installers and their versions.
-    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- //p' "$file")
-    "$installer" create --yes --prefix "$environment" --override-channels --channel conda-forge \
-      "${packages[@]}" >&2 || fail "the install failed; run this again to retry."
-    touch "$environment/.complete"
+    say "downloading $description from conda-forge into $folder"
+    "$installer" create --yes --prefix "$folder" --override-channels --channel conda-forge \
+      "$@" >&2 || fail "the install failed; run this again to retry."
+    touch "$folder/.complete"
   ) 9>"$environments/lock" || exit
+}
+
+# Prints the packages of an environment file. `env create` would read the file itself, but it
+# differs between installers and their versions.
+packages_in() { sed -n '/^dependencies:/,$s/^ *- //p' "$1"; }
+
+# ensure_environment FILE DESCRIPTION sets `environment` to a finished install of FILE.
+# The folder is named after the file's content, so a changed file gets a fresh one.
+ensure_environment() {
+  local file=$1 description=$2 checksum packages
+  checksum=$(cksum <"$file")
+  environment=$environments/${checksum%% *}
+  mapfile -t packages < <(packages_in "$file")
+  install_packages "$environment" "$description, as listed in $file," "${packages[@]}"
 }
 
 # Sets `toolchain`.

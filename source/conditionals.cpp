@@ -48,16 +48,13 @@ Value evaluate_condition(Tokens condition, const Macros& macros) {
 class Preprocessor {
  public:
   Preprocessor(const Source& source, const std::vector<std::string>& defines)
-      : source_(source), is_read_(source.files.size()) {
-    for (const std::string& define : defines) {
-      const std::size_t sign = define.find('=');
-      macros_[define.substr(0, sign)] =
-          sign == std::string::npos ? 1 : integer_in(std::string_view(define).substr(sign + 1));
-    }
-  }
+      : source_(source), defines_(defines), is_read_(source.files.size()) {}
 
   ActiveTokens read_all() && {
-    for (FileId file = 0; file < source_.files.size(); ++file) read(file);
+    for (FileId file = 0; file < source_.files.size(); ++file) {
+      if (source_.is_compiled(file)) start_unit(source_.files[file].path);
+      read(file);
+    }
     std::ranges::stable_sort(result_.tokens, {},
                              [](const Token& token) { return token.line.file(); });
     return std::move(result_);
@@ -69,6 +66,25 @@ class Preprocessor {
     /// Where its present branch starts.
     Line line = 0;
   };
+
+  /// One compiled file knows nothing of another's macros.
+  void start_unit(const std::string& path) {
+    macros_.clear();
+    const auto define_all = [&](const std::vector<std::string>& defines) {
+      for (const std::string& define : defines) {
+        const std::size_t sign = define.find('=');
+        const std::string name = define.substr(0, sign);
+        const auto knob = source_.knobs.find(name);
+        macros_[name] =
+            &defines != &defines_ && knob != source_.knobs.end() ? integer_in(knob->second)
+            : sign == std::string::npos                          ? 1
+                                        : integer_in(std::string_view(define).substr(sign + 1));
+      }
+    };
+    const auto file = std::ranges::find(source_.build.files, path, &CompiledFile::path);
+    if (file != source_.build.files.end()) define_all(file->defines);
+    define_all(defines_);
+  }
 
   void read(FileId file) {
     if (is_read_[file]) return;
@@ -148,6 +164,7 @@ class Preprocessor {
   }
 
   const Source& source_;
+  const std::vector<std::string>& defines_;
   std::vector<bool> is_read_;
   Macros macros_;
   /// Those of the file being read, the innermost last.

@@ -180,9 +180,14 @@ std::vector<Constant> find_constants(std::string_view text, FileId file) {
 }
 
 std::vector<Constant> knob_constants(const Source& source) {
-  const std::vector<Constant> own = find_constants(source.text());
+  std::vector<Constant> own;
+  for (FileId file = 0; file < source.files.size(); ++file) {
+    if (!source.is_compiled(file)) continue;
+    std::ranges::copy(find_constants(source.files[file].text, file), std::back_inserter(own));
+  }
   std::vector<Constant> all = own;
   for (FileId file = 1; file < source.files.size(); ++file) {
+    if (source.is_compiled(file)) continue;
     for (Constant& constant : find_constants(source.files[file].text, file)) {
       if (std::ranges::count(own, constant.name, &Constant::name) == 0) {
         all.push_back(std::move(constant));

@@ -21,7 +21,7 @@ struct Constant {
 
 std::vector<Constant> find_constants(std::string_view text, FileId file = 0);
 
-/// The definitions that knobs rewrite, in all files. Where the input file has a name, a header's
+/// The definitions that knobs rewrite, in all files. Where a compiled file has a name, a header's
 /// constant of that name is another thing, and is left out.
 std::vector<Constant> knob_constants(const Source& source);
 

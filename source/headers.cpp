@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <optional>
 #include <ranges>
+#include <set>
 
 #include "base/error.hpp"
 #include "source/code.hpp"
@@ -13,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostFiles = 200;
+constexpr std::size_t kMostHeaders = 200;
 
 struct Include {
   std::string name;
@@ -49,64 +52,115 @@ class HeaderFinder {
                const std::vector<fs::path>& folders)
       : resources_(resources),
         at_hand_(at_hand),
+        folders_(folders),
         home_(resources.resolve(folders.front())),
-        source_{.files = {at_hand.front()}} {
-    for (const fs::path& folder : folders | std::views::drop(1)) {
-      if (!holds_a_library(resources, folder)) searched_.push_back(resources.resolve(folder));
-    }
-  }
+        source_{.files = {at_hand.front()}} {}
 
-  Source find() && {
-    for (std::size_t next = 0; next < source_.files.size(); ++next) {
-      const fs::path beside = (home_ / source_.files[next].path).parent_path();
-      for (const Include& include : includes_of(source_.files[next].text)) {
-        if (include.is_quoted && (add(beside / include.name) || add(home_ / include.name))) {
-          continue;
-        }
-        const auto folder = std::ranges::find_if(
-            searched_, [&](const fs::path& each) { return add(each / include.name); });
-        if (folder != searched_.end()) used_.push_back(*folder);
-      }
+  Source find(const Build& build) && {
+    source_.build = build;
+    if (build.files.size() + kMostHeaders > Line::kMostFiles) {
+      throw Error(Failure::kUnsupported, "the program has more files than a trace can hold");
     }
-    for (const fs::path& folder : searched_) {
-      if (std::ranges::count(used_, folder) == 0) continue;
-      source_.include_folders.push_back(folder.lexically_relative(home_));
+    for (const CompiledFile& file : build.files) {
+      if (!id_of(file.path)) source_.files.push_back(read(file.path));
+    }
+    if (build.files.empty()) follow(0, folders_);
+    for (const CompiledFile& file : build.files) {
+      follow(*id_of(file.path), folders_for(resources_, file, folders_));
+    }
+    for (const fs::path& folder : folders_ | std::views::drop(1)) {
+      if (!used_.contains(resources_.resolve(folder))) continue;
+      source_.include_folders.push_back(resources_.resolve(folder).lexically_relative(home_));
     }
     return std::move(source_);
   }
 
  private:
+  std::optional<FileId> id_of(const std::string& path) const {
+    const auto found = std::ranges::find(source_.files, path, &SourceFile::path);
+    return found == source_.files.end() ? std::nullopt
+                                        : std::optional<FileId>(found - source_.files.begin());
+  }
+
+  SourceFile read(const std::string& path) const {
+    const auto held = std::ranges::find(at_hand_, path, &SourceFile::path);
+    if (held != at_hand_.end()) return *held;
+    return {path, decode_source(resources_.read(home_ / path, kLargestSource)).text};
+  }
+
+  /// Adds all that a compiled file reaches.
+  void follow(FileId compiled, const std::vector<fs::path>& folders) {
+    std::vector<fs::path> searched;
+    for (const fs::path& folder : folders | std::views::drop(1)) {
+      if (!holds_a_library(resources_, folder)) searched.push_back(resources_.resolve(folder));
+    }
+    const auto folder_of = [&](FileId file) {
+      return (home_ / source_.files[file].path).parent_path();
+    };
+    reached_ = {compiled};
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
+    for (std::size_t next = 0; next < reached_.size(); ++next) {
+      const FileId file = reached_[next];
+      if (!includes_.contains(file)) includes_[file] = includes_of(source_.files[file].text);
+      for (const Include& include : includes_[file]) {
+        if (include.is_quoted &&
+            (add(folder_of(file) / include.name) || add(folder_of(compiled) / include.name))) {
+          continue;
+        }
+        const auto folder = std::ranges::find_if(
+            searched, [&](const fs::path& each) { return add(each / include.name); });
+        if (folder != searched.end()) used_.insert(*folder);
+      }
+    }
+  }
+
   /// Says whether there is such a file.
   bool add(const fs::path& file) {
     const std::string path = file.lexically_normal().lexically_relative(home_);
-    if (std::ranges::count(source_.files, path, &SourceFile::path) > 0) return true;
-    const auto held = std::ranges::find(at_hand_, path, &SourceFile::path);
-    if (held == at_hand_.end() && !resources_.is_file(file)) return false;
-    if (source_.files.size() == kMostFiles) return true;
-    try {
-      source_.files.push_back(
-          held != at_hand_.end()
-              ? *held
-              : SourceFile{path, decode_source(resources_.read(file, kLargestSource)).text});
-    } catch (const Error&) {
-      // The compiler says what is wrong with it, if it is used at all.
-      return true;
+    if (!id_of(path)) {
+      if (std::ranges::count(at_hand_, path, &SourceFile::path) == 0 && !resources_.is_file(file)) {
+        return false;
+      }
+      if (source_.files.size() == source_.build.files.size() + kMostHeaders) return true;
+      try {
+        source_.files.push_back(read(path));
+      } catch (const Error&) {
+        // The compiler says what is wrong with it, if it is used at all.
+        return true;
+      }
     }
+    const FileId id = *id_of(path);
+    if (std::ranges::count(reached_, id) == 0) reached_.push_back(id);
     return true;
   }
 
   const Resources& resources_;
   const std::vector<SourceFile>& at_hand_;
+  const std::vector<fs::path>& folders_;
   fs::path home_;
-  std::vector<fs::path> searched_, used_;
+  std::set<fs::path> used_;
+  std::map<FileId, std::vector<Include>> includes_;
+  std::vector<FileId> reached_;
   Source source_;
 };
 
 }  // namespace
 
 Source with_headers(const Resources& resources, const std::vector<SourceFile>& at_hand,
-                    const std::vector<fs::path>& folders) {
-  return HeaderFinder(resources, at_hand, folders).find();
+                    const std::vector<fs::path>& folders, const Build& build) {
+  return HeaderFinder(resources, at_hand, folders).find(build);
+}
+
+std::vector<fs::path> folders_for(const Resources& resources, const CompiledFile& file,
+                                  std::vector<fs::path> folders) {
+  std::vector<fs::path> own;
+  for (const std::string& name : file.include_folders) {
+    const fs::path folder = (resources.resolve(folders.front()) / name).lexically_normal();
+    // Another toolkit's headers would not fit our compiler.
+    if (!holds_a_library(resources, folder)) own.push_back(folder);
+  }
+  folders.insert(folders.begin() + 1, own.begin(), own.end());
+  return folders;
 }
 
 }  // namespace warpwatch::source

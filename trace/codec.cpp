@@ -135,7 +135,7 @@ WARPWATCH_FIELDS(HostCall, kind, name, line, thread, time, error, async, stream,
 WARPWATCH_FIELDS(NamedRange, name, line, thread, time)
 WARPWATCH_FIELDS(Stream, created_by, non_blocking, priority, device, is_default, branch)
 WARPWATCH_FIELDS(Operation, kind, call, stream, time, launch, source, destination, bytes, rows,
-                 source_pitch, destination_pitch, pinned, device)
+                 source_pitch, destination_pitch, pinned, device, argument)
 WARPWATCH_FIELDS(Parameter, name, type, pointee)
 WARPWATCH_FIELDS(Effects, reads, writes, orders)
 WARPWATCH_FIELDS(Unlogged, kind, line, name, effects, ptx_line)

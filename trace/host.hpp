@@ -133,8 +133,9 @@ enum class OperationKind : std::uint8_t {
   kCopyOnDevice,
   kCopyOnHost,
   kMemset,
-  /// A call of a library such as cuBLAS is several of these with one time: one for each buffer,
-  /// which is the `source` if it is read and the `destination` if it is written.
+  /// A call of a library such as cuBLAS is one of these for each buffer, which is the `source` if
+  /// it is read and the `destination` if it is written. The first has the time of all its kernels.
+  /// A kernel of a function that is not followed has no buffer.
   kLibrary,
 };
 
@@ -154,7 +155,12 @@ struct Operation {
   /// Whether the host's side of a copy is page-locked.
   bool pinned = false;
   DeviceId device = 0;
+  /// What the library's manual calls the buffer, such as "A".
+  std::string argument;
 
+  bool computes() const {
+    return kind == OperationKind::kKernel || kind == OperationKind::kLibrary;
+  }
   bool operator==(const Operation&) const = default;
 };
 

@@ -103,6 +103,21 @@ void add_host(const Trace& trace, EventList& events) {
   }
 }
 
+/// Ranges may overlap in any way, so each takes the first track that is free.
+void add_ranges(const Trace& trace, EventList& events) {
+  if (trace.ranges.empty()) return;
+  const int group = events.add_group("NVTX ranges");
+  std::vector<std::pair<PerfettoTrack, std::int64_t>> rows;
+  for (const NamedRange& range : trace.ranges) {
+    auto row = std::ranges::find_if(
+        rows, [&](const auto& each) { return each.second <= range.time.start; });
+    if (row == rows.end())
+      row = rows.insert(row, {events.add_track(group, "row " + to_string(rows.size())), 0});
+    row->second = range.time.end;
+    events.add_slice(row->first, range.name, range.time, line_details(trace, range.line));
+  }
+}
+
 void add_streams(const Trace& trace, EventList& events) {
   constexpr std::array kNames = {"kernel",          "copy to the GPU",  "copy to the host",
                                  "copy on the GPU", "copy on the host", "memset"};
@@ -116,6 +131,11 @@ void add_streams(const Trace& trace, EventList& events) {
     if (work.time == TimeSpan{}) continue;
     json details = line_details(trace, trace.calls[work.call].line);
     const bool is_kernel = work.kind == OperationKind::kKernel;
+    if (work.kind == OperationKind::kLibrary) {
+      events.add_slice(streams[work.stream], trace.calls[work.call].name, work.time,
+                       std::move(details));
+      continue;
+    }
     details[is_kernel ? "launch" : "bytes"] = is_kernel ? work.launch : work.bytes;
     events.add_slice(
         streams[work.stream],
@@ -227,6 +247,7 @@ void add_warps(const Trace& trace, const BlockLog& block, EventList& events) {
 std::string to_perfetto(const Trace& trace) {
   EventList events(origin_of(trace.device()));
   add_host(trace, events);
+  add_ranges(trace, events);
   add_streams(trace, events);
   add_blocks(trace, events);
   for (const BlockLog& block : trace.blocks) add_warps(trace, block, events);

@@ -17,7 +17,9 @@ Topic topic_of(const Finding& finding) {
   Topic topic{finding.kind, finding.cause, finding.witnesses[0].line};
   const bool has_second = finding.witnesses.size() > 1;
   if (has_second && finding.witnesses[1].blamed) topic.other_line = finding.witnesses[1].line;
-  if (finding.kind == FindingKind::kUnwrittenResult && topic.line == 0) {
+  const bool is_of_a_call = finding.kind == FindingKind::kUnwrittenResult ||
+                            finding.kind == FindingKind::kUninitializedRead;
+  if (is_of_a_call && topic.line == 0) {
     topic.call = finding.witnesses[0].call;
   }
   return topic;

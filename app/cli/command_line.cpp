@@ -94,6 +94,13 @@ void add_edit_options(CLI::App& command, player::RunSettings& run) {
       [&run](const std::string& folder) { run.include_folders.emplace_back(folder); });
   add(command, "-D", "NAME[=VALUE]", "Define a macro",
       [&run](const std::string& define) { run.defines.push_back(define); });
+  add(command, "-l", "NAME", "Link this library",
+      [&run](const std::string& name) { run.libraries.push_back(name); });
+  add(command, "-L", "DIR", "Search this folder for libraries",
+      [&run](const std::string& folder) { run.library_folders.emplace_back(folder); });
+  const std::vector<std::string> standards = {"c++03", "c++11", "c++14", "c++17", "c++20"};
+  add_choice(command, "--std", standards, "The version of C++",
+             [&run, standards](std::size_t choice) { run.standard = standards[choice]; });
   add(command, "--arch", "sm_NN", "Build for this architecture, not for the device's own",
       [&run](std::string_view name) {
         if (!name.starts_with("sm_")) throw Error("'" + std::string(name) + "' is not sm_NN");
@@ -205,14 +212,20 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
 }
 
 void add_commands(CLI::App& app, Invocation& invocation) {
-  constexpr const char* kInputHelp = "A lesson's id, FILE.cu or TRACE.wwt";
+  constexpr const char* kInputHelp = "A lesson's id, FILE.cu, a project's folder or TRACE.wwt";
   const auto command = [&](Command which, const char* name, const char* help) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&invocation, which] {
       invocation.command = which;
     });
   };
   const auto add_input = [&](CLI::App& to, const char* name, const char* help) {
-    return to.add_option(name, invocation.input, help);
+    CLI::Option* const input = to.add_option(name, invocation.input, help);
+    if (std::string_view(name) == "INPUT") {
+      to.add_option("FILES", invocation.other_files, "The program's other .cu, .cpp and .c files");
+      to.add_option("--target", invocation.target, "Which program of a Makefile or CMake project")
+          ->type_name("NAME");
+    }
+    return input;
   };
   const auto add_output = [&](CLI::App& to, const char* value_name, const char* help) {
     return add(to, "-o", value_name, help,
@@ -225,7 +238,8 @@ void add_commands(CLI::App& app, Invocation& invocation) {
         ->trigger_on_parse();
   };
 
-  add_input(app, "INPUT", "A lesson's id, a folder of lessons, FILE.cu or TRACE.wwt");
+  add_input(app, "INPUT",
+            "A lesson's id, a folder of lessons or of a project, FILE.cu or TRACE.wwt");
   add_run_options(app, invocation.run);
   add_picture_options(app, invocation.picture);
 

@@ -6,7 +6,9 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "app/runs/opening.hpp"
 #include "base/error.hpp"
 #include "player/inputs/run_settings.hpp"
 
@@ -56,9 +58,14 @@ struct Invocation {
   Command command = Command::kWindow;
   /// Empty where the command takes none or it was left out.
   std::string input;
+  /// The files that follow it, and the value of `--target`.
+  std::vector<std::string> other_files;
+  std::string target;
   player::RunSettings run;
   PictureOptions picture;
   std::filesystem::path output, json;
+
+  Naming naming() const { return {input, other_files, target}; }
 };
 
 /// The language that LANGUAGE, LC_ALL, LC_MESSAGES or LANG asks for, as gettext reads them; else

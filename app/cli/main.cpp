@@ -25,7 +25,7 @@ namespace warpwatch::app {
 namespace {
 
 player::Input open_named(const Invocation& invocation) {
-  return player::open_input(disk(), invocation.input, invocation.run.include_folders);
+  return open_named(invocation.naming(), invocation.run.include_folders);
 }
 
 viz::Catalog words_for(const Invocation& invocation) {
@@ -48,7 +48,7 @@ int run(const Invocation& invocation) {
 /// Each run needs all of it, so it is read first; but a shell loop's list is left to the loop.
 std::string input_for_every_run(const player::Input& input, const player::RunSettings& settings) {
   constexpr std::uint64_t kLargestInput = 256 << 20;
-  const Source source = source_of(disk(), with_include_folders(input, settings));
+  const Source source = source_of(disk(), with_build_options(disk(), input, settings));
   if (std::ranges::none_of(source.files, source::reads_input, &SourceFile::text)) return {};
   if (isatty(STDIN_FILENO) != 0) print_plainly("Type the program's input, then Ctrl+D.\n", stderr);
   return read_standard_input(kLargestInput);

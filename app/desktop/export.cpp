@@ -195,8 +195,7 @@ void export_command(const Invocation& invocation) {
     context.emplace();
     renderer.emplace(host.fonts);
   }
-  session.open(player::open_input(disk(), invocation.input, invocation.run.include_folders),
-               invocation.run);
+  session.open(open_named(invocation.naming(), invocation.run.include_folders), invocation.run);
   session.wait();
   if (!session.error().empty()) throw Error(session.error());
 

@@ -47,7 +47,12 @@ class Window {
     });
     if (saved_.window && !invocation.picture.has_size) display_.restore(*saved_.window);
     const auto& steps = invocation.picture.steps;
-    player_.open(invocation.input, invocation.run, steps ? steps->first - 1 : 0);
+    if (names_a_project(invocation.naming()) || !invocation.target.empty()) {
+      player_.open_program(open_named(invocation.naming(), invocation.run.include_folders),
+                           invocation.run);
+    } else {
+      player_.open(invocation.input, invocation.run, steps ? steps->first - 1 : 0);
+    }
     if (invocation.input.empty()) editor_.mention_drafts();
     if (!may_save_) warn_of_settings(file.faulty_line);
   }

@@ -50,7 +50,7 @@ trace::Trace run_with_one_main(const player::Input& input, const player::RunSett
 }  // namespace
 
 capture::Request make_request(const player::Input& input, const player::RunSettings& settings) {
-  const player::Input placed = with_include_folders(input, settings);
+  const player::Input placed = with_build_options(disk(), input, settings);
   return {.source = with_edits(source_of(disk(), placed), placed, settings),
           .include_folders = folders_of(disk(), placed),
           .options = options_of(placed, settings),

@@ -60,7 +60,11 @@ player::Input with_fitted_main(player::Input input, const player::RunSettings& s
       .as_written = settings.as_written,
       .timeout = std::min(settings.timeout.value_or(kLongestTrial), kLongestTrial),
       .include_folders = settings.include_folders,
-      .defines = settings.defines};
+      .defines = settings.defines,
+      .architecture = settings.architecture,
+      .libraries = settings.libraries,
+      .library_folders = settings.library_folders,
+      .standard = settings.standard};
   std::vector<source::LaunchForm> launches = source::read_launches(input.text);
   for (std::size_t trial = 0; trial < std::min(kMostTrials, kTrialsForAKernel * launches.size());
        ++trial) {

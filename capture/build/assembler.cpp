@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "capture/build/diagnostics.hpp"
 #include "capture/process/folders.hpp"
+#include "capture/ptx/link.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -44,6 +45,14 @@ std::string run_tool(const Toolkit& toolkit, const std::string& program,
   return messages;
 }
 
+void link_device_runtime(const Toolkit& toolkit, const std::string& sm, const fs::path& folder,
+                         const std::stop_token& stop) {
+  std::vector<std::string> arguments = {"-arch=sm_" + sm, "unlinked.cubin", "-lcudadevrt", "-o",
+                                        "device.cubin"};
+  for (const fs::path& place : toolkit.library_folders) arguments.push_back("-L" + place.string());
+  run_tool(toolkit, "nvlink", std::move(arguments), folder, stop);
+}
+
 }  // namespace
 
 // No lock: each file appears whole, and whoever else makes it gives it the same content.
@@ -57,9 +66,12 @@ Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t
   if (!fs::exists(cubin) || !fs::exists(log)) {
     const TemporaryFolder work;
     write_file(work.path() / "device.ptx", ptx);
-    const std::string messages =
-        run_tool(toolkit, "ptxas", {"-v", "-arch=sm_" + sm, "device.ptx", "-o", "device.cubin"},
-                 work.path(), stop);
+    const bool needs_runtime = ptx::calls_device_runtime(ptx);
+    std::vector<std::string> arguments = {"-v", "-arch=sm_" + sm, "device.ptx", "-o",
+                                          needs_runtime ? "unlinked.cubin" : "device.cubin"};
+    if (needs_runtime) arguments.emplace_back("-c");
+    const std::string messages = run_tool(toolkit, "ptxas", arguments, work.path(), stop);
+    if (needs_runtime) link_device_runtime(toolkit, sm, work.path(), stop);
     write_file(cubin, read_file(work.path() / "device.cubin"));
     write_file(log, messages);
   }

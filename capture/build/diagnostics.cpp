@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "capture/build/libraries.hpp"
 #include "source/old_apis.hpp"
 #include "source/paste_damage.hpp"
 #include "trace/ptx_places.hpp"
@@ -22,12 +23,19 @@ struct Advice {
 constexpr std::string_view kNoMemory = "the compiler ran out of memory; it may take 8 GiB at most";
 constexpr std::string_view kNoMainSymptom = "undefined reference to `main'";
 
+constexpr std::string_view kPyTorch =
+    "this is the source of an extension for Python or PyTorch, which has no main and needs their "
+    "headers; copy its kernels, with plain pointers for tensors, into a .cu file and run that";
+
 /// The first that matches is given.
 constexpr auto kAdvice = std::to_array<Advice>({
     {"out of memory", kNoMemory},
     {"memory exhausted", kNoMemory},
     {"relocation truncated", "global arrays may take 2 GiB in all; get larger ones from malloc"},
-    {"nvToolsExt.h: No such", "nvToolsExt.h is gone from CUDA 13; use <nvtx3/nvToolsExt.h>"},
+    {"torch/", kPyTorch},
+    {"ATen/", kPyTorch},
+    {"c10/", kPyTorch},
+    {"pybind11/", kPyTorch},
     {"cutil", "cutil.h is gone; check each call's cudaError_t and time with cudaEventRecord"},
     {"indows.h: No such", "windows.h does not exist on Linux; for timers, use <chrono>"},
     {"f_s\" is undefined",
@@ -36,8 +44,11 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {"helper_cuda.h: No such", "it is in the Common folder of NVIDIA's samples; name that with -I"},
     {"No such file or directory", "put the header beside the source, or name its folder with -I"},
     {kNoMainSymptom, "there is no main, and no kernel that one could be made for"},
-    {"undefined reference to", "Warpwatch builds one file, so #include the one that defines this"},
-    {"separate compilation mode", "Warpwatch cannot trace a launch from device code"},
+    {"undefined reference to",
+     "name the file that defines this too, or the project's folder, or a library with -l"},
+    {"multiple definition of",
+     "define it in one file, or make it static or inline; a file that is #included is not compiled "
+     "too"},
 });
 
 std::optional<Diagnostic> read_diagnostic(std::string_view text, std::string_view file_name) {
@@ -113,6 +124,13 @@ std::string format_diagnostic(std::string_view file_name, const Diagnostic& diag
          std::string(kLevelNames[static_cast<int>(diagnostic.level)]) + ": " + diagnostic.message;
 }
 
+std::string_view missing_header(std::string_view messages) {
+  const std::size_t end = messages.find(": No such file");
+  if (end == std::string_view::npos) return {};
+  messages = messages.substr(0, end);
+  return messages.substr(messages.rfind(' ') + 1);
+}
+
 void throw_explained(const Source& source, const std::string& messages) {
   std::string text = source.name() + " does not compile:", damage, constants;
   for (const SourceFile& file : source.files) {
@@ -129,10 +147,13 @@ void throw_explained(const Source& source, const std::string& messages) {
   const auto* advice = std::ranges::find_if(kAdvice, [&](const Advice& candidate) {
     return messages.find(candidate.symptom) != std::string::npos;
   });
-  if (advice != kAdvice.end()) {
-    text += "\n" +
-            format_diagnostic(source.name(), {0, MessageLevel::kNote, std::string(advice->remedy)});
+  std::string remedy(advice == kAdvice.end() ? "" : advice->remedy);
+  if (const CudaLibrary* library = library_of_header(missing_header(messages))) {
+    remedy = "this header is part of the package " + std::string(library->package) +
+             " of conda-forge, or of the whole CUDA Toolkit; install it beside nvcc";
   }
+  if (!remedy.empty())
+    text += "\n" + format_diagnostic(source.name(), {0, MessageLevel::kNote, remedy});
   if (messages.find(kNoMainSymptom) != std::string::npos) throw NoMain(text);
   throw CompileError(text);
 }

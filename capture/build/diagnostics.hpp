@@ -38,6 +38,9 @@ std::vector<Diagnostic> read_diagnostics(std::string_view messages, std::string_
 /// `name:12: note: message`.
 std::string format_diagnostic(std::string_view file_name, const Diagnostic& diagnostic);
 
+/// The first that the compiler did not find, as it was included; empty if there is none.
+std::string_view missing_header(std::string_view messages);
+
 /// Throws CompileError. Puts the cause in place of the compiler's words, or a way out beneath them,
 /// where one is known.
 [[noreturn]] void throw_explained(const Source& source, const std::string& messages);

@@ -1,11 +1,32 @@
 #include "capture/build/host_lines.hpp"
 
+#include <algorithm>
+
 #include "capture/build/debug_file.hpp"
 
 namespace warpwatch::capture {
 
-HostLines::HostLines(const std::filesystem::path& executable, SourceTree tree)
-    : debug_(std::make_unique<DebugFile>(executable)), tree_(std::move(tree)) {}
+CompiledFiles::CompiledFiles(const std::vector<Object>& objects) {
+  for (const Object& object : objects) {
+    compilations_.push_back(
+        {object.entry.folder.parent_path().filename(), SourceTree(object.unit), object.unit.ids});
+  }
+}
+
+std::optional<FileId> CompiledFiles::file_at(std::string_view path) const {
+  const auto is_its = [&](const Compilation& each) {
+    return path.find(each.key) != std::string_view::npos;
+  };
+  const bool is_copy = std::ranges::any_of(compilations_, is_its);
+  for (const Compilation& compilation : compilations_) {
+    if (is_copy && !is_its(compilation)) continue;
+    if (const auto file = compilation.tree.file_at(path)) return compilation.ids[*file];
+  }
+  return {};
+}
+
+HostLines::HostLines(const std::filesystem::path& executable, CompiledFiles files)
+    : debug_(std::make_unique<DebugFile>(executable)), files_(std::move(files)) {}
 
 HostLines::~HostLines() = default;
 
@@ -14,7 +35,7 @@ Line HostLines::look_up(std::uint64_t address) const {
   if (!dwarf_addrdie(debug_->get(), address, &unit)) return 0;
   Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
   const char* path = dwarf_linesrc(row, nullptr, nullptr);
-  const std::optional<FileId> file = path ? tree_.file_at(path) : std::nullopt;
+  const std::optional<FileId> file = path ? files_.file_at(path) : std::nullopt;
   int number = 0;
   return file && dwarf_lineno(row, &number) == 0 && number > 0 ? Line(*file, number) : Line();
 }

@@ -1,161 +1,135 @@
 #include "capture/build/program.hpp"
 
-#include <charconv>
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <set>
+#include <thread>
 
-#include "base/bytes.hpp"
-#include "base/digest.hpp"
-#include "base/files.hpp"
-#include "capture/build/assembler.hpp"
-#include "capture/build/cache.hpp"
-#include "capture/build/nvcc.hpp"
-#include "source/edits.hpp"
+#include "capture/build/libraries.hpp"
+#include "capture/build/linker_messages.hpp"
+#include "capture/build/options.hpp"
+#include "capture/build/registration.hpp"
+#include "capture/ptx/link.hpp"
 
 namespace warpwatch::capture {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Change this with the commands in nvcc.cpp, or with the layout of an entry.
-constexpr const char* kCacheVersion = "8";
-/// Written last, so that it also marks a finished entry.
-constexpr const char* kManifestFile = "manifest";
-
-struct Manifest {
-  Dialect dialect;
-  std::string warnings;
-};
-
-std::string host_key(const Toolkit& toolkit, const Request& request, const Unit& unit,
-                     const Dialect& dialect) {
-  Source source = request.source;
-  for (Switch& control : source.switches) control.on = control.on || control.on_device;
-  std::vector<std::string> parts = {kCacheVersion, toolkit.identity(), unit.prelude,
-                                    request.options.as_written ? "-G" : "-O",
-                                    dialect.target_name()};
-  for (const fs::path& folder : request.include_folders) parts.push_back(real_path(folder));
-  for (FileId file = 0; file < source.files.size(); ++file) {
-    parts.insert(parts.end(), {source.files[file].path, source::text_to_compile(source, file)});
-  }
-  return digest(parts);
-}
-
-std::string header_digest(const fs::path& header) {
-  return fs::is_regular_file(header) ? digest({read_file(header)}) : "";
-}
-
-/// The compiler's own list of headers also has those that `<>` or a macro names.
-void write_manifest(const fs::path& folder, const Manifest& manifest,
-                    const std::vector<fs::path>& headers) {
-  ByteWriter writer;
-  writer.put(manifest.dialect.target);
-  writer.put<std::uint8_t>(manifest.dialect.has_device_lambdas);
-  writer.put<std::uint8_t>(manifest.dialect.is_for_target_only);
-  writer.put<std::uint8_t>(manifest.dialect.has_own_headers_in_brackets);
-  writer.put_text(manifest.warnings);
-  for (const fs::path& header : headers) {
-    writer.put_text(header.string());
-    writer.put_text(header_digest(header));
-  }
-  write_file(folder / kManifestFile, writer.bytes());
-}
-
-/// Nothing if the entry is unfinished, damaged or out of date.
-std::optional<Manifest> read_manifest(const fs::path& folder) try {
-  if (!fs::exists(folder / kExecutableFile)) return std::nullopt;
-  const std::string bytes = read_file(folder / kManifestFile);
-  ByteReader reader(bytes);
-  Manifest manifest{{reader.get<std::uint32_t>(), reader.get<std::uint8_t>() != 0,
-                     reader.get<std::uint8_t>() != 0, reader.get<std::uint8_t>() != 0},
-                    std::string(reader.get_text())};
-  while (reader.remaining() > 0) {
-    const fs::path header = reader.get_text();
-    if (reader.get_text() != header_digest(header)) return std::nullopt;
-  }
-  return manifest;
-} catch (const Error&) {
-  return std::nullopt;
-}
-
-Dialect first_dialect(const trace::Options& options, std::uint32_t architecture) {
-  const std::string& asked = options.architecture;
-  Dialect dialect{.target = architecture, .is_for_target_only = asked.ends_with('a')};
-  std::from_chars(asked.data(), asked.data() + asked.size(), dialect.target);
-  if (dialect.target <= architecture) return dialect;
-  throw Error(Failure::kUsage, "this device is sm_" + std::to_string(architecture) +
-                                   ", so it cannot run a build for sm_" + asked);
-}
-
-/// nvcc passes most inline PTX through unread, so only ptxas can say that the target lacks it.
-void require_assembles(const Toolkit& toolkit, const Source& source, const Program& program,
-                       std::uint32_t architecture, const std::stop_token& stop) try {
-  assemble(toolkit, program.ptx, architecture, program.folder, stop);
-} catch (const CompileError& error) {
-  throw_if_about_ptx(source, program.ptx, error.what());
-  throw;
-}
-
-/// Widens the dialect for as long as the compiler's complaints ask for it.
-Nvcc::Built build_in_any_dialect(Dialect& dialect, const std::function<Nvcc::Built()>& build) {
-  constexpr std::uint32_t kFirstWithOwnInstructions = 90;
-  while (true) {
-    try {
-      return build();
-    } catch (const CompileError& error) {
-      const std::string_view messages = error.what();
-      if (!dialect.has_device_lambdas && messages.find("extended-lambda") != messages.npos) {
-        dialect.has_device_lambdas = true;
-      } else if (!dialect.has_own_headers_in_brackets &&
-                 messages.find("No such file") != messages.npos) {
-        dialect.has_own_headers_in_brackets = true;
-
-      } else if (dialect.target >= kFirstWithOwnInstructions && !dialect.is_for_target_only &&
-                 messages.find("not supported on .target") != messages.npos) {
-        dialect.is_for_target_only = true;
-      } else {
-        throw;
+/// Does `work(0)`, `work(1)`... on all cores. After a failure it starts no more, and throws that.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  constexpr std::size_t kMostCompilers = 8;
+  std::vector<std::exception_ptr> failures(count);
+  std::atomic<std::size_t> next = 0;
+  const auto take_turns = [&] {
+    for (std::size_t at = 0; (at = next++) < count;) {
+      try {
+        work(at);
+      } catch (...) {
+        failures[at] = std::current_exception();
+        next = count;
       }
     }
+  };
+  {
+    const std::size_t cores = std::thread::hardware_concurrency();
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min({count, cores, kMostCompilers}))
+      helpers.emplace_back(take_turns);
+    take_turns();
   }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+/// Says whether a package was installed for a header that the compiler did not find.
+bool install_missing_library(const Toolkit& toolkit, const CompileError& error,
+                             const Observer& observer) {
+  const CudaLibrary* library = library_of_header(missing_header(error.what()));
+  if (!library || !can_install_packages(toolkit)) return false;
+  const std::string package(library->package);
+  if (std::filesystem::exists(toolkit.packages_folder() / package / ".complete")) return false;
+  observer.note("installing " + package +
+                " from conda-forge, which this program is the first to need");
+  install_package(toolkit, package, observer.stop);
+  return true;
+}
+
+std::vector<Object> compile_all(const Toolkit& toolkit, const std::vector<Unit>& units,
+                                std::uint32_t architecture, const Observer& observer,
+                                const EarlyPtx& on_ptx) {
+  std::vector<Object> objects(units.size());
+  while (true) {
+    try {
+      in_parallel(units.size(), [&](std::size_t at) {
+        objects[at] = compile_object(toolkit, units[at], architecture, observer.stop, on_ptx);
+      });
+      return objects;
+    } catch (const CompileError& error) {
+      if (!install_missing_library(toolkit, error, observer)) throw;
+    }
+  }
+}
+
+/// Files that were merely named are compiled as plain nvcc would, unless one needs another's device
+/// code. Without `-rdc`, nvcc gives an `extern __device__` variable a copy in each file, and warns.
+bool should_all_be_relocatable(const Build& build, const std::vector<Object>& objects) {
+  const auto needs_others = [](const Object& object) {
+    return object.dialect.is_relocatable ||
+           object.warnings.find("treated as a static definition") != std::string::npos;
+  };
+  return !build.is_from_project &&
+         std::ranges::count(build.files, Language::kCuda, &CompiledFile::language) > 1 &&
+         std::ranges::any_of(objects, needs_others);
 }
 
 }  // namespace
 
 Program compile(const Toolkit& toolkit, const Request& request, const Observer& observer,
                 std::uint32_t architecture, const HeadStart& head_start) {
-  const Unit unit = make_unit(request);
-  for (const std::string& note : unit.notes) observer.note(note);
-  Dialect dialect = first_dialect(request.options, architecture);
-  const CacheEntry entry =
-      lease_cache_entry(host_key(toolkit, request, unit, dialect), observer.stop);
-  const fs::path& folder = entry.folder;
-  const auto program_with = [&](std::string ptx) {
-    return Program{folder, folder / kExecutableFile, folder / kDebugCubinFile, std::move(ptx),
-                   entry.lease};
+  std::set<std::string> said = {""};
+  const auto say_once = [&](const std::string& note) {
+    if (said.insert(note).second) observer.note(note);
   };
-  const fs::path ptx_file = folder / (digest(unit.texts) + ".ptx");
-  const FolderLock lock(folder, observer.stop);
+  std::vector<Unit> units = make_units(request);
+  for (const Unit& unit : units) std::ranges::for_each(unit.notes, say_once);
 
-  std::optional<Manifest> manifest = read_manifest(folder);
-  if (!manifest) {
-    for (const fs::directory_entry& stale : fs::directory_iterator(folder)) fs::remove_all(stale);
-    const Nvcc nvcc(toolkit, request, unit, folder, observer.stop);
-    const Nvcc::Built built = build_in_any_dialect(dialect, [&] {
-      Nvcc::Built attempt = nvcc.build_program(
-          dialect, [&](std::string ptx) { head_start(program_with(std::move(ptx))); });
-      require_assembles(toolkit, request.source, program_with(attempt.ptx), architecture,
-                        observer.stop);
-      return attempt;
-    });
-    manifest = {dialect, built.warnings};
-    write_file(ptx_file, built.ptx);
-    write_manifest(folder, *manifest, built.headers);
-    trim_cache();
-  } else if (!fs::exists(ptx_file)) {
-    write_file(ptx_file,
-               Nvcc(toolkit, request, unit, folder, observer.stop).build_ptx(manifest->dialect));
+  const EarlyPtx on_ptx = [&](const std::filesystem::path& folder, std::string ptx) {
+    if (units.size() == 1) head_start({folder, std::move(ptx)});
+  };
+  std::vector<Object> objects = compile_all(toolkit, units, architecture, observer, on_ptx);
+  if (should_all_be_relocatable(request.source.build, objects)) {
+    for (const Object& object : objects) {
+      CompiledFile& file = units[&object - objects.data()].file;
+      if (file.language == Language::kCuda && !object.dialect.is_relocatable) {
+        file.options.emplace_back(kRelocatable);
+      }
+    }
+    objects = compile_all(toolkit, units, architecture, observer, on_ptx);
   }
-  if (!manifest->warnings.empty()) observer.note(manifest->warnings);
-  return program_with(read_file(ptx_file));
+
+  std::vector<ptx::LinkInput> inputs(objects.size());
+  in_parallel(objects.size(), [&](std::size_t at) {
+    inputs[at] = {device_code_of(toolkit, objects[at], observer.stop),
+                  objects[at].dialect.is_relocatable, objects[at].unit.file.is_in_library};
+  });
+  ptx::Linked linked = ptx::link(inputs);
+  if (!linked.problems.empty()) throw_device_link_error(request.source, objects, linked.problems);
+  // A program may be all C++, and leave the kernels to a library.
+  if (linked.text.empty()) linked.text = ".version 9.0\n.target sm_75\n.address_size 64\n";
+
+  Program program{objects.front().entry.folder, std::move(linked.text)};
+  program.executable = link_executable(toolkit, request, objects,
+                                       registration_source(objects, linked.names), observer);
+  require_assembles(toolkit, request.source, program.ptx, program.folder, architecture,
+                    observer.stop);
+  for (std::size_t at = 0; at < objects.size(); ++at) {
+    say_once(objects[at].warnings);
+    if (objects.size() > 1 && linked.names[at].empty()) continue;
+    program.debug_cubins.push_back({objects[at].debug_cubin(), std::move(linked.names[at])});
+  }
+  program.objects = std::move(objects);
+  return program;
 }
 
 }  // namespace warpwatch::capture

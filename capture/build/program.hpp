@@ -1,15 +1,15 @@
-// Compiles a request's source, or finds it in the cache.
+// Builds a request's program. Only the files that changed are compiled again.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "capture/build/linker.hpp"
+#include "capture/build/source_names.hpp"
 #include "capture/build/toolkit.hpp"
-#include "capture/process/folders.hpp"
 #include "capture/run.hpp"
 
 namespace warpwatch::capture {
@@ -18,17 +18,18 @@ namespace warpwatch::capture {
 inline constexpr std::uint32_t kEmulatedArchitecture = 90;
 
 struct Program {
-  /// Its entry in the cache, shared by all settings of its device switches.
+  /// Where what is made of its PTX is kept. All settings of its device switches share that.
   std::filesystem::path folder;
-  std::filesystem::path executable;
-  std::filesystem::path debug_cubin;
-  /// For this setting of the switches. The PTX inside the executable may be another setting's.
+  /// Of all its files together, for this setting of the switches. The PTX inside the executable
+  /// may be another setting's.
   std::string ptx;
-  /// Keeps the folder in the cache.
-  std::shared_ptr<const FolderLock> lease;
+  std::vector<DebugCubin> debug_cubins;
+  /// They keep their folders in the cache.
+  std::vector<Object> objects;
+  Executable executable;
 };
 
-/// Gets a program that has its PTX, while nvcc is still making its other files.
+/// Gets a program of one file that has only its folder and PTX, while nvcc is making the rest.
 using HeadStart = std::function<void(const Program&)>;
 
 /// Compiles for the device's `architecture`, unless the request names another. Throws CompileError.

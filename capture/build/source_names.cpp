@@ -2,9 +2,11 @@
 
 #include <dwarf.h>
 
+#include <deque>
 #include <map>
 
 #include "capture/build/debug_file.hpp"
+#include "capture/ptx/link.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -170,14 +172,24 @@ void name_parameters(Dwarf_Die function, trace::Kernel& kernel) {
 
 }  // namespace
 
-void add_source_names(const std::filesystem::path& debug_cubin, const ptx::Module& module,
+void add_source_names(const std::vector<DebugCubin>& cubins, const ptx::Module& module,
                       ptx::Layout& layout) {
-  const DebugFile debug(debug_cubin);
+  std::deque<DebugFile> files;
   std::map<std::string, Dwarf_Die> symbols;
-  Dwarf_Die root;
-  Dwarf_CU* unit = nullptr;
-  while (dwarf_get_units(debug.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
-    index_symbols(root, symbols);
+  for (const DebugCubin& cubin : cubins) {
+    Dwarf* const debug = files.emplace_back(cubin.file).get();
+    std::map<std::string, Dwarf_Die> own;
+    Dwarf_Die root;
+    Dwarf_CU* unit = nullptr;
+    while (dwarf_get_units(debug, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
+      index_symbols(root, own);
+    }
+    for (const auto& [name, now] : cubin.names) {
+      auto found = own.find(name);
+      if (found == own.end()) found = own.find(std::string(ptx::without_file_prefix(name)));
+      if (found != own.end()) symbols.emplace(now, found->second);
+    }
+    if (cubin.names.empty()) symbols.merge(own);
   }
 
   const auto name_regions = [&](const std::map<ptx::Index, trace::RegionId>& regions) {

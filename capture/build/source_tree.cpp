@@ -1,11 +1,13 @@
 #include "capture/build/source_tree.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <ranges>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "trace/ptx_places.hpp"
 
 namespace warpwatch::capture {
 namespace {
@@ -14,13 +16,14 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kCopiesFolder = "warpwatch-copies";
 
-std::string harmless_name(std::string_view name) {
+std::string harmless_name(std::string_view name, Language language) {
+  name.remove_prefix(name.rfind('/') + 1);
   constexpr std::size_t kLongestStem = 64;
   std::string stem(name.substr(0, std::min(name.rfind('.'), kLongestStem)));
   std::ranges::replace_if(
       stem, [](unsigned char c) { return (c >= 0x80 || std::isalnum(c) == 0) && c != '-'; }, '_');
   if (stem.empty() || stem.front() == '-') stem.insert(0, "_");
-  return stem + ".cu";
+  return stem + std::array{".cu", ".cpp", ".c"}[static_cast<int>(language)];
 }
 
 /// What follows the last folder of this name in a path.
@@ -37,8 +40,9 @@ bool holds_text(const fs::path& file, std::string_view text) {
 
 }  // namespace
 
-SourceTree::SourceTree(const Request& request)
-    : input_name_(request.source.name()), input_file_(harmless_name(input_name_)) {
+SourceTree::SourceTree(const Unit& unit)
+    : input_name_(unit.file.path), input_file_(harmless_name(input_name_, unit.file.language)) {
+  const Request& request = unit.request;
   const fs::path home = real_path(request.include_folders.front());
   // An absolute path in normal form has no "..", so no copy can lie outside the tree.
   const auto absolute = [&](const std::string& path) { return (home / path).lexically_normal(); };
@@ -47,8 +51,9 @@ SourceTree::SourceTree(const Request& request)
     links_.push_back({"warpwatch-include" + std::to_string(links_.size()), std::move(folder),
                       is_to_copy, std::move(shown)});
   };
-  add_link(home, true, "");
-  add_link(home, false, request.include_folders.front() / "");
+  const fs::path own_folder = fs::path(input_name_).parent_path() / "";
+  add_link(files_.front().parent_path(), true, own_folder);
+  add_link(files_.front().parent_path(), false, request.include_folders.front() / own_folder);
   for (const std::string& folder : request.source.include_folders) {
     add_link(absolute(folder), true, folder == "." ? "" : folder + "/");
   }
@@ -100,8 +105,19 @@ std::optional<FileId> SourceTree::file_at(std::string_view compiled_path) const 
   return file == files_.end() ? std::nullopt : std::optional<FileId>(file - files_.begin());
 }
 
+std::string SourceTree::with_files_named(std::string_view ptx) const {
+  return trace::name_user_files(ptx, [&](std::string_view path) { return file_at(path); });
+}
+
 std::string SourceTree::in_users_names(std::string messages) const {
-  replace_all(messages, input_file_, input_name_);
+  for (auto at = messages.find(input_file_); at != std::string::npos;
+       at = messages.find(input_file_, at + 1)) {
+    // It may be the end of a header's name.
+    if (at > 0 && std::string_view("\n \"").find(messages[at - 1]) == std::string_view::npos)
+      continue;
+    messages.replace(at, input_file_.size(), input_name_);
+    at += input_name_.size() - 1;
+  }
   for (const Link& link : links_) replace_all(messages, link.name + "/", link.shown);
   return messages;
 }

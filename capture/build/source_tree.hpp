@@ -10,13 +10,13 @@
 #include <string_view>
 #include <vector>
 
-#include "capture/run.hpp"
+#include "capture/build/unit.hpp"
 
 namespace warpwatch::capture {
 
 class SourceTree {
  public:
-  explicit SourceTree(const Request& request);
+  explicit SourceTree(const Unit& unit);
 
   /// Writes the tree into `folder`, with these texts in the order of `Source::files`.
   void write(const std::filesystem::path& folder, const std::vector<std::string>& texts) const;
@@ -28,6 +28,8 @@ class SourceTree {
 
   /// Which of the user's files a path in PTX or debug information means, if any.
   std::optional<FileId> file_at(std::string_view compiled_path) const;
+  /// See trace/ptx_places.hpp.
+  std::string with_files_named(std::string_view ptx) const;
   /// Where a file of the user's really is.
   const std::filesystem::path& real_file(FileId file) const { return files_[file]; }
 

@@ -57,6 +57,32 @@ Toolkit find_toolkit() {
   return toolkit;
 }
 
+fs::path Toolkit::packages_folder() const { return programs.parent_path() += "-libraries"; }
+
+bool can_install_packages(const Toolkit& toolkit) {
+  return fs::exists(toolkit.programs.parent_path() / ".complete") &&
+         fs::exists(resource_path("install-library"));
+}
+
+fs::path install_package(const Toolkit& toolkit, const std::string& package,
+                         const std::stop_token& stop) {
+  fs::path folder = toolkit.packages_folder() / package;
+  if (fs::exists(folder / ".complete")) return folder;
+  if (!can_install_packages(toolkit)) {
+    throw Error("this needs the package " + package + ", which is not installed");
+  }
+  const trace::Outcome outcome =
+      run_child(
+          {.arguments = {resource_path("install-library"), folder, package},
+           .environment = {{"WARPWATCH_ENVIRONMENTS", toolkit.packages_folder().parent_path()}},
+           .stop = stop})
+          .outcome;
+  if (outcome.ending == trace::Ending::kCancelled) throw Cancelled();
+  if (outcome.succeeded()) return folder;
+  throw Error("this needs the package " + package + ", which could not be installed:\n" +
+              outcome.standard_error);
+}
+
 std::string Toolkit::identity() const {
   const fs::path nvcc = programs / "nvcc";
   return nvcc.string() + " " + std::to_string(fs::file_size(nvcc)) + " " +

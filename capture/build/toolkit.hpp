@@ -19,6 +19,9 @@ struct Toolkit {
   /// Where the runtime and CUPTI may be.
   std::vector<std::filesystem::path> library_folders;
 
+  /// Where the launcher keeps the packages that were installed beside this toolkit, one in each.
+  std::filesystem::path packages_folder() const;
+
   /// Changes whenever the compiler does.
   std::string identity() const;
 
@@ -28,6 +31,14 @@ struct Toolkit {
                      const std::filesystem::path& folder, const std::stop_token& stop,
                      const std::function<void()>& meanwhile = {}) const;
 };
+
+/// Only the launcher's own toolkit gets packages, and only in a checkout.
+bool can_install_packages(const Toolkit& toolkit);
+
+/// Gives the folder of a package of conda-forge, which is installed first if need be. Throws Error,
+/// which names the package, if that cannot be done.
+std::filesystem::path install_package(const Toolkit& toolkit, const std::string& package,
+                                      const std::stop_token& stop);
 
 /// The nvcc that WARPWATCH_NVCC names, else the one that Warpwatch was built with, else the one on
 /// PATH or in /usr/local/cuda. Throws Error, saying what to install, when there is none.

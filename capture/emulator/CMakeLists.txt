@@ -35,7 +35,7 @@ warpwatch_preloaded_library(warpwatch_emulator
     api/allocation.cpp api/call.cpp api/copies.cpp api/device.cpp api/kernels.cpp
     api/properties.cpp api/streams.cpp api/stubs.cpp
     api/arrays.cpp api/captures.cpp api/graph_launch.cpp api/graph_nodes.cpp api/graphs.cpp
-    api/peers.cpp runtime/family.cpp
+    api/libraries.cpp api/peers.cpp runtime/family.cpp
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
     runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
@@ -50,6 +50,7 @@ target_include_directories(warpwatch_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DI
 target_link_options(warpwatch_emulator PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
 set_target_properties(warpwatch_emulator PROPERTIES
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
   OUTPUT_NAME cudart
   SUFFIX .so.13
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/emulator")

@@ -13,6 +13,6 @@ if(TARGET CUDA::cupti)
   warpwatch_preloaded_library(warpwatch_gpu_hooks
     SOURCES
       hooks/collector.cpp hooks/cupti_feed.cpp hooks/host_log.cpp hooks/interpose.cpp
-      hooks/log_memory.cpp hooks/runtime_calls.cpp hooks/hook_state.cpp
-    PRIVATE warpwatch_journal warpwatch_probe_log CUDA::cudart CUDA::cupti ${CMAKE_DL_LIBS})
+      hooks/libraries.cpp hooks/log_memory.cpp hooks/runtime_calls.cpp hooks/hook_state.cpp
+    PRIVATE warpwatch_journal warpwatch_libraries warpwatch_probe_log CUDA::cudart CUDA::cupti ${CMAKE_DL_LIBS})
 endif()

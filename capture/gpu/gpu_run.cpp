@@ -14,8 +14,8 @@ namespace {
 /// Such a program sizes its grids by how many blocks fit, and may print or depend on that.
 /// Its executable names every call that it makes; until there is one, its source is a good guess.
 bool depends_on_occupancy(const capture::Program& program, const Source& source) {
-  const bool is_built = std::filesystem::exists(program.executable);
-  const std::string executable = is_built ? read_file(program.executable) : "";
+  const bool is_built = std::filesystem::exists(program.executable.file);
+  const std::string executable = is_built ? read_file(program.executable.file) : "";
   const auto calls = [&](std::string_view name) {
     return is_built ? executable.find(name) != std::string::npos : source.mentions(name);
   };

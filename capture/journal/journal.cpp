@@ -137,6 +137,14 @@ void Journal::write(trace::CallId id, const trace::HostCall& call, const CallSta
   write_record(RecordKind::kCall, id, writer.bytes());
 }
 
+void Journal::write(std::uint32_t id, const trace::NamedRange& range,
+                    const CallStack& stack) const {
+  ByteWriter writer;
+  writer.put_array(stack);
+  writer.put_text(trace::encode(range));
+  write_record(RecordKind::kRange, id, writer.bytes());
+}
+
 void Journal::write(trace::StreamId id, const trace::Stream& stream) const {
   write_record(RecordKind::kStream, id, trace::encode(stream));
 }

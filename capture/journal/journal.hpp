@@ -42,6 +42,7 @@ enum class RecordKind : std::uint32_t {
   kCrash,
   kTexture,
   kClockReading,
+  kRange,
 };
 
 struct RecordHeader {
@@ -72,6 +73,7 @@ class Journal {
 
   void write(const trace::Device& device, trace::DeviceId id = 0) const;
   void write(trace::CallId id, const trace::HostCall& call, const CallStack& stack) const;
+  void write(std::uint32_t id, const trace::NamedRange& range, const CallStack& stack) const;
   void write(trace::StreamId id, const trace::Stream& stream) const;
   void write(trace::RegionId id, const trace::Region& region) const;
   void write(std::uint32_t id, const trace::Operation& operation) const;

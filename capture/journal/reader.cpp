@@ -85,6 +85,11 @@ void JournalReader::take(const RecordHeader& header, std::string_view payload) {
       put(trace_.calls, header.id, reader.get_text()).line = line;
       break;
     }
+    case RecordKind::kRange: {
+      const Line line = find_line_(reader.get_array<std::uint64_t>());
+      put(trace_.ranges, header.id, reader.get_text()).line = line;
+      break;
+    }
     case RecordKind::kStream:
       put(trace_.streams, header.id, payload);
       break;

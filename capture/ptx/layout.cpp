@@ -5,15 +5,10 @@
 #include <cstdlib>
 #include <memory>
 
+#include "capture/ptx/link.hpp"
+
 namespace warpwatch::ptx {
 namespace {
-
-std::string demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype([](char* text) { std::free(text); })> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr));
-  return text ? text.get() : symbol;
-}
 
 /// "void ns::scan<int, 4>(int*)" gives "scan<int, 4>", and "scan(int*)::tile" gives "tile".
 std::string short_name(const std::string& symbol) {
@@ -74,6 +69,14 @@ void add_kernel(Layout& layout, const Module& module, Index index) {
 }
 
 }  // namespace
+
+std::string demangle(const std::string& prefixed) {
+  std::string symbol(without_file_prefix(prefixed));
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype([](char* text) { std::free(text); })> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr));
+  return text ? text.get() : symbol;
+}
 
 Layout find_layout(const Module& module) {
   Layout layout{.regions = trace::unmapped_regions()};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "trace/host.hpp"
@@ -26,6 +27,9 @@ struct Layout {
   /// The region of each global and constant variable.
   std::map<Index, trace::RegionId> module_regions;
 };
+
+/// A symbol of the PTX as the source spells it, with its parameters.
+std::string demangle(const std::string& prefixed);
 
 Layout find_layout(const Module& module);
 

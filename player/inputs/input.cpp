@@ -12,8 +12,24 @@
 
 namespace warpwatch::player {
 
+namespace {
+
+void refuse_python(const Resources& resources, const std::filesystem::path& path) {
+  const bool is_package =
+      resources.is_folder(path) && !holds_lessons(resources, path) &&
+      (resources.exists(path / "setup.py") || resources.exists(path / "pyproject.toml"));
+  if (!is_package && path.extension() != ".py" && path.extension() != ".ipynb") return;
+  throw Error(Failure::kUnsupported,
+              "'" + path.string() + "' is " +
+                  (is_package ? "a Python package" : "a Python script") +
+                  ", and Warpwatch runs CUDA C++. Copy its __global__ kernels, with plain pointers "
+                  "for tensors, into a .cu file and run that; it needs no main");
+}
+
+}  // namespace
+
 std::vector<std::filesystem::path> folders_of(const Resources& resources, const Input& input) {
-  const std::filesystem::path home = resources.resolve(input.path.parent_path());
+  const std::filesystem::path home = resources.resolve(input.home());
   std::vector<std::filesystem::path> folders = {home};
   std::ranges::copy(input.include_folders, std::back_inserter(folders));
   if (!input.trace) return folders;
@@ -26,7 +42,10 @@ std::vector<std::filesystem::path> folders_of(const Resources& resources, const 
 Source source_of(const Resources& resources, const Input& input) {
   std::vector<SourceFile> at_hand = {{input.name, input.text}};
   std::ranges::copy(input.headers, std::back_inserter(at_hand));
-  return source::with_headers(resources, at_hand, folders_of(resources, input));
+  Build build = input.build;
+  // The editor may have saved it under another name.
+  if (!build.files.empty()) build.files.front().path = input.name;
+  return source::with_headers(resources, at_hand, folders_of(resources, input), build);
 }
 
 bool seems_to_lack_main(const Resources& resources, const Input& input) {
@@ -76,7 +95,8 @@ Input open_input(const Resources& resources, const std::string& argument,
             .name = trace->source.name(),
             .text = trace->source.text(),
             .headers = {trace->source.files.begin() + 1, trace->source.files.end()},
-            .trace = trace};
+            .trace = trace,
+            .build = trace->source.build};
   }
   if (path.extension() == ".toml") return lesson_input(load_lesson(resources, path));
   if (!path.has_extension() && !path.has_parent_path()) {
@@ -87,6 +107,7 @@ Input open_input(const Resources& resources, const std::string& argument,
           "'" + argument + "' is no lesson and no file; `warpwatch lessons` lists the lessons");
     }
   }
+  refuse_python(resources, path);
   if (resources.is_folder(path)) return lesson_input(load_course(resources, path).front());
   return source_input(resources, path, resources.read(path, source::kLargestSource),
                       include_folders);

@@ -1,4 +1,4 @@
-// What the user opened: a lesson, a source file or a trace.
+// What the user opened: a lesson, a source file, a project or a trace.
 #pragma once
 
 #include <filesystem>
@@ -16,9 +16,11 @@ namespace warpwatch::player {
 struct Input {
   /// The source file, or the trace file. Empty for text that was pasted or typed.
   std::filesystem::path path;
-  /// The source's name with no folder, and its text before any edit.
+  /// The source's name, with no folder unless it lies in one of a project's, and its text before
+  /// any edit.
   std::string name, text;
-  /// Texts that stand in for headers on disk: those of a trace, or of the editor.
+  /// Texts that stand in for the other files on disk: those of a trace, of the editor, or that a
+  /// project's build writes.
   std::vector<SourceFile> headers;
   std::optional<Lesson> lesson;
   /// Set for a trace file. Opening one runs nothing.
@@ -31,6 +33,13 @@ struct Input {
   bool has_generated_main = false;
   /// For the user, about how the text differs from the file.
   std::vector<std::string> notes;
+  Build build;
+  /// Of a program of several files, whose names are relative to it.
+  std::filesystem::path project_folder;
+
+  std::filesystem::path home() const {
+    return project_folder.empty() ? path.parent_path() : project_folder;
+  }
 };
 
 /// Takes a lesson's id or .toml, a folder of lessons (its first), FILE.cu or TRACE.wwt.
@@ -43,7 +52,7 @@ Input source_input(const Resources& resources, const std::filesystem::path& path
                    std::string_view bytes,
                    const std::vector<std::filesystem::path>& include_folders = {});
 
-/// The input's own folder, and then those in which to look for its headers.
+/// The input's home, and then those in which to look for its headers.
 std::vector<std::filesystem::path> folders_of(const Resources& resources, const Input& input);
 
 /// Its files before any edit.

@@ -220,6 +220,13 @@ Lesson load_lesson(const Resources& resources, const fs::path& toml_path) {
   return lesson;
 }
 
+bool holds_lessons(const Resources& resources, const fs::path& folder) {
+  return std::ranges::any_of(resources.list(folder), [&](const fs::path& file) {
+    return file.extension() == ".toml" &&
+           (file.stem() == "course" || resources.exists(fs::path(file).replace_extension(".cu")));
+  });
+}
+
 std::vector<Lesson> load_course(const Resources& resources, const fs::path& folder) {
   std::vector<Lesson> lessons;
   for (const std::string& id : lesson_ids(resources, folder)) {
@@ -227,7 +234,9 @@ std::vector<Lesson> load_course(const Resources& resources, const fs::path& fold
     lessons.back().number = static_cast<int>(lessons.size());
   }
   if (lessons.empty()) {
-    throw Error(Failure::kFile, "'" + folder.string() + "' holds no lesson's .toml file");
+    throw Error(Failure::kFile, "'" + folder.string() +
+                                    "' holds no lesson's .toml file, no Makefile and no "
+                                    "CMakeLists.txt; name its sources instead");
   }
   return lessons;
 }

@@ -72,6 +72,9 @@ struct Lesson {
 /// Throws Error, with the line, for a mistake in the file.
 Lesson load_lesson(const Resources& resources, const std::filesystem::path& toml_path);
 
+/// A folder may also hold a .toml of some other tool's.
+bool holds_lessons(const Resources& resources, const std::filesystem::path& folder);
+
 /// The lessons of a folder, in the order of its course.toml, or else of their names.
 std::vector<Lesson> load_course(const Resources& resources, const std::filesystem::path& folder);
 

@@ -27,6 +27,10 @@ std::string file_name(const Source& unedited, const Source& source, const trace:
   for (const std::string& define : options.defines) parts.push_back("-D" + define);
   for (const std::string& argument : options.arguments) parts.push_back("--" + argument);
   if (!options.architecture.empty()) parts.push_back("sm_" + options.architecture);
+  for (const CompiledFile& file : source.build.files) {
+    parts.push_back(file.path);
+    std::ranges::copy(file.options, std::back_inserter(parts));
+  }
   // A header counts only where a control has changed it, so format 1's names still hold.
   for (FileId header = 1; header < source.files.size(); ++header) {
     std::string text = source::text_to_compile(source, header);
@@ -47,9 +51,10 @@ bool has_same_headers(const Source& recorded, const Source& now) {
 Source unedited_source(const Resources& resources, const Input& input,
                        const RunSettings& settings) {
   const bool is_as_read = input.lesson && input.text == input.lesson->source.text() &&
-                          input.headers.empty() && settings.include_folders.empty();
+                          input.headers.empty() && settings.include_folders.empty() &&
+                          settings.standard.empty();
   return is_as_read ? input.lesson->source
-                    : source_of(resources, with_include_folders(input, settings));
+                    : source_of(resources, with_build_options(resources, input, settings));
 }
 
 /// Format 1 read a lesson that is not Unicode in one of these encodings, and named its recordings
@@ -101,7 +106,7 @@ bool asks_for_a_run(const RunSettings& settings) {
          settings.edits != source::Edits{} || settings.all_switches_off ||
          asks_for_emulator(settings) || settings.probes || !settings.blocks.empty() ||
          settings.as_written || !settings.defines.empty() || !settings.arguments.empty() ||
-         !settings.architecture.empty();
+         !settings.architecture.empty() || !settings.standard.empty();
 }
 
 trace::Trace replay(trace::Trace trace, const Observer& observer) {

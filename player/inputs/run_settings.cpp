@@ -21,8 +21,23 @@ bool asks_for_emulator(const RunSettings& settings) {
          settings.gpus;
 }
 
-Input with_include_folders(Input input, const RunSettings& settings) {
+Input with_build_options(const Resources& resources, Input input, const RunSettings& settings) {
   if (!settings.include_folders.empty()) input.include_folders = settings.include_folders;
+  Build& build = input.build;
+  std::ranges::copy(settings.libraries, std::back_inserter(build.libraries));
+  for (const std::filesystem::path& folder : settings.library_folders) {
+    build.library_folders.push_back(
+        resources.resolve(folder).lexically_relative(resources.resolve(input.home())));
+  }
+  if (settings.standard.empty()) return input;
+  if (build.files.empty()) build.files = {{input.name}};
+  for (CompiledFile& file : build.files) {
+    if (file.language == Language::kC) continue;
+    std::erase_if(file.options, [](const std::string& option) {
+      return option.find("-std=") != std::string::npos;
+    });
+    file.options.push_back("-std=" + settings.standard);
+  }
   return input;
 }
 

@@ -40,6 +40,10 @@ struct RunSettings {
   /// As in trace::Options.
   std::string architecture;
   std::optional<std::uint32_t> gpus;
+  /// As for nvcc's `-l`, `-L` and `--std`.
+  std::vector<std::string> libraries;
+  std::vector<std::filesystem::path> library_folders;
+  std::string standard;
 };
 
 /// The lines that have a switch to show: those that a lesson offers, or else all of `source`.
@@ -47,8 +51,8 @@ std::vector<LineName> offered_switches(const Input& input, const Source& source)
 
 bool asks_for_emulator(const RunSettings& settings);
 
-/// The input with the settings' `-I` folders, if they name any.
-Input with_include_folders(Input input, const RunSettings& settings);
+/// The input with the settings' `-I` folders, if they name any, and their `-l`, `-L` and `--std`.
+Input with_build_options(const Resources& resources, Input input, const RunSettings& settings);
 
 /// `source`, which is the input's, with its switches and knobs set. Throws Error.
 Source with_edits(Source source, const Input& input, const RunSettings& settings);

@@ -47,9 +47,9 @@ TEST_F(Compile, ReusesItsWorkUntilAHeaderChanges) {
   const std::string text = "#include <n.h>\n__global__ void k(int* a) { *a = N; }"s + kMain;
   write_header("n.h", "#define N 1234");
   const Program first = build(text);
-  const auto built_at = fs::last_write_time(first.executable);
+  const auto built_at = fs::last_write_time(first.executable.file);
   EXPECT_THAT(first.ptx, HasSubstr("1234"));
-  EXPECT_EQ(fs::last_write_time(build(text).executable), built_at);
+  EXPECT_EQ(fs::last_write_time(build(text).executable.file), built_at);
   write_header("n.h", "#define N 4321");
   EXPECT_THAT(build(text).ptx, HasSubstr("4321"));
 }
@@ -57,12 +57,11 @@ TEST_F(Compile, ReusesItsWorkUntilAHeaderChanges) {
 TEST_F(Compile, HandsOverThePtxBeforeTheExecutableIsMade) {
   const fs::path file = scratch_.write("a.cu", "__global__ void k(int* a) { *a = 1; }"s + kMain);
   std::vector<std::string> early;
-  const Program program = compile(
-      find_toolkit(), testing::request_for(file), {}, [] { return kEmulatedArchitecture; },
-      [&](const Program& unfinished) {
-        EXPECT_FALSE(fs::exists(unfinished.executable));
-        early.push_back(unfinished.ptx);
-      });
+  const Program program = compile(find_toolkit(), testing::request_for(file), {},
+                                  kEmulatedArchitecture, [&](const Program& unfinished) {
+                                    EXPECT_FALSE(fs::exists(unfinished.executable.file));
+                                    early.push_back(unfinished.ptx);
+                                  });
   EXPECT_THAT(early, ElementsAre(program.ptx));
 }
 
@@ -85,7 +84,7 @@ TEST_F(Compile, SharesOneExecutableAmongSwitchesThatAreBuiltAtOnce) {
       "__global__ void k(int* a) {\nif (*a) __syncthreads(); else *a = 1;\n}"s + kMain;
   auto other = std::async(std::launch::async, [&] { return build(text, {.off = {2}}); });
   const Program on = build(text), off = other.get();
-  EXPECT_EQ(on.executable, off.executable);
+  EXPECT_EQ(on.executable.file, off.executable.file);
   EXPECT_THAT(on.ptx, HasSubstr("bar.sync"));
   EXPECT_THAT(off.ptx, Not(HasSubstr("bar.sync")));
 }

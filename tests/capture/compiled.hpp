@@ -28,7 +28,7 @@ struct Compiled {
         module(ptx::parse(program.ptx)),
         sites(ptx::find_sites(module)),
         layout(ptx::find_layout(module)) {
-    capture::add_source_names(program.debug_cubin, module, layout);
+    capture::add_source_names(program.debug_cubins, module, layout);
   }
 
   capture::Program program;

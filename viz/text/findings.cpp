@@ -105,6 +105,7 @@ class Describer {
   }
 
   Keys choose() {
+    if (const std::optional<Keys> keys = about_a_library()) return *keys;
     if (const std::optional<Keys> keys = about_the_runtime()) return *keys;
 
     switch (finding_.kind) {
@@ -151,6 +152,36 @@ class Describer {
       default:
         return cost();
     }
+  }
+
+  /// What a call of cuBLAS or cuRAND was given.
+  std::optional<Keys> about_a_library() {
+    if (subject_.is_thread() || subject_.call == trace::kNone) return {};
+    const trace::HostCall& call = trace_.calls[subject_.call];
+    if (call.kind != trace::CallKind::kLibrary) return {};
+    if (finding_.kind == FindingKind::kRuntimeError) {
+      add("error", call.error);
+      return keys_of("library.refused", call.error.ends_with("INITIALIZED") ? "fix_handle"
+                                        : call.error.ends_with("MULTIPLE")  ? "fix_count"
+                                                                            : "fix");
+    }
+    const bool is_unwritten = finding_.kind == FindingKind::kUninitializedRead;
+    if (!is_unwritten && finding_.kind != FindingKind::kOutOfBounds) return {};
+    const auto buffer = std::ranges::find_if(trace_.operations, [&](const trace::Operation& each) {
+      const bool is_destination = !is_unwritten && each.destination != trace::Address{};
+      return each.call == subject_.call &&
+             (is_destination ? each.destination : each.source) == subject_.address;
+    });
+    if (buffer == trace_.operations.end()) return {};
+    add("argument", buffer->argument);
+    add_host_array();
+    if (is_unwritten)
+      return keys_of(
+          "library.unwritten",
+          buffer->destination == buffer->source && buffer->argument == "C" ? "fix_sum" : "fix");
+    return keys_of(finding_.cause == Cause::kFreed     ? "library.freed"
+                   : finding_.cause == Cause::kTooLong ? "library.too_small"
+                                                       : "library.not_device_memory");
   }
 
   /// Textures, graphs, devices and memory that a stream allocates, whatever the finding's kind.

@@ -105,7 +105,7 @@ Amount measure(Work work) {
     amount.actual += std::max<std::int64_t>(time.end - std::max(time.start, busy_until), 0);
     busy_until = std::max(busy_until, time.end);
     amount.best = std::max(amount.best, by_stream[operation->stream] += time.duration());
-    by_engine[operation->kind] += time.duration();
+    by_engine[operation->computes() ? OperationKind::kKernel : operation->kind] += time.duration();
   }
   for (const auto& [engine, busy] : by_engine) {
     if (by_engine.size() > 1) amount.best = std::max(amount.best, busy);

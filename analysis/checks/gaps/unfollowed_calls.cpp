@@ -20,8 +20,9 @@ constexpr auto kHarmlessCalls = std::to_array<std::string_view>({
   "cudaStreamAttach", "cudaStreamEndCapture",
   "cudaMemGet", "cudaMemSet", "cudaMemAdvise", "cudaMemPrefetch", "cudaMemRange",
   "cudaMemPoolCreate", "cudaMemPoolDestroy", "cudaMemPoolGet", "cudaMemPoolSet", "cudaMemPoolTrim",
-  "cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cudaFree", "cudaArrayGet", "cudaMipmappedArrayGet", "cudaCreate", "cudaDestroy",
-  "cudaUserObject", "cudaGraph"});
+  "cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cudaFree", "cudaArrayGet",
+  "cudaMipmappedArrayGet", "cudaCreate", "cudaDestroy", "cudaUserObject", "cudaGraph",
+  "cublasCreate", "cublasSet", "cublasGet", "curandCreateGenerator", "curandGenerateSeeds"});
 // clang-format on
 
 /// A library that lets its own kernel start early also makes it wait before its first access.

@@ -21,6 +21,10 @@ bool is_callers_mistake(const HostCall& call) {
       "cudaErrorInvalidValue",         "cudaErrorInvalidPitchValue",
       "cudaErrorInvalidSymbol",        "cudaErrorInvalidMemcpyDirection",
       "cudaErrorInvalidDevicePointer", "cudaErrorInvalidResourceHandle"};
+  constexpr std::array kOfLibraries = {
+      "CUBLAS_STATUS_INVALID_VALUE", "CUBLAS_STATUS_NOT_INITIALIZED", "CUBLAS_STATUS_MAPPING_ERROR",
+      "CURAND_STATUS_LENGTH_NOT_MULTIPLE"};
+  if (std::ranges::count(kOfLibraries, call.error) > 0) return call.kind != CallKind::kOther;
   // Once a capture is spoilt, each later call fails too.
   if (call.error.find("Capture") != std::string::npos)
     return call.error != "cudaErrorStreamCaptureInvalidated";

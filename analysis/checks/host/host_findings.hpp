@@ -12,6 +12,9 @@ void find_launch_errors(const trace::Trace& trace, Ledger& ledger);
 /// Which calls failed for a mistake of the caller's, and why?
 void find_failed_calls(const trace::Trace& trace, Ledger& ledger);
 
+/// Which buffers do not fit the calls of a library that they were given to?
+void find_bad_library_buffers(const trace::Trace& trace, Ledger& ledger);
+
 /// Did a kernel's results never reach the host, by what looks like a slip? Call it after
 /// `add_gaps`.
 void find_lost_results(const trace::Trace& trace, Ledger& ledger);

@@ -54,10 +54,10 @@ trace::Finding lost(const trace::Trace& trace, trace::Cause cause, trace::Region
 
 /// Whether the host fetched anything after this work, or ran a kernel that may use what follows.
 bool is_followed_up(const trace::Trace& trace, const Operation& work) {
-  return std::any_of(
-      &work + 1, trace.operations.data() + trace.operations.size(), [](const Operation& later) {
-        return later.kind == OperationKind::kCopyToHost || later.kind == OperationKind::kKernel;
-      });
+  return std::any_of(&work + 1, trace.operations.data() + trace.operations.size(),
+                     [](const Operation& later) {
+                       return later.kind == OperationKind::kCopyToHost || later.computes();
+                     });
 }
 
 }  // namespace

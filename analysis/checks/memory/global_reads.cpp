@@ -10,6 +10,7 @@ namespace warpwatch::analysis {
 void GlobalReadCheck::begin(const trace::Operation& operation) {
   if (operation.kind == trace::OperationKind::kKernel) return;
   if (operation.kind == trace::OperationKind::kCopyToHost) check_download(operation);
+  if (operation.kind == trace::OperationKind::kLibrary) check_library_input(operation);
   const trace::Address start = operation.destination;
   if (trace_.region(start).kind != trace::RegionKind::kDevice) return;
   for (const ByteRange row : rows_of(trace_, operation, start, operation.destination_pitch)) {
@@ -45,6 +46,26 @@ void GlobalReadCheck::check_download(const trace::Operation& copy) {
     }
   }
   if (finding.actual > 0) ledger_.add(finding);
+}
+
+void GlobalReadCheck::check_library_input(const trace::Operation& input) {
+  const trace::Region& region = trace_.region(input.source);
+  if (region.kind != trace::RegionKind::kDevice) return;
+  const WrittenBytes& written = written_[input.source.region()];
+  const auto is_written = [&](ByteRange row) {
+    return written.has(row.begin, row.end - row.begin);
+  };
+  if (std::ranges::all_of(rows_of(trace_, input, input.source, input.source_pitch), is_written))
+    return;
+  const Line line = trace_.calls[input.call].line;
+  if (region.allocated_by < unseen_until_ || trace_.left_out.host_calls > 0) {
+    return ledger_.add(trace::Gap{trace::GapKind::kUnloggedWriter, line});
+  }
+  ledger_.add(trace::Finding{.kind = trace::FindingKind::kUninitializedRead,
+                             .witnesses = {{.action = trace::Action::kRead,
+                                            .line = line,
+                                            .call = input.call,
+                                            .address = input.source}}});
 }
 
 bool GlobalReadCheck::add(const BlockSummary& block) {

@@ -31,6 +31,7 @@ class GlobalReadCheck {
   };
 
   void check_download(const trace::Operation& copy);
+  void check_library_input(const trace::Operation& input);
   bool suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes);
 
   const trace::Trace& trace_;

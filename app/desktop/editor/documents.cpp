@@ -27,12 +27,13 @@ std::string directives_of(std::string_view text) {
 Documents::Documents(player::Input input, std::function<void()> wake)
     : opened_(std::move(input)), wake_(std::move(wake)) {
   // A trace names its source as it pleases.
-  opened_.name = fs::path(opened_.name).filename();
+  if (opened_.build.files.empty()) opened_.name = fs::path(opened_.name).filename();
   if (opened_.trace) relative_folders_ = opened_.trace->source.include_folders;
   std::optional<fs::path> file;
   if (!opened_.path.empty()) {
     opened_.path = fs::absolute(opened_.path).lexically_normal();
-    if (!opened_.lesson) add_recent_file(opened_.path);
+    const bool is_folder = opened_.build.is_from_project && !opened_.trace;
+    if (!opened_.lesson) add_recent_file(is_folder ? opened_.project_folder : opened_.path);
     if (!opened_.lesson && !opened_.trace && fs::is_regular_file(opened_.path)) file = opened_.path;
   }
   all_.push_back(std::make_unique<Document>(SourceFile{opened_.name, opened_.text}, file));
@@ -68,7 +69,9 @@ player::Input Documents::as_input() const {
                         .name = input().name(),
                         .text = input().buffer().text(),
                         .headers = texts(),
-                        .include_folders = opened_.include_folders};
+                        .include_folders = opened_.include_folders,
+                        .build = opened_.build,
+                        .project_folder = opened_.project_folder};
   program.headers.erase(program.headers.begin());
   for (const SourceFile& header : opened_.headers) {
     if (!index_of(header.path)) program.headers.push_back(header);
@@ -87,7 +90,7 @@ void Documents::rewrite_main(std::string_view text) {
 }
 
 fs::path Documents::place_of(const std::string& header) const {
-  return (real_path(opened_.path.parent_path()) / header).lexically_normal();
+  return (real_path(opened_.home()) / header).lexically_normal();
 }
 
 Document& Documents::add_header(SourceFile header) {
@@ -159,6 +162,7 @@ bool Documents::follow_files() {
         [](std::string_view bytes) { return source::decode_source(bytes).text; });
   }
   has_followed |= input().follow_file([&](std::string_view bytes) {
+    if (!opened_.project_folder.empty()) return source::decode_source(bytes).text;
     return player::source_input(disk(), opened_.path, bytes, opened_.include_folders).text;
   });
   // A header that was missing may be there now.
@@ -175,7 +179,8 @@ Document* Documents::in_conflict() const {
 
 void Documents::save(const fs::path& path) {
   Document& document = shown();
-  const bool is_input = &document == &input();
+  // A project names its input file as it does the others.
+  const bool is_input = &document == &input() && opened_.project_folder.empty();
   if (!is_input && document.file() && real_path(path) != real_path(*document.file())) {
     return document.save_copy(path);
   }
@@ -191,7 +196,8 @@ void Documents::save(const fs::path& path) {
                .name = document.file()->filename(),
                .text = document.buffer().text(),
                .headers = opened_.headers,
-               .include_folders = opened_.include_folders};
+               .include_folders = opened_.include_folders,
+               .build = opened_.build};
     document.rename(opened_.name);
     // A header's name is its path from the input file, which may have moved.
     for (Document* header : found_on_disk) {
@@ -232,7 +238,7 @@ bool Documents::owns(const LeftDraft& draft) const {
 
 Document& Documents::document_for(const LeftDraft& draft) {
   if (Document* document = with_origin(draft.origin)) return *document;
-  const fs::path home = real_path(opened_.path.parent_path());
+  const fs::path home = real_path(opened_.home());
   SourceFile header{draft.origin.is_absolute() ? draft.origin.lexically_relative(home)
                                                : draft.origin};
   if (const auto index = index_of(header.path)) return *all_[*index];

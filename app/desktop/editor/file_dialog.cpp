@@ -13,6 +13,7 @@
 #include "app/desktop/editor/recent_files.hpp"
 #include "app/desktop/editor/typing.hpp"
 #include "app/desktop/widgets.hpp"
+#include "app/runs/opening.hpp"
 #include "capture/process/folders.hpp"
 #include "viz/frame/sections.hpp"
 #include "viz/views/parts.hpp"
@@ -106,6 +107,7 @@ FileDialog::FileDialog(Workbench& workbench, Purpose purpose)
 void FileDialog::enter(const fs::path& folder) {
   folder_ = fs::weakly_canonical(folder);
   is_new_folder_ = true;
+  is_project_ = purpose_ == Purpose::kOpen && is_project(folder_);
   entries_.clear();
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
@@ -185,7 +187,12 @@ void FileDialog::show_name(const viz::Catalog& words, Rect strip) {
   std::error_code absent;
   const bool replaces =
       saves && fs::is_regular_file(named(), absent) && named() != workbench_.document().file();
-  const char* verb = replaces ? "editor.files.replace" : saves ? "editor.save" : "editor.open";
+  // Opening a project runs its build, so entering its folder does not.
+  const bool opens_project = is_project_ && name_.empty();
+  const char* verb = opens_project ? "editor.files.open_project"
+                     : replaces    ? "editor.files.replace"
+                     : saves       ? "editor.save"
+                                   : "editor.open";
   const bool confirmed = button_on_right(room, words(verb), true);
 
   const bool is_idle = !ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown() &&
@@ -194,7 +201,12 @@ void FileDialog::show_name(const viz::Catalog& words, Rect strip) {
   const UseFont font(viz::kCode);
   ImGui::SetNextItemWidth(room);
   const bool entered = text_field("##name", name_, words("editor.files.name_hint"), takes_keys);
-  if (confirmed || (entered && !replaces)) choose(named());
+  if (opens_project && name_.empty() && (confirmed || entered)) {
+    workbench_.open(folder_);
+    is_open_ = false;
+  } else if (confirmed || (entered && !replaces)) {
+    choose(named());
+  }
 }
 
 void FileDialog::show_drafts(const viz::Catalog& words) {

@@ -42,7 +42,7 @@ class FileDialog {
   std::vector<Entry> entries_;
   std::vector<std::filesystem::path> recent_;
   std::vector<LeftDraft> drafts_;
-  bool is_open_ = true, is_new_folder_ = false, has_appeared_ = false;
+  bool is_open_ = true, is_new_folder_ = false, is_project_ = false, has_appeared_ = false;
 };
 
 }  // namespace warpwatch::app

@@ -5,7 +5,9 @@
 
 #include "app/desktop/editor/lists.hpp"
 #include "app/desktop/editor/neighbours.hpp"
+#include "app/runs/opening.hpp"
 #include "base/disk.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "source/decode.hpp"
 #include "source/generated_main.hpp"
@@ -99,6 +101,8 @@ Workbench::Workbench(player::Session& session, std::function<void()> wake)
 }
 
 void Workbench::adopt(const player::Input& input, const player::RunSettings& settings) {
+  project_ = {};
+  project_reader_.request_stop();
   documents_ = std::make_unique<Documents>(input, wake_);
   sent_ = documents_->as_input();
   sent_.knobs = input.knobs;
@@ -131,7 +135,19 @@ std::optional<LeftDraft> Workbench::offered_draft() const {
 }
 
 void Workbench::open(const fs::path& file) {
-  session_.open(player::open_input(disk(), fs::absolute(file)));
+  if (!is_project(file)) return session_.open(player::open_input(disk(), fs::absolute(file)));
+  std::packaged_task<player::Input(const std::stop_token&)> read(
+      [folder = fs::absolute(file)](const std::stop_token& stop) {
+        return open_named({folder}, {}, stop);
+      });
+  project_ = read.get_future();
+  project_reader_ =
+      std::jthread([read = std::move(read), wake = wake_](const std::stop_token& stop) mutable {
+        read(stop);
+        wake();
+      });
+  session_.notify(session_.look().words("editor.reading_project",
+                                        {{"name", real_path(file).filename().string()}}));
 }
 
 void Workbench::open_text(std::string_view text) {
@@ -313,6 +329,9 @@ void Workbench::finish_run() {
 }
 
 void Workbench::poll() {
+  if (project_.valid() && project_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    session_.open(project_.get());
+  }
   if (session_.is_running()) neighbours_.request_stop();
   if (std::exchange(runs_seen_, session_.runs_ended()) != session_.runs_ended()) finish_run();
   documents_->follow_includes();

@@ -2,6 +2,7 @@
 // Like the session, it needs no OpenGL.
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -36,10 +37,11 @@ class Workbench {
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
-  /// Call after the session's `poll`.
+  /// Call after the session's `poll`. Throws Error if a project could not be opened.
   void poll();
 
   /// These throw Error. The text that was open stays as a draft if it is unsaved.
+  /// A project is opened by a later `poll`, once its build has answered.
   void open(const std::filesystem::path& file);
   void open_text(std::string_view text);
   void restore(const LeftDraft& draft);
@@ -113,6 +115,8 @@ class Workbench {
   std::vector<capture::Diagnostic> diagnostics_;
   std::vector<FileId> damaged_files_;
   std::jthread neighbours_;
+  std::future<player::Input> project_;
+  std::jthread project_reader_;
 };
 
 }  // namespace warpwatch::app

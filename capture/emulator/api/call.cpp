@@ -24,13 +24,13 @@ Nanoseconds cost_of(CallKind kind) {
   // clang-format on
 }
 
+}  // namespace
+
 std::uint32_t thread_number() {
   static std::uint32_t threads = 0;
   static thread_local const std::uint32_t number = threads++;
   return number;
 }
-
-}  // namespace
 
 cudaError_t& last_error() {
   static thread_local cudaError_t error = cudaSuccess;
@@ -41,6 +41,9 @@ void refuse_function(const char* name) {
   Runtime::get().recorder.journal().refuse("cannot emulate '" + std::string(name) +
                                            "'; run it with --device gpu");
 }
+
+/// For the stand-ins of a library's other functions: see build/linker.cpp.
+WARPWATCH_EXPORT void warpwatch_refuse(const char* name) { refuse_function(name); }
 
 void use_per_thread_default_stream(bool on) { default_stream_is_per_thread = on; }
 

@@ -84,6 +84,14 @@ inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
 }
 
+struct Transfer;
+
+/// A call that copies or sets memory.
+cudaError_t serve_transfer(const char* name, const Transfer& what, cudaStream_t handle);
+
+/// The host's threads are numbered by their first call. Needs the runtime's mutex.
+std::uint32_t thread_number();
+
 /// This thread's latest error.
 cudaError_t& last_error();
 

@@ -184,6 +184,10 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
                       from_device, stream);
 }
 
+cudaError_t emulator::serve_transfer(const char* name, const Transfer& what, cudaStream_t handle) {
+  return transfer(name, what, handle);
+}
+
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return transfer(__func__, copy(to, from, bytes, kind), nullptr);
 }

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "capture/gpu/hooks/libraries.hpp"
+
 namespace warpwatch::gpu {
 namespace {
 
@@ -43,6 +45,7 @@ std::unique_ptr<CallInProgress> enter(const CUpti_CallbackData& data) {
   call->open.correlation = data.correlationId;
   call->context.per_thread_default = name.find("_pt") != std::string_view::npos;
   describe_call(call->context, data.functionParams);
+  describe_foreign_launch(data, feed->log, call->open);
   feed->log.begin(call->open);
   feed->log.expect_activity(call->open);
   return call;
@@ -90,14 +93,16 @@ void on_driver_call(const CUpti_CallbackData& data) {
   const std::string_view name = data.functionName;
   OpenCall open{.call = {.name = std::string(name.substr(0, name.find('_')))},
                 .stack = capture::current_call_stack()};
+  describe_foreign_launch(data, feed->log, open);
   feed->log.begin(open);
+  feed->log.expect_activity(open);
   feed->log.end(open, cudaSuccess);
 }
 
 void on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId /*id*/,
              const void* payload) {
-  if (OwnCalls::active()) return;
   const auto& data = *static_cast<const CUpti_CallbackData*>(payload);
+  if (OwnCalls::active() || take_as_part_of_library_call(data)) return;
   return domain == CUPTI_CB_DOMAIN_DRIVER_API ? on_driver_call(data) : on_runtime_call(data);
 }
 

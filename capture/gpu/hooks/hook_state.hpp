@@ -44,6 +44,11 @@ class HookState {
   cudaError_t launch(LaunchCall call, const std::function<cudaError_t(void**)>& real_launch);
 
   void before_device_reset();
+  /// Call it once the driver is awake.
+  static void save_work_at_exit();
+
+  const capture::Journal& journal() const { return journal_; }
+  HostLog& log() { return log_; }
 
  private:
   HookState();
@@ -51,7 +56,7 @@ class HookState {
   /// Collects the work that ends within `patience`, and the times of all finished work.
   void save_finished_work(std::chrono::milliseconds patience);
   void collect_in_background();
-  static void save_work_at_exit();
+
   static void on_fatal_signal(int signal);
 
   capture::Journal journal_;

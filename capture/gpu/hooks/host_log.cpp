@@ -90,9 +90,47 @@ void HostLog::end(OpenCall& open, cudaError_t status) {
   }
 }
 
+void HostLog::begin_whole(OpenCall& open, const std::vector<trace::Operation>& operations) {
+  begin(open);
+  const std::lock_guard lock(mutex_);
+  if (!operations.empty()) open.correlation = own_correlation_;
+  for (trace::Operation operation : operations) {
+    operation.call = open.id;
+    const auto id = static_cast<std::uint32_t>(operations_.size());
+    operations_.try_emplace(own_correlation_--, Expected{id, operation});
+  }
+}
+
+void HostLog::expect_part(const OpenCall& whole, std::uint32_t correlation) {
+  const std::lock_guard lock(mutex_);
+  wholes_[correlation] = whole.correlation;
+}
+
+void HostLog::write_operations(const OpenCall& whole, std::size_t count) {
+  const std::lock_guard lock(mutex_);
+  for (std::uint32_t nth = 0; nth < count; ++nth) {
+    const Expected& expected = operations_.at(whole.correlation - nth);
+    journal_.write(expected.id, expected.operation);
+  }
+}
+
+trace::NamedRange HostLog::range_from_now() {
+  const std::lock_guard lock(mutex_);
+  const std::int64_t now = since_origin(timestamp());
+  return {.thread = threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second,
+          .time = {now, now}};
+}
+
+bool HostLog::holds(trace::Address address) {
+  const std::lock_guard lock(mutex_);
+  return static_cast<std::uint64_t>(address.offset()) < regions_[address.region()].bytes;
+}
+
 void HostLog::add_activity(const Activity& activity) {
   const std::lock_guard lock(mutex_);
-  const auto expected = operations_.find(activity.correlation);
+  const auto whole = wholes_.find(activity.correlation);
+  const auto expected =
+      operations_.find(whole == wholes_.end() ? activity.correlation : whole->second);
   // Work that has not finished has no end yet.
   if (expected == operations_.end() || activity.start == 0 || activity.end < activity.start) return;
   auto& [id, operation] = expected->second;
@@ -102,7 +140,7 @@ void HostLog::add_activity(const Activity& activity) {
     time = {std::min(time.start, operation.time.start), std::max(time.end, operation.time.end)};
   }
   operation.time = time;
-  if (activity.copy && operation.kind != trace::OperationKind::kKernel) {
+  if (activity.copy && !operation.computes()) {
     operation.kind = *activity.copy;
     operation.pinned = activity.pinned;
   }

@@ -37,6 +37,15 @@ class HostLog {
   void expect_activity(const OpenCall& open);
   void end(OpenCall& open, cudaError_t status);
 
+  /// Begins a library's call, whose first operation is timed by the calls that the library makes.
+  void begin_whole(OpenCall& open, const std::vector<trace::Operation>& operations);
+  void expect_part(const OpenCall& whole, std::uint32_t correlation);
+  /// Once such a call has succeeded.
+  void write_operations(const OpenCall& whole, std::size_t count);
+  trace::NamedRange range_from_now();
+  /// Whether the byte is in its region.
+  bool holds(trace::Address address);
+
   struct Activity {
     std::uint32_t correlation;
     std::uint64_t start, end;
@@ -79,6 +88,9 @@ class HostLog {
   std::set<std::string> names_;
   std::map<std::thread::id, std::uint32_t> threads_;
   std::map<std::uint32_t, Expected> operations_;
+  /// A library's operations get numbers from the far end, for which those of CUPTI's stand.
+  std::uint32_t own_correlation_ = UINT32_MAX;
+  std::map<std::uint32_t, std::uint32_t> wholes_;
   trace::StreamId stream_count_ = 1;
   std::map<cudaStream_t, trace::StreamId> streams_;
   std::map<std::thread::id, trace::StreamId> per_thread_streams_;

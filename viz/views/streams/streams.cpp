@@ -50,6 +50,8 @@ class StreamsView : public View {
         engines_(engine_tracks(trace_, words_, burst_)) {
     name_rows(subject);
     find_steps();
+    ranges_ =
+        range_tracks(trace_, words_, {static_cast<std::int64_t>(times_.front()), burst_.span.end});
     find_lines();
     const bool emulated = trace_.device().kind == trace::DeviceKind::kEmulator;
     story_.footnote =
@@ -74,7 +76,7 @@ class StreamsView : public View {
     const bool has_baseline = !baseline_.tracks.empty();
     const float room =
         area.h - kHeadingHeight - kSectionHeight - (has_baseline ? kHeadingHeight + 12 : 0);
-    const std::size_t full_rows = baseline_.tracks.size() + 1 + engines_.size();
+    const std::size_t full_rows = baseline_.tracks.size() + ranges_.size() + 1 + engines_.size();
     const float height = std::clamp(room / (full_rows + streams_.size()), 26.F,
                                     has_baseline ? kHighestTrack : kHighestLoneTrack);
     const double until = cursor.hide_future ? now : HUGE_VAL;
@@ -94,6 +96,9 @@ class StreamsView : public View {
     const float stream_height = std::min(height, (room - height * full_rows) / streams_.size());
     const Rect rows{area.x, area.y, area.w, foot.y - area.y};
     if (axis.shows(now)) draw_playhead(canvas, axis.x(now), rows.y - 6, rows.bottom() + 8);
+    for (const TimeTrack& ranges : ranges_) {
+      draw_track(canvas, area.cut_top(height), ranges, axis, now, until);
+    }
     draw_track(canvas, area.cut_top(height), host_, axis, now, until);
     const std::size_t interval = label_interval(stream_height);
     for (std::size_t i = 0; i < streams_.size(); ++i) {
@@ -301,7 +306,7 @@ class StreamsView : public View {
   Baseline baseline_;
   Title upper_, lower_;
   TimeTrack host_;
-  std::vector<TimeTrack> streams_, engines_;
+  std::vector<TimeTrack> streams_, engines_, ranges_;
   /// Of each step.
   std::vector<double> times_;
 };

@@ -38,7 +38,9 @@ std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
         {operation->time, role_of(operation->kind),
          words("streams.bar." + kind_key(operation->kind), {{"number", counts[operation->kind]++}}),
          trace.calls[operation->call].line});
-    if (operation->launch == trace::kNone) {
+    if (operation->kind == OperationKind::kLibrary) {
+      bars.back().label = trace.calls[operation->call].name;
+    } else if (operation->launch == trace::kNone) {
       bars.back().detail =
           words("streams.bytes", {{"number", decimal(static_cast<double>(operation->bytes))}});
     } else {
@@ -86,10 +88,10 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
 }  // namespace
 
 Role role_of(OperationKind kind) {
-  return kind == OperationKind::kKernel         ? Role::kRunning
-         : kind == OperationKind::kCopyToDevice ? Role::kOtherPath
-         : kind == OperationKind::kCopyToHost   ? Role::kWritten
-                                                : Role::kSecondary;
+  return kind == OperationKind::kKernel || kind == OperationKind::kLibrary ? Role::kRunning
+         : kind == OperationKind::kCopyToDevice                            ? Role::kOtherPath
+         : kind == OperationKind::kCopyToHost                              ? Role::kWritten
+                                                                           : Role::kSecondary;
 }
 
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
@@ -118,6 +120,23 @@ TimeTrack host_track(const trace::Trace& trace, const Catalog& words,
   return {words("view.host"), std::move(bars)};
 }
 
+std::vector<TimeTrack> range_tracks(const trace::Trace& trace, const Catalog& words,
+                                    trace::TimeSpan shown) {
+  constexpr std::size_t kDeepest = 3;
+  std::vector<TimeBar> bars;
+  for (const trace::NamedRange& range : trace.ranges) {
+    const trace::TimeSpan time{std::max(range.time.start, shown.start),
+                               std::min(range.time.end, shown.end)};
+    if (time.duration() >= 0) bars.push_back({time, Role::kSecondary, range.name, range.line});
+  }
+  std::vector<TimeTrack> tracks;
+  for (auto& row : unstack(std::move(bars), kDeepest + 1)) {
+    if (tracks.size() < kDeepest)
+      tracks.emplace_back(tracks.empty() ? words("streams.ranges") : "", std::move(row));
+  }
+  return tracks;
+}
+
 std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst) {
   return group(trace, words, burst, false, [&](const trace::Operation& operation) {
@@ -135,6 +154,7 @@ std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& w
       case OperationKind::kCopyToDevice:
         return std::pair(0U, words("streams.engine.in"));
       case OperationKind::kKernel:
+      case OperationKind::kLibrary:
         return std::pair(1U, words("streams.engine.kernel"));
       case OperationKind::kCopyToHost:
         return std::pair(2U, words("streams.engine.out"));

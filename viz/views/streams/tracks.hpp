@@ -13,6 +13,10 @@ Role role_of(trace::OperationKind kind);
 
 /// The calls of the host's first thread to queue any of the work.
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst);
+/// The outermost of the ranges that the program named with NVTX.
+std::vector<TimeTrack> range_tracks(const trace::Trace& trace, const Catalog& words,
+                                    trace::TimeSpan shown);
+
 std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst);
 std::vector<TimeTrack> engine_tracks(const trace::Trace& trace, const Catalog& words,

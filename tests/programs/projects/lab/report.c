@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+#include "support.h"
+
+int main(void) { printf("report %d\n", total((int[]){1, 2}, 2)); }
