@@ -10,6 +10,7 @@ dependencies:
   - pkg-config
   - cuda-version=13.1
   - cuda-nvcc
+  - cuda-nvdisasm
   - cuda-cudart-dev
   - cuda-cupti-dev
   - cuda-profiler-api

@@ -64,9 +64,30 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     models/warp_steps.cpp
     names.cpp
     relevance.cpp
+    time/access_cost.cpp
+    time/block_meter.cpp
+    time/changes.cpp
+    time/code_facts.cpp
+    time/code_plan.cpp
+    time/explanation.cpp
+    time/gains.cpp
+    time/instruction_cost.cpp
+    time/launch_meter.cpp
+    time/profile.cpp
+    time/repairs.cpp
+    time/replay.cpp
+    time/time_model.cpp
     verdict.cpp
   PUBLIC warpwatch_source warpwatch_trace)
 
 # The checks call each other for every event, so they are one unit, in which calls can be inlined.
 file(GLOB_RECURSE checks RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" checks/*.cpp)
 set_source_files_properties(${checks} PROPERTIES UNITY_GROUP all_checks)
+
+# The device's figures are compiled in, since the emulator needs them inside a user's program.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS time/h100.toml)
+file(STRINGS time/h100.toml figures REGEX "^[a-z]")
+list(TRANSFORM figures REPLACE "^(.+)$" ".\\1,")
+list(JOIN figures "\n" figures)
+file(CONFIGURE OUTPUT h100.inc CONTENT "${figures}\n")
+target_include_directories(warpwatch_analysis PRIVATE "${PROJECT_BINARY_DIR}")

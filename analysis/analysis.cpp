@@ -11,6 +11,7 @@
 #include "analysis/mistakes/mistakes.hpp"
 #include "analysis/names.hpp"
 #include "analysis/relevance.hpp"
+#include "analysis/time/gains.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -60,7 +61,7 @@ bool shows(const trace::Trace& trace, const trace::BlockLog& block, const trace:
 
 }  // namespace
 
-Analysis analyse(const trace::Trace& trace) {
+Analysis analyse(const trace::Trace& trace, const std::set<FindingKind>& lesson_points) {
   trace::Tally tally = trace.checked.blocks > 0 ? trace.checked : check_logs(trace);
   tally.findings.insert(tally.findings.end(), trace.observed.begin(), trace.observed.end());
   for (const Finding& finding : find_unordered_allocations(trace))
@@ -86,7 +87,9 @@ Analysis analyse(const trace::Trace& trace) {
 
   trace::Tally all = ledger.tally();
   for (Finding& finding : all.findings) finding.mistake = find_mistake(trace, finding);
-  return {.findings = worth_showing(trace, all),
+  std::vector<Finding> findings = worth_showing(trace, all);
+  weigh_costs(trace, lesson_points, findings);
+  return {.findings = std::move(findings),
           .lines = ledger.tally().lines,
           .coverage = {.blocks_total = std::max(trace.blocks_launched(), tally.blocks),
                        .blocks_checked = tally.blocks,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -31,7 +32,8 @@ struct Analysis {
   bool has_error() const { return !findings.empty() && findings.front().is_error(); }
 };
 
-Analysis analyse(const trace::Trace& trace);
+/// Costs of the kinds that a lesson is about are given however little they are worth.
+Analysis analyse(const trace::Trace& trace, const std::set<trace::FindingKind>& lesson_points = {});
 
 /// The first call whose buffer the host could use too early with no sign of it in the trace, since
 /// a GPU does not show the host's loads and stores; kNone if there is none.

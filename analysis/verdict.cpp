@@ -67,7 +67,9 @@ Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardsti
     return answer == Answer::kRight ? Verdict::kRightByLuck : Verdict::kUndefinedBehaviour;
   }
   if (leaves_questions_open(trace, analysis.coverage)) return Verdict::kNotChecked;
-  const bool has_cost = has_kind(analysis, {kBankConflict, kUncoalesced, kDivergence, kNoOverlap});
+  const bool has_cost = std::ranges::any_of(analysis.findings, [](const trace::Finding& finding) {
+    return row_of(finding.kind).severity == trace::Severity::kCost;
+  });
   if (answer == Answer::kRight && has_cost) return Verdict::kCorrectButSlow;
   const Coverage& coverage = analysis.coverage;
   const bool saw_nothing = coverage.sampled() && coverage.blocks_checked == 0;

@@ -8,6 +8,6 @@ warpwatch_library(warpwatch_inputs
 
 warpwatch_library(warpwatch_player
   SOURCES
-    controls.cpp gallery.cpp lecture.cpp pending_run.cpp playback.cpp player.cpp session.cpp
+    controls.cpp disassembly.cpp gallery.cpp lecture.cpp pending_run.cpp playback.cpp player.cpp session.cpp
     shown_run.cpp view_choice.cpp viewport.cpp
   PUBLIC warpwatch_inputs warpwatch_viz)

@@ -28,7 +28,7 @@ viz::Scene black_scene(int width, int height) {
 Player::Player(Host host, const SessionOptions& options, Settings settings)
     : session_(host, options),
       settings_(std::move(settings)),
-      has_chosen_picture_(!options.view.empty() || options.compare) {}
+      has_chosen_picture_(!options.view.empty() || options.compare || options.against) {}
 
 void Player::open(const std::string& argument, const RunSettings& run, std::size_t step) {
   const Resources& resources = session_.host().resources;

@@ -44,8 +44,9 @@ Session::Session(Host host, const SessionOptions& options)
       words_(host.resources, options.language),
       theme_name_(options.theme),
       theme_(host.resources, options.theme),
-      shown_(host.resources, input_, words_, options.view, options.compare),
-      pending_(host) {}
+      shown_(host, input_, words_, options.view, options.compare),
+      pending_(host),
+      against_(options.against) {}
 
 std::unique_ptr<Session> Session::copy(Host host) const {
   auto other = std::make_unique<Session>(
@@ -105,10 +106,12 @@ void Session::rerun(const std::function<void(RunSettings&)>& change,
 
 void Session::poll() {
   if (pending_.has_ended()) finish_request();
+  shown_.take_sass(false);
 }
 
 void Session::wait() {
   while (is_running()) finish_request();
+  shown_.take_sass(true);
 }
 
 void Session::finish_request() {
@@ -128,6 +131,10 @@ void Session::finish_request() {
     shown_.show_rerun(std::move(*result.value), request.selection);
   }
   switches_ = offered_switches(input_, run()->trace.source);
+  if (std::optional<Input> other = std::exchange(against_, std::nullopt)) {
+    RunSettings settings = settings_against(input_, request.settings, *other);
+    return start({std::move(*other), std::move(settings), Purpose::kBaseline});
+  }
   fetch_missing_baseline();
 }
 

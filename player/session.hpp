@@ -21,6 +21,8 @@ struct SessionOptions {
   std::string theme = "dark", language = "en";
   /// Beside the run with every switch on and every knob at its default.
   bool compare = false;
+  /// Beside a run of this other input.
+  std::optional<Input> against;
 };
 
 class Session {
@@ -107,6 +109,8 @@ class Session {
   ShownRun shown_;
   bool show_source_ = true;
   PendingRun pending_;
+  /// Until its run has started.
+  std::optional<Input> against_;
   std::optional<viz::Activity> side_activity_;
   std::string error_, notice_;
 

@@ -40,13 +40,14 @@ bool can_show(const trace::Trace& trace, const viz::Selection& selection) {
 
 }  // namespace
 
-ShownRun::ShownRun(const Resources& resources, const Input& input, const viz::Catalog& words,
-                   std::string view_name, bool comparing)
-    : input_(input),
+ShownRun::ShownRun(Host host, const Input& input, const viz::Catalog& words, std::string view_name,
+                   bool comparing)
+    : host_(host),
+      input_(input),
       words_(words),
       comparing_(comparing),
       view_name_(std::move(view_name)),
-      costs_(resources) {
+      costs_(host.resources) {
   if (!view_name_.empty()) viz::check_view_name(view_name_);
 }
 
@@ -89,8 +90,9 @@ void ShownRun::copy_from(const ShownRun& other) {
   comparing_ = other.comparing_;
   view_name_ = other.view_name_;
   selection_ = other.selection_;
-  inspection_ = other.inspection_;
+  inspection_.reset();
   show_run(other.run_);
+  inspection_ = other.inspection_;
   playback_ = other.playback_;
   viewport_ = other.viewport_;
 }
@@ -171,7 +173,13 @@ void ShownRun::select(const viz::Select& select) {
 
 void ShownRun::inspect(Line line) {
   inspection_.reset();
-  if (line != 0) inspection_ = viz::inspect_line(words_, run_->trace, run_->analysis, line);
+  if (line == 0) return;
+  inspection_ = viz::inspect_line(words_, run_->trace, run_->analysis, line);
+  disassembly_.fill_in(host_, run_, *inspection_);
+}
+
+void ShownRun::take_sass(bool waits) {
+  if (disassembly_.take_news(waits) && inspection_) inspect(inspection_->line);
 }
 
 void ShownRun::show_finding(const trace::Finding& finding) {

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "player/controls.hpp"
+#include "player/disassembly.hpp"
+#include "player/host.hpp"
 #include "player/inputs/run.hpp"
 #include "player/playback.hpp"
 #include "player/viewport.hpp"
@@ -19,8 +21,8 @@ class ShownRun {
  public:
   /// The first three outlive this. The other two are for the first run; with no view's
   /// name it takes the lesson's, or the one that suits the run. Throws Error for an unknown view.
-  ShownRun(const Resources& resources, const Input& input, const viz::Catalog& words,
-           std::string view_name, bool comparing);
+  ShownRun(Host host, const Input& input, const viz::Catalog& words, std::string view_name,
+           bool comparing);
 
   /// From its start, with nothing kept of another program's run.
   void show_first_run(std::shared_ptr<const Run> run);
@@ -43,6 +45,8 @@ class ShownRun {
   void select(const viz::Select& select);
   /// Opens a line's findings and counters; 0 closes them.
   void inspect(Line line);
+  /// Adds its SASS once that is there.
+  void take_sass(bool waits);
   void show_finding(const trace::Finding& finding);
   /// Whether that is a block whose events the run lacks.
   bool lacks_log_of(const viz::Selection& selection) const;
@@ -62,6 +66,7 @@ class ShownRun {
   void prepare_view();
   void seek_step(std::size_t step) { playback_.seek(static_cast<double>(step)); }
 
+  Host host_;
   const Input& input_;
   const viz::Catalog& words_;
   std::shared_ptr<const Run> run_;
@@ -79,6 +84,7 @@ class ShownRun {
   viz::Banner verdict_;
   std::vector<viz::LineNote> notes_;
   std::optional<viz::Inspection> inspection_;
+  Disassembly disassembly_;
 
   Playback playback_;
   Viewport viewport_;

@@ -32,6 +32,11 @@ std::string view_of(const trace::Finding& finding) {
       return "banks";
     case kUncoalesced:
       return "sectors";
+    case kUnderfilled:
+    case kLowOccupancy:
+    case kAtomicContention:
+    case kSpill:
+      return "profile";
     case kLaunchError:
       return "grid";
     case kOutOfBounds:

@@ -148,7 +148,7 @@ WARPWATCH_FIELDS(Texture, handle, created_by, destroyed_by, is_surface, start, p
                  reads_fractions, device)
 WARPWATCH_FIELDS(LaunchOrigin, parent, line, is_tail, after)
 WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooperative, arguments,
-                 spans, device, has_own_order, cluster, peers, origin, counts)
+                 spans, device, has_own_order, cluster, peers, origin, counts, unprobed_ns)
 WARPWATCH_FIELDS(Module, file, ptx)
 WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
                  architecture, gpus)

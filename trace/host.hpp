@@ -258,6 +258,8 @@ struct Launch {
   LaunchOrigin origin;
   /// Over all its blocks. Only the emulator gives these; for a GPU they follow from the logs.
   std::vector<Counted> counts;
+  /// How long it took in another run on the same GPU, which had no probes; 0 if none was made.
+  std::uint64_t unprobed_ns = 0;
 
   bool operator==(const Launch&) const = default;
 };

@@ -55,7 +55,9 @@ warpwatch_library(warpwatch_viz
     views/memory/tree.cpp
     views/memory/tree_chart.cpp
     views/parts.cpp
-    views/run_title.cpp
+    views/profile/limit_bars.cpp
+    views/profile/profile.cpp
+    views/profile/roofline.cpp
     views/sectors/constant.cpp
     views/sectors/global.cpp
     views/sectors/sectors.cpp

@@ -151,6 +151,11 @@ void add_language(CLI::App& command, PictureOptions& picture) {
       });
 }
 
+CLI::Option* add_against(CLI::App& command, PictureOptions& picture) {
+  return add(command, "--against", "INPUT", "Compare with this other lesson, file or trace",
+             [&picture](const std::string& input) { picture.against = input; });
+}
+
 /// Reads "3", "2-4" or "all".
 StepRange read_steps(std::string_view range) {
   if (range == "all") return {};
@@ -208,6 +213,7 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
   command
       .add_flag("--compare", picture.compare, "Beside the run with no switch off and no knob set")
       ->excludes("--step");
+  add_against(command, picture)->excludes("--step", "--compare");
   command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
 }
 
@@ -259,6 +265,15 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_input(audit, "INPUT", kInputHelp)->required();
   add_run_options(audit, invocation.run);
   add_json(audit);
+
+  CLI::App& profile =
+      command(Command::kProfile, "profile", "Say how long each kernel takes, and what limits it");
+  add_input(profile, "INPUT", kInputHelp)->required();
+  add_run_options(profile, invocation.run);
+  add_against(profile, invocation.picture);
+  add_output(profile, "TRACE.wwt", "Keep the trace");
+  add_json(profile);
+  add_language(profile, invocation.picture);
 
   CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
   add_input(picture, "INPUT", kInputHelp)->required();

@@ -23,6 +23,7 @@ enum class Command : std::uint8_t {
   kExport,
   kLessons,
   kDoctor,
+  kProfile,
   kRecord,
   kAudit
 };
@@ -47,6 +48,8 @@ struct PictureOptions {
   bool stage_only = false;
   /// Beside the run with every switch on and every knob at its default.
   bool compare = false;
+  /// Another input to compare with; empty for none.
+  std::string against;
   /// In place of the view's; empty for none at all.
   std::optional<std::string> caption;
   /// The span of a GIF, as fractions.

@@ -4,19 +4,23 @@
 #include <csignal>
 #include <cstring>
 #include <future>
+#include <optional>
 
 #include "app/cli/command_line.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/doctor.hpp"
 #include "app/cli/lesson_list.hpp"
 #include "app/cli/outputs.hpp"
+#include "app/cli/profile_report.hpp"
 #include "app/cli/report.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/cli/window_program.hpp"
 #include "app/runs/record.hpp"
 #include "app/runs/runner.hpp"
+#include "app/runs/timed_run.hpp"
 #include "base/disk.hpp"
 #include "base/files.hpp"
+#include "player/inputs/run.hpp"
 #include "source/pauses.hpp"
 #include "trace/perfetto.hpp"
 #include "trace/trace_file.hpp"
@@ -42,7 +46,8 @@ int run(const Invocation& invocation) {
   const trace::Trace trace = obtain_trace(input, settings, Console().observer());
   if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
   require_output_written();
-  return report(words.get(), trace, invocation.json, {.checks_itself = input.lesson.has_value()});
+  return report(words.get(), trace, invocation.json, {.checks_itself = input.lesson.has_value()},
+                player::points_of(input));
 }
 
 /// Each run needs all of it, so it is read first; but a shell loop's list is left to the loop.
@@ -60,6 +65,26 @@ int audit(const Invocation& invocation) {
   settings.input = input_for_every_run(input, settings);
   const Audit result = audit_switches(input, settings, words_for(invocation), Console().observer());
   return report(result, invocation.json);
+}
+
+int profile(const Invocation& invocation) {
+  const player::Input input = open_named(invocation);
+  std::optional<player::Input> other;
+  if (!invocation.picture.against.empty()) {
+    other = player::open_input(disk(), invocation.picture.against, invocation.run.include_folders);
+  }
+  player::RunSettings settings = invocation.run;
+  if (!input.trace) settings.input = input_for_every_run(input, settings);
+  const Console console;
+  const trace::Trace trace = obtain_timed_trace(input, settings, console.observer());
+  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
+  std::optional<trace::Trace> earlier;
+  if (other) {
+    earlier = obtain_timed_trace(*other, settings_against(input, settings, *other),
+                                 without_output(console.observer()));
+  }
+  return report_profile(words_for(invocation), trace, earlier ? &*earlier : nullptr,
+                        invocation.json);
 }
 
 /// The one export that needs no graphics libraries.
@@ -89,6 +114,8 @@ int perform(const Invocation& invocation, char** argv) {
       return report(words_for(invocation), trace::read_trace(invocation.input), invocation.json);
     case Command::kAudit:
       return audit(invocation);
+    case Command::kProfile:
+      return profile(invocation);
     case Command::kLessons:
       list_lessons(words_for(invocation), lessons_named(invocation.input), invocation.json);
       break;

@@ -26,8 +26,10 @@ bool is_of_other_kind(const fs::path& file, const char* own) {
 }
 
 void check_file(const Invocation& invocation, const fs::path& file) {
-  if (std::error_code absent; fs::equivalent(invocation.input, file, absent)) {
-    throw Error(Failure::kUsage, "the output would overwrite '" + invocation.input + "' itself");
+  for (const std::string& input : {invocation.input, invocation.picture.against}) {
+    if (std::error_code absent; fs::equivalent(input, file, absent)) {
+      throw Error(Failure::kUsage, "the output would overwrite '" + input + "' itself");
+    }
   }
   require_writable(file);
 }
@@ -49,7 +51,7 @@ void check_outputs(const Invocation& invocation) {
   if (!invocation.json.empty()) check_json(invocation);
   if (invocation.output.empty()) return;
   check_file(invocation, invocation.output);
-  if (invocation.command != Command::kRun) return;
+  if (invocation.command != Command::kRun && invocation.command != Command::kProfile) return;
   check_kind(invocation.output, ".wwt", "-o keeps a trace (`warpwatch export` makes pictures)");
 }
 

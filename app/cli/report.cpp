@@ -74,8 +74,9 @@ std::string summary(const viz::Catalog& text, const trace::Trace& trace,
 }  // namespace
 
 int report(const viz::Catalog& text, const trace::Trace& trace, const std::filesystem::path& json,
-           const analysis::Yardstick& yardstick) {
-  const analysis::Analysis analysis = analysis::analyse(trace);
+           const analysis::Yardstick& yardstick,
+           const std::set<trace::FindingKind>& lesson_points) {
+  const analysis::Analysis analysis = analysis::analyse(trace, lesson_points);
   const analysis::Verdict verdict = analysis::judge(trace, analysis, yardstick);
 
   std::string out = failed_allocations(text, trace);

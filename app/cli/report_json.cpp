@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "viz/text/findings.hpp"
+#include "viz/text/profile.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -44,6 +46,9 @@ Json finding_json(const Source& source, const ReportedFinding& reported) {
     json["best"] = finding.best;
   }
   if (finding.as_written) json["as_written"] = true;
+  if (finding.gain > 0) {
+    json[finding.gain_needs_full_grid ? "gain_on_full_gpu" : "gain"] = finding.gain / 1000.0;
+  }
   Json& evidence = json["evidence"];
   for (const trace::Witness& witness : finding.witnesses) {
     Json& entry = evidence.emplace_back(place_json(source, witness.line));
@@ -64,6 +69,39 @@ Json gaps_json(const Source& source, const std::vector<trace::Gap>& gaps) {
     if (!gap.name.empty()) entry["name"] = gap.name;
   }
   return list;
+}
+
+/// What follows from logs is null for a kernel that has none.
+Json kernel_json(const viz::Catalog& text, const trace::Trace& trace,
+                 const analysis::KernelProfile& kernel) {
+  using trace::Count;
+  const auto known = [&](const Json& value) { return kernel.is_known() ? value : Json(); };
+  const auto whole = [&](double amount) { return known(std::llround(amount)); };
+  Json needs = Json::object(), lines = Json::array();
+  for (std::size_t at = 0; at < analysis::kLimitNames.size(); ++at) {
+    needs[std::string(analysis::kLimitNames[at])] =
+        std::round(analysis::to_nanoseconds(kernel.timing.needs[at])) / 1000;
+  }
+  for (const auto& [line, share] : kernel.line_shares) {
+    lines.emplace_back(place_json(trace.source, line))["share"] = std::round(1000 * share) / 1000;
+  }
+  return {{"name", kernel.name},
+          {"launches", kernel.launches},
+          {"microseconds", std::round(kernel.nanoseconds) / 1000},
+          {"limit", kernel.is_known() ? analysis::limit_name(kernel.timing.limit) : "unknown"},
+          {"why", viz::describe_limit(text, trace, kernel).joined(text)},
+          {"flops", whole(kernel.work[Count::kFlops])},
+          {"global_bytes", whole(kernel.work[Count::kGlobalBytes])},
+          {"shared_bytes", whole(kernel.work[Count::kSharedBytes])},
+          {"l2_bytes", whole(kernel.l2_bytes())},
+          {"dram_bytes", whole(kernel.timing.dram_bytes)},
+          {"flops_per_byte", known(kernel.flops_per_byte())},
+          {"registers", kernel.registers},
+          {"spill_bytes", kernel.spill_bytes},
+          {"occupancy", kernel.occupancy.warp_share},
+          {"sms_used", kernel.sms_used},
+          {"limits", known(needs)},
+          {"lines", known(lines)}};
 }
 
 Json counters_json(const Source& source, const trace::LineCounters& line) {
@@ -107,6 +145,22 @@ std::string report_json(const viz::Catalog& text, const trace::Trace& trace,
          {"notes", viz::describe_coverage(text, trace, coverage)}}},
        {"findings", findings},
        {"lines", lines}});
+}
+
+std::string profile_json(const viz::Catalog& text, const trace::Trace& trace,
+                         const analysis::Profile& profile, const trace::Trace* against,
+                         const analysis::Profile& earlier) {
+  Json json = {{"schema", kSchema}};
+  const auto add = [&](const char* origin, const char* list, const trace::Trace& run,
+                       const analysis::Profile& own) {
+    json[origin] = own.is_measured ? "measured" : "modelled";
+    json[list] = Json::array();
+    for (const analysis::KernelProfile& kernel : own.kernels)
+      json[list].push_back(kernel_json(text, run, kernel));
+  };
+  add("time", "kernels", trace, profile);
+  if (against) add("against_time", "against", *against, earlier);
+  return dump(json);
 }
 
 std::string failure_json(const Error& error) {

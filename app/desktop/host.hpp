@@ -31,6 +31,7 @@ inline player::SessionOptions session_options(const PictureOptions& asked,
                                               const player::Settings& kept = {}) {
   player::SessionOptions options{
       .view = asked.view, .language = locale_language(), .compare = asked.compare};
+  if (!asked.against.empty()) options.against = player::open_input(disk(), asked.against);
   if (!kept.theme.empty()) options.theme = kept.theme;
   if (!kept.language.empty()) options.language = kept.language;
   if (!asked.theme.empty()) options.theme = asked.theme;

@@ -4,6 +4,7 @@
 #include "app/runs/trial.hpp"
 #include "base/disk.hpp"
 #include "capture/build/diagnostics.hpp"
+#include "capture/build/disassembler.hpp"
 #include "capture/gpu/driver.hpp"
 #include "player/inputs/recordings.hpp"
 #include "source/generated_main.hpp"
@@ -71,6 +72,11 @@ trace::Trace obtain_trace(const player::Input& input, const player::RunSettings&
     return std::move(*stored);
   }
   return run_with_one_main(input, settings, observer);
+}
+
+trace::MachineCode LocalCapture::disassemble(const trace::Trace& trace,
+                                             const Observer& observer) const {
+  return capture::disassemble(trace, observer.stop);
 }
 
 }  // namespace warpwatch::app

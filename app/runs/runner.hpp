@@ -19,6 +19,8 @@ class LocalCapture : public player::TraceSource {
                       const Observer& observer) const override {
     return obtain_trace(input, settings, observer);
   }
+  trace::MachineCode disassemble(const trace::Trace& trace,
+                                 const Observer& observer) const override;
 };
 
 }  // namespace warpwatch::app

@@ -4,7 +4,7 @@ find_library(LIBELF_LIBRARY elf REQUIRED)
 
 warpwatch_library(warpwatch_build
   SOURCES
-    assembler.cpp cache.cpp diagnostics.cpp host_lines.cpp libraries.cpp linker.cpp
+    assembler.cpp cache.cpp diagnostics.cpp disassembler.cpp host_lines.cpp libraries.cpp linker.cpp
     linker_messages.cpp nvcc.cpp object.cpp options.cpp program.cpp registration.cpp source_names.cpp
     source_tree.cpp symbols.cpp toolkit.cpp unit.cpp
   PUBLIC warpwatch_process warpwatch_ptx warpwatch_source_files

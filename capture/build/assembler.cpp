@@ -58,10 +58,10 @@ void link_device_runtime(const Toolkit& toolkit, const std::string& sm, const fs
 // No lock: each file appears whole, and whoever else makes it gives it the same content.
 
 Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t architecture,
-                   const fs::path& folder, const std::stop_token& stop) {
+                   const fs::path& folder, const std::stop_token& stop, bool keeps_lines) {
   std::string sm = std::to_string(architecture);
   if (ptx.find(".target sm_" + sm + "a") != std::string::npos) sm += 'a';
-  const std::string name = digest({ptx, sm});
+  const std::string name = digest({ptx, keeps_lines ? sm + " with lines" : sm});
   const fs::path cubin = folder / (name + ".cubin"), log = folder / (name + ".log");
   if (!fs::exists(cubin) || !fs::exists(log)) {
     const TemporaryFolder work;
@@ -70,6 +70,7 @@ Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t
     std::vector<std::string> arguments = {"-v", "-arch=sm_" + sm, "device.ptx", "-o",
                                           needs_runtime ? "unlinked.cubin" : "device.cubin"};
     if (needs_runtime) arguments.emplace_back("-c");
+    if (keeps_lines && ptx.find(", debug") == std::string::npos) {arguments.emplace_back("-lineinfo");}
     const std::string messages = run_tool(toolkit, "ptxas", arguments, work.path(), stop);
     if (needs_runtime) link_device_runtime(toolkit, sm, work.path(), stop);
     write_file(cubin, read_file(work.path() / "device.cubin"));

@@ -27,7 +27,8 @@ struct Assembled {
 
 /// Keeps its results in `folder`, and reuses them for the same PTX and architecture.
 Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t architecture,
-                   const std::filesystem::path& folder, const std::stop_token& stop);
+                   const std::filesystem::path& folder, const std::stop_token& stop,
+                   bool keeps_lines = false);
 
 /// Wraps the cubin as the CUDA runtime loads it, in a file beside it.
 std::filesystem::path make_fatbin(const Toolkit& toolkit, const Assembled& assembled,

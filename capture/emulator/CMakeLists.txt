@@ -12,7 +12,7 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     machine/async_work.cpp
     instructions/device_runtime.cpp instructions/images.cpp machine/child_launches.cpp
     grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
-    grid/workers.cpp
+    grid/timeline.cpp grid/workers.cpp
     machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp
     machine/stagger.cpp machine/texture_unit.cpp machine/warp.cpp machine/warp_flow.cpp
   PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
@@ -39,7 +39,7 @@ warpwatch_preloaded_library(warpwatch_emulator
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
     runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
-  PRIVATE warpwatch_interpreter warpwatch_journal warpwatch_preload CUDA::toolkit)
+  PRIVATE warpwatch_interpreter warpwatch_journal warpwatch_libraries warpwatch_preload CUDA::toolkit)
 if(WARPWATCH_SANITIZE MATCHES "undefined")
   # A program may pass any number for one of the runtime's enumerations, and must get an error.
   target_compile_options(warpwatch_emulator PRIVATE -fno-sanitize=enum)

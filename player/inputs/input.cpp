@@ -113,4 +113,18 @@ Input open_input(const Resources& resources, const std::string& argument,
                       include_folders);
 }
 
+std::set<trace::FindingKind> points_of(const Input& input) {
+  using enum trace::FindingKind;
+  if (!input.lesson) return {};
+  std::set<trace::FindingKind> points;
+  const auto add_point = [&](std::string_view view) {
+    if (view.starts_with("banks")) points.insert(kBankConflict);
+    if (view.starts_with("sectors")) points.insert(kUncoalesced);
+    if (view.starts_with("divergence")) points.insert(kDivergence);
+  };
+  add_point(input.lesson->view);
+  for (const Step& step : input.lesson->steps) add_point(step.view);
+  return points;
+}
+
 }  // namespace warpwatch::player

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,5 +66,8 @@ bool seems_to_lack_main(const Resources& resources, const Input& input);
 Input with_generated_main(Input input);
 
 Input lesson_input(Lesson lesson);
+
+/// The costs that its lesson is about, if it has one, which show however little they are worth.
+std::set<trace::FindingKind> points_of(const Input& input);
 
 }  // namespace warpwatch::player

@@ -20,4 +20,8 @@ Run make_run(const TraceSource& traces, const Input& input, const RunSettings& s
 /// The same device and order of warps, with every switch on and every knob at its default.
 RunSettings baseline_of(const Input& input, const Run& run);
 
+/// For the input that another is compared with. A trace is taken as it is, and so is the input
+/// itself, so that it shows what the edits changed; any other gets the same settings.
+RunSettings settings_against(const Input& input, RunSettings settings, const Input& other);
+
 }  // namespace warpwatch::player

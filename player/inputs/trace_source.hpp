@@ -1,8 +1,10 @@
 // Where traces come from: recordings, a run on this machine, or whatever else a host has.
 #pragma once
 
+#include "base/error.hpp"
 #include "base/observer.hpp"
 #include "player/inputs/run_settings.hpp"
+#include "trace/machine_code.hpp"
 
 namespace warpwatch::player {
 
@@ -14,6 +16,11 @@ class TraceSource {
   /// or Cancelled if the observer stopped it before there was anything to show.
   virtual trace::Trace obtain(const Input& input, const RunSettings& settings,
                               const Observer& observer) const = 0;
+
+  /// Blocks too. Throws Error where the host has no compiler.
+  virtual trace::MachineCode disassemble(const trace::Trace&, const Observer&) const {
+    throw Error("there is no CUDA Toolkit here");
+  }
 };
 
 }  // namespace warpwatch::player

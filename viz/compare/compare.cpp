@@ -7,7 +7,7 @@ namespace warpwatch::viz {
 
 std::unique_ptr<View> make_comparison(std::string_view view, const Subject& shown,
                                       const Subject& other) {
-  if (view == "streams" || view == "streams/overlap") {
+  if (view == "streams" || view == "streams/overlap" || view == "profile") {
     Subject both = shown;
     both.earlier = &other.trace;
     return make_view(view, both);

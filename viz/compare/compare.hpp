@@ -1,4 +1,4 @@
-// Two runs of one program on one stage, as run A and run B.
+// Two runs on one stage, as run A and run B.
 #pragma once
 
 #include <memory>
@@ -9,9 +9,9 @@
 
 namespace warpwatch::viz {
 
-/// Compares `shown.trace`, whose source is on screen, with `other.trace`. The streams view puts
-/// them on one axis; the barrier and memory views compare results where the two computed the same
-/// thing; any other view is drawn twice.
+/// Compares `shown.trace`, whose source is on screen, with `other.trace`. The streams and profile
+/// views put them on one axis; the barrier and memory views compare results where the two computed
+/// the same thing; any other view is drawn twice.
 std::unique_ptr<View> make_comparison(std::string_view view, const Subject& shown,
                                       const Subject& other);
 

@@ -6,8 +6,8 @@
 
 #include "viz/compare/compare.hpp"
 #include "viz/compare/result_side.hpp"
+#include "viz/text/run_title.hpp"
 #include "viz/views/barrier/sections.hpp"
-#include "viz/views/run_title.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {

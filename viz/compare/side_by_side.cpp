@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "viz/compare/compare.hpp"
-#include "viz/views/run_title.hpp"
+#include "viz/text/run_title.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::viz {

@@ -124,6 +124,10 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     const bool skips_count = !analysis.coverage.sampled() && parts.size() > 1;
     banner.detail += "\n" + sentence(words, parts.at(skips_count ? 1 : 0));
   }
+  if (reads_modelled_timers(trace)) {
+    banner.detail.insert(std::min(banner.detail.find('\n'), banner.detail.size()),
+                         " " + words("frame.program.modelled"));
+  }
   return banner;
 }
 

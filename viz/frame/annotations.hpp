@@ -1,6 +1,7 @@
 // What the checks have to say about a run, worded for the frame.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct Inspection {
   std::vector<RichText> remarks;
   std::vector<std::string> ptx;
   bool offers_as_written = false;
+  /// Neither is there while the disassembler works.
+  std::optional<std::vector<std::string>> sass;
+  std::string why_no_sass;
 };
 
 Inspection inspect_line(const Catalog& words, const trace::Trace& trace,

@@ -1,4 +1,4 @@
-// Under the source: the selected line's findings, counters and PTX.
+// Under the source: the selected line's findings, counters, PTX and SASS.
 #include <algorithm>
 
 #include "viz/frame/sections.hpp"
@@ -24,6 +24,16 @@ std::vector<InspectorRow> rows_of(const Canvas& canvas, const Inspection& inspec
   if (!inspection.ptx.empty()) rows.push_back({{{canvas.words()("frame.line.ptx")}}, kStrongNote});
   const TextStyle code = kNote.with(Face::kMono).within(width);
   for (const std::string& instruction : inspection.ptx) rows.push_back({{{instruction}}, code});
+  if (!inspection.sass && inspection.why_no_sass.empty()) return rows;
+  rows.push_back({{{canvas.words()("frame.line.sass")}}, kStrongNote});
+  if (inspection.sass && !inspection.sass->empty()) {
+    for (const std::string& instruction : *inspection.sass) rows.push_back({{{instruction}}, code});
+    return rows;
+  }
+  const std::string why =
+      inspection.sass ? canvas.words()("frame.line.merged_sass")
+                      : canvas.words()("frame.line.no_sass", {{"why", inspection.why_no_sass}});
+  for (RichText& line : canvas.wrap({{why}}, prose)) rows.push_back({std::move(line), prose});
   return rows;
 }
 

@@ -156,7 +156,10 @@ void draw_file_name(const Canvas& canvas, Rect rect, const std::string& path) {
 void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Frame& frame,
               const Columns& columns, const SourceMarks& marks) {
   const bool inspected = frame.inspection && frame.inspection->line == row.line;
-  if (row.line == marks.line || inspected) {
+  const auto share = marks.shares.find(row.line);
+  if (share != marks.shares.end() && !inspected) {
+    canvas.box(rect, {marks.role, 0.04F + 0.3F * static_cast<float>(share->second)});
+  } else if (row.line == marks.line || inspected) {
     const Role role = row.line == marks.line ? marks.role : Role::kSecondary;
     canvas.box(rect, tint(role));
     canvas.box({rect.x, rect.y, 4, rect.h}, inspected ? Role::kText : role);
@@ -169,9 +172,17 @@ void draw_row(const Canvas& canvas, Rect rect, const ListingRow& row, const Fram
   if (control != frame.switches.end()) draw_switch(canvas, rect, *control);
 }
 
-/// A line's markers, or else its counter.
+/// A line's share or its markers, or else its counter.
 void draw_margin(const Canvas& canvas, Rect room, Line line, const Frame& frame,
-                 std::vector<Marker> markers) {
+                 const SourceMarks& marks) {
+  if (const auto share = marks.shares.find(line); share != marks.shares.end()) {
+    const std::string percent = decimal(100 * share->second) + "%";
+    if (canvas.width(percent, kStrongNote) <= room.w) {
+      canvas.text(room.right_middle(), percent, kStrongNote.right());
+    }
+    return;
+  }
+  std::vector<Marker> markers = marks.markers;
   std::erase_if(markers, [&](const Marker& marker) { return marker.line != line; });
   const std::string counter = note_of(frame, line).counter;
   // Counters would give a lesson's answer away, so they come only when a line is opened.
@@ -214,7 +225,7 @@ Line draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
     if (&row != &*std::ranges::min_element(own, {}, &ListingRow::end_column)) continue;
     rect.cut_left(columns.x(row.end_column) + 4);
     rect.cut_right(10);
-    draw_margin(canvas, rect, row.line, frame, marks.markers);
+    draw_margin(canvas, rect, row.line, frame, marks);
   }
   return shown.front().line;
 }

@@ -35,6 +35,11 @@ std::string printed(const char* format, Number number) {
   return text;
 }
 
+/// No finer than an estimate deserves.
+std::uint32_t rounded_percent(std::uint32_t thousandths) {
+  return thousandths < 100 ? (thousandths + 5) / 10 : std::min((thousandths + 25) / 50 * 5, 95U);
+}
+
 class Describer {
  public:
   Describer(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding)
@@ -58,6 +63,11 @@ class Describer {
       result.fix = text_("findings.launch.unchecked", {{"fix", result.fix}});
     }
     add_mistake(text_, trace_.source, finding_.mistake, result);
+    if (finding_.gain >= 10) {
+      result.fix =
+          text_(finding_.gain_needs_full_grid ? "findings.gain.when_full" : "findings.gain.plain",
+                {{"fix", result.fix}, {"percent", rounded_percent(finding_.gain)}});
+    }
     if (finding_.as_written) {
       result.message = text_("findings.rerun.found_as_written", {{"message", result.message}});
     }
@@ -149,6 +159,11 @@ class Describer {
         return keys_of("aliased_shared");
       case FindingKind::kFragileBarrier:
         return keys_of("fragile_barrier");
+      case FindingKind::kUnderfilled:
+      case FindingKind::kLowOccupancy:
+      case FindingKind::kAtomicContention:
+      case FindingKind::kSpill:
+        return cost_of_launch();
       default:
         return cost();
     }
@@ -410,6 +425,27 @@ class Describer {
 
   bool is_emulated() const { return trace_.device().kind == trace::DeviceKind::kEmulator; }
 
+  Keys cost_of_launch() {
+    const trace::Launch& launch = trace_.launches.at(subject_.launch);
+    const trace::Kernel& kernel = trace_.kernels[launch.kernel];
+    add("kernel", kernel.name);
+    add("registers", kernel.registers);
+    add("bytes", kernel.static_shared_bytes + launch.dynamic_shared_bytes);
+    add("threads", launch.block.count());
+    if (finding_.kind == FindingKind::kUnderfilled) return keys_of("underfilled");
+    if (finding_.kind == FindingKind::kSpill) return keys_of("spill");
+    if (finding_.kind == FindingKind::kAtomicContention) {
+      const std::string space = finding_.cause == Cause::kWithinWarp ? "shared" : "global";
+      return {"atomic_contention." + space, "atomic_contention.fix_" + space};
+    }
+    const std::string why = finding_.cause == Cause::kRegisters     ? "registers"
+                            : finding_.cause == Cause::kSharedBytes ? "shared"
+                            : finding_.cause == Cause::kGridExtent  ? "grid"
+                                                                    : "block";
+    add("why", word("low_occupancy." + why));
+    return keys_of("low_occupancy", "fix_" + why);
+  }
+
   Keys cost() {
     add("requests", word("requests"));
     add("splits", word("splits"));
@@ -478,6 +514,13 @@ std::string why_stopped(const Catalog& text, const trace::Outcome& outcome) {
   return stop < 0 ? "" : text(std::string("findings.stopped.") + kStops[stop]);
 }
 
+bool reads_modelled_timers(const trace::Trace& trace) {
+  return trace.device().kind == trace::DeviceKind::kEmulator &&
+         std::ranges::any_of(trace.calls, [](const trace::HostCall& call) {
+           return call.name.starts_with("cudaEventElapsedTime") && call.error.empty();
+         });
+}
+
 std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
                                            const analysis::Coverage& coverage) {
   static constexpr std::array kReruns = {"as_written",     "as_written_failed",  "after_gpu_fault",
@@ -499,6 +542,7 @@ std::vector<std::string> describe_coverage(const Catalog& text, const trace::Tra
     sentences.push_back(
         text(std::string("findings.rerun.") + kReruns[static_cast<std::size_t>(rerun)]));
   }
+  if (reads_modelled_timers(trace)) sentences.push_back(text("findings.coverage.event_timers"));
   return sentences;
 }
 

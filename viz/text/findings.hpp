@@ -39,6 +39,9 @@ std::string sentence(const Catalog& words, std::string text);
 /// Such as "the run was cancelled"; empty for a program that ended by itself.
 std::string why_stopped(const Catalog& text, const trace::Outcome& outcome);
 
+/// Whether the program was given times that the emulator worked out, which it may have printed.
+bool reads_modelled_timers(const trace::Trace& trace);
+
 /// Such as "checked 16 of 512 blocks", then a sentence for each gap and each rerun.
 std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
                                            const analysis::Coverage& coverage);

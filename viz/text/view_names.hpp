@@ -18,7 +18,8 @@ inline constexpr auto kViewNames = std::to_array<std::string_view>(
      "streams/host", "streams/overlap",  "memory",         "memory/cells",
      "memory/queue", "memory/shuffles",  "memory/tile",    "memory/tree",
      "sectors",      "sectors/constant", "sectors/global", "grid",
-     "grid/limits",  "grid/sms",         "grid/warps",     "thread"});
+     "grid/limits",  "grid/sms",         "grid/warps",     "thread",
+     "profile"});
 
 /// "grid" for "grid/limits".
 constexpr std::string_view tab_of(std::string_view name) { return name.substr(0, name.find('/')); }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -71,6 +72,8 @@ struct SourceMarks {
   /// The highlighted line, which the pane keeps in sight; 0 for none.
   Line line = 0;
   Role role = Role::kRunning;
+  /// Lines to shade, each by its share of some whole.
+  std::map<Line, double> shares;
 };
 
 /// What a view is made from. All of it outlives the view.

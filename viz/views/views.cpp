@@ -5,6 +5,7 @@
 #include "viz/views/divergence.hpp"
 #include "viz/views/grid/grid.hpp"
 #include "viz/views/memory/memory.hpp"
+#include "viz/views/profile/profile.hpp"
 #include "viz/views/sectors/sectors.hpp"
 #include "viz/views/streams/streams.hpp"
 #include "viz/views/thread.hpp"
@@ -22,6 +23,7 @@ const std::vector<ViewEntry> kViews = {
     {"banks", make_banks_view},     {"streams", make_streams_view},
     {"memory", make_memory_view},   {"sectors", make_sectors_view},
     {"grid", make_grid_view},       {"thread", make_thread_view},
+    {"profile", make_profile_view},
 };
 
 }  // namespace

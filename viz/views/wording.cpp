@@ -2,44 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 namespace warpwatch::viz {
-
-std::string decimal(double value, int decimals) {
-  std::array<char, 64> digits{};
-  std::snprintf(digits.data(), digits.size(), "%.*f", decimals, value);
-  std::string text = digits.data();
-  const int first_digit = text.starts_with('-') ? 1 : 0;
-  for (int at = static_cast<int>(std::min(text.find('.'), text.size())) - 3; at > first_digit;
-       at -= 3) {
-    text.insert(at, ",");
-  }
-  return text;
-}
 
 std::string spelled(const Catalog& words, std::size_t number) {
   const auto word = words.entries().find("view.number." + std::to_string(number));
   return word == words.entries().end() ? decimal(static_cast<double>(number)) : word->second;
-}
-
-std::string brief(double value) {
-  if (value < 1e5) return decimal(value);
-  return value < 1e6 ? decimal(value / 1e3) + "k" : decimal(value / 1e6, 1) + "M";
-}
-
-TimeUnit time_unit(const Catalog& words, double nanoseconds) {
-  if (nanoseconds >= 1e9) return {1e9, words("view.unit.s")};
-  if (nanoseconds >= 1e6) return {1e6, words("view.unit.ms")};
-  if (nanoseconds >= 1e3) return {1e3, words("view.unit.us")};
-  return {1, words("view.unit.ns")};
-}
-
-std::string duration_text(const Catalog& words, double nanoseconds) {
-  const TimeUnit unit = time_unit(words, nanoseconds);
-  const double value = nanoseconds / unit.nanoseconds;
-  const int decimals = value >= 100 || unit.nanoseconds == 1 ? 0 : value >= 10 ? 1 : 2;
-  return decimal(value, decimals) + " " + unit.name;
 }
 
 std::string number_list(const Catalog& words, const std::vector<int>& numbers) {
@@ -88,13 +56,6 @@ std::string action_name(const Catalog& words, trace::SiteKind kind) {
     if (named == kind) return words(std::string("view.action.") + name);
   }
   return {};
-}
-
-std::string shape_text(trace::Dim3 shape) {
-  std::string text = std::to_string(shape.x);
-  if (shape.y > 1 || shape.z > 1) text += "×" + std::to_string(shape.y);
-  if (shape.z > 1) text += "×" + std::to_string(shape.z);
-  return text;
 }
 
 std::string coordinates(trace::Dim3 shape, std::uint64_t linear) {

@@ -1,4 +1,4 @@
-// Numbers, times and lists as a picture writes them. analysis/names.hpp names memory.
+// Lists, places and actions as a picture writes them. analysis/names.hpp names memory.
 #pragma once
 
 #include <string>
@@ -8,26 +8,12 @@
 #include "trace/site.hpp"
 #include "trace/warp.hpp"
 #include "viz/text/catalog.hpp"
+#include "viz/text/numbers.hpp"
 
 namespace warpwatch::viz {
 
-/// "12,345" or "1.50".
-std::string decimal(double value, int decimals = 0);
-
 /// For the start of a sentence: "Five", or digits above twelve.
 std::string spelled(const Catalog& words, std::size_t number);
-
-/// At most six characters: "98,765", "543k" or "1.2M".
-std::string brief(double value);
-
-struct TimeUnit {
-  double nanoseconds = 1;
-  std::string name;
-};
-/// The unit in which a duration has one to three digits.
-TimeUnit time_unit(const Catalog& words, double nanoseconds);
-/// "6.80 ms".
-std::string duration_text(const Catalog& words, double nanoseconds);
 
 /// "2, 6 and 7", "0–11 and 15", or the first few and how many more. The numbers rise.
 std::string number_list(const Catalog& words, const std::vector<int>& numbers);
@@ -36,8 +22,6 @@ std::vector<int> lanes_of(trace::LaneMask mask);
 /// "load", "barrier" and so on; empty for a site at which nothing of note happens.
 std::string action_name(const Catalog& words, trace::SiteKind kind);
 
-/// "256" or "16×16".
-std::string shape_text(trace::Dim3 shape);
 /// "5" or "(1, 2)": the place in a block or grid of that shape.
 std::string coordinates(trace::Dim3 shape, std::uint64_t linear);
 

@@ -93,30 +93,59 @@ bool look_independent(const trace::Trace& trace, const Batch& first, const Batch
   });
 }
 
-/// Kernels count as one engine, unless there is nothing else to overlap with.
-Amount measure(Work work) {
+/// As it would be in the mended program, whose memory is pinned.
+std::int64_t mended_duration(const Operation& operation) {
+  constexpr std::int64_t kPinnedBytesPerNanosecond = 50, kCopyLatency = 2000;
+  const bool crosses = operation.kind == OperationKind::kCopyToDevice ||
+                       operation.kind == OperationKind::kCopyToHost;
+  const std::int64_t duration = operation.time.duration();
+  if (!crosses || operation.pinned) return duration;
+  return std::min(duration, kCopyLatency + static_cast<std::int64_t>(operation.bytes) /
+                                               kPinnedBytesPerNanosecond);
+}
+
+/// How long the work takes if each piece waits only for its stream and its engine. The first copy
+/// in and the last copy out still have nothing to overlap with.
+std::int64_t time_when_overlapped(const trace::Trace& trace, Work work) {
+  std::ranges::sort(work, {}, &Operation::call);
+  std::map<trace::StreamId, std::int64_t> streams;
+  std::map<OperationKind, std::int64_t> engines;
+  std::int64_t end = 0;
+  trace::StreamId stream = work[0]->stream;
+  for (const Operation* operation : work) {
+    // A launch that was given no stream belongs in that of the copy before it.
+    if (operation->stream != trace::kDefaultStream) stream = operation->stream;
+    const std::int64_t duration = mended_duration(*operation);
+    const OperationKind engine = operation->computes() ? OperationKind::kKernel : operation->kind;
+const std::int64_t start = std::max(streams[stream], engines[engine]);
+    end = std::max(end, streams[stream] = start + duration);
+    // A small kernel leaves SMs to the next.
+    const std::int64_t sms = std::max<std::int64_t>(trace.device().sm_count, 1);
+    const std::int64_t taken =
+        operation->launch == trace::kNone
+            ? sms
+            : std::min<std::int64_t>(trace.launches[operation->launch].grid.count(), sms);
+    engines[engine] = start + duration * taken / sms;
+  }
+  return end;
+}
+
+Amount measure(const trace::Trace& trace, Work work) {
   std::ranges::sort(work, {}, [](const Operation* operation) { return operation->time.start; });
-  std::map<trace::StreamId, std::uint64_t> by_stream;
-  std::map<OperationKind, std::uint64_t> by_engine;
   Amount amount;
   std::int64_t busy_until = work[0]->time.start;
   for (const Operation* operation : work) {
     const trace::TimeSpan time = operation->time;
     amount.actual += std::max<std::int64_t>(time.end - std::max(time.start, busy_until), 0);
     busy_until = std::max(busy_until, time.end);
-    amount.best = std::max(amount.best, by_stream[operation->stream] += time.duration());
-    by_engine[operation->computes() ? OperationKind::kKernel : operation->kind] += time.duration();
   }
-  for (const auto& [engine, busy] : by_engine) {
-    if (by_engine.size() > 1) amount.best = std::max(amount.best, busy);
-  }
-  amount.best = std::min(amount.best, amount.actual);
+  amount.best = std::min<std::uint64_t>(time_when_overlapped(trace, work), amount.actual);
   return amount;
 }
 
 void report(const trace::Trace& trace, Cause cause, const std::vector<trace::CallId>& calls,
             const Work& work, Ledger& ledger) {
-  const Amount amount = measure(work);
+  const Amount amount = measure(trace, work);
   trace::Finding finding{.kind = trace::FindingKind::kNoOverlap,
                          .cause = cause,
                          .count = calls.size(),

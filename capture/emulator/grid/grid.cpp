@@ -25,7 +25,9 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   launch.complete();
   launch_ = &launch;
   observer_ = &observer;
-  earliest_ = hardware::to_cycles(earliest) + 2;
+  earliest_ = hardware::to_cycles(std::max(earliest, order_clock_)) + 2;
+  meter_.emplace(trace_, plans_.of(trace_.launches[launch.id].kernel), launch.id);
+  lengths_.assign(std::min(launch.grid.count(), kMostSpansPerLaunch), 1);
   result_ = {.time = {std::numeric_limits<Nanoseconds>::max(), earliest}};
   if (trace_.options.probes != trace::Probes::kOff) {
     result_.spans.resize(std::min({launch.grid.count(), kMostSpansPerLaunch, spans_left_}));
@@ -43,7 +45,18 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   result_.time.start = std::min(result_.time.start, result_.time.end);
   std::vector<trace::BlockSpan>& spans = result_.spans;
   spans.erase(std::ranges::find(spans, trace::TimeSpan{}, &trace::BlockSpan::time), spans.end());
+  settle_time(earliest);
   return std::move(result_);
+}
+
+/// A launch that was cut short has no counts, and keeps the times of its order.
+void Grid::settle_time(Nanoseconds earliest) {
+  order_clock_ = result_.time.end;
+  if (must_end()) return;
+  result_.counts = meter_->counts();
+  const analysis::Timing timing = analysis::time_of(
+      analysis::total_of(result_.counts), analysis::shape_of(trace_, trace_.launches[launch_->id]));
+  result_.time = timeline_.place(*launch_, earliest, timing, lengths_, result_.spans);
 }
 
 Grid::Runner& Grid::runner(std::size_t nth) {
@@ -87,6 +100,7 @@ void Grid::run_in_batches() {
   const std::uint64_t blocks = launch_->grid.count();
   batch_.resize(hardware::kSmCount * std::min(launch_->occupancy, 2U));
   runner(workers_.count() - 1);
+  
   for (std::uint64_t first = 0; first < blocks && !must_end(); first += batch_.size()) {
     const std::uint64_t count = std::min<std::uint64_t>(batch_.size(), blocks - first);
     std::atomic<std::uint64_t> next = 0;

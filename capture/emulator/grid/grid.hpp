@@ -10,8 +10,10 @@
 #include <optional>
 
 #include "analysis/checks/checker.hpp"
+#include "analysis/time/launch_meter.hpp"
 #include "capture/emulator/grid/sample.hpp"
 #include "capture/emulator/grid/sm_pool.hpp"
+#include "capture/emulator/grid/timeline.hpp"
 #include "capture/emulator/grid/workers.hpp"
 #include "capture/emulator/machine/block.hpp"
 
@@ -21,6 +23,7 @@ struct GridResult {
   SideEffects side_effects;
   trace::TimeSpan time;
   std::vector<trace::BlockSpan> spans;
+  std::vector<trace::Counted> counts;
   /// Why and where it stopped, if it cannot end or was told to stop.
   std::optional<trace::Finding> hang;
 };
@@ -47,6 +50,7 @@ class Grid {
   void run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn);
   void settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn);
   void run_interleaved();
+  void settle_time(Nanoseconds earliest);
 
   trace::BlockIndex block_of_turn(std::uint64_t turn) const;
   Runner& runner(std::size_t nth);
@@ -57,7 +61,11 @@ class Grid {
   const trace::Trace& trace_;
   analysis::Checker& checker_;
   BlockSample& sample_;
+  /// Seats blocks in the order that they run, on a clock that only serves that order.
   SmPool sms_;
+  Nanoseconds order_clock_ = 0;
+  analysis::CodePlans plans_{trace_};
+  Timeline timeline_;
   Workers workers_;
   std::vector<std::unique_ptr<Runner>> runners_;
   std::vector<BatchEntry> batch_;
@@ -68,6 +76,8 @@ class Grid {
   const GridObserver* observer_ = nullptr;
   Cycles earliest_ = 0;
   GridResult result_;
+  std::optional<analysis::LaunchMeter> meter_;
+  std::vector<float> lengths_;
 };
 
 }  // namespace warpwatch::emulator

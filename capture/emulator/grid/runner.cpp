@@ -13,6 +13,7 @@ void Grid::Runner::start(Placement placement, PendingWrites* held, SharedCounter
                          std::size_t neighbours) {
   block.start(*grid_.launch_, placement, held, counters);
   has_first_piece_ = false;
+  grid_.meter_->start(meter_, placement.index);
   piece_events_ = std::min(kLongestFirstPiece, kHeldEvents / neighbours);
 }
 
@@ -24,6 +25,7 @@ void Grid::Runner::run(Cycles cycles) {
 void Grid::Runner::check_piece() {
   trace::BlockLog& log = block.log();
   checker_.read(log);
+  meter_.read(log);
   if (grid_.observer_->inspect) grid_.observer_->inspect(log);
   if (std::exchange(has_first_piece_, true)) {
     for (const trace::WarpEvent& event : log.events) {
@@ -38,6 +40,8 @@ void Grid::Runner::check_piece() {
 
 void Grid::Runner::submit(std::uint64_t turn) {
   check_piece();
+  const auto length = static_cast<float>(grid_.meter_->add(meter_));
+  if (first_piece_.block < grid_.lengths_.size()) grid_.lengths_[first_piece_.block] = length;
   if (turn == 0) grid_.sample_.size_up(first_piece_);
   grid_.checker_.submit(turn, checker_, first_piece_, grid_.sample_.wants(first_piece_.block));
   // The next block reuses the buffers that are warm in the cache.

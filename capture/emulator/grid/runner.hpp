@@ -25,6 +25,7 @@ class Grid::Runner {
 
   Grid& grid_;
   analysis::BlockChecker checker_;
+  analysis::BlockMeter meter_;
   trace::BlockLog first_piece_;
   bool has_first_piece_ = false;
   std::size_t piece_events_ = 0;

@@ -7,7 +7,7 @@ namespace warpwatch::emulator {
 namespace {
 
 constexpr std::uint32_t kWholeSm = 1 << 16;
-constexpr Cycles kCyclesBetweenStarts = 2;
+
 /// Shares no factor with the number of SMs, so that stepping by it visits them all.
 constexpr std::uint32_t kSmStride = 17;
 
@@ -50,7 +50,7 @@ Seat SmPool::take() {
   Seat seat = seats_.back();
   seats_.pop_back();
   seat.free = std::max(seat.free, next_start_);
-  next_start_ = seat.free + kCyclesBetweenStarts;
+  next_start_ = seat.free + between_starts_;
   return seat;
 }
 

@@ -18,6 +18,8 @@ struct Seat {
 
 class SmPool {
  public:
+  explicit SmPool(Cycles between_starts = 2) : between_starts_(between_starts) {}
+
   /// Begins a launch, which gets the room that earlier ones leave as their blocks end.
   void open(const LaunchContext& launch, Cycles earliest);
   bool has_seat() const { return !seats_.empty(); }
@@ -37,7 +39,7 @@ class SmPool {
   /// A heap.
   std::vector<Seat> seats_;
   std::uint32_t share_ = 0;
-  Cycles next_start_ = 0;
+  Cycles between_starts_, next_start_ = 0;
 };
 
 }  // namespace warpwatch::emulator

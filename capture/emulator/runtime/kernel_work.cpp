@@ -11,8 +11,6 @@
 namespace warpwatch::emulator {
 namespace {
 
-/// What even an empty kernel takes after its last block.
-constexpr Nanoseconds kKernelTail = 1000;
 /// As `timeout` exits.
 constexpr int kHungExitCode = 124;
 
@@ -183,12 +181,12 @@ void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation
     recorder.journal().write(*result.hang);
     if (runtime.write_open_call) runtime.write_open_call();
   }
-  work.time = {result.time.start, result.time.end + kKernelTail};
+  work.time = result.time;
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : work.time);
   if (result.hang) {
     runtime.queue.spend(std::max<Nanoseconds>(work.time.end - runtime.queue.now(), 0));
   }
-  recorder.put_spans(launch.id, std::move(result.spans));
+  recorder.put_spans(launch.id, std::move(result.spans), std::move(result.counts));
   recorder.report_touches(clashes.clashes(), recorder.trace().operations[operation].call);
   report(runtime, launch, result);
 }

@@ -56,9 +56,11 @@ void Recorder::end_operation(std::uint32_t id, trace::TimeSpan time) {
   journal_.write(id, trace_.operations[id]);
 }
 
-void Recorder::put_spans(trace::LaunchId id, std::vector<trace::BlockSpan> spans) {
+void Recorder::put_spans(trace::LaunchId id, std::vector<trace::BlockSpan> spans,
+                         std::vector<trace::Counted> counts) {
   trace::Launch launch = trace_.launches[id];
   launch.spans = std::move(spans);
+  launch.counts = std::move(counts);
   journal_.write(id, launch);
 }
 

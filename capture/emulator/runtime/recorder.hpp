@@ -29,7 +29,8 @@ class Recorder {
   /// Bracket the effect of a copy, memset or kernel.
   void begin_operation(std::uint32_t id) { checker_.begin(id); }
   void end_operation(std::uint32_t id, trace::TimeSpan time);
-  void put_spans(trace::LaunchId id, std::vector<trace::BlockSpan> spans);
+  void put_spans(trace::LaunchId id, std::vector<trace::BlockSpan> spans,
+                 std::vector<trace::Counted> counts);
 
   /// Reports the host's accesses to memory that the work of a call owned.
   void report_touches(const std::vector<Touch>& touches, trace::CallId owner);

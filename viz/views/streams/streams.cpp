@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "viz/text/run_title.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/axis.hpp"
-#include "viz/views/run_title.hpp"
 #include "viz/views/streams/host.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"

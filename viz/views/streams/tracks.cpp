@@ -45,7 +45,9 @@ std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
           words("streams.bytes", {{"number", decimal(static_cast<double>(operation->bytes))}});
     } else {
       bars.back().launch = operation->launch;
-      bars.back().detail = trace.kernels[trace.launches[operation->launch].kernel].name;
+      const std::string& name = trace.kernels[trace.launches[operation->launch].kernel].name;
+      bars.back().label =
+          name.substr(0, name.find('<')) + " " + std::to_string(counts[operation->kind] - 1);
     }
   }
   return bars;

@@ -1,8 +1,10 @@
-#include "viz/views/run_title.hpp"
+#include "viz/text/run_title.hpp"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
+#include "base/text.hpp"
 #include "source/constants.hpp"
 
 namespace warpwatch::viz {
@@ -12,6 +14,28 @@ namespace {
 std::string knob_value(const Source& source, const std::string& name) {
   if (const auto set = source.knobs.find(name); set != source.knobs.end()) return set->second;
   return source::find_constant(source, name).value_or(source::Constant{}).value;
+}
+
+/// The file's name, or else its first line that an edit has changed. Knobs are no edits.
+std::string edit_title(const Catalog& words, const Source& run, const Source& other) {
+  if (run.name() != other.name()) return run.name();
+  std::set<Line> knobs;
+  for (const Source* source : {&run, &other}) {
+    for (const auto& [name, value] : source->knobs) {
+      knobs.insert(source::find_constant(run, name).value_or(source::Constant{}).line);
+    }
+  }
+  for (FileId file = 0; file < std::min(run.files.size(), other.files.size()); ++file) {
+    std::string_view own = run.files[file].text, others = other.files[file].text;
+    for (Line line(file, 1); !own.empty() || !others.empty(); line = line.below(1)) {
+      std::string_view text = take_until(own, '\n');
+      if (text == take_until(others, '\n') || knobs.contains(line)) continue;
+      text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+      return words("compare.edited",
+                   {{"line", run.name_of(line).text()}, {"text", std::string(text)}});
+    }
+  }
+  return "";
 }
 
 std::vector<std::string> differences(const Catalog& words, const trace::Trace& run,
@@ -28,6 +52,9 @@ std::vector<std::string> differences(const Catalog& words, const trace::Trace& r
   for (const auto& knob : knobs) {
     const std::string value = knob_value(run.source, knob.first);
     if (value != knob_value(other.source, knob.first)) parts.push_back(knob.first + " = " + value);
+  }
+  if (std::string edit = edit_title(words, run.source, other.source); !edit.empty()) {
+    parts.push_back(std::move(edit));
   }
   const trace::Options& options = run.options;
   if (run.device().kind != other.device().kind) {

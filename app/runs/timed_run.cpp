@@ -1,0 +1,56 @@
+#include "app/runs/timed_run.hpp"
+
+#include "analysis/time/profile.hpp"
+#include "app/runs/runner.hpp"
+#include "base/disk.hpp"
+#include "capture/gpu/driver.hpp"
+#include "player/inputs/recordings.hpp"
+
+namespace warpwatch::app {
+namespace {
+
+bool runs_on_gpu(const player::Input& input, const player::RunSettings& settings) {
+  using enum player::DeviceChoice;
+  if (settings.device == kGpu) return true;
+  const bool is_free =
+      settings.device == kLive || (settings.device == kAuto && !input.trace && !input.lesson);
+  return is_free && !asks_for_emulator(settings) && gpu::has_gpu();
+}
+
+}  // namespace
+
+Observer without_output(const Observer& observer) {
+  return {.progress = observer.progress, .stop = observer.stop};
+}
+
+trace::Trace obtain_timed_trace(const player::Input& input, player::RunSettings settings,
+                                const Observer& observer) {
+  // A recording has either logs or true times. A course that was handed around still runs only on
+  // a device that the user names.
+  if (settings.device == player::DeviceChoice::kAuto && input.lesson &&
+      !brings_recordings(disk(), *input.lesson)) {
+    settings.device = player::DeviceChoice::kLive;
+  }
+  const trace::Probes probes = settings.probes.value_or(trace::Probes::kAll);
+  if (!runs_on_gpu(input, settings)) return obtain_trace(input, settings, observer);
+
+  settings.probes = trace::Probes::kOff;
+  trace::Trace unprobed = obtain_trace(input, settings, observer);
+  if (probes != trace::Probes::kAll || unprobed.device().kind != trace::DeviceKind::kGpu ||
+      unprobed.outcome.ending != trace::Ending::kExited) {
+    return unprobed;
+  }
+  settings.probes = probes;
+  settings.device = player::DeviceChoice::kGpu;
+  try {
+    trace::Trace probed = obtain_trace(input, settings, without_output(observer));
+    if (analysis::add_unprobed_times(probed, unprobed)) return probed;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    observer.note(error.what());
+  }
+  return unprobed;
+}
+
+}  // namespace warpwatch::app
