@@ -26,6 +26,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/memory/aliased_shared.cpp
     checks/memory/fetches.cpp
     checks/memory/global_reads.cpp
+    checks/memory/not_finite_stores.cpp
     checks/memory/patterns.cpp
     checks/memory/written_bytes.cpp
     checks/races/async_copies.cpp
@@ -44,13 +45,23 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/races/signal_order.cpp
     checks/races/stream_order.cpp
     checks/races/sync_order.cpp
+    flow/agreement.cpp
+    flow/block_variables.cpp
+    flow/cell_names.cpp
+    flow/cell_uses.cpp
+    flow/not_finite.cpp
+    flow/origins.cpp
+    flow/question.cpp
+    flow/thread_steps.cpp
     input_lines.cpp
     mistakes/bad_addresses.cpp
     mistakes/mistakes.cpp
     mistakes/unwritten.cpp
     models/barrier_rounds.cpp
     models/block_schedule.cpp
+    models/block_tiles.cpp
     models/bursts.cpp
+    models/known_values.cpp
     models/lane_event.cpp
     models/line_code.cpp
     models/memory_replay.cpp
@@ -58,12 +69,14 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     models/occupancy.cpp
     models/read_write_pairs.cpp
     models/result_difference.cpp
+    models/row_width.cpp
     models/shared_history.cpp
     models/shuffle_tree.cpp
     models/update_queue.cpp
     models/warp_steps.cpp
     names.cpp
     relevance.cpp
+    telling_example.cpp
     time/access_cost.cpp
     time/block_meter.cpp
     time/changes.cpp

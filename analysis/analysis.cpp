@@ -1,6 +1,7 @@
 #include "analysis/analysis.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/checks/barriers/fragile_barriers.hpp"
 #include "analysis/checks/checker.hpp"
@@ -12,6 +13,7 @@
 #include "analysis/names.hpp"
 #include "analysis/relevance.hpp"
 #include "analysis/time/gains.hpp"
+#include "analysis/telling_example.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -89,6 +91,8 @@ Analysis analyse(const trace::Trace& trace, const std::set<FindingKind>& lesson_
   for (Finding& finding : all.findings) finding.mistake = find_mistake(trace, finding);
   std::vector<Finding> findings = worth_showing(trace, all);
   weigh_costs(trace, lesson_points, findings);
+  // A picture is about one of the first few.
+  for (Finding& finding : findings | std::views::take(4)) cite_telling_example(trace, finding);
   return {.findings = std::move(findings),
           .lines = ledger.tally().lines,
           .coverage = {.blocks_total = std::max(trace.blocks_launched(), tally.blocks),

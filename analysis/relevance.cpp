@@ -137,6 +137,7 @@ void join_unrolled_rounds(std::vector<Finding>& findings) {
 }
 
 bool is_slight(const trace::Trace& trace, const trace::Tally& tally, const Finding& finding) {
+  if (finding.kind == FindingKind::kFirstNan) return finding.cause != Cause::kPlain;
   if (finding.kind == FindingKind::kBankConflict) return is_price_of_padding(trace, finding);
   if (finding.kind != FindingKind::kDivergence) return false;
   if (finding.cause == Cause::kIdleLanes && is_bounds_check(trace, finding.witnesses[0])) {

@@ -11,7 +11,7 @@ add_subdirectory(libraries)
 add_subdirectory(gpu)
 
 warpwatch_library(warpwatch_capture
-  SOURCES library_kernels.cpp prepare.cpp run.cpp
+  SOURCES inquire.cpp library_kernels.cpp prepare.cpp run.cpp
   PUBLIC warpwatch_build warpwatch_gpu warpwatch_journal warpwatch_project)
 target_compile_definitions(warpwatch_capture PRIVATE
   WARPWATCH_SANITIZER_RUNTIME="${WARPWATCH_SANITIZER_RUNTIME}")

@@ -10,6 +10,7 @@
 #include "capture/build/host_lines.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/gpu/gpu_run.hpp"
+#include "capture/journal/inquiry.hpp"
 #include "capture/journal/reader.hpp"
 #include "capture/library_kernels.hpp"
 #include "capture/prepare.hpp"
@@ -125,6 +126,7 @@ void execute(const Request& request, const Program& program,
                        if (!passed) passed = limit_passed(usage, most_memory, journal);
                        return !passed;
                      }};
+  if (!request.inquiry.empty()) child.environment[kInquiryVariable] = request.inquiry;
   child.arguments.insert(child.arguments.begin(), program.executable.file);
   observer.progress({Phase::kRunning});
   ChildResult result = run_child(child);

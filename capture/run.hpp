@@ -22,6 +22,8 @@ struct Request {
   /// Whether the program reads our standard input, rather than `input`.
   bool inherit_input = false;
   std::string input;
+  /// The folder of a question for the emulator, if there is one: see inquire.hpp.
+  std::filesystem::path inquiry;
 };
 
 /// Throws Error when the program cannot be compiled or run. One that runs and fails has a trace.

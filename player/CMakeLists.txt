@@ -1,7 +1,7 @@
 # What can be opened, and its recordings. The command line needs only this half.
 warpwatch_library(warpwatch_inputs
   SOURCES
-    inputs/input.cpp inputs/lesson.cpp inputs/project.cpp inputs/recordings.cpp inputs/run.cpp
+    inputs/input.cpp inputs/lesson.cpp inputs/pointing.cpp inputs/project.cpp inputs/recordings.cpp inputs/run.cpp
     inputs/run_settings.cpp
   PUBLIC warpwatch_source_files warpwatch_text
   PRIVATE tomlplusplus::tomlplusplus)

@@ -18,11 +18,14 @@ std::optional<viz::Activity> PendingRun::activity(const viz::Catalog& words) con
 void PendingRun::start(RunRequest request) {
   abandon();
   request_ = std::move(request);
-  job_ = std::make_unique<RunJob>(
-      host_.executor, [&traces = host_.traces, input = request_.input,
-                       settings = request_.settings](const Observer& observer) {
-        return std::make_shared<const Run>(make_run(traces, input, settings, observer));
-      });
+  job_ = std::make_unique<RunJob>(host_.executor, [&traces = host_.traces,
+                                                   asked = request_](const Observer& observer) {
+    if (!asked.followed)
+      return std::make_shared<const Run>(make_run(traces, asked.input, asked.settings, observer));
+    Run run = *asked.followed;
+    traces.follow(asked.input, asked.settings, asked.question, run.trace, observer);
+    return std::make_shared<const Run>(std::move(run));
+  });
 }
 
 void PendingRun::cancel() {

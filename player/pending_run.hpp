@@ -18,6 +18,7 @@ struct RunRequest {
     kOpen,
     kRerun,     ///< The shown input again, so the view and the moment are kept.
     kBaseline,  ///< Only to compare the shown run with.
+    kFollow,    ///< Adds the answer to `question` to the run `followed`.
   };
 
   Input input;
@@ -25,6 +26,8 @@ struct RunRequest {
   Purpose purpose = Purpose::kOpen;
   /// What to select in it.
   viz::Selection selection;
+  std::shared_ptr<const Run> followed;
+  analysis::Question question;
 };
 
 class PendingRun {

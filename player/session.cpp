@@ -5,6 +5,8 @@
 
 #include "player/inputs/recordings.hpp"
 #include "player/inputs/translation.hpp"
+#include "viz/views/targets.hpp"
+#include "viz/views/values/pictures.hpp"
 
 namespace warpwatch::player {
 namespace {
@@ -120,6 +122,11 @@ void Session::finish_request() {
   if (request.purpose == Purpose::kBaseline) {
     return shown_.compare_with(result.value.value_or(nullptr));
   }
+  if (request.purpose == Purpose::kFollow) {
+    if (!result.value) return;
+    shown_.show_followed(std::move(*result.value));
+    return fetch_wanted_values();
+  }
   run_notes_ = std::move(result.notes);
   ++runs_ended_;
   if (!result.value) return;
@@ -136,6 +143,7 @@ void Session::finish_request() {
     return start({std::move(*other), std::move(settings), Purpose::kBaseline});
   }
   fetch_missing_baseline();
+  fetch_wanted_values();
 }
 
 void Session::compare_with(std::optional<RunSettings> settings) {
@@ -154,8 +162,31 @@ void Session::fetch_missing_baseline() {
   compare_with(std::move(baseline));
 }
 
+void Session::fetch_wanted_values(bool is_demanded) {
+  if (!view() || !view()->story().wanted || is_running() || (!is_demanded && holds_back_its_code()))
+    return;
+  start({input_,
+         run()->settings,
+         Purpose::kFollow,
+         {},
+         shown_.shared_run(),
+         *view()->story().wanted});
+}
+
+void Session::point_at(const Pointing& pointing, const std::string& view) {
+  const auto [question, thread, named_by] = resolve(run()->trace, pointing);
+  if (!question.cell) {
+    return apply(viz::Select{viz::thread_selection(question.launch, *question.block, thread),
+                             view.empty() ? viz::kVariablesView : view});
+  }
+  const auto launch = named_by == trace::kNone ? std::nullopt : std::optional(named_by);
+  apply(viz::Select{{.launch = launch, .cell = viz::CellChoice{question}},
+                    view.empty() ? viz::kOriginView : view,
+                    0});
+}
+
 void Session::select(const viz::Select& select) {
-  if (shown_.lacks_log_of(select.selection)) {
+  if (shown_.lacks_log_of(select)) {
     const auto log_it = [&](RunSettings& settings) {
       go_live(settings);
       settings.probes = trace::Probes::kAll;
@@ -184,7 +215,7 @@ bool Session::holds_back_its_code() const {
 bool Session::would_run_held_code(const viz::Action& action) const {
   const auto* select = std::get_if<viz::Select>(&action);
   const bool needs_a_run =
-      viz::holds<viz::SetOrder>(action) || (select && shown_.lacks_log_of(select->selection));
+      viz::holds<viz::SetOrder>(action) || (select && shown_.lacks_log_of(*select));
   // A lesson has recordings of its other settings, and a trace has none.
   const bool needs_another_setting = viz::holds<viz::FlipSwitch, viz::SetKnob>(action) ||
                                      is_one_of(action, viz::RunCommand::kCompare);
@@ -192,7 +223,18 @@ bool Session::would_run_held_code(const viz::Action& action) const {
 }
 
 void Session::apply(const viz::Action& action) {
+  const auto* show = std::get_if<viz::ShowView>(&action);
+  // A block that was reached by following a value may have no log for the next view to draw.
+  const bool needs_log = show && run() && shown_.lacks_log_of({selection(), show->view});
+  if (needs_log && holds_back_its_code()) shown_.select({{selection().launch}});
+  carry_out(needs_log ? viz::Select{selection(), show->view} : action);
+  if (viz::holds<viz::Select, viz::ShowView, viz::ShowFinding>(action)) fetch_wanted_values();
+}
+
+void Session::carry_out(const viz::Action& action) {
   notice_.clear();
+  if (const auto* width = std::get_if<viz::SetRowWidth>(&action))
+    return shown_.set_row_width(*width);
   if (run() && would_run_held_code(action)) return notify(words_("editor.trace_not_run"));
   if (const auto* command = std::get_if<viz::RunCommand>(&action)) return obey(*command);
   if (viz::holds<viz::Dismiss>(action)) return error_.clear();
@@ -248,6 +290,8 @@ void Session::obey(viz::RunCommand command) {
     case kCompare:
       shown_.set_comparing(!shown_.wants_comparison());
       return fetch_missing_baseline();
+    case kFollow:
+      return fetch_wanted_values(true);
     case kCancel:
       return pending_.cancel();
   }

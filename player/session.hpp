@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "player/host.hpp"
+#include "player/inputs/pointing.hpp"
 #include "player/pending_run.hpp"
 #include "player/shown_run.hpp"
 
@@ -54,6 +55,9 @@ class Session {
 
   /// Ignores the actions that are about more than one run, which are the player's or the host's.
   void apply(const viz::Action& action);
+  /// Selects a cell or a thread by its name, in that view or else in the one made for it.
+  /// Throws Error if the shown run has none such.
+  void point_at(const Pointing& pointing, const std::string& view = {});
   void notify(std::string notice) { notice_ = std::move(notice); }
   /// Other work under way, which is shown while there is no run to wait for and no notice.
   void set_side_activity(std::optional<viz::Activity> activity) {
@@ -82,6 +86,7 @@ class Session {
   bool shows_what_was_opened() const { return run() && !unshown_; }
   std::uint64_t runs_ended() const { return runs_ended_; }
   Playback& playback() { return shown_.playback(); }
+  const viz::RowWidths& row_widths() const { return shown_.row_widths(); }
   Viewport& viewport() { return shown_.viewport(); }
 
  private:
@@ -92,6 +97,8 @@ class Session {
   RunSettings wanted_settings() const;
   void finish_request();
   void fetch_missing_baseline();
+  void fetch_wanted_values(bool is_demanded = false);
+  void carry_out(const viz::Action& action);
   void select(const viz::Select& select);
   void inspect(Line line);
   void move_cursor(viz::Transport move);

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/flow/cell_names.hpp"
 #include "player/controls.hpp"
 #include "player/view_choice.hpp"
 #include "viz/compare/compare.hpp"
+#include "viz/frame/pointer.hpp"
+#include "viz/views/values/pictures.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::player {
@@ -31,11 +34,9 @@ bool is_logged(const trace::Trace& trace, const viz::Selection& selection) {
 }
 
 /// A knob may have taken away the launch, block or warp that was selected.
-bool can_show(const trace::Trace& trace, const viz::Selection& selection) {
-  if (!selection.launch) return !selection.block && !selection.warp;
-  return *selection.launch < trace.launches.size() &&
-         selection.warp.value_or(0) < trace::warps_in(trace.launches[*selection.launch].block) &&
-         (!selection.block || is_logged(trace, selection));
+bool can_show(const trace::Trace& trace, const viz::Selection& selection, std::string_view view) {
+  return viz::exists_in(trace, selection) &&
+         (!selection.block || viz::needs_no_log(view) || is_logged(trace, selection));
 }
 
 }  // namespace
@@ -55,6 +56,7 @@ void ShownRun::show_first_run(std::shared_ptr<const Run> run) {
   if (run_) {
     view_name_.clear();
     comparing_ = false;
+    row_widths_.clear();
   }
   view_.reset();
   earlier_.reset();
@@ -69,11 +71,21 @@ void ShownRun::show_rerun(std::shared_ptr<const Run> run, const viz::Selection& 
   view_.reset();
   // Logging another block changes nothing worth comparing.
   if (run->settings.blocks == run_->settings.blocks) earlier_ = run_;
-  selection_ = can_show(run->trace, selection) ? selection : viz::Selection{};
+  selection_ = can_show(run->trace, selection, view_name_) ? selection : viz::Selection{};
+  if (selection_.cell) selection_.cell = {selection_.cell->question};
   show_run(std::move(run));
   // An edit may have taken away all that the view was about, such as a kernel's only barrier.
-  if (view_->story().empty && !old_story.empty) show_view(best_view(*run_, words_));
+  if (view_->story().empty && !view_->story().wanted && !old_story.empty)
+    show_view(best_view(*run_, words_));
   playback_.seek(matching_position(old_story, old_position, view_->story()));
+}
+
+void ShownRun::show_followed(std::shared_ptr<const Run> run) {
+  const bool was_waiting = view_->story().wanted.has_value();
+  const double position = playback_.position();
+  view_.reset();
+  show_run(std::move(run));
+  playback_.seek(was_waiting ? static_cast<double>(view_->story().key_step.value_or(0)) : position);
 }
 
 void ShownRun::show_run(std::shared_ptr<const Run> run) {
@@ -90,6 +102,7 @@ void ShownRun::copy_from(const ShownRun& other) {
   comparing_ = other.comparing_;
   view_name_ = other.view_name_;
   selection_ = other.selection_;
+  row_widths_ = other.row_widths_;
   inspection_.reset();
   show_run(other.run_);
   inspection_ = other.inspection_;
@@ -120,7 +133,8 @@ void ShownRun::prepare_view() {
                              .words = words_,
                              .selection = selection_,
                              .findings = run_->analysis.findings,
-                             .knob_labels = &knob_labels_};
+                             .knob_labels = &knob_labels_,
+                             .row_widths = row_widths_};
   view_ = comparing() ? viz::make_comparison(
                             view_name_, subject,
                             {earlier_->trace, words_, {}, nullptr, earlier_->analysis.findings})
@@ -159,14 +173,40 @@ void ShownRun::show_view(const std::string& name) {
   if (instant) seek_step(view_->step_at(*instant).value_or(0));
 }
 
-bool ShownRun::lacks_log_of(const viz::Selection& selection) const {
-  return selection.block && !is_logged(run_->trace, selection);
+bool ShownRun::lacks_log_of(const viz::Select& select) const {
+  return select.selection.block &&
+         !viz::needs_no_log(select.view.empty() ? view_name_ : select.view) &&
+         !is_logged(run_->trace, select.selection);
+}
+
+void ShownRun::set_row_width(const viz::SetRowWidth& choice) {
+  row_widths_[choice.array] = choice.width;
+  if (choice.width == 0) row_widths_.erase(choice.array);
+  if (!run_) return;
+  const double position = playback_.position();
+  prepare_view();
+  playback_.seek(position);
+}
+
+/// A click means one scalar, and the value that the picture has there now.
+void ShownRun::settle_cell(viz::CellChoice& choice) const {
+  analysis::Question& question = choice.question;
+  question.cell = analysis::scalar_holding(run_->trace, selection_.launch.value_or(question.launch),
+                                           question.cell->address, question.cell->bytes);
+  const auto now = view_->instant(static_cast<std::size_t>(playback_.position()));
+  if (choice.event == trace::kNone && now && now->block && now->block->block == question.block &&
+      now->block->launch == question.launch) {
+    choice.event = now->event;
+  }
 }
 
 void ShownRun::select(const viz::Select& select) {
-  if (!lacks_log_of(select.selection)) selection_ = select.selection;
+  if (!lacks_log_of(select)) selection_ = select.selection;
+  if (selection_.cell && select.selection.cell && !select.step) settle_cell(*selection_.cell);
   show_view(select.view);
-  if (playback_.position() == 0 && (selection_.lane || selection_.line)) {
+  if (select.step) {
+    seek_step(*select.step);
+  } else if (playback_.position() == 0 && (selection_.lane || selection_.line)) {
     seek_step(view_->story().key_step.value_or(0));
   }
 }
@@ -191,9 +231,15 @@ void ShownRun::show_finding(const trace::Finding& finding) {
   if (place) {
     selection_ = {witness.launch, witness.block, witness.warp(), witness.lane(), witness.line};
   }
-  view_name_ = view_of(finding);
+  if (finding.kind == trace::FindingKind::kFirstNan) {
+    const trace::Witness& result = finding.witnesses[1];
+    selection_ = {.launch = result.launch,
+                  .cell = viz::CellChoice{
+                      {trace::Cell{result.address, result.width}, result.launch, result.block}}};
+  }
+  view_name_ = selection_.cell ? viz::kOriginView : view_of(finding);
   comparing_ = false;
-  inspect(witness.line);
+  inspect(selection_.cell ? Line(0) : witness.line);
   prepare_view();
 
   std::optional<std::size_t> step;
@@ -213,6 +259,7 @@ void ShownRun::describe(viz::Frame& frame) const {
   frame.trace = &run_->trace;
   frame.view = view_.get();
   frame.listing = &listing_;
+  frame.selection = selection_;
   frame.cursor = {playback_.position(), viewport_.zoomed(), viewport_.scrolled(kStage)};
   frame.source_scroll = viewport_.scrolled(kSource);
   frame.inspector_scroll = viewport_.scrolled(kInspector);

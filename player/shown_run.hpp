@@ -28,6 +28,8 @@ class ShownRun {
   void show_first_run(std::shared_ptr<const Run> run);
   /// Keeps the view and the moment, and keeps the run before it to compare with.
   void show_rerun(std::shared_ptr<const Run> run, const viz::Selection& selection);
+  /// The shown run again, with more in its trace.
+  void show_followed(std::shared_ptr<const Run> run);
   /// Shows what the other does.
   void copy_from(const ShownRun& other);
   /// After the words have changed.
@@ -48,13 +50,16 @@ class ShownRun {
   /// Adds its SASS once that is there.
   void take_sass(bool waits);
   void show_finding(const trace::Finding& finding);
-  /// Whether that is a block whose events the run lacks.
-  bool lacks_log_of(const viz::Selection& selection) const;
+  void set_row_width(const viz::SetRowWidth& choice);
+  /// Whether that is a block whose events the view needs, and the run lacks.
+  bool lacks_log_of(const viz::Select& select) const;
 
   /// Fills in its part of the frame.
   void describe(viz::Frame& frame) const;
 
   const Run* run() const { return run_.get(); }
+  const std::shared_ptr<const Run>& shared_run() const { return run_; }
+  const viz::RowWidths& row_widths() const { return row_widths_; }
   const viz::View* view() const { return view_.get(); }
   const viz::Selection& selection() const { return selection_; }
   Playback& playback() { return playback_; }
@@ -64,6 +69,7 @@ class ShownRun {
   void show_run(std::shared_ptr<const Run> run);
   void word_run();
   void prepare_view();
+  void settle_cell(viz::CellChoice& choice) const;
   void seek_step(std::size_t step) { playback_.seek(static_cast<double>(step)); }
 
   Host host_;
@@ -75,6 +81,7 @@ class ShownRun {
   bool comparing_;
   std::string view_name_;
   viz::Selection selection_;
+  viz::RowWidths row_widths_;
 
   viz::Texts knob_labels_;
   std::unique_ptr<viz::View> view_;

@@ -64,9 +64,13 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
   prefer("memory");
   if (splits_often(run.analysis)) prefer("divergence");
   prefer("barrier");
+  const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};
+  if (run.analysis.findings.empty() &&
+      viz::make_view("memory", subject)->story().aspect == "memory/matrices")
+    prefer("memory");
   if (run.trace.streams.size() > 2) prefer("streams");
   if (!run.analysis.findings.empty()) prefer(view_of(run.analysis.findings.front()));
-  const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};
+
   const auto telling = std::ranges::find_if(names, [&](const std::string& name) {
     return !viz::make_view(name, subject)->story().empty;
   });

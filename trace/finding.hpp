@@ -44,6 +44,7 @@ enum class FindingKind : std::uint8_t {
   kLowOccupancy,
   kAtomicContention,
   kSpill,
+  kFirstNan,
 };
 
 /// A report calls the last two notes.
@@ -84,6 +85,7 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKindRow>({
     {FindingKind::kLowOccupancy, "low-occupancy", Severity::kCost},
     {FindingKind::kAtomicContention, "atomic-contention", Severity::kCost},
     {FindingKind::kSpill, "spill", Severity::kCost},
+    {FindingKind::kFirstNan, "first-nan", Severity::kDoubt},
 });
 
 constexpr const FindingKindRow& row_of(FindingKind kind) {
@@ -173,8 +175,13 @@ enum class Cause : std::uint8_t {
   kStaleTexture,
   // A race of a child grid with the grid that launched it.
   kWithParent,
+
+  // A store that is not finite, which is no finding until its value has been followed back.
+  kStoredNan,
+  kStoredInfinity,
+  kStoredMinusInfinity,
 };
-inline constexpr Cause kLastCause = Cause::kWithParent;
+inline constexpr Cause kLastCause = Cause::kStoredMinusInfinity;
 
 enum class MistakeKind : std::uint8_t {
   kUnknown,

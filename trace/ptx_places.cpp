@@ -49,18 +49,6 @@ std::optional<FileDirective> read_file_directive(std::string_view line) {
   return FileDirective{number, line.substr(0, line.rfind('"'))};
 }
 
-/// The `.file` directives come last, after the code that uses them.
-std::map<std::uint32_t, FileId> user_files(std::string_view ptx) {
-  std::map<std::uint32_t, FileId> files;
-  while (!ptx.empty()) {
-    auto file = read_file_directive(take_until(ptx, '\n'));
-    if (!file || !file->path.starts_with(kUserFilePrefix)) continue;
-    file->path.remove_prefix(kUserFilePrefix.size());
-    files[file->number] = take_number(file->path);
-  }
-  return files;
-}
-
 std::set<std::uint32_t> files_of_libraries(std::string_view ptx) {
   constexpr std::array kFolders = {"/cccl/", "/cub/", "/thrust/", "include/cuda/",
                                    "/cooperative_groups"};
@@ -76,6 +64,18 @@ std::set<std::uint32_t> files_of_libraries(std::string_view ptx) {
 }
 
 }  // namespace
+
+/// The `.file` directives come last, after the code that uses them.
+std::map<std::uint32_t, FileId> user_files(std::string_view ptx) {
+  std::map<std::uint32_t, FileId> files;
+  while (!ptx.empty()) {
+    auto file = read_file_directive(take_until(ptx, '\n'));
+    if (!file || !file->path.starts_with(kUserFilePrefix)) continue;
+    file->path.remove_prefix(kUserFilePrefix.size());
+    files[file->number] = take_number(file->path);
+  }
+  return files;
+}
 
 std::string name_user_files(std::string_view ptx,
                             const std::function<std::optional<FileId>(std::string_view)>& file_at) {

@@ -18,6 +18,9 @@ namespace warpwatch::trace {
 std::string name_user_files(std::string_view ptx,
                             const std::function<std::optional<FileId>(std::string_view)>& file_at);
 
+/// The user's files in such PTX, by the numbers of their `.file` directives.
+std::map<std::uint32_t, FileId> user_files(std::string_view ptx);
+
 /// The paths of the other files that some code came from.
 std::vector<std::string_view> library_files(std::string_view ptx);
 

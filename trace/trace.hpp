@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,6 +19,8 @@
 #include "trace/texture.hpp"
 
 namespace warpwatch::trace {
+
+struct Flow;
 
 enum class Ending : std::uint8_t {
   kExited,
@@ -85,6 +88,8 @@ struct Trace {
   /// What no log shows: a hang, the host's access to a buffer in use, what a rerun found.
   std::vector<Finding> observed;
   std::vector<Rerun> reruns;
+  /// What later runs were asked about variables and values: see flow.hpp.
+  std::vector<std::shared_ptr<const Flow>> flows;
   /// In the order that they began.
   std::vector<NamedRange> ranges;
 

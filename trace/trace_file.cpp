@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "trace/codec.hpp"
+#include "trace/flow.hpp"
 #include "trace/validate.hpp"
 
 namespace warpwatch::trace {
@@ -20,6 +21,7 @@ constexpr std::uint64_t kLargestContent = std::uint64_t{2} << 30;
 using Tag = std::array<char, 4>;
 constexpr Tag kTablesTag = {'T', 'A', 'B', 'L'};
 constexpr Tag kBlockTag = {'B', 'L', 'O', 'K'};
+constexpr Tag kFlowTag = {'F', 'L', 'O', 'W'};
 
 std::string compress(std::string_view content, Compression compression) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
@@ -59,6 +61,7 @@ Trace parse_chunks(std::string_view content, std::uint32_t version) {
     const auto tag = chunks.get<Tag>();
     ByteReader chunk(chunks.get_text());
     if (tag == kBlockTag) trace.blocks.push_back(get_block(chunk));
+    if (tag == kFlowTag) trace.flows.push_back(std::make_shared<const Flow>(get_flow(chunk)));
   }
   return trace;
 }
@@ -73,6 +76,12 @@ std::string serialise(const Trace& trace, Compression compression) {
     ByteWriter chunk;
     put_block(chunk, block);
     chunks.put(kBlockTag);
+    chunks.put_text(chunk.bytes());
+  }
+  for (const auto& flow : trace.flows) {
+    ByteWriter chunk;
+    put_flow(chunk, *flow);
+    chunks.put(kFlowTag);
     chunks.put_text(chunk.bytes());
   }
   ByteWriter version;

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "trace/counts.hpp"
+#include "trace/flow.hpp"
 
 namespace warpwatch::trace {
 namespace {
@@ -256,6 +257,7 @@ void validate(const Trace& trace) {
               [](const BlockLog& block) { return std::tie(block.launch, block.block); }),
           "the order of blocks");
   for (const BlockLog& block : trace.blocks) validate_block(trace, block);
+  for (const auto& flow : trace.flows) validate(trace, *flow);
 }
 
 }  // namespace warpwatch::trace

@@ -15,9 +15,11 @@ warpwatch_library(warpwatch_viz
     frame/listing.cpp
     frame/messages.cpp
     frame/navigation.cpp
+    frame/pointer.cpp
     frame/source_pane.cpp
     frame/top_bar.cpp
     frame/transport.cpp
+    frame/variables.cpp
     screens/gallery.cpp
     screens/keys.cpp
     render/svg.cpp
@@ -49,11 +51,14 @@ warpwatch_library(warpwatch_viz
     views/memory/array_stage.cpp
     views/memory/cells.cpp
     views/memory/read_write_strip.cpp
+    views/memory/matrices.cpp
+    views/memory/matrix_panel.cpp
     views/memory/memory.cpp
     views/memory/queue.cpp
     views/memory/tile.cpp
     views/memory/tree.cpp
     views/memory/tree_chart.cpp
+    views/memory/value_pictures.cpp
     views/parts.cpp
     views/profile/limit_bars.cpp
     views/profile/profile.cpp
@@ -65,9 +70,14 @@ warpwatch_library(warpwatch_viz
     views/streams/streams.cpp
     views/streams/track.cpp
     views/streams/tracks.cpp
+    views/targets.cpp
     views/thread.cpp
     views/thread_chart.cpp
     views/thread_history.cpp
+    views/values/origin.cpp
+    views/values/prompt.cpp
+    views/values/variable_charts.cpp
+    views/values/variables.cpp
     views/view.cpp
     views/views.cpp
     views/warp_activity.cpp

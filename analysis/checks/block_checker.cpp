@@ -7,6 +7,7 @@
 #include "analysis/checks/checker.hpp"
 #include "analysis/checks/costs/divergence.hpp"
 #include "analysis/checks/races/async_copies.hpp"
+#include "analysis/checks/memory/not_finite_stores.hpp"
 #include "analysis/checks/races/block_accesses.hpp"
 
 namespace warpwatch::analysis {
@@ -64,6 +65,7 @@ class BlockChecker::State {
 
   void visit(const trace::BlockLog& log, const trace::Site& site, const trace::WarpEvent& event) {
     note_place(site, event);
+    not_finite_.check(log, event, block_.now, block_.ledger);
     if (site.is_warp_function()) return masks_.call(block_, log, site, event);
     if (masks_.watches(event.warp)) masks_.pass(block_, log, site, event);
     if (site.is_phase()) return pass_mbarrier(log, site, event);
@@ -154,6 +156,7 @@ class BlockChecker::State {
   WarpMaskCheck masks_;
   Phases phases_;
   CopyCheck copies_{trace_};
+  NotFiniteStores not_finite_{trace_};
   PerWarp<LastSeen> latest_;
   bool started_ = false;
   std::uint64_t dropped_ = 0;

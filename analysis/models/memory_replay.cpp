@@ -181,7 +181,9 @@ void MemoryReplay::find_bad_reads() {
     for (const EarlyRead& early : history.early_reads) {
       ReadWritePair pair{Delivery::kUnwritten, {&first, early.read, early.lane}};
       if (early.write != kNone) {
-        pair = {Delivery::kEarly, pair.access, {{&first, early.write, early.write_lane}}};
+        pair = {early.is_overwritten ? Delivery::kOverwritten : Delivery::kEarly,
+                pair.access,
+                {{&first, early.write, early.write_lane}}};
       }
       found[{steps_before(first, early.read), early.lane}] = pair;
     }
@@ -203,19 +205,36 @@ void MemoryReplay::find_bad_reads() {
   }
 }
 
+// The logs do not say what a stored value was made from. A result is suspect once its thread has
+// read something amiss. A shared cell is if that is what its thread read last, which leaves out
+// the next tile that it fetches, and the zeros that pad one.
 void MemoryReplay::spread_bad_reads() {
-  std::map<std::pair<const trace::BlockLog*, trace::WarpIndex>, trace::LaneMask> misled;
+  struct Misled {
+    trace::LaneMask ever = 0, lately = 0;
+  };
+  std::map<std::pair<const trace::BlockLog*, trace::WarpIndex>, Misled> warps;
+  if (std::ranges::none_of(steps_, &Step::bad)) return;
   for (std::uint32_t step = 0; step < steps_.size(); ++step) {
     const trace::WarpEvent& event = at(step).event();
-    trace::LaneMask& lanes = misled[{steps_[step].block, event.warp}];
+    Misled& misled = warps[{steps_[step].block, event.warp}];
     const bool is_load = trace_.site(event).kind == SiteKind::kLoad;
-    if (is_load) lanes |= steps_[step].bad;
-    for (const int lane : trace::Lanes{is_load ? steps_[step].bad : lanes & event.mask}) {
+    for (const int lane : trace::Lanes{event.mask}) {
       const LaneEvent access = at(step, lane);
       const bool is_shared = trace_.region(access.address()).space == trace::Space::kShared;
+      const bool is_bad = trace::has_lane(steps_[step].bad, lane);
       Cell* cell = cell_of(access);
-      if (cell && is_load) cell->misread = std::min(cell->misread, step);
-      if (cell && !is_load && !is_shared) cell->spoiled = std::min(cell->spoiled, step);
+      if (is_load) {
+        if (cell && is_bad) cell->misread = std::min(cell->misread, step);
+        const Touch* write = cell ? cell->latest_write(step) : nullptr;
+        if (!is_shared) misled.lately &= ~trace::lane_bit(lane);
+        if (!is_bad && !(write && write->is_spoiled)) continue;
+        misled.ever |= trace::lane_bit(lane);
+        misled.lately |= trace::lane_bit(lane);
+      } else if (cell && trace::has_lane(is_shared ? misled.lately : misled.ever, lane)) {
+        for (Touch& write : std::ranges::equal_range(cell->writes, step, {}, &Touch::step)) {
+          write.is_spoiled |= !is_shared || value_after(trace_, access) != 0;
+        }
+      }
     }
   }
 }

@@ -36,6 +36,8 @@ class MemoryReplay {
   struct Touch {
     std::uint32_t step = trace::kNone;
     int lane = 0;
+    /// Of a write: its thread had read something amiss, or something spoiled.
+    bool is_spoiled = false;
   };
 
   struct Cell {
@@ -43,10 +45,11 @@ class MemoryReplay {
     Touch first_read;
     /// The first step that read it amiss.
     std::uint32_t misread = trace::kNone;
-    /// The first that stored to it in global memory from a thread that had read something amiss.
-    std::uint32_t spoiled = trace::kNone;
 
     const Touch* latest_write(std::size_t done) const;
+    bool is_spoiled(std::size_t done) const {
+      return latest_write(done) && latest_write(done)->is_spoiled;
+    }
   };
 
   struct ArrayState {

@@ -214,9 +214,8 @@ class TreeBuilder {
   MergeTree tree_;
 };
 
-/// The leaves that a place depends on at the end. Marks the merges on the way.
-std::size_t follow(MergeTree& tree, std::int64_t root) {
-  std::set<std::int64_t> places = {root};
+/// The leaves that some places depend on at the end. Marks the merges on the way.
+std::size_t follow(MergeTree& tree, std::set<std::int64_t> places) {
   for (auto round = tree.rounds.rbegin(); round != tree.rounds.rend(); ++round) {
     std::set<std::int64_t> before = round->keeps_own ? places : std::set<std::int64_t>();
     for (Merge& merge : round->merges) {
@@ -228,15 +227,39 @@ std::size_t follow(MergeTree& tree, std::int64_t root) {
   return places.size();
 }
 
+void spread_damage(MergeTree& tree) {
+  std::set<std::int64_t> spoiled;
+  for (MergeRound& round : tree.rounds) {
+    const std::set<std::int64_t> before = spoiled;
+    for (Merge& merge : round.merges) {
+      merge.brings_damage = merge.flaw != Flaw::kNone || before.contains(merge.from);
+      merge.is_spoiled = merge.brings_damage || (round.keeps_own && before.contains(merge.to));
+      spoiled.erase(merge.to);
+      if (merge.is_spoiled) spoiled.insert(merge.to);
+    }
+  }
+}
+
 }  // namespace
 
 void trace_root(MergeTree& tree) {
-  // A reduction gathers at one end of the array and a scan at the other.
+  constexpr std::size_t kMostTried = 64;
+  spread_damage(tree);
+  // A reduction gathers at one end of the array, a scan at the other and a butterfly everywhere.
   const std::vector<Merge>& last = tree.rounds.back().merges;
-  const std::size_t at_back = follow(tree, last.back().to);
-  tree.root = follow(tree, last.front().to) >= at_back ? last.front().to : last.back().to;
-  tree.leaves_in_root = follow(tree, tree.root);
-  if (tree.root == last.front().to) return;
+  const std::size_t at_front = follow(tree, {last.front().to}),
+                    at_back = follow(tree, {last.back().to});
+  tree.root = at_front >= at_back ? last.front().to : last.back().to;
+  tree.leaves_in_root = std::max(at_front, at_back);
+  std::set<std::int64_t> roots = {tree.root};
+  for (const Merge& merge : last) {
+    const bool is_root = last.size() > kMostTried ? at_front == at_back
+                                                  : follow(tree, {merge.to}) == tree.leaves_in_root;
+    if (is_root) roots.insert(merge.to);
+  }
+  tree.roots = roots.size();
+  follow(tree, roots);
+  if (at_front >= at_back) return;
   // Every place of a scan is a result.
   for (MergeRound& round : tree.rounds) {
     for (Merge& merge : round.merges) merge.reaches_root = true;

@@ -27,6 +27,8 @@ struct Merge {
   Flaw flaw = Flaw::kNone;
   /// Whether the tree's result depends on it.
   bool reaches_root = false;
+  /// Whether what it reads is flawed or was made from such a read, and whether what it leaves is.
+  bool brings_damage = false, is_spoiled = false;
 };
 
 struct MergeRound {
@@ -55,6 +57,8 @@ struct MergeTree {
   /// The place that depends on the most leaves at the end, and on how many.
   std::int64_t root = 0;
   std::size_t leaves_in_root = 0;
+  /// How many places depend on as many: all of them, after a butterfly.
+  std::size_t roots = 1;
 };
 
 /// The block's first run of at least three rounds over one array.
@@ -64,7 +68,7 @@ std::optional<MergeTree> find_merge_tree(const trace::Trace& trace, const trace:
 std::optional<MergeTree> find_shuffle_tree(const trace::Trace& trace, const trace::BlockLog& block,
                                            trace::WarpIndex warp, trace::EventIndex around = 0);
 
-/// Sets `root`, `leaves_in_root` and each merge's `reaches_root`.
+/// Sets the roots, and of each merge whether it reaches one and whether it is spoiled.
 void trace_root(MergeTree& tree);
 
 }  // namespace warpwatch::analysis

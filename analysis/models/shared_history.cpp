@@ -82,11 +82,28 @@ const Access* expected_write(const std::vector<Access>& writes, const Access& re
   return next != writes.begin() && (next - 1)->phase < read.phase ? &*(next - 1) : nullptr;
 }
 
+/// A write from beyond a switched-off barrier that the reader has yet to pass, if it got its value.
+const Access* overtaking_write(const std::vector<Access>& writes, const Access& read) {
+  const std::size_t next =
+      std::ranges::upper_bound(writes, read.event, {}, &Access::event) - writes.begin();
+  for (std::size_t nth = std::max<std::size_t>(next, 2) - 1; nth <= next && nth < writes.size();
+       ++nth) {
+    const Access &write = writes[nth], &before = writes[nth - 1];
+    if (write.phase > read.phase && write.width == read.width && write.value == read.value &&
+        before.width == read.width && before.value != read.value) {
+      return &write;
+    }
+  }
+  return nullptr;
+}
+
 std::optional<EarlyRead> judge_read(const ArrayWrites& array, const Access& read, bool unwritten) {
-  if (!unwritten && read.phase == 0) return {};
   const auto writes = array.by_offset.find(read.address.offset());
   if (writes == array.by_offset.end()) {
     return unwritten ? std::optional(EarlyRead{read.event, read.lane, read.address}) : std::nullopt;
+  }
+  if (const Access* ahead = unwritten ? nullptr : overtaking_write(writes->second, read)) {
+    return EarlyRead{read.event, read.lane, read.address, ahead->event, ahead->lane, true};
   }
   const Access* write = unwritten ? &writes->second.front() : expected_write(writes->second, read);
   if (!write || (write->width == read.width ? write->value == read.value : !unwritten)) return {};
@@ -111,8 +128,9 @@ std::vector<SharedHistory> shared_histories(const trace::Trace& trace,
     SharedHistory& history = array->second.history;
     const std::size_t cell = read.address.offset() / history.cell_bytes;
     if (cell >= history.first_write.size()) return;
-    if (const auto early =
-            judge_read(array->second, read, history.first_write[cell] > read.event)) {
+    const bool unwritten = history.first_write[cell] > read.event;
+    if (!unwritten && !keeps_all) return;
+    if (const auto early = judge_read(array->second, read, unwritten)) {
       history.early_reads.push_back(*early);
       history.first_early_read[cell] = std::min(history.first_early_read[cell], read.event);
     }

@@ -9,8 +9,8 @@
 
 namespace warpwatch::analysis {
 
-/// A read that found its cell unwritten, or that overtook a write from the other side of a
-/// switched-off barrier. One that got the write's value all the same does not count.
+/// A read that found its cell unwritten, or that changed places with a write from the other side of
+/// a switched-off barrier. One that got the right value all the same does not count.
 struct EarlyRead {
   trace::EventIndex read = 0;
   int lane = 0;
@@ -18,6 +18,8 @@ struct EarlyRead {
   /// The write that it missed; trace::kNone if none ever came.
   trace::EventIndex write = trace::kNone;
   int write_lane = 0;
+  /// It was the write that came early, and the read got its value.
+  bool is_overwritten = false;
 };
 
 struct SharedHistory {

@@ -174,12 +174,39 @@ void add_export_options(CLI::App& command, PictureOptions& picture) {
   };
   add_fraction("--from", "Where a GIF starts, from 0 to 1", picture.from);
   add_fraction("--to", "Where a GIF ends", picture.to);
+  add(command, "--row-width", "ARRAY=N", "Draw a flat array as rows of N elements",
+      [&picture](std::string_view choice) {
+        const std::size_t sign = choice.find('=');
+        if (sign == std::string_view::npos)
+          throw Error("'" + std::string(choice) + "' is not ARRAY=N");
+        picture.row_widths[std::string(choice.substr(0, sign))] =
+            number_in<std::uint64_t>(choice.substr(sign + 1), 1, INT32_MAX, "a width from 1");
+      });
   add(command, "--caption", "TEXT", "Your own words above the picture",
       [&picture](const std::string& text) { picture.caption = text; });
   command
       .add_flag_callback(
           "--no-caption", [&picture] { picture.caption = ""; }, "Leave out the caption")
       ->excludes("--caption");
+}
+
+void add_pointing_options(CLI::App& command, player::Pointing& pointing) {
+  add(command, "--cell", "CELL", "Where its value came from, such as 'out[447]'",
+      [&pointing](const std::string& cell) { pointing.cell = cell; });
+  add(command, "--thread", "BLOCK:THREAD", "Its steps and variables; each is a number or x,y,z",
+      [&pointing](const std::string& thread) { pointing.thread = thread; })
+      ->excludes("--cell");
+  add(command, "--launch", "N", "The launch of that cell or thread, from 1",
+      [&pointing](const std::string& launch) {
+        pointing.launch = number_in<std::uint32_t>(launch, 1, INT32_MAX, "a number from 1");
+      });
+  add(command, "--block", "BLOCK", "Whose shared cell it is",
+      [&pointing](const std::string& block) { pointing.block = block; })
+      ->needs("--cell");
+  command.add_flag("--before", pointing.is_before, "The cell as that launch found it")
+      ->needs("--cell", "--launch");
+  command.add_flag("--reach", pointing.is_forwards, "Which results the cell reaches instead")
+      ->needs("--cell");
 }
 
 void add_picture_options(CLI::App& command, PictureOptions& picture) {
@@ -274,6 +301,13 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_output(profile, "TRACE.wwt", "Keep the trace");
   add_json(profile);
   add_language(profile, invocation.picture);
+  CLI::App& explain = command(Command::kExplain, "explain",
+                              "Say where a cell's value came from, or what a thread did");
+  add_input(explain, "INPUT", kInputHelp)->required();
+  add_pointing_options(explain, invocation.picture.pointing);
+  add_run_options(explain, invocation.run);
+  add_output(explain, "TRACE.wwt", "Keep the trace, with what was fetched");
+  add_json(explain);
 
   CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
   add_input(picture, "INPUT", kInputHelp)->required();
@@ -281,16 +315,20 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_run_options(picture, invocation.run);
   add_picture_options(picture, invocation.picture);
   add_export_options(picture, invocation.picture);
+  add_pointing_options(picture, invocation.picture.pointing);
 
   CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
   add_input(lessons, "FOLDER", "A folder of your own lessons");
   add_json(lessons);
-  for (CLI::App* worded : {&run, &report, &audit, &lessons}) {
+  for (CLI::App* worded : {&run, &explain, &report, &audit, &lessons}) {
     add_language(*worded, invocation.picture);
   }
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
-  add_input(command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU"),
-            "LESSONS", "One lesson, or a folder of your own");
+  CLI::App& record =
+      command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU");
+  add_input(record, "LESSONS", "One lesson, or a folder of your own");
+  record.add_flag("--variables-only", invocation.variables_only,
+                  "Keep the recordings and fetch their variables again, with no GPU");
 }
 
 std::string_view variable(const char* name) {

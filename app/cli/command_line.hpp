@@ -4,12 +4,14 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/runs/opening.hpp"
 #include "base/error.hpp"
+#include "player/inputs/pointing.hpp"
 #include "player/inputs/run_settings.hpp"
 
 namespace warpwatch::app {
@@ -25,7 +27,8 @@ enum class Command : std::uint8_t {
   kDoctor,
   kProfile,
   kRecord,
-  kAudit
+  kAudit,
+  kExplain
 };
 
 /// Steps of a lesson, counted from 1.
@@ -55,6 +58,9 @@ struct PictureOptions {
   /// The span of a GIF, as fractions.
   std::optional<double> from, to;
   std::optional<StepRange> steps;
+  player::Pointing pointing;
+  /// By the name of a flat array.
+  std::map<std::string, std::uint64_t> row_widths;
 };
 
 struct Invocation {
@@ -66,6 +72,7 @@ struct Invocation {
   std::string target;
   player::RunSettings run;
   PictureOptions picture;
+  bool variables_only = false;
   std::filesystem::path output, json;
 
   Naming naming() const { return {input, other_files, target}; }

@@ -9,6 +9,7 @@
 #include "app/cli/command_line.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/doctor.hpp"
+#include "app/cli/explain.hpp"
 #include "app/cli/lesson_list.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/profile_report.hpp"
@@ -87,6 +88,13 @@ int profile(const Invocation& invocation) {
                         invocation.json);
 }
 
+void explain(const Invocation& invocation) {
+  const player::Input input = open_named(invocation);
+  player::RunSettings settings = invocation.run;
+  settings.input = input_for_every_run(input, settings);
+  explain(invocation, input, settings, words_for(invocation), Console().observer());
+}
+
 /// The one export that needs no graphics libraries.
 int export_perfetto(const Invocation& invocation) {
   if (invocation.picture.steps) {
@@ -116,6 +124,9 @@ int perform(const Invocation& invocation, char** argv) {
       return audit(invocation);
     case Command::kProfile:
       return profile(invocation);
+    case Command::kExplain:
+      explain(invocation);
+      break;
     case Command::kLessons:
       list_lessons(words_for(invocation), lessons_named(invocation.input), invocation.json);
       break;
@@ -123,7 +134,8 @@ int perform(const Invocation& invocation, char** argv) {
       print_diagnosis();
       break;
     case Command::kRecord:
-      record(lessons_named(invocation.input), Console().observer());
+      if (!invocation.variables_only) record(lessons_named(invocation.input), Console().observer());
+      record_variables(lessons_named(invocation.input), Console().observer());
       break;
     case Command::kExport:
       if (invocation.output.extension() == ".json") return export_perfetto(invocation);

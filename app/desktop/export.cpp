@@ -195,9 +195,24 @@ void export_command(const Invocation& invocation) {
     context.emplace();
     renderer.emplace(host.fonts);
   }
-  session.open(open_named(invocation.naming(), invocation.run.include_folders), invocation.run);
-  session.wait();
-  if (!session.error().empty()) throw Error(session.error());
+  const auto wait = [&] {
+    session.wait();
+    if (!session.error().empty()) throw Error(session.error());
+  };
+  for (const auto& [array, width] : options.row_widths)
+    session.apply(viz::SetRowWidth{array, width});
+  const player::Input input =
+      open_named(invocation.naming(), invocation.run.include_folders);
+  session.open(input, player::logging_its_block(input, invocation.run, options.pointing));
+  wait();
+  if (!options.pointing.cell.empty() || !options.pointing.thread.empty()) {
+    session.point_at(options.pointing, options.view);
+    wait();
+  }
+  if (session.view()->story().wanted || !session.notice().empty()) {
+    throw Error(Failure::kUsage,
+                "the trace does not hold that. To run its code, with your rights, name a --device");
+  }
 
   session.playback().seek(chosen_position(session.view()->story(), options));
   Export(session, session.frame(), options, invocation.output)

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/desktop/chords.hpp"
+#include "viz/frame/pointer.hpp"
 #include "viz/views/views.hpp"
 
 namespace warpwatch::app {
@@ -29,6 +30,7 @@ const auto kBindings = std::to_array<Binding>({
     {ImGuiKey_Escape, viz::Dismiss{}},
     {ImGuiKey_C, viz::RunCommand::kCompare},
     {ImGuiKey_F, viz::Menu::kFindings},
+    {ImGuiKey_W, viz::Menu::kCell},
     {ImGuiKey_S, viz::Hide::kSource},
     {ImGuiKey_E, viz::Tool::kEdit},
     {ImGuiKey_T, viz::Appearance::kTheme},
@@ -80,9 +82,6 @@ bool takes_wheel(const viz::Hotspot& hotspot) {
 bool takes_drag(const viz::Hotspot& hotspot) {
   return viz::holds<viz::Scrub, viz::Timeline>(hotspot.action);
 }
-bool takes_click(const viz::Hotspot& hotspot) {
-  return !takes_wheel(hotspot) && !takes_drag(hotspot);
-}
 
 const viz::Hotspot* topmost(const viz::Scene& scene, viz::Point pointer,
                             bool (*wanted)(const viz::Hotspot&)) {
@@ -119,11 +118,13 @@ void Interaction::drag(viz::Point pointer, player::Session& session) {
 std::vector<viz::Action> Interaction::read(const viz::Scene& scene, player::Session& session) {
   std::vector<viz::Action> actions = read_keys();
   const ImGuiIO& io = ImGui::GetIO();
+  pointer_.reset();
   if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return actions;
   const float scale = scene.width / io.DisplaySize.x;
   const viz::Point pointer{io.MousePos.x * scale, io.MousePos.y * scale};
 
-  const viz::Hotspot* target = topmost(scene, pointer, takes_click);
+  pointer_ = pointer;
+  const std::optional<viz::Hotspot> target = viz::clickable_at(scene, pointer);
   const viz::Hotspot* handle = topmost(scene, pointer, takes_drag);
   if (target || (handle && viz::holds<viz::Scrub>(handle->action))) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);

@@ -12,6 +12,8 @@ class Interaction {
  public:
   /// `scene` is what the user sees. Dragging and the wheel act on the session directly.
   std::vector<viz::Action> read(const viz::Scene& scene, player::Session& session);
+  /// None while it is not over the scene.
+  std::optional<viz::Point> pointer() const { return pointer_; }
 
  private:
   void drag(viz::Point pointer, player::Session& session);
@@ -19,6 +21,7 @@ class Interaction {
   /// The track or the timeline on which the button went down.
   std::optional<viz::Hotspot> held_;
   viz::Point last_pointer_;
+  std::optional<viz::Point> pointer_;
 };
 
 }  // namespace warpwatch::app

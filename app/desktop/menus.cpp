@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/flow/cell_names.hpp"
 #include "app/desktop/widgets.hpp"
 #include "viz/text/findings.hpp"
 
@@ -12,7 +13,7 @@ namespace warpwatch::app {
 namespace {
 
 constexpr std::array kMenus = {viz::Menu::kFindings, viz::Menu::kLaunches, viz::Menu::kBlocks,
-                               viz::Menu::kWarps};
+                               viz::Menu::kWarps,    viz::Menu::kCell,     viz::Menu::kRowWidths};
 
 std::string popup_id(viz::Menu menu) { return "menu" + std::to_string(static_cast<int>(menu)); }
 
@@ -56,7 +57,8 @@ void Menus::open(viz::Menu menu) {
 }
 
 void Menus::show() {
-  const std::array contents = {&Menus::findings, &Menus::launches, &Menus::blocks, &Menus::warps};
+  const std::array contents = {&Menus::findings, &Menus::launches, &Menus::blocks,
+                               &Menus::warps,    &Menus::cell,     &Menus::row_widths};
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   for (std::size_t i = 0; i < kMenus.size(); ++i) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
@@ -123,7 +125,7 @@ void Menus::launches() {
   if (ImGui::Selectable(words("window.menu.any").c_str())) session_.apply(viz::Select{});
   const auto picked = pick(static_cast<int>(trace.launches.size()), [&](int i) {
     const trace::Launch& launch = trace.launches[i];
-    return words("window.menu.launch", {{"launch", i},
+    return words("window.menu.launch", {{"launch", analysis::launch_number(trace, i)},
                                         {"kernel", trace.kernels[launch.kernel].name},
                                         {"line", trace.calls[launch.call].line}});
   });
@@ -157,6 +159,40 @@ void Menus::warps() {
     return session_.look().words("view.warp", {{"warp", i}});
   });
   if (picked) session_.apply(viz::Select{{shown.launch, shown.block, *picked}});
+}
+
+void Menus::cell() {
+  const viz::Catalog& words = session_.look().words;
+  if (ImGui::IsWindowAppearing()) refusal_.clear();
+  ImGui::TextUnformatted(words("window.menu.cell").c_str());
+  ImGui::SetNextItemWidth(20 * ImGui::GetFontSize());
+  const bool is_entered = text_field("##cell", named_, "out[447]", ImGui::IsWindowAppearing());
+  if (!refusal_.empty()) ImGui::TextDisabled("%s", refusal_.c_str());
+  if (!is_entered) return;
+  const viz::Selection shown = session_.view()->story().shown;
+  player::Pointing pointing{.block = std::to_string(shown.block.value_or(0))};
+  (named_.find_first_of("0123456789") == 0 ? pointing.thread : pointing.cell) = named_;
+  if (!pointing.thread.empty() && shown.launch)
+    pointing.launch = analysis::launch_number(session_.run()->trace, *shown.launch);
+  try {
+    session_.point_at(pointing);
+    ImGui::CloseCurrentPopup();
+  } catch (const Error& error) {
+    refusal_ = error.what();
+  }
+}
+
+void Menus::row_widths() {
+  const trace::Trace& trace = session_.run()->trace;
+  const auto launch = session_.view()->story().shown.launch;
+  if (!launch) return;
+  ImGui::TextUnformatted(session_.look().words("window.menu.row_widths").c_str());
+  for (const std::string& name : analysis::flat_arrays(trace, *launch)) {
+    std::uint64_t width = session_.row_widths().contains(name) ? session_.row_widths().at(name) : 0;
+    ImGui::SetNextItemWidth(5 * ImGui::GetFontSize());
+    if (ImGui::InputScalar(as_label(name).c_str(), ImGuiDataType_U64, &width))
+      session_.apply(viz::SetRowWidth{name, width});
+  }
 }
 
 }  // namespace warpwatch::app

@@ -1,6 +1,8 @@
 // The menus and dialogs, which Dear ImGui draws over the scene and no export shows.
 #pragma once
 
+#include <string>
+
 #include "app/desktop/background_audit.hpp"
 #include "player/session.hpp"
 
@@ -19,9 +21,13 @@ class Menus {
   void launches();
   void blocks();
   void warps();
+  void cell();
+  void row_widths();
 
   player::Session& session_;
   trace::BlockIndex other_block_ = 0;
+  /// What was typed for a cell or a thread, and why the run has none such.
+  std::string named_, refusal_;
   BackgroundAudit audit_;
 };
 

@@ -19,6 +19,7 @@
 #include "app/desktop/settings_file.hpp"
 #include "app/desktop/style.hpp"
 #include "player/player.hpp"
+#include "viz/frame/pointer.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -111,6 +112,9 @@ class Window {
     if (ImGui::IsAnyMouseDown() || editor_.is_typing()) frames_owed_ = kFramesAfterInput;
 
     viz::Scene scene = player_.scene(width, height);
+    if (const auto pointer = interaction_.pointer(); pointer && session_.run()) {
+      viz::add_hover(scene, session_.look(), session_.run()->trace, *pointer);
+    }
     editor_.paint(scene);
     const bool widgets_move = display_.widgets_have_changed();
     if (widgets_move) frames_owed_ = kFramesAfterInput;

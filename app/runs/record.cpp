@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <future>
+#include <mutex>
 #include <set>
 #include <thread>
 
+#include "app/runs/follow.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
 #include "capture/build/program.hpp"
@@ -24,17 +27,23 @@ struct Take {
   fs::path path;
 };
 
-/// Programs run one at a time, so that none disturbs another's times, but all cores can compile.
-void compile_all(const std::vector<Take>& takes, std::uint32_t architecture,
-                 const Observer& observer) {
-  const capture::Toolkit toolkit = capture::find_toolkit();
+std::vector<Take> takes_of(const std::vector<player::Lesson>& lessons) {
+  std::vector<Take> takes;
+  for (const player::Lesson& lesson : lessons) {
+    for (const source::Edits& edits : player::offered_settings(lesson)) {
+      takes.push_back({lesson, make_request(player::lesson_input(lesson), {.edits = edits}),
+                       recording_path(disk(), lesson, edits)});
+    }
+  }
+  return takes;
+}
+
+void on_all_cores(const std::vector<Take>& takes, const std::function<void(const Take&)>& work) {
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
-      for (std::size_t at = next++; at < takes.size(); at = next++) {
-        capture::compile(toolkit, takes[at].request, {.stop = observer.stop}, architecture);
-      }
+      for (std::size_t at = next++; at < takes.size(); at = next++) work(takes[at]);
     });
   }
   for (std::future<void>& worker : workers) worker.get();
@@ -53,14 +62,12 @@ std::string describe(const Take& take) {
 
 void record(const std::vector<player::Lesson>& lessons, const Observer& observer) {
   const std::uint32_t architecture = gpu::find_gpu().architecture;
-  std::vector<Take> takes;
-  for (const player::Lesson& lesson : lessons) {
-    for (const source::Edits& edits : player::offered_settings(lesson)) {
-      takes.push_back({lesson, make_request(player::lesson_input(lesson), {.edits = edits}),
-                       recording_path(disk(), lesson, edits)});
-    }
-  }
-  compile_all(takes, architecture, observer);
+  const std::vector<Take> takes = takes_of(lessons);
+  // Programs run one at a time, so that none disturbs another's times, but all cores can compile.
+  const capture::Toolkit toolkit = capture::find_toolkit();
+  on_all_cores(takes, [&](const Take& take) {
+    capture::compile(toolkit, take.request, {.stop = observer.stop}, architecture);
+  });
 
   std::set<fs::path> written;
   for (const Take& take : takes) {
@@ -81,6 +88,25 @@ void record(const std::vector<player::Lesson>& lessons, const Observer& observer
       if (file.extension() == ".wwt" && !written.contains(file)) fs::remove(file);
     }
   }
+}
+
+void record_variables(const std::vector<player::Lesson>& lessons, const Observer& observer) {
+  std::mutex mutex;
+  on_all_cores(takes_of(lessons), [&](const Take& take) {
+    trace::Trace trace = trace::read_trace(take.path, disk());
+    if (trace.blocks.empty()) return;
+    trace.source = take.request.source;
+    trace.flows.clear();
+    std::string note = "variables kept";
+    try {
+      follow_first_blocks(trace, take.request, {.stop = observer.stop});
+      trace::write_trace(take.path, trace, trace::Compression::kSmall);
+    } catch (const Error& error) {
+      note = std::string("no variables, as ") + error.what();
+    }
+    const std::scoped_lock lock(mutex);
+    observer.note(describe(take) + ": " + note);
+  });
 }
 
 }  // namespace warpwatch::app

@@ -11,4 +11,7 @@ namespace warpwatch::app {
 /// Runs every offered setting of each lesson on the GPU and replaces its recordings.
 void record(const std::vector<player::Lesson>& lessons, const Observer& observer);
 
+/// Gives each recording the variables of the blocks that its pictures open on, from the emulator.
+void record_variables(const std::vector<player::Lesson>& lessons, const Observer& observer);
+
 }  // namespace warpwatch::app

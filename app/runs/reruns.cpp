@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/checks/races/removed_accesses.hpp"
+#include "app/runs/follow.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -130,6 +131,9 @@ trace::Trace run_and_follow_up(const capture::Request& request, bool may_switch_
   }
   if (!has_ended(trace) || trace.options.probes != trace::Probes::kAll) return trace;
   check_as_written(trace, request, observer);
+  capture::Request brief = request;
+  brief.timeout = kLongestRerun;
+  follow_not_finite(trace, brief, observer);
   if (may_emulate) check_unseen_accesses(trace, request, observer);
   return trace;
 }

@@ -57,7 +57,8 @@ capture::Request make_request(const player::Input& input, const player::RunSetti
           .options = options_of(placed, settings),
           .timeout = settings.timeout.value_or(capture::kDefaultTimeout),
           .inherit_input = settings.inherit_input,
-          .input = settings.input};
+          .input = settings.input,
+          .inquiry = settings.inquiry};
 }
 
 trace::Trace obtain_trace(const player::Input& input, const player::RunSettings& settings,

@@ -1,6 +1,7 @@
 // Chooses a device on this machine for an input, and gets its trace from there.
 #pragma once
 
+#include "app/runs/follow.hpp"
 #include "capture/run.hpp"
 #include "player/inputs/trace_source.hpp"
 
@@ -21,6 +22,11 @@ class LocalCapture : public player::TraceSource {
   }
   trace::MachineCode disassemble(const trace::Trace& trace,
                                  const Observer& observer) const override;
+  void follow(const player::Input& input, const player::RunSettings& settings,
+              const analysis::Question& question, trace::Trace& trace,
+              const Observer& observer) const override {
+    fetch_answer(trace, make_request(input, settings), question, observer);
+  }
 };
 
 }  // namespace warpwatch::app

@@ -1,3 +1,3 @@
 warpwatch_library(warpwatch_journal
-  SOURCES crash.cpp journal.cpp pointers.cpp reader.cpp
+  SOURCES crash.cpp inquiry.cpp journal.cpp pointers.cpp reader.cpp
   PUBLIC warpwatch_trace)

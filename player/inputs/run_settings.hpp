@@ -37,6 +37,8 @@ struct RunSettings {
   std::vector<std::string> arguments;
   bool inherit_input = false;
   std::string input;
+  /// As in capture::Request.
+  std::filesystem::path inquiry;
   /// As in trace::Options.
   std::string architecture;
   std::optional<std::uint32_t> gpus;

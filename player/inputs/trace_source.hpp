@@ -1,6 +1,7 @@
 // Where traces come from: recordings, a run on this machine, or whatever else a host has.
 #pragma once
 
+#include "analysis/flow/question.hpp"
 #include "base/error.hpp"
 #include "base/observer.hpp"
 #include "player/inputs/run_settings.hpp"
@@ -20,6 +21,15 @@ class TraceSource {
   /// Blocks too. Throws Error where the host has no compiler.
   virtual trace::MachineCode disassemble(const trace::Trace&, const Observer&) const {
     throw Error("there is no CUDA Toolkit here");
+  }
+
+/// Adds to a trace of that input what it lacks to answer the question. Blocks and throws
+  /// likewise.
+  virtual void follow(const Input& input, const RunSettings& /*settings*/,
+                      const analysis::Question& /*question*/, trace::Trace& /*trace*/,
+                      const Observer& /*observer*/) const {
+    throw Error(Failure::kUsage,
+                "the trace of " + input.name + " does not hold that, and nothing can be run here");
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "viz/frame/pointer.hpp"
 #include "viz/frame/sections.hpp"
 #include "viz/views/parts.hpp"
 
@@ -40,7 +41,7 @@ void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
 
 /// In the place of the tabs, where the top bar has given way.
 void draw_stage_title(const Canvas& canvas, Rect strip, const Frame& frame, Parts parts) {
-  draw_origin(canvas, strip, *frame.trace);
+  draw_origin(canvas, strip, frame);
   const bool judges = !parts.verdict && !frame.stage_only && !frame.withhold_outcome;
   const bool is_neutral = !judges || frame.verdict.role == Role::kMasked;
   const TextStyle style = kStrongLabel.in(is_neutral ? Role::kText : text_role(frame.verdict.role));
@@ -63,6 +64,8 @@ void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, Parts part
     Cursor cursor = frame.cursor;
     cursor.hide_future = frame.withhold_outcome;
     frame.view->draw(canvas.clipped(panel), panel, cursor);
+    if (!frame.view->story().has_variables)
+      ring_selection(canvas.clipped(panel), *frame.trace, frame.selection);
   } else {
     draw_cue_choices(canvas, panel, frame.cue);
   }

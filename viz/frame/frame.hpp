@@ -50,6 +50,7 @@ struct Frame {
   const View* view = nullptr;
   const Listing* listing = nullptr;
   std::string view_name;
+  Selection selection;
 
   Cursor cursor;
   int source_scroll = 0, inspector_scroll = 0;

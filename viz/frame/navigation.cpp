@@ -1,3 +1,4 @@
+#include "analysis/flow/cell_names.hpp"
 #include "viz/frame/sections.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/views.hpp"
@@ -33,6 +34,7 @@ void draw_picker(const Canvas& canvas, Rect& strip, const std::string& label, Me
 void draw_navigation(const Canvas& canvas, Rect strip, const Frame& frame) {
   draw_tabs(canvas, strip, tab_of(frame.view_name));
   const Catalog& words = canvas.words();
+  draw_picker(canvas, strip, words("frame.cell"), Menu::kCell);
   const Selection& shown = frame.view->story().shown;
   if (!shown.launch) return;
   const trace::Launch& launch = frame.trace->launches[*shown.launch];
@@ -43,7 +45,10 @@ void draw_navigation(const Canvas& canvas, Rect strip, const Frame& frame) {
     draw_picker(canvas, strip, words("frame.block", {{"block", *shown.block}}), Menu::kBlocks);
   }
   if (frame.trace->launches.size() > 1) {
-    draw_picker(canvas, strip, words("frame.launch", {{"launch", *shown.launch}}), Menu::kLaunches);
+    draw_picker(
+        canvas, strip,
+        words("frame.launch", {{"launch", analysis::launch_number(*frame.trace, *shown.launch)}}),
+        Menu::kLaunches);
   }
 }
 

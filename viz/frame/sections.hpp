@@ -13,16 +13,17 @@ Scene blank_page(const Theme& theme, int pixel_width, int pixel_height);
 void draw_logo(const Canvas& canvas, Point corner);
 void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame);
 /// Where the trace came from and what it covers, cut off the right of the strip.
-void draw_origin(const Canvas& canvas, Rect& strip, const trace::Trace& trace);
+void draw_origin(const Canvas& canvas, Rect& strip, const Frame& frame);
 
 /// The views' tabs, and which launch, block and warp the stage shows.
 void draw_navigation(const Canvas& canvas, Rect strip, const Frame& frame);
 
 float source_pane_width(const Frame& frame);
 void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame);
-/// These two cut the room that they need off the bottom of the pane.
+/// These three cut the room that they need off the bottom of the pane.
 void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame);
 void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame);
+void draw_variables(const Canvas& canvas, Rect& pane, const Frame& frame);
 
 void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame);
 void draw_transport(const Canvas& canvas, Rect strip, const Frame& frame);

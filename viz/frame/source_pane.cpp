@@ -241,6 +241,8 @@ void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame) {
   draw_header_remark(canvas, pane, frame);
   if (frame.inspection) {
     draw_inspector(canvas, pane, frame);
+  } else if (frame.view->story().has_variables) {
+    draw_variables(canvas, pane, frame);
   } else {
     draw_controls(canvas, pane, frame);
   }

@@ -46,14 +46,19 @@ void draw_logo(const Canvas& canvas, Point corner) {
   canvas.box({corner.x + 28, corner.y, 3, 29}, Role::kText, 1);
 }
 
-void draw_origin(const Canvas& canvas, Rect& strip, const trace::Trace& trace) {
+void draw_origin(const Canvas& canvas, Rect& strip, const Frame& frame) {
+  const trace::Trace& trace = *frame.trace;
   const trace::Device& device = trace.device();
   const bool emulated = device.kind == trace::DeviceKind::kEmulator;
   const char* key = emulated          ? "frame.origin.emulated"
                     : device.recorded ? "frame.origin.recorded"
                                       : "frame.origin.live";
-  const std::string label = canvas.words()(key, {{"device", short_name(device.name)}});
-  const TextStyle style = kLabel.within(340);
+  std::string label = canvas.words()(key, {{"device", short_name(device.name)}});
+  TextStyle style = kLabel.within(340);
+  if (!emulated && frame.view->story().has_variables) {
+    label = canvas.words()("frame.origin.with_variables", {{"origin", canvas.elide(label, style)}});
+    style = kLabel;
+  }
   const Rect room = strip.cut_right(std::min(canvas.width(label, style), style.max_width) + 66);
   const Rect pill = Rect::around(room.centre(), room.w, kButtonHeight - 2);
   const Point mark{pill.x + 26, pill.centre().y};
@@ -83,7 +88,7 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   cut_bar_button(canvas, rest, "editor.edit", Tool::kEdit, false);
   cut_bar_button(canvas, rest, "frame.run", RunCommand::kRun, true);
   rest.cut_right(kButtonGap);
-  if (frame.trace) draw_origin(canvas, rest, *frame.trace);
+  if (frame.trace) draw_origin(canvas, rest, frame);
 
   draw_logo(canvas, {rest.cut_left(56).x + 8, y - 15});
   const float left = rest.x;

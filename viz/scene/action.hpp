@@ -5,12 +5,24 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
+#include "analysis/flow/question.hpp"
 #include "trace/ids.hpp"
 #include "trace/setup.hpp"
 #include "trace/warp.hpp"
 
 namespace warpwatch::viz {
+
+/// A cell that the user picked, and how far back its value has been followed.
+struct CellChoice {
+  analysis::Question question;
+  /// The latest event of its block at the time, which tells one write from another.
+  trace::EventIndex event = trace::kNone;
+  /// Each is an ingredient of the one before, and the first of the cell's value.
+  std::vector<trace::NodeId> trail;
+  bool operator==(const CellChoice&) const = default;
+};
 
 /// What the user picked, shared by all views. A view chooses what is unset for itself.
 struct Selection {
@@ -19,6 +31,8 @@ struct Selection {
   std::optional<trace::WarpIndex> warp;
   std::optional<int> lane;
   std::optional<Line> line;
+  std::optional<CellChoice> cell;
+  std::string variable;
 
   bool operator==(const Selection&) const = default;
 };
@@ -27,6 +41,8 @@ struct Selection {
 struct Select {
   Selection selection;
   std::string view;
+  /// Of that view; without one, the cursor keeps its instant.
+  std::optional<std::size_t> step;
 
   bool operator==(const Select&) const = default;
 };
@@ -88,6 +104,13 @@ struct SetKnob {
   bool operator==(const SetKnob&) const = default;
 };
 
+/// Draws the flat array of that name as a matrix.
+struct SetRowWidth {
+  std::string array;
+  std::uint64_t width = 0;
+  bool operator==(const SetRowWidth&) const = default;
+};
+
 /// Runs again on the emulator.
 struct SetOrder {
   trace::Schedule schedule = trace::Schedule::kMixed;
@@ -124,7 +147,7 @@ enum class Transport : std::uint8_t {
 };
 
 /// Asks for a run, or stops the one under way.
-enum class RunCommand : std::uint8_t { kRun, kAsWritten, kCompare, kCancel };
+enum class RunCommand : std::uint8_t { kRun, kAsWritten, kCompare, kCancel, kFollow };
 
 /// Leaves what is open, for the gallery or for the course's next lesson.
 enum class Go : std::uint8_t { kLessons, kNextLesson };
@@ -150,7 +173,7 @@ enum class Appearance : std::uint8_t {
 };
 
 /// These two open something that the host draws with its own widgets.
-enum class Menu : std::uint8_t { kFindings, kLaunches, kBlocks, kWarps };
+enum class Menu : std::uint8_t { kFindings, kLaunches, kBlocks, kWarps, kCell, kRowWidths };
 enum class Tool : std::uint8_t { kEdit, kOpen, kExport };
 
 /// The Enter key.
@@ -166,7 +189,7 @@ struct Dismiss {
 using Action =
     std::variant<Transport, RunCommand, Go, Browse, Hide, Overlay, Appearance, Menu, Tool, Accept,
                  Dismiss, Select, ShowView, Seek, Scrub, Timeline, Scroll, InspectLine, ShowFinding,
-                 FlipSwitch, SetKnob, SetOrder, Vote, OpenLesson>;
+                 FlipSwitch, SetKnob, SetRowWidth, SetOrder, Vote, OpenLesson>;
 
 /// Whether the action is of one of these types.
 template <typename... Kinds>

@@ -160,8 +160,8 @@ std::vector<RichText> Canvas::wrap(const RichText& text, TextStyle style) const 
   return lines;
 }
 
-void Canvas::hotspot(Rect rect, Action action) const {
-  scene_->hotspots.push_back({rect.intersection(clip_), std::move(action)});
+void Canvas::hotspot(Rect rect, Action action, std::optional<Lattice> lattice) const {
+  scene_->hotspots.push_back({rect.intersection(clip_), std::move(action), lattice});
 }
 
 }  // namespace warpwatch::viz

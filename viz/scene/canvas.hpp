@@ -83,7 +83,9 @@ class Canvas {
   /// Breaks text at newlines, and at spaces where it can, into lines of at most `style.max_width`.
   std::vector<RichText> wrap(const RichText& text, TextStyle style) const;
 
-  void hotspot(Rect rect, Action action) const;
+  void hotspot(Rect rect, Action action, std::optional<Lattice> lattice = {}) const;
+  /// All that the scene has so far.
+  const std::vector<Hotspot>& hotspots() const { return scene_->hotspots; }
 
  private:
   /// How many bytes of the text fit in the width.

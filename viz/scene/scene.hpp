@@ -70,9 +70,18 @@ struct Primitive {
   bool operator==(const Primitive&) const = default;
 };
 
+/// Rows of cells under one hotspot, whose action selects the first of them.
+struct Lattice {
+  int columns = 1, rows = 1;
+  /// The bytes from one row to the next, and the offset at which the cells end.
+  std::int64_t pitch = 0, end = 0;
+  bool operator==(const Lattice&) const = default;
+};
+
 struct Hotspot {
   Rect rect;
   Action action;
+  std::optional<Lattice> lattice;
 
   bool operator==(const Hotspot&) const = default;
 };

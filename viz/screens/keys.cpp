@@ -51,6 +51,7 @@ const std::vector<KeyGroup>& key_groups() {
        {{{"1–8"}, "view", {}},
         {{"C"}, "compare", RunCommand::kCompare},
         {{"F"}, "findings", Menu::kFindings},
+        {{"W"}, "cell", Menu::kCell},
         {{"E"}, "edit", Tool::kEdit},
         {{"Ctrl R"}, "run", RunCommand::kRun},
         {{"Ctrl O"}, "open", Tool::kOpen},

@@ -157,6 +157,11 @@ class Describer {
         return keys_of(finding_.cause == Cause::kOverwritten ? "overwritten" : "partly_fetched");
       case FindingKind::kAliasedShared:
         return keys_of("aliased_shared");
+      case FindingKind::kFirstNan:
+        add("what", word(finding_.detail != 0 ? "first_nan.nan" : "first_nan.infinity"));
+        add("input", finding_.witnesses.back().cell);
+        return {finding_.witnesses.size() > 2 ? "first_nan.message_from" : "first_nan.message",
+                "first_nan.fix"};
       case FindingKind::kFragileBarrier:
         return keys_of("fragile_barrier");
       case FindingKind::kUnderfilled:

@@ -13,13 +13,16 @@
 namespace warpwatch::viz {
 
 /// A slash is followed by one of the view's aspects.
-inline constexpr auto kViewNames = std::to_array<std::string_view>(
-    {"barrier",      "divergence",       "banks",          "streams",
-     "streams/host", "streams/overlap",  "memory",         "memory/cells",
-     "memory/queue", "memory/shuffles",  "memory/tile",    "memory/tree",
-     "sectors",      "sectors/constant", "sectors/global", "grid",
-     "grid/limits",  "grid/sms",         "grid/warps",     "thread",
-     "profile"});
+inline constexpr auto kViewNames =
+    std::to_array<std::string_view>({"barrier",          "divergence",      "banks",
+                                     "streams",          "streams/host",    "streams/overlap",
+                                     "memory",           "memory/cells",    "memory/matrices",
+                                     "memory/queue",     "memory/shuffles", "memory/tile",
+                                     "memory/tree",      "memory/values",   "sectors",
+                                     "sectors/constant", "sectors/global",  "grid",
+                                     "grid/limits",      "grid/sms",        "grid/warps",
+                                     "thread",           "thread/accesses", "thread/origin",
+                                     "thread/variables", "profile"});
 
 /// "grid" for "grid/limits".
 constexpr std::string_view tab_of(std::string_view name) { return name.substr(0, name.find('/')); }

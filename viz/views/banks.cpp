@@ -10,6 +10,7 @@
 #include "viz/views/choices.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -198,6 +199,7 @@ class BanksView : public View {
     canvas.text({row.x + 8, row.centre().y}, words_("view.lane"), kStrongLabel);
     draw_lane_row(canvas, columns(row), access_.mask,
                   [&](int lane) { return role_of(turn_of(pass_of_[lane], step)); });
+    offer_lanes(canvas, columns(row), block_, event_.warp, access_.mask);
   }
 
   /// Busy banks side by side cannot all bear a number in a narrow row.

@@ -42,6 +42,11 @@ Rect CellGrid::cell_of(std::size_t element) const {
   return slot.inset(1.5F, std::max(1.F, slot.h * 0.11F));
 }
 
+Lattice CellGrid::lattice(std::uint32_t element_bytes) const {
+  return {kCellsInRow, rows_, static_cast<std::int64_t>(kCellsInRow * group_ * element_bytes),
+          static_cast<std::int64_t>(elements_ * element_bytes)};
+}
+
 void CellGrid::draw_labels(const Canvas& canvas) const {
   for (int row = 0; row < rows_; row += label_interval(rect_.h / rows_)) {
     canvas.text({rect_.x - 10, rect_.row(row, rows_).centre().y}, row_labels_[row],

@@ -26,6 +26,7 @@ class CellGrid {
   /// Of the cells alone.
   Rect rect() const { return rect_; }
   Rect cell_of(std::size_t element) const;
+  Lattice lattice(std::uint32_t element_bytes) const;
 
   void draw_labels(const Canvas& canvas) const;
   /// The labels and the cells.

@@ -5,6 +5,7 @@
 
 #include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -73,11 +74,8 @@ class DivergenceChart {
     canvas.text(strip.left_middle(), words_("divergence.line"), kNote);
     canvas.text({lanes.x - 16, strip.centre().y}, words_("view.lane"), kNote.right());
     canvas.text(strip.right_middle(), words_("divergence.active"), kNote.right());
-    for (int lane = 0; lane < activity_.threads; ++lane) {
-      canvas.hotspot(
-          lanes.column(lane, kWarpSize),
-          Select{{activity_.block.launch, activity_.block.block, activity_.warp, lane}, "thread"});
-    }
+    offer_lanes(canvas, lanes, activity_.block, activity_.warp,
+                trace::kAllLanes >> (kWarpSize - activity_.threads));
     for (const int lane : {0, 4, 8, 12, 16, 20, 24, 28, 31}) {
       canvas.text(lanes.column(lane, kWarpSize).centre(), std::to_string(lane), kNote.centred());
     }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "analysis/analysis.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/choices.hpp"
 #include "viz/views/thread_chart.hpp"
+#include "viz/views/values/pictures.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -119,30 +121,53 @@ class ThreadView : public View {
   ThreadHistory history_;
 };
 
-}  // namespace
+int picked_thread(const Subject& subject, trace::LaunchId launch) {
+  const int threads = static_cast<int>(subject.trace.launches[launch].block.count());
+  return std::min(
+      subject.selection.warp.value_or(0) * kWarpSize + subject.selection.lane.value_or(0),
+      threads - 1);
+}
 
-std::unique_ptr<View> make_thread_view(const Subject& subject) {
-  const auto blocks = selected_blocks(subject);
-  if (blocks.empty()) return no_events_view(subject);
+/// The one that is picked, or else that of an error, or else a typical one.
+std::pair<const trace::BlockLog*, int> choose_thread(
+    const Subject& subject, const std::vector<const trace::BlockLog*>& blocks) {
   const Selection& picked = subject.selection;
   for (const trace::Finding& finding : subject.findings) {
     if (picked.warp || picked.lane || !finding.is_error() || finding.witnesses.empty()) break;
     const auto place = analysis::locate(subject.trace, finding.witnesses[0]);
     if (place && std::ranges::count(blocks, &subject.trace.blocks[place->block]) > 0) {
-      return std::make_unique<ThreadView>(subject, subject.trace.blocks[place->block],
-                                          static_cast<int>(finding.witnesses[0].thread));
+      return {&subject.trace.blocks[place->block], static_cast<int>(finding.witnesses[0].thread)};
     }
   }
-  if (!picked.lane) {
-    for (const trace::BlockLog* block : blocks) {
-      if (const auto thread = typical_thread(subject, *block)) {
-        return std::make_unique<ThreadView>(subject, *block, *thread);
-      }
-    }
+  for (const trace::BlockLog* block : blocks) {
+    if (picked.lane) break;
+    if (const auto thread = typical_thread(subject, *block)) return {block, *thread};
   }
-  const int threads = static_cast<int>(subject.trace.launches[blocks[0]->launch].block.count());
-  const int thread = picked.warp.value_or(0) * kWarpSize + picked.lane.value_or(0);
-  return std::make_unique<ThreadView>(subject, *blocks[0], std::min(thread, threads - 1));
+  return {blocks[0], picked_thread(subject, blocks[0]->launch)};
+}
+
+}  // namespace
+
+std::unique_ptr<View> make_thread_view(const Subject& subject) {
+  const auto blocks = selected_blocks(subject);
+  const Selection& picked = subject.selection;
+  const bool is_unlogged = picked.launch && picked.block && needs_no_log(subject.view_name);
+  if (blocks.empty() && !is_unlogged && subject.view_name != kOriginView)
+    return no_events_view(subject);
+  const auto accesses = [&] {
+    const auto [block, thread] = choose_thread(subject, blocks);
+    return std::make_unique<ThreadView>(subject, *block, thread);
+  };
+  const auto variables = [&] {
+    if (blocks.empty())
+      return make_variables_view(subject, *picked.launch, *picked.block,
+                                 picked_thread(subject, *picked.launch));
+    const auto [block, thread] = choose_thread(subject, blocks);
+    return make_variables_view(subject, block->launch, block->block, thread);
+  };
+  return make_aspect(subject, {{"thread/accesses", accesses},
+                               {kVariablesView, variables},
+                               {kOriginView, [&] { return make_origin_view(subject); }}});
 }
 
 }  // namespace warpwatch::viz

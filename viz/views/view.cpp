@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/analysis.hpp"
 #include "analysis/models/lane_event.hpp"
 #include "viz/scene/widgets.hpp"
 #include "viz/views/parts.hpp"
@@ -84,6 +85,17 @@ std::unique_ptr<View> no_events_view(const Subject& subject) {
   return empty_view(rich(subject.words, "view.no_events.caption"), reason);
 }
 
+std::vector<const trace::Finding*> findings_in_turn(const Subject& subject) {
+  std::vector<const trace::Finding*> findings;
+  for (const trace::Finding& finding : subject.findings) {
+    if (!finding.witnesses.empty()) findings.push_back(&finding);
+  }
+  std::ranges::stable_partition(findings, [&](const trace::Finding* finding) {
+    return finding->witnesses[0].line == subject.selection.line;
+  });
+  return findings;
+}
+
 std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject) {
   std::vector<const trace::BlockLog*> blocks;
   for (const trace::BlockLog& block : subject.trace.blocks) {
@@ -92,6 +104,10 @@ std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject) {
       blocks.push_back(&block);
     }
   }
+  const auto is_asked_for = [&](const trace::BlockLog* block) {
+    return std::ranges::count(subject.trace.options.blocks, block->block) > 0;
+  };
+  if (std::ranges::any_of(blocks, is_asked_for)) std::erase_if(blocks, std::not_fn(is_asked_for));
   return blocks;
 }
 

@@ -67,6 +67,11 @@ struct Marker {
   Role role = Role::kRunning;
 };
 
+struct ShownVariable {
+  std::string name, value;
+  bool has_changed = false;
+};
+
 struct SourceMarks {
   std::vector<Marker> markers;
   /// The highlighted line, which the pane keeps in sight; 0 for none.
@@ -74,7 +79,13 @@ struct SourceMarks {
   Role role = Role::kRunning;
   /// Lines to shade, each by its share of some whole.
   std::map<Line, double> shares;
+  /// If the story has variables: whose they are, and their values.
+  std::string owner;
+  std::vector<ShownVariable> variables;
 };
+
+/// The user's choice of a row's elements, by the name of a flat array.
+using RowWidths = std::map<std::string, std::uint64_t>;
 
 /// What a view is made from. All of it outlives the view.
 struct Subject {
@@ -89,6 +100,7 @@ struct Subject {
   std::string_view view_name;
   /// A lesson's words for a knob's setting, such as "METHOD = 2", for the titles of a comparison.
   const Texts* knob_labels = nullptr;
+  RowWidths row_widths;
 };
 
 /// What a view settled on when it was made.
@@ -111,6 +123,10 @@ struct Story {
   float least_width = 1100;
   /// Set by a view that has nothing to show.
   bool empty = false;
+  /// What such a view needs another run to answer.
+  std::optional<analysis::Question> wanted;
+  /// Its values are from that run, and stand beside the source.
+  bool has_variables = false;
   /// The pictures that the view has for this run, such as "grid/limits", and the one that this is.
   std::vector<std::string> aspects;
   std::string aspect;
@@ -158,7 +174,11 @@ std::unique_ptr<View> empty_view(RichText caption, std::string reason,
 /// For a view that needs warp events, where the selection has none: says why there are none.
 std::unique_ptr<View> no_events_view(const Subject& subject);
 
-/// The logged blocks that agree with the selection's launch and block.
+/// The findings to choose an example from: those on the selected line, and then the worst first.
+std::vector<const trace::Finding*> findings_in_turn(const Subject& subject);
+
+/// The logged blocks that agree with the selection's launch and block. With no block selected,
+/// those that the run was asked to log stand for all.
 std::vector<const trace::BlockLog*> selected_blocks(const Subject& subject);
 
 Instant instant_of(const trace::Trace& trace, const trace::BlockLog& block,

@@ -53,9 +53,9 @@ void lay_out_arguments(KernelDraft& draft, const ptx::Function& kernel) {
 
 }  // namespace
 
-DecodedKernel decode(const LoadedModule& module, trace::KernelId kernel) {
+DecodedKernel decode(const LoadedModule& module, trace::KernelId kernel, const DecodeHooks* hooks) {
   const ptx::KernelLayout& layout = module.layout.kernel_layouts[kernel];
-  KernelDraft draft{module};
+  KernelDraft draft{.module = module, .hooks = hooks};
   draft.program.kernel = layout.function;
   draft.program.routines.resize(module.ptx.functions.size());
   lay_out_shared(draft, layout);
@@ -73,7 +73,7 @@ Decoder::Decoder(KernelDraft& draft, Index function)
       sites_(draft.module.sites.functions[function]),
       flow_(ptx::find_control_flow(function_)),
       rejoins_(find_rejoins(function_, flow_)),
-      slots_(assign_slots(function_, flow_, kCarrySlot + 1)),
+      slots_(assign_slots(function_, flow_, kCarrySlot + 1, !draft.hooks)),
       own_arrays_(ptx::find_own_arrays(draft.module.ptx, function)),
       line_(function_.line) {}
 
@@ -144,7 +144,9 @@ void Decoder::decode_guarded() {
 void Decoder::decode_instruction() {
   const std::size_t before = program().code.size();
   try {
+    if (draft_.hooks) draft_.hooks->before(*this);
     if (!decode_own_array()) emulator::decode_instruction(*this);
+    if (draft_.hooks) draft_.hooks->after(*this);
   } catch (const Unsupported& unsupported) {
     program().code.resize(before);
     emit(refuse, kSinkSlot, {}).immediate = static_cast<std::int64_t>(program().unsupported.size());

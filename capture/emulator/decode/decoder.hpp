@@ -26,6 +26,7 @@ struct KernelDraft {
   std::map<ptx::Index, std::uint32_t> offsets;
   std::map<std::uint64_t, Slot> constants;
   std::map<Plane, Slot> lane_constants;
+  const DecodeHooks* hooks = nullptr;
 };
 
 /// A memory operand as a generic address: two registers' words, plus an offset.

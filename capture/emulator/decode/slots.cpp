@@ -52,13 +52,13 @@ std::vector<Lifetime> find_lifetimes(const ptx::Function& function, const ptx::C
 
 }  // namespace
 
-SlotAssignment assign_slots(const ptx::Function& function, const ptx::ControlFlow& flow,
-                            Slot first) {
+SlotAssignment assign_slots(const ptx::Function& function, const ptx::ControlFlow& flow, Slot first,
+                            bool may_take_turns) {
   const std::vector<Lifetime> lifetimes = find_lifetimes(function, flow);
   std::vector<std::vector<Index>> born(function.instructions.size()), dying(born.size());
   for (Index id = 0; id < lifetimes.size(); ++id) {
     if (lifetimes[id].first != kNone) born[lifetimes[id].first].push_back(id);
-    if (lifetimes[id].is_brief) dying[lifetimes[id].last].push_back(id);
+    if (lifetimes[id].is_brief && may_take_turns) dying[lifetimes[id].last].push_back(id);
   }
 
   SlotAssignment assignment{std::vector<Slot>(lifetimes.size()), first};

@@ -19,7 +19,7 @@ struct SlotAssignment {
 
 /// PTX has a new register for nearly every value. Those that live within one basic block take
 /// turns here, which keeps a block's warps in the CPU's cache.
-SlotAssignment assign_slots(const ptx::Function& function, const ptx::ControlFlow& flow,
-                            Slot first);
+SlotAssignment assign_slots(const ptx::Function& function, const ptx::ControlFlow& flow, Slot first,
+                            bool may_take_turns);
 
 }  // namespace warpwatch::emulator

@@ -52,8 +52,8 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
 /// A launch that was cut short has no counts, and keeps the times of its order.
 void Grid::settle_time(Nanoseconds earliest) {
   order_clock_ = result_.time.end;
-  if (must_end()) return;
-  result_.counts = meter_->counts();
+  if (must_end() || !observer_->checks) return;
+ result_.counts = meter_->counts();
   const analysis::Timing timing = analysis::time_of(
       analysis::total_of(result_.counts), analysis::shape_of(trace_, trace_.launches[launch_->id]));
   result_.time = timeline_.place(*launch_, earliest, timing, lengths_, result_.spans);

@@ -32,6 +32,9 @@ struct GridObserver {
   /// Sees every piece of every log, on any thread.
   std::function<void(const trace::BlockLog&)> inspect;
   std::function<void(double)> progress;
+  /// Gives a block another build of the kernel to run, or null. Such a block cannot be checked.
+  std::function<const LaunchContext*(trace::BlockIndex)> stand_in;
+  bool checks = true;
 };
 
 class Grid {

@@ -11,7 +11,9 @@ constexpr std::size_t kLongestFirstPiece = 1 << 16, kHeldEvents = 1 << 19, kLate
 
 void Grid::Runner::start(Placement placement, PendingWrites* held, SharedCounters* counters,
                          std::size_t neighbours) {
-  block.start(*grid_.launch_, placement, held, counters);
+  const auto& stand_in = grid_.observer_->stand_in;
+  const LaunchContext* other = stand_in ? stand_in(placement.index) : nullptr;
+  block.start(other ? *other : *grid_.launch_, placement, held, counters);
   has_first_piece_ = false;
   grid_.meter_->start(meter_, placement.index);
   piece_events_ = std::min(kLongestFirstPiece, kHeldEvents / neighbours);
@@ -24,8 +26,10 @@ void Grid::Runner::run(Cycles cycles) {
 
 void Grid::Runner::check_piece() {
   trace::BlockLog& log = block.log();
-  checker_.read(log);
-  meter_.read(log);
+  if (grid_.observer_->checks) {
+ checker_.read(log);
+ meter_.read(log);
+}
   if (grid_.observer_->inspect) grid_.observer_->inspect(log);
   if (std::exchange(has_first_piece_, true)) {
     for (const trace::WarpEvent& event : log.events) {
@@ -40,6 +44,7 @@ void Grid::Runner::check_piece() {
 
 void Grid::Runner::submit(std::uint64_t turn) {
   check_piece();
+  if (!grid_.observer_->checks) return;
   const auto length = static_cast<float>(grid_.meter_->add(meter_));
   if (first_piece_.block < grid_.lengths_.size()) grid_.lengths_[first_piece_.block] = length;
   if (turn == 0) grid_.sample_.size_up(first_piece_);

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "capture/emulator/follow/investigator.hpp"
 #include "capture/emulator/runtime/occupancy.hpp"
 #include "trace/clusters.hpp"
 
@@ -164,6 +165,21 @@ void report(Runtime& runtime, const LaunchContext& launch, const GridResult& res
   if (runtime.stop) runtime.abandon(128 + SIGTERM);
 }
 
+GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
+                    const GridObserver& observer) try {
+  const auto run = [&](const GridObserver& seen_by) {
+    return runtime.grid_of(launch.device).run(launch, start, seen_by);
+  };
+  Investigator* const investigator = Investigator::get();
+  if (!investigator) return run(observer);
+  GridResult result =
+      investigator->run(runtime.recorder.trace(), runtime.memory, launch, observer, run);
+  if (investigator->is_done()) runtime.abandon(0);
+  return result;
+} catch (const Error& error) {
+  runtime.recorder.journal().refuse(error.what());
+}
+
 void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation, Work& work) {
   if (runtime.sticky_error != cudaSuccess) return;
   Recorder& recorder = runtime.recorder;
@@ -175,7 +191,7 @@ void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation
   runtime.module.select_device(launch.device);
 
   recorder.begin_operation(operation);
-  GridResult result = runtime.grid_of(launch.device).run(launch, work.time.start, observer);
+  GridResult result = run_grid(runtime, launch, work.time.start, observer);
   // First, since a program that was told to stop may be killed before its checks end.
   if (result.hang && result.side_effects.aborted.empty()) {
     recorder.journal().write(*result.hang);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/models/read_write_pairs.hpp"
 #include "analysis/names.hpp"
 #include "viz/views/barrier/sections.hpp"
 #include "viz/views/parts.hpp"
@@ -16,7 +17,9 @@ using trace::kNone;
 
 class BarrierView : public View {
  public:
-  BarrierView(const Subject& subject, BarrierModel model)
+  /// `cited` is the example of a finding, in the model's block.
+  BarrierView(const Subject& subject, BarrierModel model,
+              const std::optional<analysis::ReadWritePair>& cited)
       : words_(subject.words), model_(std::move(model)) {
     story_.steps = model_.steps.size() - 1;
     story_.shown = {model_.block.launch, model_.block.block};
@@ -31,7 +34,7 @@ class BarrierView : public View {
     }
     add_moment(steps(), words_("view.end"), ending());
     add_rounds(subject.selection.line);
-    add_early_read();
+    add_early_read(cited);
   }
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
@@ -49,7 +52,8 @@ class BarrierView : public View {
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
-    if (model_.rounds.empty() || model_.early_reads(kNone) > 0) return {};
+    if (model_.rounds.empty() || model_.early_reads(kNone) > 0 || step == unordered_step_)
+      return {};
     const std::size_t events = model_.steps[step];
     const BarrierRound& round = model_.rounds[model_.round_at(events)];
     if (round.switched_off) return {};
@@ -153,32 +157,49 @@ class BarrierView : public View {
                *round_caption(*mixed, mixed->last_arrival + std::size_t{1}));
   }
 
-  void add_early_read() {
-    if (model_.early_reads(kNone) == 0) return;
-    const analysis::EarlyRead& early = model_.array->early_reads.front();
-    const trace::WarpEvent& read = model_.block.events[early.read];
-    Fields fields = {{"thread", read.warp * trace::kWarpSize + early.lane},
-                     {"cell", analysis::cell_name(model_.trace, model_.block.launch, early.address,
-                                                  model_.trace.site(read).width)}};
-    if (early.write != kNone) fields.emplace_back("warp", model_.block.events[early.write].warp);
-    if (early.write != kNone && early.write > early.read) {
-      add_moment(step_after(early.write), words_("barrier.moment.late_write"),
-                 rich(words_, "barrier.caption.late_write", fields));
+  void add_early_read(const std::optional<analysis::ReadWritePair>& cited) {
+    if (!model_.array) return;
+    const std::vector<analysis::EarlyRead>& reads = model_.array->early_reads;
+    const auto early = std::ranges::find_if(reads, [&](const analysis::EarlyRead& each) {
+      return !cited || (each.read == cited->access.index && each.lane == cited->access.lane);
+    });
+    if (early == reads.end()) return add_unordered_access(cited);
+    const analysis::LaneEvent read{&model_.block, early->read, early->lane};
+    Fields fields = {{"thread", read.thread()}, {"cell", analysis::cell_name(model_.trace, read)}};
+    const auto tell = [&](trace::EventIndex event, const std::string& moment,
+                          const std::string& caption) {
+      add_moment(step_after(event), words_("barrier.moment." + moment),
+                 rich(words_, "barrier.caption." + caption, fields));
+    };
+    story_.key_step = step_after(early->read);
+    if (early->write == kNone) return tell(early->read, "early_read", "never_written");
+    fields.emplace_back("warp", model_.block.events[early->write].warp);
+    if (early->is_overwritten) {
+      tell(early->write, "overwrite", "overwrite");
+      return tell(early->read, "spoiled_read", "spoiled_read");
     }
-    story_.key_step = step_after(early.read);
-    add_moment(
-        *story_.key_step, words_("barrier.moment.early_read"),
-        rich(words_,
-             early.write == kNone ? "barrier.caption.never_written" : "barrier.caption.early_read",
-             fields));
+    if (early->write > early->read) tell(early->write, "late_write", "late_write");
+    tell(early->read, "early_read", "early_read");
+  }
+
+  /// For a race whose example did no harm that the logs show.
+  void add_unordered_access(const std::optional<analysis::ReadWritePair>& cited) {
+    if (!cited || !cited->other || cited->delivery != analysis::Delivery::kUnordered) return;
+    unordered_step_ = story_.key_step = step_after(cited->access.index);
+    add_moment(*story_.key_step, words_("barrier.moment.race"),
+               rich(words_, "barrier.caption.race",
+                    {{"thread", cited->access.thread()},
+                     {"cell", analysis::cell_name(model_.trace, cited->access)},
+                     {"other", cited->other->thread()}}));
   }
 
   RichText ending() const {
     if (model_.block.dropped > 0) return rich(words_, "view.log_full");
     if (const std::size_t early = model_.early_reads(kNone); early > 0) {
       return rich(words_,
-                  model_.trace.outcome.succeeded() ? "barrier.caption.end_early"
-                                                   : "barrier.caption.end_wrong",
+                  model_.has_overwritten_read()      ? "barrier.caption.end_amiss"
+                  : model_.trace.outcome.succeeded() ? "barrier.caption.end_early"
+                                                     : "barrier.caption.end_wrong",
                   {{"count", decimal(early)}});
     }
     int longest = 0;
@@ -201,6 +222,7 @@ class BarrierView : public View {
   BarrierModel model_;
   /// The length of the run beside this one.
   std::uint64_t other_cycles_ = 0;
+  std::optional<std::size_t> unordered_step_;
 };
 
 /// A block with early reads if there is one among the first few, else the first with a barrier.
@@ -244,11 +266,22 @@ SourceMarks warp_marks(const BarrierModel& model, std::size_t events) {
 std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
+  for (const trace::Finding* finding : findings_in_turn(subject)) {
+    const auto cited = analysis::read_write_pair_of(subject.trace, *finding);
+    if (!cited || std::ranges::count(blocks, cited->access.block) == 0 ||
+        cited->delivery == analysis::Delivery::kOutside ||
+        subject.trace.region(cited->access.address()).space != trace::Space::kShared) {
+      continue;
+    }
+    BarrierModel own(subject.trace, *cited->access.block, cited->access.address().region());
+    if (own.rounds.empty() && own.early_reads(kNone) == 0) continue;
+    return std::make_unique<BarrierView>(subject, std::move(own), cited);
+  }
   auto model = most_telling_block(subject.trace, blocks);
   if (!model) {
     return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
   }
-  return std::make_unique<BarrierView>(subject, std::move(*model));
+  return std::make_unique<BarrierView>(subject, std::move(*model), std::nullopt);
 }
 
 }  // namespace warpwatch::viz

@@ -7,6 +7,7 @@
 #include "viz/views/barrier/sections.hpp"
 #include "viz/views/cell_grid.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -91,6 +92,7 @@ void draw_waits(const Canvas& canvas, Rect area, const BarrierModel& model, Tran
   for (int warp = 0; warp < warps; ++warp) {
     const Rect row = area.row(warp, warps);
     draw_warp_waits(canvas, row, axis, model, warp, clock, page);
+    offer_warp(canvas, {labels.x, row.y, labels.w - 8, row.h}, model.block, warp);
     if (warp % label_interval(row.h) != 0) continue;
     canvas.text({labels.x, row.centre().y}, words("view.warp", {{"warp", warp}}), kNote);
     if (const std::uint64_t waited = model.waited(warp, now.events); waited > 0) {
@@ -122,6 +124,9 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
            : done(array.first_write[cell])    ? CellState::kWritten
                                               : CellState::kEmpty;
   });
+  const auto bytes = static_cast<std::uint32_t>(grid.group() * array.cell_bytes);
+  offer_cell(canvas, grid.rect(), model.block, {{array.region, 0}, bytes},
+             grid.lattice(array.cell_bytes));
   Point at{grid.rect().x + 8, grid.rect().bottom() + kChartFootHeight / 2};
   const auto entry = [&](CellState state, const std::string& label) {
     draw_cell(canvas, Rect::around(at, 15, 19), state);
@@ -129,7 +134,9 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
   };
   entry(CellState::kWritten, words("barrier.legend.written"));
   entry(CellState::kEmpty, words("barrier.legend.unwritten"));
-  if (model.early_reads(now.events) > 0) entry(CellState::kWrong, words("barrier.legend.early"));
+  if (model.early_reads(now.events) > 0)
+    entry(CellState::kWrong,
+          words(model.has_overwritten_read() ? "barrier.legend.amiss" : "barrier.legend.early"));
 }
 
 }  // namespace warpwatch::viz

@@ -2,6 +2,7 @@
 
 #include "viz/views/barrier/sections.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -22,7 +23,8 @@ struct GateTrack {
   }
 };
 
-void draw_train(const Canvas& canvas, Rect body, const WarpStop& stop, Role role) {
+/// Returns the row of its lanes.
+Rect draw_train(const Canvas& canvas, Rect body, const WarpStop& stop, Role role) {
   const bool waits = stop.phase == WarpPhase::kWaiting, runs = stop.phase == WarpPhase::kRunning;
   if (waits) canvas.box(body, {role, 0.22F}, body.h);
   if (runs) draw_icon(canvas, Icon::kPointer, body, {role, 0.22F});
@@ -40,13 +42,16 @@ void draw_train(const Canvas& canvas, Rect body, const WarpStop& stop, Role role
                  runs ? Paint(role) : Paint(Role::kRunning, 0.45F), 2.5F);
     }
   }
+  return lanes;
 }
 
-std::string status_of(const Catalog& words, const WarpStop& stop, bool early) {
+std::string status_of(const Catalog& words, const WarpStop& stop,
+                      const analysis::EarlyRead* early) {
   if (stop.phase == WarpPhase::kNotStarted) return words("barrier.status.not_started");
   if (stop.phase == WarpPhase::kWaiting) return words("barrier.status.waiting");
   if (stop.phase == WarpPhase::kExited) return words("barrier.status.exited");
-  if (early) return words("barrier.status.early", {{"line", stop.line}});
+  if (early)
+    return words(early->is_overwritten ? "barrier.status.overwritten" : "barrier.status.early");
   const std::string action =
       stop.kind == trace::SiteKind::kBranch ? "" : action_name(words, stop.kind);
   return words(action.empty() ? "view.line" : "barrier.status.action",
@@ -76,13 +81,14 @@ void draw_warp(const Canvas& canvas, const GateTrack& track, Rect row, const Bar
   const float height = std::min(row.h * 0.82F, 36.F), y = row.centre().y;
   const Rect body{left, y - height / 2, track.train, height};
   const WarpStop& stop = model.stop(warp, now.events);
-  const bool early = reads_early(model, warp, now.events);
+  const analysis::EarlyRead* early = reads_early(model, warp, now.events);
   const Role role = early                               ? Role::kWrong
                     : stop.phase == WarpPhase::kWaiting ? Role::kWaiting
                     : stop.phase == WarpPhase::kRunning ? Role::kRunning
                                                         : Role::kMasked;
   if (left > track.rect.x + 8) canvas.line({track.rect.x, y}, {left - 8, y}, {Role::kRaised});
-  draw_train(canvas, body, stop, role);
+  offer_lanes(canvas, draw_train(canvas, body, stop, role), model.block, warp,
+              model.stops[warp][0].mask);
   if (label_interval(row.h) == 1) {
     draw_status(canvas, track, body, status_of(canvas.words(), stop, early), role);
   }
@@ -143,10 +149,12 @@ void draw_barrier(const Canvas& canvas, const GateTrack& track, Rect heading,
 
 }  // namespace
 
-bool reads_early(const BarrierModel& model, int warp, std::size_t events) {
+const analysis::EarlyRead* reads_early(const BarrierModel& model, int warp, std::size_t events) {
   const WarpStop& stop = model.stop(warp, events);
-  return stop.kind == trace::SiteKind::kLoad &&
-         model.early_reads(stop.from + std::size_t{1}) > model.early_reads(stop.from);
+  const std::size_t before = model.early_reads(stop.from);
+  const bool is_early =
+      stop.kind == trace::SiteKind::kLoad && model.early_reads(stop.from + std::size_t{1}) > before;
+  return is_early ? &model.array->early_reads[before] : nullptr;
 }
 
 void draw_gate(const Canvas& canvas, Rect area, const BarrierModel& model, Transition now) {
@@ -175,8 +183,7 @@ void draw_gate(const Canvas& canvas, Rect area, const BarrierModel& model, Trans
       canvas.text({labels.x, row.centre().y}, words("view.warp", {{"warp", warp}}),
                   row.h > kLabel.size ? kLabel : kNote);
     }
-    canvas.hotspot({labels.x, row.y, labels.w, row.h},
-                   Select{{model.block.launch, model.block.block, warp}, "divergence"});
+    offer_warp(canvas, {labels.x, row.y, labels.w - 8, row.h}, model.block, warp);
     draw_warp(canvas, track, row, model, warp, now);
   }
 }

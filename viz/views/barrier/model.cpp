@@ -9,10 +9,12 @@ using trace::EventIndex;
 using trace::kNone;
 using trace::SiteKind;
 
-BarrierModel::BarrierModel(const trace::Trace& of, const trace::BlockLog& log)
+BarrierModel::BarrierModel(const trace::Trace& of, const trace::BlockLog& log,
+                           trace::RegionId region)
     : trace(of), block(log), rounds(analysis::find_barrier_rounds(of, log)) {
   if (auto histories = analysis::shared_histories(of, log); !histories.empty()) {
-    array = std::move(histories.front());
+    const auto wanted = std::ranges::find(histories, region, &analysis::SharedHistory::region);
+    array = std::move(wanted == histories.end() ? histories.front() : *wanted);
   }
   add_stops();
   // A round stays until halfway to the next one's first arrival.
@@ -104,6 +106,10 @@ std::size_t BarrierModel::early_reads(std::size_t events) const {
   if (!array) return 0;
   return std::ranges::lower_bound(array->early_reads, events, {}, &analysis::EarlyRead::read) -
          array->early_reads.begin();
+}
+
+bool BarrierModel::has_overwritten_read() const {
+  return array && std::ranges::any_of(array->early_reads, &analysis::EarlyRead::is_overwritten);
 }
 
 }  // namespace warpwatch::viz

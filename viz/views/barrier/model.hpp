@@ -23,7 +23,9 @@ struct WarpStop {
 };
 
 struct BarrierModel {
-  BarrierModel(const trace::Trace& of, const trace::BlockLog& log);
+  /// Shows that shared array if the block writes it, and else the most telling.
+  BarrierModel(const trace::Trace& of, const trace::BlockLog& log,
+               trace::RegionId region = trace::kNone);
 
   int warp_count() const { return static_cast<int>(stops.size()); }
   /// `events` counts those that are done, here and below.
@@ -43,6 +45,7 @@ struct BarrierModel {
   std::uint64_t waited(int warp, std::size_t events) const;
   /// How many reads of the shown array have come too early.
   std::size_t early_reads(std::size_t events) const;
+  bool has_overwritten_read() const;
 
   const trace::Trace& trace;
   const trace::BlockLog& block;

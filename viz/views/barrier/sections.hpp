@@ -26,7 +26,7 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
 
 SourceMarks warp_marks(const BarrierModel& model, std::size_t events);
 
-/// Whether the warp's latest event is a read that came too early.
-bool reads_early(const BarrierModel& model, int warp, std::size_t events);
+/// Null unless the warp's latest event is a read that came out of turn.
+const analysis::EarlyRead* reads_early(const BarrierModel& model, int warp, std::size_t events);
 
 }  // namespace warpwatch::viz

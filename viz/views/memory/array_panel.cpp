@@ -5,6 +5,7 @@
 
 #include "base/rounding.hpp"
 #include "viz/views/memory/pictures.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -18,13 +19,14 @@ constexpr std::int64_t kMostColumns = 130, kFewRows = 4, kMostSharedRows = 8192;
 }  // namespace
 
 ArrayPanel::ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& replay,
-                       const analysis::MemoryReplay::ArrayState& state)
+                       const analysis::MemoryReplay::ArrayState& state, std::uint64_t row_width)
     : trace_(&trace), replay_(&replay), state_(&state) {
   const std::vector<std::uint64_t>& shape = state.array.shape;
   for (const std::uint64_t extent : shape) elements_ *= static_cast<std::int64_t>(extent);
   has_rows_ = shape.size() > 1 && shape.back() >= 4 && shape.back() <= kMostColumns;
   columns_ = has_rows_ ? static_cast<std::int64_t>(shape.back())
                        : std::clamp<std::int64_t>(elements_, 1, columns_);
+  if (row_width >= 4 && row_width <= kMostColumns) columns_ = static_cast<std::int64_t>(row_width);
   std::set<std::int64_t> rows;
   for (const auto& [element, cell] : state.cells) {
     rows.insert(row_of(element));
@@ -146,7 +148,7 @@ void ArrayPanel::draw_cell(const Canvas& canvas, Rect rect, std::int64_t element
   const bool written = cell && cell->latest_write(done);
   const float radius = std::min(4.F, rect.h / 4);
   const float cross = std::min(rect.w, rect.h) * 0.5F;
-  if (cell && cell->spoiled < done) {
+  if (cell && cell->is_spoiled(done)) {
     canvas.box(rect, Role::kWrong, radius);
     draw_icon(canvas, Icon::kCross, rect.centre(), cross, Role::kInk);
   } else if (cell && cell->misread < done) {
@@ -175,7 +177,7 @@ void ArrayPanel::draw_values(const Canvas& canvas, const Place& place, std::size
   for (int row = 0; row < place.rows; ++row) {
     for (std::int64_t column = 0; column < columns_; ++column) {
       const Cell* cell = state_->cell(rows_[place.first_row + row] * columns_ + column);
-      if (!cell || std::min(cell->spoiled, cell->misread) < done) continue;
+      if (!cell || cell->is_spoiled(done) || cell->misread < done) continue;
       labels.push_back(
           {slot(place, row, column), value(*cell, done), cell->latest_write(done) != nullptr});
       if (canvas.width(labels.back().text, kNote) > labels.back().rect.w - 3) return;
@@ -184,6 +186,18 @@ void ArrayPanel::draw_values(const Canvas& canvas, const Place& place, std::size
   for (const Label& label : labels) {
     canvas.text(label.rect.centre(), label.text,
                 kNote.in(label.written ? Role::kInk : Role::kText).centred());
+  }
+}
+
+void ArrayPanel::offer_cells(const Canvas& canvas, const Place& place) const {
+  const analysis::Array& array = state_->array;
+  const std::int64_t pitch = columns_ * array.element.bytes;
+  const Lattice lattice{static_cast<int>(columns_), 1, pitch,
+                        array.origin + elements_ * array.element.bytes};
+  for (int row = 0; row < place.rows; ++row) {
+    const trace::Address first(state_->region, array.origin + rows_[place.first_row + row] * pitch);
+    offer_cell(canvas, place.cells.row(row, place.rows), *replay_->at(state_->steps[0]).block,
+               {first, array.element.bytes}, lattice);
   }
 }
 
@@ -202,6 +216,7 @@ void ArrayPanel::draw_cells(const Canvas& canvas, const Place& place, std::size_
       }
     }
   }
+  offer_cells(canvas, place);
   draw_values(canvas, place, done);
 }
 

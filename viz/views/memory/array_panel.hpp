@@ -10,7 +10,7 @@ namespace warpwatch::viz {
 class ArrayPanel {
  public:
   ArrayPanel(const trace::Trace& trace, const analysis::MemoryReplay& replay,
-             const analysis::MemoryReplay::ArrayState& state);
+             const analysis::MemoryReplay::ArrayState& state, std::uint64_t row_width);
 
   const analysis::MemoryReplay::ArrayState& state() const { return *state_; }
   std::size_t row_count() const { return rows_.size(); }
@@ -39,6 +39,7 @@ class ArrayPanel {
   std::string value(const analysis::MemoryReplay::Cell& cell, std::size_t done) const;
   void draw_cell(const Canvas& canvas, Rect rect, std::int64_t element, std::size_t done) const;
   void draw_values(const Canvas& canvas, const Place& place, std::size_t done) const;
+  void offer_cells(const Canvas& canvas, const Place& place) const;
 
   const trace::Trace* trace_;
   const analysis::MemoryReplay* replay_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "viz/views/lanes.hpp"
+#include "viz/views/memory/pictures.hpp"
+#include "viz/views/targets.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -47,15 +49,17 @@ void draw_lead_wire(const Canvas& canvas, Point lane, Point edge, Point cell, bo
 
 }  // namespace
 
-ArrayStage::ArrayStage(const trace::Trace& trace, const analysis::MemoryReplay& replay,
+ArrayStage::ArrayStage(const Subject& subject, const analysis::MemoryReplay& replay,
                        const analysis::MemoryReplay::ArrayState* focus)
-    : trace_(trace) {
+    : trace_(subject.trace) {
   const auto& arrays = replay.arrays();
   const bool any_shared = std::ranges::any_of(arrays, [](auto& each) { return each.is_shared; });
   for (const auto& state : arrays) {
     bool above = any_shared ? state.is_shared : !state.is_written;
     if (focus && !focus->is_shared) above = &state == focus;
-    bands_[above ? 0 : 1].emplace_back(trace, replay, state);
+    const trace::LaunchId launch = replay.at(state.steps[0]).block->launch;
+    bands_[above ? 0 : 1].emplace_back(trace_, replay, state,
+                                       row_width_of(subject, launch, state.region, state.array));
   }
   if (bands_[0].empty()) std::swap(bands_[0], bands_[1]);
 }
@@ -145,10 +149,8 @@ void ArrayStage::draw_warp(const Canvas& canvas, Rect row, const Placed& placed,
   draw_lane_row(canvas, row, event.mask, [&](int lane) {
     return trace::has_lane(spotlight.bad, lane) ? Role::kWrong : Role::kRunning;
   });
-  for (const int lane : trace::Lanes{event.mask}) {
-    canvas.hotspot(row.column(lane, trace::kWarpSize),
-                   Select{{lead.block->launch, lead.block->block, event.warp, lane}, "thread"});
-  }
+  offer_warp(canvas, label.inset(0, -10), *lead.block, event.warp);
+  offer_lanes(canvas, row, *lead.block, event.warp, event.mask);
 }
 
 }  // namespace warpwatch::viz

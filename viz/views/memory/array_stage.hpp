@@ -19,7 +19,7 @@ class ArrayStage {
  public:
   /// Above the warp go the shared arrays, or else the inputs; but a global `focus` goes there
   /// alone. The rest go below.
-  ArrayStage(const trace::Trace& trace, const analysis::MemoryReplay& replay,
+  ArrayStage(const Subject& subject, const analysis::MemoryReplay& replay,
              const analysis::MemoryReplay::ArrayState* focus);
 
   bool shows_shared() const { return !bands_[0].empty() && bands_[0][0].state().is_shared; }

@@ -36,7 +36,7 @@ class CellsView : public View {
         replay_(trace_, blocks_),
         selection_(subject.selection),
         focus_(choose_focus(hint)),
-        arrays_(trace_, replay_, focus_ ? replay_.array_of(focus_->access.address()) : nullptr) {
+        arrays_(subject, replay_, focus_ ? replay_.array_of(focus_->access.address()) : nullptr) {
     if (focus_) strip_.emplace(trace_, words_, replay_, *focus_);
     story_.steps = replay_.size();
     story_.shown = {block.launch, block.block};
@@ -88,12 +88,12 @@ class CellsView : public View {
   }
 
  private:
-  /// A read that went wrong in this run tells more than one that only could have.
+  /// The hint is the verdict's example. The replay may know what became of it in this run.
   std::optional<ReadWritePair> choose_focus(const std::optional<ReadWritePair>& hint) const {
     const auto& bad = replay_.bad_reads();
-    if (hint && hint->delivery == Delivery::kOutside) return hint;
-    if (bad.empty()) return hint ? hint : replay_.first_read_write_pair();
-    return hint && hint->delivery == Delivery::kUnwritten && !bad[0].other ? hint : bad[0];
+    if (!hint) return bad.empty() ? replay_.first_read_write_pair() : bad[0];
+    const auto same = std::ranges::find(bad, hint->access, &ReadWritePair::access);
+    return same != bad.end() && same->other && hint->delivery != Delivery::kOutside ? *same : hint;
   }
 
   std::string title() const {

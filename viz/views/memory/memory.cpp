@@ -65,8 +65,9 @@ Material survey(const Subject& subject, const trace::BlockLog& block) {
 
 /// The block of the worst finding that this view can show.
 std::optional<Material> at_finding(const Subject& subject, const Blocks& blocks) {
-  for (const trace::Finding& finding : subject.findings) {
-    if (finding.witnesses.empty() || !finding.witnesses[0].is_thread()) continue;
+  for (const trace::Finding* each : findings_in_turn(subject)) {
+    const trace::Finding& finding = *each;
+    if (!finding.witnesses[0].is_thread()) continue;
     const auto place = analysis::locate(subject.trace, finding.witnesses[0]);
     const trace::BlockLog* block = place ? &subject.trace.blocks[place->block] : nullptr;
     if (std::ranges::find(blocks, block) == blocks.end()) continue;
@@ -128,6 +129,16 @@ std::optional<Material> most_telling_material(const Subject& subject, const Bloc
   return best;
 }
 
+/// Whether the block copies tiles of a matrix to shared memory, or reads a halo.
+bool works_on_tiles(const analysis::BlockTiles& tiles) {
+  for (const analysis::TileStep& step : tiles.steps) {
+    for (const auto& [id, use] : step.uses) {
+      if (use.copied_from != trace::kNone && tiles.matrices[use.copied_from].has_rows) return true;
+    }
+  }
+  return !tiles.halo.empty();
+}
+
 /// The aspect that shows an error; empty if there is none.
 std::string aspect_of_error(const Material& material) {
   if (!material.finding || !material.finding->is_error()) return {};
@@ -142,6 +153,15 @@ std::string aspect_of_error(const Material& material) {
 }
 
 }  // namespace
+
+std::uint64_t row_width_of(const Subject& subject, trace::LaunchId launch, trace::RegionId region,
+                           const analysis::Array& array) {
+  if (array.shape.size() != 1) return 0;
+  const auto chosen = subject.row_widths.find(array.name);
+  return chosen != subject.row_widths.end()
+             ? chosen->second
+             : analysis::row_width(subject.trace, launch, region, array);
+}
 
 std::string array_title(const trace::Trace& trace, trace::RegionId region,
                         const analysis::Array& array) {
@@ -175,6 +195,20 @@ std::unique_ptr<View> make_memory_view(const Subject& subject) {
   }
   aspects.push_back(
       {"memory/cells", [&] { return make_cells_view(subject, *material.block, material.focus); }});
+  std::optional<analysis::BlockTiles> tiles;
+  const auto find_tiles = [&]() -> analysis::BlockTiles& {
+    if (!tiles)
+      tiles = analysis::find_block_tiles(subject.trace, *material.block, subject.row_widths);
+    return *tiles;
+  };
+  aspects.push_back(
+      {"memory/matrices", [&] { return make_matrices_view(subject, std::move(find_tiles())); }});
+  if (subject.view_name == "memory" && aspects.size() == 2 && aspect_of_error(material).empty() &&
+      works_on_tiles(find_tiles())) {
+    std::swap(aspects[0], aspects[1]);
+  }
+  aspects.push_back(
+      {"memory/values", [&] { return make_value_pictures_view(subject, material.block->launch); }});
   const auto at_error = std::ranges::find(aspects, aspect_of_error(material), &Aspect::name);
   if (at_error != aspects.end()) std::iter_swap(aspects.begin(), at_error);
   return make_aspect(subject, aspects);

@@ -1,6 +1,7 @@
 // The aspects of the memory view.
 #pragma once
 
+#include "analysis/models/block_tiles.hpp"
 #include "analysis/models/merge_tree.hpp"
 #include "analysis/models/update_queue.hpp"
 #include "viz/views/view.hpp"
@@ -26,6 +27,13 @@ struct TileAccesses {
 std::optional<TileAccesses> find_tile_accesses(const Subject& subject,
                                                const trace::BlockLog& block);
 std::unique_ptr<View> make_tile_view(const Subject& subject, const TileAccesses& accesses);
+
+std::unique_ptr<View> make_matrices_view(const Subject& subject, analysis::BlockTiles tiles);
+std::unique_ptr<View> make_value_pictures_view(const Subject& subject, trace::LaunchId launch);
+
+/// As the user has set it, or else as the accesses show it; 0 for an array with no rows.
+std::uint64_t row_width_of(const Subject& subject, trace::LaunchId launch, trace::RegionId region,
+                           const analysis::Array& array);
 
 /// Such as `tile[32][33]`, as it was declared, or `in[ ]` for an allocation.
 std::string array_title(const trace::Trace& trace, trace::RegionId region,

@@ -5,6 +5,7 @@
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/memory/pictures.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -164,6 +165,8 @@ class QueueView : public View {
     const Updates& turn = queue_.turns[std::max<std::size_t>(done, 1) - 1];
     const Rect cell = Rect::around(area.cut_bottom(64).centre(), 360, 64);
     canvas.outline(cell, {Role::kNowText, 3}, 10, Role::kRaised);
+    offer_cell(canvas, cell, *turn[0].write.block,
+               {queue_.address, trace_.site(turn[0].write.event()).width});
     canvas.text(cell.centre(), name_ + " = " + text(done == 0 ? turn[0].found : turn.back().left),
                 kTitle.centred().within(cell.w - 16));
     if (done == 0) return;
@@ -188,6 +191,7 @@ class QueueView : public View {
                     kLabel.in(Role::kSecondary).centred().within(card.w));
       } else {
         draw_card(canvas, card, update);
+        offer_thread(canvas, card, *update.write.block, update.write.thread());
       }
       const Pen pen{update.collides ? Role::kWrong : Role::kWritten, 3,
                     update.collides ? 7.F : 0.F};
@@ -220,6 +224,7 @@ class QueueView : public View {
       if (update.collides) lost |= trace::lane_bit(update.write.lane);
     }
     row = row.inset(0, 9);
+    offer_lanes(canvas, row, *first.block, first.event().warp, lanes);
     const bool served = index < done;
     for (int lane = 0; lane < trace::kWarpSize; ++lane) {
       const Rect cell = row.column(lane, trace::kWarpSize).inset(2, 0);

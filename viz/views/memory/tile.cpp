@@ -6,6 +6,7 @@
 #include "viz/views/aspects.hpp"
 #include "viz/views/memory/pictures.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -16,8 +17,8 @@ using analysis::LaneEvent;
 constexpr std::size_t kMostEvents = 20'000;
 /// An access that touches this many rows goes down the tile rather than along it.
 constexpr std::size_t kColumnRows = 8;
-constexpr int kNumberedRows = 3;
-constexpr float kTileRowHeight = 21, kCellWidth = 28, kRowLabel = 44, kBankBarsWidth = 232;
+constexpr int kNumberedRows = 3, kLastColumns = 2;
+constexpr float kTileRowHeight = 21, kCellWidth = 25, kRowLabel = 44, kBankBarsWidth = 232;
 
 /// One access of a warp to a tile.
 struct Sweep {
@@ -64,6 +65,7 @@ class TileView : public View {
     region_ = accesses.across.address().region();
     columns_ = static_cast<int>(array().shape.back());
     rows_ = static_cast<int>(trace_.regions[region_].bytes / array().element.bytes) / columns_;
+    used_columns_ = count_used_columns(block);
     story_.steps = sweeps_.size();
     story_.shown = {block.launch, block.block, accesses.across.event().warp};
     story_.least_width = kNarrowStage;
@@ -112,6 +114,22 @@ class TileView : public View {
  private:
   const analysis::Array& array() const { return sweeps_[0].array; }
 
+  /// The last column or two are padding if the whole block leaves just those alone.
+  int count_used_columns(const trace::BlockLog& block) const {
+    std::int64_t last = 0;
+    for (const trace::WarpEvent& event : block.events) {
+      const trace::Site& site = trace_.site(event);
+      for (const int lane : trace::Lanes{site.is_access() ? event.mask : 0}) {
+        const trace::Address address = block.address(event, lane);
+        if (address.region() != region_) continue;
+        last =
+            std::max(last, (address.offset() + site.width - 1) / array().element.bytes % columns_);
+      }
+    }
+    return block.dropped == 0 && last + 1 + kLastColumns >= columns_ ? static_cast<int>(last) + 1
+                                                                     : columns_;
+  }
+
   int bank(std::int64_t row, std::int64_t column) const {
     return analysis::bank_of(
         trace_.absolute({region_, (row * columns_ + column) * array().element.bytes}));
@@ -147,6 +165,11 @@ class TileView : public View {
     const Paint shade{Role::kSecondary, 0.36F - 0.01F * static_cast<float>(number)};
     const Role role = queues ? Role::kWaiting : Role::kRunning;
     canvas.box(cell.inset(1, wanted ? 0.5F : 1), wanted ? Paint(role) : shade, queues ? 10 : 3);
+    if (column >= used_columns_)
+      canvas.outline(cell.inset(1, 1), {Role::kOtherPath, 2}, 3, Role::kPanel);
+    const std::uint32_t bytes = array().element.bytes;
+    offer_cell(canvas, cell, *sweeps_[0].first.block,
+               {{region_, std::int64_t{row * columns_ + column} * bytes}, bytes});
     if (!wanted && !numbered && number != 0) return;
     const TextStyle style =
         wanted ? kStrongNote.in(queues ? Role::kInk : Role::kOnRunning) : kNote.in(Role::kText);
@@ -159,7 +182,12 @@ class TileView : public View {
     const auto [top, left] = *(sweep ? *sweep : sweeps_[0]).cells.begin();
     const int first_row =
         scroll_rows(canvas, area.inset(-10, 0), {static_cast<int>(top), rows, rows_}, scroll);
+    // Where the tile is too wide, a gap stands for the columns before the last two, since the last
+    // may be its padding.
+    const int gap =
+        columns < columns_ && columns > 2 * kLastColumns ? columns - kLastColumns - 1 : columns;
     const int first_column = std::clamp(static_cast<int>(left), 0, columns_ - columns);
+    const bool has_gap = gap < columns && first_column + columns < columns_;
     const Rect note = area.cut_bottom(kTileRowHeight + 4);
     area.cut_left(kRowLabel);
     area.h = std::min(area.h, 44.F * static_cast<float>(rows));
@@ -168,19 +196,35 @@ class TileView : public View {
       const Rect line = area.row(row, rows);
       canvas.text({line.x - 8, line.centre().y}, std::to_string(first_row + row),
                   kNote.with(Face::kMono).right());
-      for (int column = 0; column < columns; ++column) {
-        draw_cell(canvas, line.column(column, columns), first_row + row, first_column + column,
-                  sweep, row < kNumberedRows || column == 0 || line.h > 30);
+      for (int slot = 0; slot < columns; ++slot) {
+        const Rect cell = line.column(slot, columns);
+        if (has_gap && slot == gap) {
+          canvas.circle(cell.centre(), 2, Role::kMasked);
+          continue;
+        }
+        const int column = has_gap && slot > gap ? columns_ - columns + slot : first_column + slot;
+        draw_cell(canvas, cell, first_row + row, column, sweep,
+                  row < kNumberedRows || slot == 0 || line.h > 30);
       }
     }
+    Rect room{area.x, note.y + 3, area.w, note.h};
+    if (used_columns_ < columns_ && (has_gap || first_column + columns == columns_)) {
+      const std::string label = words_("memory.tile.padding");
+      room.cut_right(
+          canvas.text(room.right_middle(), label, kStrongNote.in(Role::kOtherPathText).right()).w +
+          12);
+    }
     if (rows == rows_ && columns == columns_) return;
-    canvas.text({area.x, note.centre().y + 3},
-                words_("memory.tile.window", {{"first", first_row},
-                                              {"last", first_row + rows - 1},
-                                              {"all", rows_},
-                                              {"left", first_column},
-                                              {"right", first_column + columns - 1}}),
-                kNote.within(area.w));
+    canvas.text(room.left_middle(),
+                words_(has_gap ? "memory.tile.window_with_end" : "memory.tile.window",
+                       {{"first", first_row},
+                        {"last", first_row + rows - 1},
+                        {"all", rows_},
+                        {"left", first_column},
+                        {"right", first_column + (has_gap ? gap : columns) - 1},
+                        {"resume", columns_ - kLastColumns},
+                        {"end", columns_ - 1}}),
+                kNote.within(room.w));
   }
 
   /// The cost, and under it a bar for each bank, as long as its queue.
@@ -215,7 +259,7 @@ class TileView : public View {
   const Catalog& words_;
   std::vector<Sweep> sweeps_;
   trace::RegionId region_ = 0;
-  int rows_ = 0, columns_ = 0;
+  int rows_ = 0, columns_ = 0, used_columns_ = 0;
 };
 
 bool is_tile_access(const trace::Trace& trace, const LaneEvent& access) {

@@ -1,5 +1,6 @@
 // Tells a reduction or scan round by round, and where it went wrong.
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/analysis.hpp"
 #include "viz/views/aspects.hpp"
@@ -86,28 +87,32 @@ class TreeView : public View {
                                array.element.bytes);
   }
 
-  /// In each round, the first merge that went wrong. Where none did, the read of a race counts.
+  /// In each round, the merge that a finding cites, or else the first that went wrong.
   void find_faults(const Subject& subject) {
     for (const MergeRound& round : tree_.rounds) {
       const auto flawed = std::ranges::find_if(
           round.merges, [](const Merge& merge) { return merge.flaw != Flaw::kNone; });
       faults_.push_back(flawed == round.merges.end() ? nullptr : &*flawed);
     }
-    if (std::ranges::any_of(faults_, std::identity())) return;
-    for (const trace::Finding& finding : subject.findings) {
-      if (finding.kind > trace::FindingKind::kGlobalRace) continue;
-      for (const trace::Witness& witness : finding.witnesses) {
+    const bool has_flaw = std::ranges::any_of(faults_, std::identity());
+    const std::vector<const trace::Finding*> findings = findings_in_turn(subject);
+    for (const trace::Finding* finding : std::views::reverse(findings)) {
+      if (finding->kind > trace::FindingKind::kUninitializedRead) continue;
+      for (const trace::Witness& witness : finding->witnesses) {
         const auto place = analysis::locate(trace_, witness);
-        if (place) mark_fault({&trace_.blocks[place->block], place->event, witness.lane()});
+        if (place)
+          mark_fault({&trace_.blocks[place->block], place->event, witness.lane()}, has_flaw);
       }
     }
   }
 
-  void mark_fault(const analysis::LaneEvent& read) {
+  void mark_fault(const analysis::LaneEvent& read, bool needs_flaw) {
     for (std::size_t round = 0; round < steps(); ++round) {
       const auto& merges = tree_.rounds[round].merges;
       const auto found = std::ranges::find(merges, read, &Merge::read);
-      if (found != merges.end()) faults_[round] = &*found;
+      if (found == merges.end() || (needs_flaw && found->flaw == Flaw::kNone)) continue;
+      faults_[round] = &*found;
+      cited_step_ = round + 1;
     }
   }
 
@@ -119,19 +124,31 @@ class TreeView : public View {
     return at_root == merges.end() ? merges.front() : *at_root;
   }
 
+  static std::size_t spoiled_in(const MergeRound& round) {
+    return std::ranges::count_if(
+        round.merges, [](const Merge& merge) { return merge.is_spoiled && merge.reaches_root; });
+  }
+
+  bool is_butterfly() const {
+    const MergeRound& last = tree_.rounds.back();
+    return !tree_.array && last.keeps_own && tree_.roots > 1 && tree_.roots == last.merges.size();
+  }
+
   std::string caption_key(std::size_t index) const {
     const MergeRound& round = tree_.rounds[index];
     if (const Merge* fault = faults_[index]) {
       constexpr std::array kKeys = {"unordered", "stale", "unwritten", "outside"};
       return tree_.array ? kKeys[static_cast<std::size_t>(fault->flaw)] : "unnamed";
     }
+    if (spoiled_in(round) > 0) return "spoiled";
     const bool spoiled = std::ranges::any_of(
         faults_, [](const Merge* fault) { return fault && fault->flaw != Flaw::kNone; });
-    if (index + 1 == steps() && !spoiled && round.keeps_own &&
+    if (index + 1 == steps() && !spoiled && !is_butterfly() && round.keeps_own &&
         round.values[tree_.root - tree_.first]) {
       if (tree_.array && std::ranges::any_of(faults_, std::identity())) return "unordered_result";
       return tree_.array ? "result" : "shuffled_result";
     }
+    if (index + 1 == steps() && !spoiled && is_butterfly()) return "butterfly";
     if (!tree_.array) return "shuffle";
     if (round.worst_passes > 1) return "conflict";
     return is_spread(round) ? "spread" : "round";
@@ -145,13 +162,14 @@ class TreeView : public View {
                      {"array", tree_.array ? array_text(*tree_.array) : ""}}));
     for (std::size_t index = steps(); index-- > 0;) {
       // A later round that is only more of the same is no stop.
-      const bool is_told = index < kRoundsTold || index + 1 == steps() ||
-                           caption_key(index) != caption_key(index - 1);
+      const bool is_told = index < kRoundsTold || index + 1 == cited_step_ ||
+                           index + 1 == steps() || caption_key(index) != caption_key(index - 1);
       if (is_told) {
         add_moment(index + 1, words_("memory.tree.round", {{"round", index + 1}}), caption(index));
       }
       if (faults_[index]) story_.key_step = index + 1;
     }
+    if (cited_step_) story_.key_step = cited_step_;
   }
 
   RichText caption(std::size_t index) const {
@@ -166,6 +184,7 @@ class TreeView : public View {
                  {"from", place_name(merge.from)},
                  {"to", place_name(merge.to)},
                  {"leaves", tree_.leaves_in_root},
+                 {"spoiled", spoiled_in(round)},
                  {"root", place_name(tree_.root)},
                  {"value", round.values[tree_.root - tree_.first].value_or("")}});
   }
@@ -203,6 +222,7 @@ class TreeView : public View {
   int passes_ = 0;
   /// For each round; null if it has none.
   std::vector<const Merge*> faults_;
+  std::optional<std::size_t> cited_step_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "viz/views/parts.hpp"
+#include "viz/views/targets.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -101,7 +102,10 @@ class TreeChart {
         const Paint paint =
             !matters ? Paint(Role::kRaised) : Paint(Role::kRunning, is_latest ? 1 : 0.55F);
         if (round.keeps_own && matters) wire(merge.to, merge.to, {Role::kRule});
-        wire(merge.from, merge.to, {merge.flaw == Flaw::kNone ? paint : Paint(Role::kWrong, 0.6F)});
+        wire(merge.from, merge.to,
+             {merge.brings_damage && (matters || merge.flaw != Flaw::kNone)
+                  ? Paint(Role::kWrong, 0.6F)
+                  : paint});
       }
     }
     if (const Merge* fault = faults_[index]) {
@@ -155,7 +159,22 @@ class TreeChart {
     const float width = canvas.width(list, kStrongNote);
     if (width + 16 > row.w) return;
     canvas.box({row.x - 13, row.y, width + 26, row.h}, Role::kPanel);
-    canvas.text(row.left_middle(), list, kStrongNote.in(Role::kWrittenText));
+    const bool is_spoiled = std::ranges::any_of(
+        round.merges, [](const Merge& merge) { return merge.reaches_root && merge.is_spoiled; });
+    canvas.text(row.left_middle(), list,
+                kStrongNote.in(is_spoiled ? Role::kWrongText : Role::kWrittenText));
+  }
+
+  void offer_place(const Canvas& canvas, Rect cell, std::int64_t place,
+                   const MergeRound* round) const {
+    const trace::BlockLog& block = *tree_.block;
+    if (!tree_.array)
+      return offer_thread(canvas, cell, block, tree_.rounds[0].warps[0] * trace::kWarpSize + place);
+    const std::uint32_t bytes = tree_.array->element.bytes;
+    Select select = cell_select(block.launch, block.block,
+                                {{tree_.region, tree_.array->origin + place * bytes}, bytes});
+    select.selection.cell->event = round ? round->last_event : 0;
+    canvas.hotspot(cell, std::move(select));
   }
 
   /// `round` is null for the leaves.
@@ -185,10 +204,12 @@ class TreeChart {
       free_from = cell.x + kFinestPitch - 0.5F;
       cell = widened(cell, std::max(cell.w + room - width, 2.F));
       const bool idle = merge && round->keeps_own && !merge->reaches_root;
-      const Role role = merge && merge->flaw != Flaw::kNone ? Role::kWrong
-                        : idle                              ? Role::kRaised
-                                                            : Role::kWritten;
+      const Role role = merge && (merge->flaw != Flaw::kNone || (merge->is_spoiled && !idle))
+                            ? Role::kWrong
+                        : idle ? Role::kRaised
+                               : Role::kWritten;
       draw_tag(canvas, cell, role, labelled ? values[place].value_or("") : "");
+      offer_place(canvas, cell, tree_.first + place, round);
     }
     if (round && !labelled) draw_values_aside(canvas, row, *round);
   }

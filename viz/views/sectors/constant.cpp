@@ -5,6 +5,7 @@
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/sectors/request.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -75,9 +76,12 @@ class ConstantRequestView : public RequestView {
                                              : Pen{});
         }
         draw_tag(canvas, target, role == Role::kRunning ? role : Role::kRaised, value(turn));
+        offer_cell(canvas, target, block_,
+                   {block_.address(event_, trace::first_lane(turns_[turn])), access_.width});
       }
     }
     draw_lane_row(canvas, lanes, access_.mask, [&](int lane) { return roles[lane]; });
+    offer_lanes(canvas, lanes, block_, event_.warp, access_.mask);
   }
 
   std::string progress(std::size_t step) const override {

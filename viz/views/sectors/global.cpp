@@ -6,6 +6,7 @@
 #include "viz/views/aspects.hpp"
 #include "viz/views/lanes.hpp"
 #include "viz/views/sectors/request.hpp"
+#include "viz/views/targets.hpp"
 #include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
@@ -63,6 +64,7 @@ class GlobalRequestView : public RequestView {
     canvas.text({labels.x, lanes.centre().y}, words_("view.lane"), kStrongLabel);
     canvas.text({labels.x, row.centre().y}, words_("sectors.sector"), kStrongLabel);
     draw_lane_row(canvas, lanes, access_.mask, [](int) { return Role::kRunning; });
+    offer_lanes(canvas, lanes, block_, event_.warp, access_.mask);
     const float share = cursor.done() >= kWire ? 1 : cursor.motion();
     for (const int lane : trace::Lanes{access_.mask}) {
       draw_wire(canvas, {lanes.column(lane, trace::kWarpSize).centre().x, lanes.bottom()},
@@ -142,6 +144,15 @@ class GlobalRequestView : public RequestView {
                                address.offset() - back, 1);
   }
 
+  void offer_words(const Canvas& canvas, Rect words, const Sector& sector) const {
+    const trace::Address address = block_.address(event_, trace::first_lane(sector.lanes));
+    const std::int64_t first =
+        address.offset() - static_cast<std::int64_t>(trace_.absolute(address) - sector.address);
+    offer_cell(
+        canvas, words, block_, {{address.region(), first}, kWordBytes},
+        Lattice{kWords, 1, kSectorBytes, static_cast<std::int64_t>(trace_.region(address).bytes)});
+  }
+
   void draw_sectors(const Canvas& canvas, Rect row, Rect names, bool moved) const {
     float free_from = 0;
     for (int i = 0; i < sector_count(); ++i) {
@@ -153,6 +164,7 @@ class GlobalRequestView : public RequestView {
         const Rect cell = frame.inset(3, 6).column(word, kWords);
         draw_word(canvas, cell.inset(cell.w > 12 ? 1.5F : 0.3F, 0), sector, word, moved);
       }
+      offer_words(canvas, frame.inset(3, 6), sector);
       const std::string name = sector_name(sector);
       const TextStyle style = kNote.with(Face::kMono);
       if (frame.x < free_from || frame.x + canvas.width(name, style) > names.right() + 24) continue;

@@ -1,0 +1,67 @@
+#include "capture/inquire.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/error.hpp"
+#include "capture/build/program.hpp"
+#include "capture/build/toolkit.hpp"
+#include "capture/process/folders.hpp"
+
+namespace warpwatch::capture {
+namespace {
+
+std::vector<std::string> unoptimised_ptx(Request request, const Observer& observer) {
+  request.options.as_written = true;
+  observer.progress({Phase::kCompiling});
+  return {compile(find_toolkit(), request, observer).ptx};
+}
+
+void require_same_launches(const trace::Trace& first, const trace::Trace& second,
+                           trace::LaunchId last) {
+  if (second.outcome.ending == trace::Ending::kCancelled) throw Cancelled();
+  for (trace::LaunchId id = 0; id <= last && id < second.launches.size(); ++id) {
+    if (id < first.launches.size() && first.launches[id].grid == second.launches[id].grid &&
+        first.launches[id].block == second.launches[id].block &&
+        first.kernels[first.launches[id].kernel].name ==
+            second.kernels[second.launches[id].kernel].name) {
+      continue;
+    }
+    throw Error(Failure::kUnsupported,
+                first.source.name() +
+                    " makes other launches when it runs again, so its values cannot be followed");
+  }
+}
+
+}  // namespace
+
+std::vector<trace::Flow> inquire(Request request, const trace::Trace& trace, Inquiry inquiry,
+                                 const Observer& observer) {
+  const Observer quiet{.progress = observer.progress, .stop = observer.stop};
+  const TemporaryFolder folder;
+  request.source = trace.source;
+  request.options = trace.options;
+  request.options.probes = trace::Probes::kAll;
+  request.device = trace::DeviceKind::kEmulator;
+  request.inherit_input = false;
+  request.inquiry = folder.path();
+  inquiry.regions = trace.regions;
+  if (!inquiry.blocks.empty()) inquiry.unoptimised_ptx = unoptimised_ptx(request, quiet);
+  write_inquiry(folder.path(), inquiry);
+
+  const trace::Trace again = run(request, quiet);
+  require_same_launches(trace, again,
+                        inquiry.blocks.empty() ? trace::kNone : inquiry.blocks.rbegin()->first);
+  std::vector<trace::Flow> answers = read_answers(folder.path());
+  if (again.outcome.ending != trace::Ending::kExited &&
+      trace.outcome.ending == trace::Ending::kExited) {
+    throw Error(Failure::kUnsupported, trace.source.name() +
+                                           " did not finish when it ran again on the emulator; "
+                                           "make it smaller, or raise --timeout");
+  }
+  for (const trace::Flow& flow : answers) trace::validate(trace, flow);
+  return answers;
+}
+
+}  // namespace warpwatch::capture
