@@ -12,8 +12,8 @@
 #include "analysis/mistakes/mistakes.hpp"
 #include "analysis/names.hpp"
 #include "analysis/relevance.hpp"
-#include "analysis/time/gains.hpp"
 #include "analysis/telling_example.hpp"
+#include "analysis/time/gains.hpp"
 
 namespace warpwatch::analysis {
 namespace {

@@ -178,7 +178,10 @@ trace::Trace run(const Request& request, const Observer& observer) {
                      .regions = built.regions};
 
   const TemporaryFolder run_folder;
-  if (built.probed) gpu::prepare_run(*built.probed, run_folder.path());
+  if (built.probed) {
+    trace.options.probes = gpu::probes_for(program, request.options.probes);
+    gpu::prepare_run(*built.probed, run_folder.path());
+  }
   HostLines lines(program.executable.file, CompiledFiles(program.objects));
   JournalReader journal(run_folder.path(), trace,
                         [&](const CallStack& stack) { return lines.line_of(stack); });

@@ -4,6 +4,6 @@ warpwatch_library(warpwatch_trace
     trace_file.cpp validate.cpp
     ptx/control_flow.cpp ptx/instruction_table.cpp ptx/kernel_code.cpp ptx/lexer.cpp ptx/module.cpp
     ptx/opcode.cpp ptx/operand_parser.cpp ptx/parser.cpp ptx/spin_loops.cpp ptx/variable_parser.cpp
-    ptx/async_operands.cpp ptx/expressions.cpp ptx/matrices.cpp
+    ptx/async_operands.cpp ptx/expressions.cpp ptx/images.cpp ptx/matrices.cpp
   PUBLIC warpwatch_base
   PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared)

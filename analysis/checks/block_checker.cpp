@@ -6,8 +6,8 @@
 #include "analysis/checks/barriers/warp_masks.hpp"
 #include "analysis/checks/checker.hpp"
 #include "analysis/checks/costs/divergence.hpp"
-#include "analysis/checks/races/async_copies.hpp"
 #include "analysis/checks/memory/not_finite_stores.hpp"
+#include "analysis/checks/races/async_copies.hpp"
 #include "analysis/checks/races/block_accesses.hpp"
 
 namespace warpwatch::analysis {
@@ -33,13 +33,14 @@ class BlockChecker::State {
 
   BlockSummary finish() {
     end_interval();
+    accesses_.finish();
     barriers_.finish(block_);
     masks_.reset();
     phases_.reset();
     copies_.reset();
     block_.cut |= dropped_ > 0 || block_.live != PerWarp<trace::LaneMask>{};
     block_.ledger.count_block(std::exchange(dropped_, 0));
-    if (!block_.uses_signals) block_.order = {};
+    if (!block_.uses_signals && block_.launches.empty()) block_.order = {};
     started_ = false;
     accesses_last_time_ = block_.global_accesses.size();
     values_last_time_ = block_.values.size();
@@ -80,6 +81,10 @@ class BlockChecker::State {
       case SiteKind::kBarrierArrive:
         copies_.pass_barrier(block_, event);
         return barriers_.arrive(block_, site, event, waits_at(event.site));
+      case SiteKind::kFetch:
+        return accesses_.fetch(event);
+      case SiteKind::kLaunch:
+        return note_launches(log, event);
       case SiteKind::kCopyCommit:
       case SiteKind::kCopyWait:
         return copies_.commit_or_wait(block_, site, event);
@@ -93,6 +98,14 @@ class BlockChecker::State {
         return block_.order.add_barrier(block_.now);
       default:
         return;
+    }
+  }
+
+  void note_launches(const trace::BlockLog& log, const trace::WarpEvent& event) {
+    for (const int lane : trace::Lanes{event.mask}) {
+      block_.launches.emplace_back(
+          log.planes[event.planes][lane],
+          Point{static_cast<std::uint32_t>(event.warp * trace::kWarpSize + lane), block_.now});
     }
   }
 

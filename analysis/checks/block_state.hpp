@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "analysis/checks/ledger.hpp"
@@ -38,6 +39,8 @@ struct BlockSummary {
   std::vector<StridedAccess> global_accesses;
   /// Each store's value, folded to 32 bits.
   std::vector<std::uint32_t> values;
+  /// The children that it launched, each by its number in the grid's.
+  std::vector<std::pair<std::uint32_t, Point>> launches;
   /// Whether some of its accesses are missing here.
   bool cut = false;
 

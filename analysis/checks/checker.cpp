@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "analysis/checks/memory/global_reads.hpp"
+#include "analysis/checks/races/child_races.hpp"
 #include "analysis/checks/races/cluster_memory.hpp"
 #include "analysis/checks/races/global_races.hpp"
 #include "analysis/checks/races/signal_order.hpp"
@@ -66,6 +67,7 @@ class Checker::State {
   void begin(std::uint32_t operation) {
     launch_ = {.id = trace_.operations[operation].launch};
     races_.begin(operation);
+    children_.begin(trace_.operations[operation]);
     reads_.begin(trace_.operations[operation]);
   }
 
@@ -99,6 +101,7 @@ class Checker::State {
     launch_.cut |= block.cut;
     ledger_.add(block.ledger.tally());
     races_.add(block, launch_.contended);
+    children_.add(block);
     const bool reads_nothing = reads_.add(block);
     const std::size_t contended = launch_.contended_shown;
     if (block.uses_signals) hold(std::move(block));
@@ -173,6 +176,7 @@ class Checker::State {
   Ledger ledger_;
   GlobalRaceCheck races_;
   GlobalReadCheck reads_;
+  ChildRaceCheck children_{trace_, ledger_};
   OpenLaunch launch_;
   std::set<trace::RegionId> regions_shown_;
   bool left_blocks_out_ = false;

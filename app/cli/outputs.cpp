@@ -51,7 +51,10 @@ void check_outputs(const Invocation& invocation) {
   if (!invocation.json.empty()) check_json(invocation);
   if (invocation.output.empty()) return;
   check_file(invocation, invocation.output);
-  if (invocation.command != Command::kRun && invocation.command != Command::kProfile && invocation.command != Command::kExplain) {return;}
+  if (invocation.command != Command::kRun && invocation.command != Command::kProfile &&
+      invocation.command != Command::kExplain) {
+    return;
+  }
   check_kind(invocation.output, ".wwt", "-o keeps a trace (`warpwatch export` makes pictures)");
 }
 

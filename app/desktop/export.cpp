@@ -201,8 +201,7 @@ void export_command(const Invocation& invocation) {
   };
   for (const auto& [array, width] : options.row_widths)
     session.apply(viz::SetRowWidth{array, width});
-  const player::Input input =
-      open_named(invocation.naming(), invocation.run.include_folders);
+  const player::Input input = open_named(invocation.naming(), invocation.run.include_folders);
   session.open(input, player::logging_its_block(input, invocation.run, options.pointing));
   wait();
   if (!options.pointing.cell.empty() || !options.pointing.thread.empty()) {

@@ -70,7 +70,9 @@ Assembled assemble(const Toolkit& toolkit, const std::string& ptx, std::uint32_t
     std::vector<std::string> arguments = {"-v", "-arch=sm_" + sm, "device.ptx", "-o",
                                           needs_runtime ? "unlinked.cubin" : "device.cubin"};
     if (needs_runtime) arguments.emplace_back("-c");
-    if (keeps_lines && ptx.find(", debug") == std::string::npos) {arguments.emplace_back("-lineinfo");}
+    if (keeps_lines && ptx.find(", debug") == std::string::npos) {
+      arguments.emplace_back("-lineinfo");
+    }
     const std::string messages = run_tool(toolkit, "ptxas", arguments, work.path(), stop);
     if (needs_runtime) link_device_runtime(toolkit, sm, work.path(), stop);
     write_file(cubin, read_file(work.path() / "device.cubin"));

@@ -35,7 +35,7 @@ warpwatch_preloaded_library(warpwatch_emulator
     api/allocation.cpp api/call.cpp api/copies.cpp api/device.cpp api/kernels.cpp
     api/properties.cpp api/streams.cpp api/stubs.cpp
     api/arrays.cpp api/captures.cpp api/graph_launch.cpp api/graph_nodes.cpp api/graphs.cpp
-    api/libraries.cpp api/peers.cpp runtime/family.cpp
+    api/libraries.cpp api/peers.cpp runtime/family.cpp runtime/launch_rules.cpp
     follow/follower.cpp follow/investigator.cpp follow/unoptimised.cpp follow/value_graph.cpp
     follow/variable_log.cpp follow/warp_shadows.cpp follow/watch.cpp
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp

@@ -4,7 +4,8 @@ warpwatch_library(warpwatch_probe_log OPTIMISED
 
 warpwatch_library(warpwatch_gpu
   SOURCES
-    driver.cpp gpu_run.cpp probe.cpp probe_async.cpp probe_frame.cpp probe_matrices.cpp
+    driver.cpp gpu_run.cpp probe.cpp probe_async.cpp probe_frame.cpp probe_images.cpp
+    probe_matrices.cpp
     probe_pass.cpp record_writer.cpp
   PUBLIC warpwatch_build warpwatch_probe_log
   PRIVATE ${CMAKE_DL_LIBS})
@@ -12,7 +13,10 @@ warpwatch_library(warpwatch_gpu
 if(TARGET CUDA::cupti)
   warpwatch_preloaded_library(warpwatch_gpu_hooks
     SOURCES
+      hooks/arrays.cpp hooks/graph_plan.cpp hooks/graphs.cpp
       hooks/collector.cpp hooks/cupti_feed.cpp hooks/host_log.cpp hooks/interpose.cpp
       hooks/libraries.cpp hooks/log_memory.cpp hooks/runtime_calls.cpp hooks/hook_state.cpp
-    PRIVATE warpwatch_journal warpwatch_libraries warpwatch_probe_log CUDA::cudart CUDA::cupti ${CMAKE_DL_LIBS})
+    PRIVATE
+      warpwatch_journal warpwatch_libraries warpwatch_preload warpwatch_probe_log
+      CUDA::cudart CUDA::cupti ${CMAKE_DL_LIBS})
 endif()

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "trace/clusters.hpp"
+#include "trace/texels.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -70,11 +71,13 @@ struct Warp {
 class BlockDecoder {
  public:
   BlockDecoder(const RawBlock& raw, const std::vector<trace::Site>& sites, trace::Dim3 shape,
-               const AddressMap& addresses, std::optional<std::uint32_t> rank)
+               const AddressMap& addresses, std::optional<std::uint32_t> rank,
+               const trace::Trace* objects)
       : raw_(raw),
         sites_(sites),
         addresses_(addresses),
         rank_(rank),
+        objects_(objects),
         warps_(trace::warps_in(shape)) {
     log_ = {.launch = raw.launch, .block = raw.block, .sm = raw.summaries[0].sm};
     const std::uint32_t origin = raw.rows.empty() ? 0 : raw.rows[0][0][kClockWord];
@@ -155,9 +158,47 @@ class BlockDecoder {
     if (site.kind == SiteKind::kBarrierArrive || site.kind == SiteKind::kBarrierRelease) {
       event.detail = leader.word(kPayloadWord);
     }
-    if (site.has_address()) add_addresses(warp, event);
-    add_planes(warp, site, event);
+    const bool uses_surface = site.is_access() && site.geometry != trace::Geometry::kNoTexture;
+    if (uses_surface) {
+      add_surface_addresses(warp, site, event);
+      if (event.mask == 0) return;
+    } else if (site.has_address()) {
+      add_addresses(warp, event);
+    }
+    add_planes(warp, site, event,
+               uses_surface         ? 1 + kCoordinateWords
+               : site.has_address() ? kAddressWords
+                                    : 0);
+    for (const int lane : Lanes{site.kind == SiteKind::kFetch ? event.mask : 0}) {
+      log_.planes[event.planes + trace::kTexturePlane][lane] = object_of(warp.lanes[lane], false);
+    }
     log_.events.push_back(event);
+  }
+
+  trace::TextureId object_of(const LaneLog& log, bool is_surface) const {
+    if (!objects_) return trace::kNone;
+    return trace::find_texture(*objects_, log.word(kPayloadWord), objects_->launches[raw_.launch],
+                               is_surface);
+  }
+
+  /// A lane that the surface ignores leaves the event.
+  void add_surface_addresses(const Warp& warp, const trace::Site& site, trace::WarpEvent& event) {
+    event.addresses = log_.addresses.size();
+    auto& addresses = log_.addresses.emplace_back();
+    for (const int lane : Lanes{event.mask}) {
+      const LaneLog& log = warp.lanes[lane];
+      const trace::TextureId id = object_of(log, true);
+      if (id == trace::kNone) continue;
+      trace::Coordinates given{};
+      for (std::uint32_t nth = 0; nth < kCoordinateWords; ++nth)
+        given[nth] = log.word(kPayloadWord + 1 + nth);
+      if (const auto address = trace::find_surface_address(objects_->textures[id], site.geometry,
+                                                           site.lookup, given, site.width)) {
+        addresses[lane] = *address;
+      } else {
+        event.mask &= ~trace::lane_bit(lane);
+      }
+    }
   }
 
   std::int64_t place_in_cluster(std::int64_t address) const {
@@ -178,9 +219,10 @@ class BlockDecoder {
     }
   }
 
-  void add_planes(const Warp& warp, const trace::Site& site, trace::WarpEvent& event) {
+  void add_planes(const Warp& warp, const trace::Site& site, trace::WarpEvent& event,
+                  std::uint32_t words_before) {
     if (site.plane_count() > 0) event.planes = log_.planes.size();
-    const std::uint32_t first = kPayloadWord + (site.has_address() ? kAddressWords : 0);
+    const std::uint32_t first = kPayloadWord + words_before;
     for (std::uint32_t at = first; at < first + site.plane_count(); ++at) {
       trace::Plane& plane = log_.planes.emplace_back();
       for (const int lane : Lanes{event.mask}) plane[lane] = warp.lanes[lane].word(at);
@@ -191,6 +233,7 @@ class BlockDecoder {
   const std::vector<trace::Site>& sites_;
   const AddressMap& addresses_;
   std::optional<std::uint32_t> rank_;
+  const trace::Trace* objects_;
   std::vector<Warp> warps_;
   trace::BlockLog log_;
   std::int64_t start_ = kNever;
@@ -202,8 +245,8 @@ class BlockDecoder {
 
 DecodedBlock decode_log(const RawBlock& raw, const std::vector<trace::Site>& sites,
                         trace::Dim3 shape, const AddressMap& addresses,
-                        std::optional<std::uint32_t> rank) {
-  return BlockDecoder(raw, sites, shape, addresses, rank).decode();
+                        std::optional<std::uint32_t> rank, const trace::Trace* objects) {
+  return BlockDecoder(raw, sites, shape, addresses, rank, objects).decode();
 }
 
 }  // namespace warpwatch::gpu

@@ -19,9 +19,10 @@ struct DecodedBlock {
 /// How far above a block's own shared arrays an AddressMap has those of a rank of its cluster.
 constexpr std::int64_t peer_offset(std::int64_t rank) { return (rank + 1) * trace::kBytesPerRank; }
 
-/// `rank` is the block's, if it is in a cluster.
+/// `rank` is the block's, if it is in a cluster. `objects` has the launch and its textures.
 DecodedBlock decode_log(const RawBlock& raw, const std::vector<trace::Site>& sites,
                         trace::Dim3 shape, const AddressMap& addresses,
-                        std::optional<std::uint32_t> rank = {});
+                        std::optional<std::uint32_t> rank = {},
+                        const trace::Trace* objects = nullptr);
 
 }  // namespace warpwatch::gpu

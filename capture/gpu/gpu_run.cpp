@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "capture/build/assembler.hpp"
 #include "capture/gpu/decoder.hpp"
+#include "capture/ptx/link.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -95,12 +96,16 @@ void align_spans(trace::Trace& trace) {
 
 }  // namespace
 
+trace::Probes probes_for(const capture::Program& program, trace::Probes wanted) {
+  return ptx::calls_device_runtime(program.ptx) ? trace::Probes::kOff : wanted;
+}
+
 ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Request& request,
                             const capture::Program& program, const ParsedPtx& parsed,
                             std::uint32_t architecture, const std::stop_token& stop) {
   const trace::Options& options = request.options;
   ProbedPtx probed{.text = program.ptx};
-  if (options.probes != trace::Probes::kOff) {
+  if (probes_for(program, options.probes) != trace::Probes::kOff) {
     const bool keep_occupancy =
         options.probes == trace::Probes::kBlocks || depends_on_occupancy(program, request.source);
     probed = add_probes(parsed, {options.probes, options.blocks, keep_occupancy});
@@ -130,7 +135,7 @@ void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
       std::optional<std::uint32_t> rank;
       if (launch.cluster.count() > 1)
         rank = trace::Clusters{launch.grid, launch.cluster}.rank_of(raw->second.block);
-      DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map, rank);
+      DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map, rank, &trace);
       trace.left_out.stray_records += decoded.stray_records;
       trace.blocks.push_back(std::move(decoded.log));
     }

@@ -18,6 +18,9 @@ struct ProbedKernels {
   std::vector<KernelPlan> plans;
 };
 
+/// A program that launches from device code gets none, since a child would lack their argument.
+trace::Probes probes_for(const capture::Program& program, trace::Probes wanted);
+
 ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Request& request,
                             const capture::Program& program, const ParsedPtx& parsed,
                             std::uint32_t architecture, const std::stop_token& stop);

@@ -34,6 +34,9 @@ inline constexpr std::uint32_t kLocalSpace = 3;
 /// An access's payload is its address and then its planes; a barrier's is its id; a warp
 /// function's is its planes.
 inline constexpr std::uint32_t kAddressWords = 2;
+/// An access through a texture or surface object has the handle and these coordinates in place of
+/// an address, and then its values.
+inline constexpr std::uint32_t kCoordinateWords = 4;
 std::uint32_t record_rows(const trace::Site& site);
 
 /// Written by each logged thread as it exits.

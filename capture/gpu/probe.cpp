@@ -156,6 +156,7 @@ std::string probe_passage(trace::SiteId id, const trace::Site& site) {
 
 Probe probe_instruction(const ProbedInstruction& probed) {
   const trace::Site& site = probed.sites[probed.own];
+  if (site.geometry != trace::Geometry::kNoTexture) return probe_image_access(probed);
   if (site.kind != SiteKind::kMatrixProduct && site.matrix.role != trace::MatrixRole::kNoMatrix) {
     return probe_matrix_move(probed);
   }

@@ -70,6 +70,8 @@ class RecordWriter {
 
 /// Of a `wmma.load`, `wmma.store`, `ldmatrix` or `stmatrix`.
 Probe probe_matrix_move(const ProbedInstruction& probed);
+/// Of a texture's fetch, or a surface's load or store.
+Probe probe_image_access(const ProbedInstruction& probed);
 /// Of an asynchronous copy, an mbarrier, or a wait for one of these or for the cluster.
 Probe probe_asynchronous(const ProbedInstruction& probed);
 

@@ -1,6 +1,7 @@
 #include "capture/ptx/own_sites.hpp"
 
 #include "trace/ptx/async_operands.hpp"
+#include "trace/ptx/images.hpp"
 #include "trace/ptx/instruction_table.hpp"
 #include "trace/ptx/matrices.hpp"
 
@@ -115,6 +116,7 @@ trace::BarrierForm form_of_barrier(const Instruction& instruction) {
 
 std::vector<Site> sites_of_kind(SiteKind kind, const Function& function,
                                 const Instruction& instruction) {
+  if (const auto image = image_access(instruction)) return {image->site};
   const trace::Order order = order_of(instruction, trace::Order::kAcquireRelease);
   if (instruction.opcode == Opcode::kCp && kind != SiteKind::kPhaseArrive)
     return copy_sites(instruction, kind);

@@ -23,7 +23,7 @@ class TraceSource {
     throw Error("there is no CUDA Toolkit here");
   }
 
-/// Adds to a trace of that input what it lacks to answer the question. Blocks and throws
+  /// Adds to a trace of that input what it lacks to answer the question. Blocks and throws
   /// likewise.
   virtual void follow(const Input& input, const RunSettings& /*settings*/,
                       const analysis::Question& /*question*/, trace::Trace& /*trace*/,

@@ -1,11 +1,11 @@
 // `warpwatch profile`, and the notes that the time model weighs, as a user meets them.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
-#include <algorithm>
 
 #include "base/files.hpp"
 #include "tests/support/command.hpp"
@@ -80,17 +80,20 @@ TEST_F(Profile, ComparesAnEditWithAKeptTraceAndNamesIt) {
 TEST_F(Profile, NoSeedOrScheduleChangesATime) {
   const std::string timer = perform("profile", program("costs")).standard_output;
   EXPECT_EQ(perform("profile", program("costs"), {"--seed", "7"}).standard_output, timer);
-  EXPECT_EQ(perform("profile", program("costs"), {"--schedule", "reversed"}).standard_output, timer);
+  EXPECT_EQ(perform("profile", program("costs"), {"--schedule", "reversed"}).standard_output,
+            timer);
 }
 
 TEST_F(Profile, WarnsThatAFaultyProgramsTimesMeanLittle) {
-  const trace::Outcome outcome = perform("profile", "missing-barrier", {"--off", "all", "--device", "emulator"});
+  const trace::Outcome outcome =
+      perform("profile", "missing-barrier", {"--off", "all", "--device", "emulator"});
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_THAT(outcome.standard_output, HasSubstr("the program has errors"));
 }
 
 TEST_F(Profile, CostsOfWholeLaunchesComeDearestFirstAndTheirGainsSurviveTheRepair) {
-  EXPECT_THAT(perform("run", program("costs")).standard_error, HasSubstr("event timers gave modelled times"));
+  EXPECT_THAT(perform("run", program("costs")).standard_error,
+              HasSubstr("event timers gave modelled times"));
   const json notes = written()["findings"];
   perform("profile", program("costs"), {"--set", "WASTE=0", "--against", program("costs")});
   const json times = written();
@@ -100,7 +103,8 @@ TEST_F(Profile, CostsOfWholeLaunchesComeDearestFirstAndTheirGainsSurviveTheRepai
   double last_saving = 1e9;
   for (const json& note : notes) {
     const int kernel = kernel_of.at(note["kind"]);
-    const double before = times["against"][kernel]["microseconds"], after = times["kernels"][kernel]["microseconds"];
+    const double before = times["against"][kernel]["microseconds"],
+                 after = times["kernels"][kernel]["microseconds"];
     const double promised = note["gain"];
     // The twin with low occupancy gains more, since it does more than double its warps.
     EXPECT_LT(promised, 1 - after / before + 0.1) << note["kind"];
@@ -130,7 +134,8 @@ TEST_F(Profile, ACostThatIsWorthNothingGetsNoNote) {
       cudaDeviceSynchronize();
     })");
   EXPECT_THAT(perform("run", source).standard_error, HasSubstr("[bank-conflict]"));
-  EXPECT_THAT(perform("run", source, {"--set", "TRIPS=20000"}).standard_error, Not(HasSubstr("[bank-conflict]")));
+  EXPECT_THAT(perform("run", source, {"--set", "TRIPS=20000"}).standard_error,
+              Not(HasSubstr("[bank-conflict]")));
 }
 
 TEST_F(Profile, TheOverlapThatANotePromisesIsWhatTheRepairedLessonTakes) {
@@ -139,7 +144,8 @@ TEST_F(Profile, TheOverlapThatANotePromisesIsWhatTheRepairedLessonTakes) {
   const trace::Trace trace = trace::read_trace(mended);
   const auto& work = trace.operations;
   const auto end = [](const trace::Operation& operation) { return operation.time.end; };
-  const auto taken = static_cast<double>(end(std::ranges::max(work, {}, end)) - work.front().time.start);
+  const auto taken =
+      static_cast<double>(end(std::ranges::max(work, {}, end)) - work.front().time.start);
   for (const char* fault : {"DEFAULT_CALL=1", "PINNED=0"}) {
     perform("run", "streams", {"--device", "recorded", "--set", fault});
     EXPECT_NEAR(written()["findings"][0]["best"].get<double>(), taken, 0.2 * taken) << fault;

@@ -76,6 +76,11 @@ TEST(Referee, FeaturesUnderEverySchedule) {
 TEST(Referee, FeaturesAsWritten) { referee("features", {.as_written = true}); }
 TEST(Referee, Libraries) { referee("libraries"); }
 TEST(Referee, Rejoins) { referee("rejoins"); }
+TEST(Referee, NewerInstructions) { referee("newer-instructions"); }
+TEST(Referee, Matrices) { referee("matrices"); }
+TEST(Referee, Textures) { referee("textures"); }
+TEST(Referee, Graphs) { referee("graphs"); }
+TEST(Referee, DeviceLaunches) { referee("device-launches"); }
 
 TEST(Referee, RuntimeCallsAndAStickyError) {
   referee("runtime");

@@ -10,12 +10,12 @@
 namespace warpwatch::ptx {
 
 struct ImageAccess {
-/// A fetch, or a surface's load or store.
-trace::Site site;
-const Operand* handle = nullptr;
-std::span<const Operand> coordinates, values;
-/// The channel that a gather takes.
-int gathered = 0;
+  /// A fetch, or a surface's load or store.
+  trace::Site site;
+  const Operand* handle = nullptr;
+  std::span<const Operand> coordinates, values;
+  /// The channel that a gather takes.
+  int gathered = 0;
 };
 
 bool uses_image(const Instruction& instruction);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "trace/ptx/images.hpp"
 
 namespace warpwatch::ptx {
 namespace {
@@ -128,7 +129,8 @@ constexpr auto kTable = std::to_array<TableRow>({
   {"wgmma fence|commit_group|wait_group"},
   {"tcgen05",          {kCluster, kShared, Reach::kCluster}, kOfShape, kLater},
 
-  // A texture may lie in an ordinary allocation, and a surface may not.
+  // A texture may lie in an ordinary allocation, and a surface may not. The operands tell whether
+  // one of these has an event: see images.hpp.
   {"tex|tld4", {kGlobal | kImage, 0}, kOfShape},
   {"suld",     {kImage, 0}, kOfShape},
   {"sust",     {0, kImage}, kOfShape},
@@ -170,7 +172,9 @@ constexpr auto kTable = std::to_array<TableRow>({
 
 /// The driver supplies these, and they leave the program's arrays as they are. What a program
 /// does with the memory that `malloc` gives is logged like any access.
-constexpr std::string_view kHarmlessFunctions = "vprintf|__assertfail|malloc|free";
+constexpr std::string_view kHarmlessFunctions =
+    "vprintf|__assertfail|malloc|free|__cudaCDP2GetParameterBufferV2";
+constexpr std::string_view kLaunchFunction = "__cudaCDP2LaunchDeviceV2";
 
 using MnemonicWords = std::vector<std::string_view>;
 
@@ -263,12 +267,23 @@ Meaning meaning_of(std::string_view mnemonic) {
 Meaning meaning_of(const Module& module, const Instruction& instruction) {
   if (instruction.is_switched_off_mark) return {.event = SiteKind::kSwitchedOff};
   Meaning meaning = meaning_of(instruction.mnemonic);
+  if (const auto image = image_access(instruction)) {
+    meaning.event = image->site.kind;
+    meaning.is_newer = true;
+    meaning.is_unlogged = false;
+  }
   if (meaning.event != SiteKind::kCall) return meaning;
   const Operand& callee = *call_operands(instruction).callee;
   if (callee.kind != OperandKind::kFunction || module.functions[callee.index].has_body) {
     return meaning;
   }
   const std::string& name = module.functions[callee.index].name;
+  if (name == kLaunchFunction) {
+    // Only the emulator follows the child.
+    meaning = without_row("cudaLaunchDevice");
+    meaning.event = SiteKind::kLaunch;
+    return meaning;
+  }
   return is_one_of(name, kHarmlessFunctions) ? Meaning{.name = name} : without_row(name);
 }
 

@@ -117,7 +117,7 @@ std::int64_t time_when_overlapped(const trace::Trace& trace, Work work) {
     if (operation->stream != trace::kDefaultStream) stream = operation->stream;
     const std::int64_t duration = mended_duration(*operation);
     const OperationKind engine = operation->computes() ? OperationKind::kKernel : operation->kind;
-const std::int64_t start = std::max(streams[stream], engines[engine]);
+    const std::int64_t start = std::max(streams[stream], engines[engine]);
     end = std::max(end, streams[stream] = start + duration);
     // A small kernel leaves SMs to the next.
     const std::int64_t sms = std::max<std::int64_t>(trace.device().sm_count, 1);

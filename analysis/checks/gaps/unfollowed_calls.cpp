@@ -44,7 +44,7 @@ std::vector<UnfollowedCall> find_unfollowed_calls(const trace::Trace& trace) {
   const bool is_on_gpu = trace.device().kind == trace::DeviceKind::kGpu;
   std::set<trace::CallId> with_unknown_work;
   for (const trace::Operation& work : trace.operations) {
-    // The hooks give no addresses to a 3D, array, peer or batched copy.
+    // The hooks give no addresses to a batched copy, or to a 3D one whose slices lie apart.
     const bool is_unknown =
         work.kind == trace::OperationKind::kKernel
             ? has_unknown_order(trace, trace.launches[work.launch])

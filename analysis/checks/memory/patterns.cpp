@@ -29,6 +29,11 @@ bool is_freed(const trace::Trace& trace, trace::LaunchId launch, const trace::Re
   return region.freed_by < trace.launches[launch].call;
 }
 
+bool is_on_other_device(const trace::Launch& launch, const trace::Region& region) {
+  return region.kind == trace::RegionKind::kDevice && region.device != launch.device &&
+         (launch.peers >> region.device & 1) == 0;
+}
+
 /// The usual case, without a branch for each lane.
 bool lie_evenly(const trace::PerLane<Address>& addresses, std::int64_t step) {
   const auto bits = [](Address address) { return std::bit_cast<std::uint64_t>(address); };
@@ -88,7 +93,7 @@ void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
 bool Patterns::is_inside(Address address, std::uint32_t width) const {
   const trace::Region& region = trace_.region(address);
   return region.kind != trace::RegionKind::kUnmapped && !is_freed(trace_, log_->launch, region) &&
-         address.offset() >= 0 &&
+         !is_on_other_device(trace_.launches[log_->launch], region) && address.offset() >= 0 &&
          static_cast<std::uint64_t>(address.offset()) + width <=
              trace_.region_bytes(address.region(), log_->launch);
 }
@@ -179,7 +184,10 @@ void Patterns::remark(BlockState& block, const Pattern& pattern,
   }
   // Atomics queue by other rules, and the cost of a faulty access is beside the point.
   const trace::Site& site = trace_.site(event);
-  if (site.kind == trace::SiteKind::kAtomic || pattern.outside != 0 || site.in_library) return;
+  if (site.kind == trace::SiteKind::kAtomic || pattern.outside != 0 || site.in_library ||
+      site.geometry != trace::Geometry::kNoTexture) {
+    return;
+  }
   if (pattern.passes.actual > pattern.passes.best) {
     report_bank_conflict(block, pattern.passes, event);
   }
@@ -234,11 +242,15 @@ void Patterns::report_outside(BlockState& block, LaneMask lanes,
     }
     const Cause cause = is_wild                                  ? Cause::kNotDeviceMemory
                         : is_freed(trace_, log_->launch, region) ? Cause::kFreed
-                                                                 : Cause::kPlain;
+                        : is_on_other_device(trace_.launches[log_->launch], region)
+                            ? Cause::kOtherDevice
+                            : Cause::kPlain;
     block.ledger.add({FindingKind::kOutOfBounds, cause, event.line}, {}, [&](Finding& finding) {
       finding.witnesses = {witness(block, event, trace::lane_bit(lane))};
-      if (cause == Cause::kFreed) {
-        finding.witnesses.push_back({.blamed = false, .call = region.freed_by});
+      if (cause == Cause::kFreed || cause == Cause::kOtherDevice) {
+        finding.witnesses.push_back(
+            {.blamed = false,
+             .call = cause == Cause::kFreed ? region.freed_by : region.allocated_by});
       }
     });
   }

@@ -158,6 +158,14 @@ void BlockAccesses::add_unknown_bytes(const trace::WarpEvent& event, Stride plac
   }
 }
 
+void BlockAccesses::fetch(const trace::WarpEvent& event) {
+  if (!has_room(event)) return;
+  const std::size_t added = fetches_.fetch(block_, *log_, event);
+  for (const StridedAccess& access : std::span(block_.global_accesses).last(added)) {
+    see(access.first.region(), access.role);
+  }
+}
+
 void BlockAccesses::bulk_copy(const trace::Site& site, const trace::WarpEvent& event) {
   const AccessRole role =
       site.kind == trace::SiteKind::kBulkRead ? AccessRole::kRead : AccessRole::kWrite;

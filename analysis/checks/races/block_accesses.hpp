@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/checks/block_state.hpp"
+#include "analysis/checks/memory/fetches.hpp"
 #include "analysis/checks/memory/patterns.hpp"
 #include "analysis/checks/memory/written_bytes.hpp"
 #include "analysis/checks/races/races.hpp"
@@ -21,6 +22,7 @@ class BlockAccesses {
   void start_block(trace::SiteId entry);
   void start_piece(const trace::BlockLog& piece);
   void access(const trace::Site& site, const trace::WarpEvent& event);
+  void fetch(const trace::WarpEvent& event);
   void bulk_copy(const trace::Site& site, const trace::WarpEvent& event);
   /// Setting one up is a write, and any other use is atomic.
   void use_mbarrier(const trace::Site& site, const trace::WarpEvent& event);
@@ -28,6 +30,7 @@ class BlockAccesses {
   void end_interval();
   /// The log may go after this.
   void end_piece();
+  void finish() { fetches_.finish(block_); }
 
  private:
   /// A load of shared memory that is not yet a StridedAccess.
@@ -70,6 +73,7 @@ class BlockAccesses {
   trace::SiteId entry_ = trace::kNone;
   bool kernel_uses_signals_ = false;
   Patterns patterns_;
+  FetchCheck fetches_{trace_};
   SharedReadCheck shared_reads_;
   RaceFinder races_;
   /// Lanes that have written nothing since their latest fence.

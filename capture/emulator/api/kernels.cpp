@@ -5,8 +5,8 @@
 #include "capture/emulator/api/call.hpp"
 #include "capture/emulator/api/commands.hpp"
 #include "capture/emulator/runtime/kernel_work.hpp"
+#include "capture/emulator/runtime/launch_rules.hpp"
 #include "capture/emulator/runtime/occupancy.hpp"
-#include "trace/clusters.hpp"
 
 using namespace warpwatch;
 using namespace warpwatch::emulator;
@@ -31,60 +31,6 @@ struct Configuration {
 thread_local auto& configurations = *new std::vector<Configuration>;
 thread_local auto& popped_stack = *new capture::CallStack;
 
-bool is_within(trace::Dim3 shape, trace::Dim3 limit) {
-  return shape.count() > 0 && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z;
-}
-
-std::uint32_t dynamic_shared_limit(Runtime& runtime, trace::KernelId kernel) {
-  const auto raised = runtime.settings().dynamic_shared_limits.find(kernel);
-  if (raised != runtime.settings().dynamic_shared_limits.end()) return raised->second;
-  return kLimits.shared_bytes_per_block -
-         runtime.recorder.trace().kernels[kernel].static_shared_bytes;
-}
-
-bool fits_its_clusters(Runtime& runtime, const trace::Launch& launch) {
-  const trace::Dim3 grid = launch.grid, cluster = launch.cluster,
-                    declared = runtime.recorder.trace().kernels[launch.kernel].cluster;
-  const std::uint32_t most = runtime.settings().with_large_clusters.contains(launch.kernel)
-                                 ? trace::kLargestCluster
-                                 : trace::kLargestPortableCluster;
-  return cluster.count() > 0 && cluster.count() <= most &&
-         (declared.count() == 1 || declared == cluster) && grid.x % cluster.x == 0 &&
-         grid.y % cluster.y == 0 && grid.z % cluster.z == 0;
-}
-
-cudaError_t check_limits(Runtime& runtime, const trace::Launch& launch) {
-  const std::uint64_t threads = launch.block.count();
-  const std::uint32_t bound = runtime.module.launch_bound(launch.kernel);
-  if (!is_within(launch.grid, kLimits.grid) || !is_within(launch.block, kLimits.block) ||
-      threads > kLimits.threads_per_block || (bound != 0 && threads > bound) ||
-      launch.dynamic_shared_bytes > dynamic_shared_limit(runtime, launch.kernel)) {
-    return cudaErrorInvalidValue;
-  }
-  if (!fits_its_clusters(runtime, launch)) return cudaErrorInvalidClusterSize;
-  const std::uint64_t resident =
-      blocks_per_sm(runtime.recorder.trace(), launch.kernel, threads, launch.dynamic_shared_bytes) *
-      hardware::kSmCount;
-  if (resident == 0) return cudaErrorLaunchOutOfResources;
-  return launch.cooperative && launch.grid.count() > resident ? cudaErrorCooperativeLaunchTooLarge
-                                                              : cudaSuccess;
-}
-
-std::vector<trace::Argument> read_arguments(Runtime& runtime, trace::KernelId kernel,
-                                            void** values) {
-  std::vector<trace::Argument> arguments;
-  for (const StackRange& range : runtime.module.program(kernel).arguments) {
-    const auto* bytes = static_cast<const std::uint8_t*>(values[arguments.size()]);
-    trace::Argument& argument = arguments.emplace_back();
-    argument.bytes.assign(bytes, bytes + range.bytes);
-    if (std::uint64_t pointer = 0; range.bytes == sizeof pointer) {
-      std::memcpy(&pointer, bytes, sizeof pointer);
-      argument.target = runtime.name_of(pointer);
-    }
-  }
-  return arguments;
-}
-
 /// A launch that waits to be queued, perhaps many times.
 struct KeptLaunch {
   trace::Launch launch;
@@ -101,16 +47,18 @@ Command launch_command(ApiCall& call, const void* function, void** arguments,
   if (!arguments && !runtime.module.program(kernel->second).arguments.empty()) {
     return {.error = cudaErrorInvalidValue};
   }
-  const trace::Launch described{.kernel = kernel->second,
-                                .call = call.id(),
-                                .grid = {how.grid.x, how.grid.y, how.grid.z},
-                                .block = {how.block.x, how.block.y, how.block.z},
-                                .dynamic_shared_bytes = how.shared_bytes,
-                                .cooperative = how.cooperative,
-                                .arguments = read_arguments(runtime, kernel->second, arguments),
-                                .has_own_order = how.may_start_early,
+  const trace::Launch described{
+      .kernel = kernel->second,
+      .call = call.id(),
+      .grid = {how.grid.x, how.grid.y, how.grid.z},
+      .block = {how.block.x, how.block.y, how.block.z},
+      .dynamic_shared_bytes = how.shared_bytes,
+      .cooperative = how.cooperative,
+      .arguments = read_arguments(runtime, kernel->second, arguments),
+      .device = Runtime::current_device(),
+      .has_own_order = how.may_start_early,
       .cluster = how.cluster.count() == 1 ? runtime.recorder.trace().kernels[kernel->second].cluster
-                                          : how.cluster, .device = Runtime::current_device()};
+                                          : how.cluster};
   if (const cudaError_t error = check_limits(runtime, described)) {
     runtime.recorder.add_launch(described);
     return {.error = error};

@@ -93,8 +93,8 @@ void Decoder::lay_out_stack() {
 }
 
 StackRange Decoder::reserve_stack(std::uint32_t bytes) {
-std::uint32_t& end = program().routines[function_index_].stack_bytes;
-return {std::exchange(end, end + round_up(bytes, kFrameAlignment)), bytes};
+  std::uint32_t& end = program().routines[function_index_].stack_bytes;
+  return {std::exchange(end, end + round_up(bytes, kFrameAlignment)), bytes};
 }
 
 void Decoder::decode_function() {

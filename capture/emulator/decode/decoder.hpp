@@ -80,8 +80,8 @@ class Decoder {
   Slot constant(const Plane& values);
   /// Two slots that last until the end of this instruction.
   Slot scratch();
-/// Adds to the function's frame.
-StackRange reserve_stack(std::uint32_t bytes);
+  /// Adds to the function's frame.
+  StackRange reserve_stack(std::uint32_t bytes);
 
   /// Appends an operation whose result comes `latency` cycles later; with 0 it takes no time.
   Op& emit(Handler run, Slot out, std::initializer_list<Slot> in,

@@ -53,7 +53,7 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
 void Grid::settle_time(Nanoseconds earliest) {
   order_clock_ = result_.time.end;
   if (must_end() || !observer_->checks) return;
- result_.counts = meter_->counts();
+  result_.counts = meter_->counts();
   const analysis::Timing timing = analysis::time_of(
       analysis::total_of(result_.counts), analysis::shape_of(trace_, trace_.launches[launch_->id]));
   result_.time = timeline_.place(*launch_, earliest, timing, lengths_, result_.spans);
@@ -100,7 +100,7 @@ void Grid::run_in_batches() {
   const std::uint64_t blocks = launch_->grid.count();
   batch_.resize(hardware::kSmCount * std::min(launch_->occupancy, 2U));
   runner(workers_.count() - 1);
-  
+
   for (std::uint64_t first = 0; first < blocks && !must_end(); first += batch_.size()) {
     const std::uint64_t count = std::min<std::uint64_t>(batch_.size(), blocks - first);
     std::atomic<std::uint64_t> next = 0;

@@ -27,9 +27,9 @@ void Grid::Runner::run(Cycles cycles) {
 void Grid::Runner::check_piece() {
   trace::BlockLog& log = block.log();
   if (grid_.observer_->checks) {
- checker_.read(log);
- meter_.read(log);
-}
+    checker_.read(log);
+    meter_.read(log);
+  }
   if (grid_.observer_->inspect) grid_.observer_->inspect(log);
   if (std::exchange(has_first_piece_, true)) {
     for (const trace::WarpEvent& event : log.events) {

@@ -5,8 +5,8 @@
 
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
-#include "capture/emulator/instructions/lane_memory.hpp"
 #include "capture/emulator/instructions/lane_call.hpp"
+#include "capture/emulator/instructions/lane_memory.hpp"
 
 namespace warpwatch::emulator {
 namespace {

@@ -73,14 +73,15 @@ void decode_call(Decoder& decoder) {
   const ptx::CallOperands operands = ptx::call_operands(decoder.instruction());
   const ptx::Operand& callee = *operands.callee;
   CallSite site{stack_ranges(decoder, operands.arguments), stack_ranges(decoder, operands.results)};
-Handler handler = call;
-if (callee.kind == ptx::OperandKind::kFunction && !decoder.module().functions[callee.index].has_body) {
-const std::string& name = decoder.module().functions[callee.index].name;
-handler = device_runtime_function(decoder, name, site);
-if (!handler) handler = built_in_function(decoder, name);
-}
-std::vector<CallSite>& calls = decoder.program().calls;
-calls.push_back(std::move(site));
+  Handler handler = call;
+  if (callee.kind == ptx::OperandKind::kFunction &&
+      !decoder.module().functions[callee.index].has_body) {
+    const std::string& name = decoder.module().functions[callee.index].name;
+    handler = device_runtime_function(decoder, name, site);
+    if (!handler) handler = built_in_function(decoder, name);
+  }
+  std::vector<CallSite>& calls = decoder.program().calls;
+  calls.push_back(std::move(site));
   decoder.emit_event(handler, kSinkSlot, {decoder.source(callee, Type::kU64)}).immediate =
       static_cast<std::int64_t>(calls.size() - 1);
   decoder.emit(rejoin, kSinkSlot, {}, 0);

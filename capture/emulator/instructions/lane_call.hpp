@@ -24,17 +24,20 @@ class LaneCall {
   }
 
   /// The first three words of one.
-trace::Dim3 shape(std::size_t nth) const {
-if (nth >= site_.arguments.size()) return {};
-const auto word = [&](int at) { return static_cast<std::uint32_t>(memory.number(frame_ + site_.arguments[nth].offset + 4 * at, 4)); };
-return {word(0), word(1), word(2)};
-}
+  trace::Dim3 shape(std::size_t nth) const {
+    if (nth >= site_.arguments.size()) return {};
+    const auto word = [&](int at) {
+      return static_cast<std::uint32_t>(
+          memory.number(frame_ + site_.arguments[nth].offset + 4 * at, 4));
+    };
+    return {word(0), word(1), word(2)};
+  }
 
-/// Bytes of the caller's frame that belong to this call, and that no log shows.
-std::uint64_t buffer() const { return frame_ + site_.buffer.offset; }
-std::uint32_t buffer_bytes() const { return site_.buffer.bytes; }
+  /// Bytes of the caller's frame that belong to this call, and that no log shows.
+  std::uint64_t buffer() const { return frame_ + site_.buffer.offset; }
+  std::uint32_t buffer_bytes() const { return site_.buffer.bytes; }
 
-void give(std::uint64_t result) const {
+  void give(std::uint64_t result) const {
     if (site_.results.empty()) return;
     memory.write(frame_ + site_.results[0].offset, &result, std::min(site_.results[0].bytes, 8U));
   }

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "capture/emulator/hardware.hpp"
+#include "capture/emulator/machine/child_launches.hpp"
 #include "capture/emulator/machine/heap.hpp"
 #include "capture/emulator/machine/memory.hpp"
 #include "capture/emulator/machine/program.hpp"
 #include "capture/emulator/machine/texture_unit.hpp"
-#include "capture/emulator/machine/child_launches.hpp"
 
 namespace warpwatch::emulator {
 
@@ -45,7 +45,7 @@ struct LaunchContext {
   const DeviceMemory* memory = nullptr;
   Heap* heap = nullptr;
   ChildLaunches* children = nullptr;
-/// Bit n is set for its own device and for each peer.
+  /// Bit n is set for its own device and for each peer.
   std::uint64_t devices = 1;
   /// Those objects count that were there at the call.
   const BoundTextures* textures = nullptr;

@@ -101,8 +101,8 @@ struct Routine {
 /// Where a call's arguments and results lie in the caller's frame.
 struct CallSite {
   std::vector<StackRange> arguments, results;
-/// For what a function of the device runtime hands out.
-StackRange buffer;
+  /// For what a function of the device runtime hands out.
+  StackRange buffer;
 };
 
 struct OwnArray {

@@ -48,9 +48,9 @@ trace::KernelId DeviceModule::kernel_named(std::string_view symbol) const {
 }
 
 trace::KernelId DeviceModule::kernel_at(std::uint32_t function) const {
-const std::vector<ptx::KernelLayout>& layouts = module_.layout.kernel_layouts;
-const auto found = std::ranges::find(layouts, function, &ptx::KernelLayout::function);
-return found == layouts.end() ? kNone : found - layouts.begin();
+  const std::vector<ptx::KernelLayout>& layouts = module_.layout.kernel_layouts;
+  const auto found = std::ranges::find(layouts, function, &ptx::KernelLayout::function);
+  return found == layouts.end() ? kNone : found - layouts.begin();
 }
 
 std::uint64_t DeviceModule::variable_named(std::string_view symbol) const {

@@ -22,8 +22,8 @@ class DeviceModule {
   /// kNone or 0 for a name that the PTX lacks.
   trace::KernelId kernel_named(std::string_view symbol) const;
   std::uint64_t variable_named(std::string_view symbol) const;
-/// By its place among the module's functions; kNone for one that is no kernel.
-trace::KernelId kernel_at(std::uint32_t function) const;
+  /// By its place among the module's functions; kNone for one that is no kernel.
+  trace::KernelId kernel_at(std::uint32_t function) const;
   bool is_variable(const Allocation& allocation) const;
 
   std::uint32_t target() const { return module_.ptx.target; }

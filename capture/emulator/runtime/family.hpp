@@ -10,25 +10,28 @@
 namespace warpwatch::emulator {
 
 class Family {
-public:
-struct Member { trace::LaunchId launch = 0; Nanoseconds earliest = 0; };
+ public:
+  struct Member {
+    trace::LaunchId launch = 0;
+    Nanoseconds earliest = 0;
+  };
 
-explicit Family(Runtime& runtime) : runtime_(runtime) {}
+  explicit Family(Runtime& runtime) : runtime_(runtime) {}
 
-/// For a grid to launch into.
-ChildLaunches make_room() const;
-/// Enters the children of a grid that has ended into the trace.
-void adopt(trace::LaunchId parent, const ChildLaunches& children, Nanoseconds parent_end);
-std::optional<Member> next();
-Nanoseconds end() const { return end_; }
+  /// For a grid to launch into.
+  ChildLaunches make_room() const;
+  /// Enters the children of a grid that has ended into the trace.
+  void adopt(trace::LaunchId parent, const ChildLaunches& children, Nanoseconds parent_end);
+  std::optional<Member> next();
+  Nanoseconds end() const { return end_; }
 
-private:
-trace::Launch describe(const ChildLaunch& child, trace::KernelId kernel) const;
+ private:
+  trace::Launch describe(const ChildLaunch& child, trace::KernelId kernel) const;
 
-Runtime& runtime_;
-/// The next is last.
-std::vector<Member> waiting_;
-Nanoseconds end_ = 0;
+  Runtime& runtime_;
+  /// The next is last.
+  std::vector<Member> waiting_;
+  Nanoseconds end_ = 0;
 };
 
 }  // namespace warpwatch::emulator

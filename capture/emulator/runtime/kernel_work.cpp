@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "capture/emulator/follow/investigator.hpp"
+#include "capture/emulator/runtime/family.hpp"
 #include "capture/emulator/runtime/occupancy.hpp"
 #include "trace/clusters.hpp"
 
@@ -110,12 +111,14 @@ class ClashFinder {
     }
   }
 
-  std::vector<Touch> clashes() const {
+  /// Those found since the last call.
+  std::vector<Touch> take_clashes() {
     std::vector<Touch> clashes;
     for (std::size_t at = 0; at < touches_.size(); ++at) {
       Touch touch = touches_[at];
-      touch.work_may_write = (uses_[at] & kWritten) != 0;
-      if (touch.work_may_write || (touch.is_write && uses_[at] != 0)) clashes.push_back(touch);
+      const std::uint8_t uses = uses_[at].exchange(0);
+      touch.work_may_write = (uses & kWritten) != 0;
+      if (touch.work_may_write || (touch.is_write && uses != 0)) clashes.push_back(touch);
     }
     return clashes;
   }
@@ -165,51 +168,7 @@ void report(Runtime& runtime, const LaunchContext& launch, const GridResult& res
   if (runtime.stop) runtime.abandon(128 + SIGTERM);
 }
 
-GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
-                    const GridObserver& observer) try {
-  const auto run = [&](const GridObserver& seen_by) {
-    return runtime.grid_of(launch.device).run(launch, start, seen_by);
-  };
-  Investigator* const investigator = Investigator::get();
-  if (!investigator) return run(observer);
-  GridResult result =
-      investigator->run(runtime.recorder.trace(), runtime.memory, launch, observer, run);
-  if (investigator->is_done()) runtime.abandon(0);
-  return result;
-} catch (const Error& error) {
-  runtime.recorder.journal().refuse(error.what());
-}
-
-void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation, Work& work) {
-  if (runtime.sticky_error != cudaSuccess) return;
-  Recorder& recorder = runtime.recorder;
-  ClashFinder clashes(recorder.trace(), runtime.guard.take_touches(work));
-  GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
-  if (clashes.has_touches()) observer.inspect = [&](const auto& log) { clashes.inspect(log); };
-  std::optional<Heap>& heap = runtime.devices[launch.device].settings.heap;
-  launch.heap = heap ? &*heap : nullptr;
-  runtime.module.select_device(launch.device);
-
-  recorder.begin_operation(operation);
-  GridResult result = run_grid(runtime, launch, work.time.start, observer);
-  // First, since a program that was told to stop may be killed before its checks end.
-  if (result.hang && result.side_effects.aborted.empty()) {
-    recorder.journal().write(*result.hang);
-    if (runtime.write_open_call) runtime.write_open_call();
-  }
-  work.time = result.time;
-  recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : work.time);
-  if (result.hang) {
-    runtime.queue.spend(std::max<Nanoseconds>(work.time.end - runtime.queue.now(), 0));
-  }
-  recorder.put_spans(launch.id, std::move(result.spans), std::move(result.counts));
-  recorder.report_touches(clashes.clashes(), recorder.trace().operations[operation].call);
-  report(runtime, launch, result);
-}
-
-}  // namespace
-
-void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream) {
+LaunchContext context_of(Runtime& runtime, trace::LaunchId id) {
   const trace::Trace& trace = runtime.recorder.trace();
   const trace::Launch& described = trace.launches[id];
   LaunchContext launch{
@@ -236,7 +195,78 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
   }
   provide_driver_memory(runtime, described, launch);
   provide_peer_regions(runtime.recorder, launch);
+  return launch;
+}
 
+GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
+                    const GridObserver& observer) try {
+  const auto run = [&](const GridObserver& seen_by) {
+    return runtime.grid_of(launch.device).run(launch, start, seen_by);
+  };
+  Investigator* const investigator = Investigator::get();
+  if (!investigator) return run(observer);
+  GridResult result =
+      investigator->run(runtime.recorder.trace(), runtime.memory, launch, observer, run);
+  if (investigator->is_done()) runtime.abandon(0);
+  return result;
+} catch (const Error& error) {
+  runtime.recorder.journal().refuse(error.what());
+}
+
+/// Runs one grid of a family, and gives its time.
+trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_t operation,
+                           Nanoseconds earliest, Family& family, ClashFinder& clashes) {
+  Recorder& recorder = runtime.recorder;
+  GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
+  if (clashes.has_touches()) observer.inspect = [&](const auto& log) { clashes.inspect(log); };
+  std::optional<Heap>& heap = runtime.devices[launch.device].settings.heap;
+  launch.heap = heap ? &*heap : nullptr;
+  ChildLaunches children = family.make_room();
+  launch.children = &children;
+  runtime.module.select_device(launch.device);
+
+  recorder.begin_operation(operation);
+  GridResult result = run_grid(runtime, launch, earliest, observer);
+  // First, since a program that was told to stop may be killed before its checks end.
+  if (result.hang && result.side_effects.aborted.empty()) {
+    recorder.journal().write(*result.hang);
+    if (runtime.write_open_call) runtime.write_open_call();
+  }
+  recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : result.time);
+  if (result.hang) {
+    runtime.queue.spend(std::max<Nanoseconds>(result.time.end - runtime.queue.now(), 0));
+  }
+  recorder.put_spans(launch.id, std::move(result.spans), std::move(result.counts));
+  recorder.report_touches(clashes.take_clashes(), recorder.trace().operations[operation].call);
+  report(runtime, launch, result);
+  family.adopt(launch.id, children, result.time.end);
+  launch.children = nullptr;
+  return result.time;
+}
+
+void run_kernel(Runtime& runtime, LaunchContext& launch, std::uint32_t operation, Work& work) {
+  if (runtime.sticky_error != cudaSuccess) return;
+  ClashFinder clashes(runtime.recorder.trace(), runtime.guard.take_touches(work));
+  Family family(runtime);
+  work.time = run_member(runtime, launch, operation, work.time.start, family, clashes);
+  while (runtime.sticky_error == cudaSuccess) {
+    const std::optional<Family::Member> member = family.next();
+    if (!member) break;
+    LaunchContext child = context_of(runtime, member->launch);
+    const std::uint32_t own = runtime.recorder.add_operation(
+        {.call = child.call,
+         .stream = runtime.recorder.trace().operations[operation].stream,
+         .launch = child.id});
+    run_member(runtime, child, own, member->earliest, family, clashes);
+  }
+  work.time.end = family.end();
+}
+
+}  // namespace
+
+void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream) {
+  const trace::Launch& described = runtime.recorder.trace().launches[id];
+  LaunchContext launch = context_of(runtime, id);
   const std::vector<Claim> claims = find_claims(runtime, described.kernel, launch);
   const std::uint32_t operation =
       runtime.recorder.add_operation({.call = described.call, .stream = stream, .launch = id});

@@ -7,6 +7,18 @@ namespace {
 
 constexpr std::uint64_t kMostSpansPerLaunch = 1 << 20, kMostSpansPerRun = 1 << 21;
 
+/// Without this, a call of ours would spoil a capture that the program has begun.
+class OutsideCaptures {
+ public:
+  OutsideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  OutsideCaptures(const OutsideCaptures&) = delete;
+  OutsideCaptures& operator=(const OutsideCaptures&) = delete;
+  ~OutsideCaptures() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 }  // namespace
 
 Collector::Collector(const capture::Journal& journal, HostLog& log, const trace::Options& options,
@@ -21,6 +33,7 @@ ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch)
   const OwnCalls own;
   const std::lock_guard lock(mutex_);
   if (!memory_) {
+    const OutsideCaptures outside;
     memory_.emplace(options_.probes == trace::Probes::kAll);
     span_arena_ = Arena(memory_->span_bytes());
     log_arena_ = Arena(memory_->log_bytes());
@@ -78,7 +91,9 @@ bool Collector::collect_finished() {
     const std::lock_guard lock(mutex_);
     launches.swap(running_);
   }
-  if (!launches.empty()) cudaSetDevice(memory_->device());
+  if (launches.empty()) return false;
+  const OutsideCaptures outside;
+  cudaSetDevice(memory_->device());
   launches.remove_if([this](ProbedLaunch& probed) {
     const cudaError_t status = cudaEventQuery(probed.finished);
     if (status == cudaErrorNotReady) return false;

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "capture/gpu/hooks/graphs.hpp"
 #include "capture/gpu/hooks/libraries.hpp"
 
 namespace warpwatch::gpu {
@@ -20,7 +21,7 @@ thread_local int runtime_depth = 0;
 
 struct CallInProgress {
   OpenCall open;
-  CallContext context{feed->log, feed->symbols, open};
+  CallContext context{feed->journal, feed->log, feed->symbols, open};
 };
 
 bool is_bookkeeping(std::string_view name) {
@@ -28,17 +29,10 @@ bool is_bookkeeping(std::string_view name) {
          name == "cudaCreateChannelDesc";
 }
 
-bool needs_graph(std::string_view name) {
-  return name.starts_with("cudaGraph") || name.starts_with("cudaStreamBeginCapture");
-}
-
 std::unique_ptr<CallInProgress> enter(const CUpti_CallbackData& data) {
   const std::string_view name = data.functionName;
   if (is_bookkeeping(name)) return nullptr;
-  if (feed->has_probes && needs_graph(name) && !name.starts_with("cudaGraphics")) {
-    feed->journal.refuse("cannot probe the kernels of a graph ('" + std::string(name) +
-                         "'); run it with --probes none");
-  }
+
   auto call = std::make_unique<CallInProgress>();
   call->open.call.name = name.substr(0, name.find('_'));
   call->open.stack = capture::current_call_stack();
@@ -53,6 +47,7 @@ std::unique_ptr<CallInProgress> enter(const CUpti_CallbackData& data) {
 
 void leave(CallInProgress& call, const CUpti_CallbackData& data) {
   const cudaError_t status = *static_cast<const cudaError_t*>(data.functionReturnValue);
+  if (status == cudaSuccess) take_as_captured(call.open, call.context.used_stream);
   if (status == cudaSuccess && call.context.on_success) call.context.on_success();
   if (status == cudaErrorInvalidValue && call.context.on_failure) call.context.on_failure();
   feed->log.end(call.open, status);

@@ -9,8 +9,7 @@ struct FeedTargets {
   const capture::Journal& journal;
   HostLog& log;
   const SymbolRegions& symbols;
-  /// Graphs launch kernels without the probes' argument, so they are refused while this is set.
-  bool has_probes;
+
   /// Called after each runtime call that succeeded.
   void (*after_call)();
 };

@@ -11,7 +11,9 @@
 
 #include "base/files.hpp"
 #include "capture/gpu/hooks/cupti_feed.hpp"
+#include "capture/gpu/hooks/graphs.hpp"
 #include "capture/journal/crash.hpp"
+#include "capture/preload/host_clocks.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -44,6 +46,8 @@ class MutedOutput {
 
 trace::Dim3 shape_of(dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
+}  // namespace
+
 std::vector<trace::Argument> copy_arguments(const trace::Kernel& kernel, void** arguments) {
   std::vector<trace::Argument> copies;
   for (const trace::Parameter& parameter : kernel.parameters) {
@@ -52,8 +56,6 @@ std::vector<trace::Argument> copy_arguments(const trace::Kernel& kernel, void** 
   }
   return copies;
 }
-
-}  // namespace
 
 HookState& HookState::get() {
   static HookState& hooks = *new HookState;
@@ -70,8 +72,8 @@ HookState::HookState()
   unsetenv("LD_PRELOAD");
   // As on a terminal, so that what it printed before a crash or a hang is not lost.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  start_cupti_feed(
-      {journal_, log_, symbols_, setup_.options.probes != trace::Probes::kOff, save_work_at_exit});
+  start_cupti_feed({journal_, log_, symbols_, save_work_at_exit});
+  capture::record_clock_readings(journal_, [this] { return log_.next_call(); });
   std::thread([this] { collect_in_background(); }).detach();
   for (const int signal : {SIGTERM, SIGINT}) std::signal(signal, on_fatal_signal);
   capture::record_crashes(journal_, on_fatal_signal);
@@ -150,10 +152,37 @@ const trace::Kernel* HookState::kernel(const void* key) {
   return found == kernels_.end() ? nullptr : &setup_.kernels[found->second];
 }
 
+std::vector<void*> HookState::node_arguments(const void* key, void** arguments) {
+  static ProbeArgument logs_nothing;
+  const trace::Kernel* const launched = kernel(key);
+  if (!launched || !has_probes() || (!arguments && !launched->parameters.empty())) return {};
+  std::vector<void*> all(arguments, arguments + launched->parameters.size());
+  all.push_back(&logs_nothing);
+  return all;
+}
+
+cudaError_t HookState::capture_launch(LaunchCall call,
+                                      const std::function<cudaError_t(void**)>& real_launch) {
+  std::vector<void*> arguments = node_arguments(call.kernel, call.arguments);
+  OpenCall open{.call = {.kind = trace::CallKind::kBuildGraph,
+                         .name = call.name,
+                         .stream = log_.stream(call.stream)},
+                .stack = std::move(call.stack)};
+  log_.begin(open);
+  const cudaError_t status = [&] {
+    const OwnCalls own;
+    return real_launch(arguments.empty() ? call.arguments : arguments.data());
+  }();
+  if (status == cudaSuccess) note_captured_node(open, call.stream);
+  log_.end(open, status);
+  return status;
+}
+
 cudaError_t HookState::launch(LaunchCall call,
                               const std::function<cudaError_t(void**)>& real_launch) {
   const trace::Kernel* launched = kernel(call.kernel);
   if (!launched) return real_launch(call.arguments);
+  if (is_capturing(call.stream)) return capture_launch(std::move(call), real_launch);
   const trace::LaunchId id = launches_++;
   trace::Launch launch{.kernel = static_cast<trace::KernelId>(launched - setup_.kernels.data()),
                        .grid = shape_of(call.grid),
@@ -166,7 +195,7 @@ cudaError_t HookState::launch(LaunchCall call,
   if (launch.cluster.count() == 1) launch.cluster = launched->cluster;
   std::vector<void*> arguments(call.arguments, call.arguments + launch.arguments.size());
   std::optional<ProbedLaunch> probed;
-  if (setup_.options.probes != trace::Probes::kOff) {
+  if (has_probes()) {
     probed = collector_.reserve(id, launch);
     arguments.push_back(&probed->argument);
   }

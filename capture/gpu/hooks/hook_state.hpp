@@ -26,6 +26,8 @@ struct LaunchCall {
   dim3 cluster{};
 };
 
+std::vector<trace::Argument> copy_arguments(const trace::Kernel& kernel, void** arguments);
+
 class HookState {
  public:
   /// Never destroyed, since the program's own destructors may still call CUDA.
@@ -43,6 +45,11 @@ class HookState {
   /// Records a launch. `real_launch` is given the arguments with the probes' own appended.
   cudaError_t launch(LaunchCall call, const std::function<cudaError_t(void**)>& real_launch);
 
+  /// What to give CUDA for a kernel node. The probes' own argument, which logs nothing, is
+  /// appended.
+  std::vector<void*> node_arguments(const void* key, void** arguments);
+  bool has_probes() const { return setup_.options.probes != trace::Probes::kOff; }
+
   void before_device_reset();
   /// Call it once the driver is awake.
   static void save_work_at_exit();
@@ -52,6 +59,8 @@ class HookState {
 
  private:
   HookState();
+  cudaError_t capture_launch(LaunchCall call,
+                             const std::function<cudaError_t(void**)>& real_launch);
 
   /// Collects the work that ends within `patience`, and the times of all finished work.
   void save_finished_work(std::chrono::milliseconds patience);

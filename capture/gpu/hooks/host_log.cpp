@@ -60,6 +60,13 @@ void HostLog::begin(OpenCall& open) {
     return;
   }
   open.id = calls_++;
+  if (OpenCall* const node = NodeInProgress::take()) {
+    node->id = open.id;
+    open.stack = node->stack;
+    open.call.name = node->call.name;
+    open.call.graph = node->call.graph;
+    open.call.after = node->call.after;
+  }
   if (open.operation) open.operation->call = open.id;
   open.call.thread =
       threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second;
@@ -182,14 +189,18 @@ void HostLog::create_event(cudaEvent_t handle) {
 void HostLog::allocate(trace::CallId call, trace::RegionKind kind, const void* base,
                        std::uint64_t bytes) {
   if (bytes == 0) return;
+  add_region({.kind = kind,
+              .base = reinterpret_cast<std::uint64_t>(base),
+              .bytes = bytes,
+              .allocated_by = call});
+}
+
+void HostLog::add_region(const trace::Region& region) {
   const std::lock_guard lock(mutex_);
   const trace::RegionId id = regions_.size();
-  regions_.push_back({.kind = kind,
-                      .base = reinterpret_cast<std::uint64_t>(base),
-                      .bytes = bytes,
-                      .allocated_by = call});
-  addresses_.add(id, trace::Space::kGlobal, regions_[id].base, bytes);
-  journal_.write(id, regions_[id]);
+  regions_.push_back(region);
+  addresses_.add(id, trace::Space::kGlobal, region.base, region.bytes);
+  journal_.write(id, region);
 }
 
 void HostLog::free(trace::CallId call, const void* base) {

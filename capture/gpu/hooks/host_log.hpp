@@ -3,12 +3,14 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "capture/gpu/address_map.hpp"
 #include "capture/journal/journal.hpp"
@@ -24,6 +26,20 @@ struct OpenCall {
   std::optional<trace::Operation> operation;
   /// CUPTI's number for it, which its activity records repeat.
   std::uint32_t correlation = 0;
+};
+
+/// While one exists, the next call that this thread makes stands for a node of a graph.
+class NodeInProgress {
+ public:
+  /// `node` gives that call its name, stack, graph and edges, and then gets its id.
+  explicit NodeInProgress(OpenCall& node) { current_ = &node; }
+  NodeInProgress(const NodeInProgress&) = delete;
+  NodeInProgress& operator=(const NodeInProgress&) = delete;
+  ~NodeInProgress() { current_ = nullptr; }
+  static OpenCall* take() { return std::exchange(current_, nullptr); }
+
+ private:
+  static inline thread_local OpenCall* current_ = nullptr;
 };
 
 /// Any thread may use it.
@@ -62,6 +78,7 @@ class HostLog {
   void create_event(cudaEvent_t handle);
 
   void allocate(trace::CallId call, trace::RegionKind kind, const void* base, std::uint64_t bytes);
+  void add_region(const trace::Region& region);
   void free(trace::CallId call, const void* base);
   void free_all(trace::CallId call);
   void place_variable(trace::RegionId id, std::uint64_t base);
@@ -70,6 +87,7 @@ class HostLog {
   /// Writes the first sticky error, which only a kernel's fault can cause.
   void note_status(cudaError_t status);
   void write_calls_left_out();
+  trace::CallId next_call() const { return calls_; }
 
  private:
   struct Expected {
@@ -83,7 +101,7 @@ class HostLog {
   const capture::Journal& journal_;
   std::mutex mutex_;
   std::optional<std::uint64_t> origin_;
-  trace::CallId calls_ = 0;
+  std::atomic<trace::CallId> calls_ = 0;
   std::uint64_t calls_left_out_ = 0;
   std::set<std::string> names_;
   std::map<std::thread::id, std::uint32_t> threads_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "capture/gpu/hooks/cupti_feed.hpp"
+#include "capture/gpu/hooks/graphs.hpp"
 #include "capture/gpu/hooks/hook_state.hpp"
 
 #define WARPWATCH_HOOK extern "C" __attribute__((visibility("default")))
@@ -39,6 +40,25 @@ cudaError_t launch(cudaError_t (*real)(Kernel, dim3, dim3, void**, size_t, cudaS
   return HookState::get().launch(call, [&](void** arguments) {
     return real(kernel, call.grid, call.block, arguments, call.shared_bytes, call.stream);
   });
+}
+
+/// Calls `real` with a copy of a kernel node's parameters that has all the arguments it needs.
+template <typename Parameters>
+cudaError_t with_node_arguments(const Parameters* given, const auto& real) {
+  if (!given) return real(nullptr);
+  Parameters parameters = *given;
+  std::vector<void*> arguments;
+  const auto complete = [&](auto& launch) {
+    arguments = HookState::get().node_arguments(launch.func, launch.kernelParams);
+    if (!arguments.empty()) launch.kernelParams = arguments.data();
+  };
+  if constexpr (requires { parameters.kernel; }) {
+    if (parameters.type != cudaGraphNodeTypeKernel) return real(const_cast<Parameters*>(given));
+    complete(parameters.kernel);
+  } else {
+    complete(parameters);
+  }
+  return real(&parameters);
 }
 
 bool keeps_stream_order(const cudaLaunchAttribute& attribute) {
@@ -183,6 +203,61 @@ WARPWATCH_HOOK cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, 
 WARPWATCH_HOOK cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config,
                                                     const void* kernel, void** arguments) {
   return launch_configured(*config, per_thread(config->stream), kernel, arguments);
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                  const cudaGraphNode_t* after, size_t count,
+                                                  const cudaKernelNodeParams* given) {
+  return with_node_arguments(given, [&](cudaKernelNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphAddKernelNode)(node, graph, after, count, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+                                                        const cudaKernelNodeParams* given) {
+  return with_node_arguments(given, [&](cudaKernelNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphKernelNodeSetParams)(node, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t graph,
+                                                            cudaGraphNode_t node,
+                                                            const cudaKernelNodeParams* given) {
+  return with_node_arguments(given, [&](cudaKernelNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphExecKernelNodeSetParams)(graph, node, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                            const cudaGraphNode_t* after,
+                                            const cudaGraphEdgeData* edges, size_t count,
+                                            cudaGraphNodeParams* given) {
+  return with_node_arguments(given, [&](cudaGraphNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphAddNode)(node, graph, after, edges, count, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node,
+                                                  cudaGraphNodeParams* given) {
+  return with_node_arguments(given, [&](cudaGraphNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphNodeSetParams)(node, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graph, cudaGraphNode_t node,
+                                                      cudaGraphNodeParams* given) {
+  return with_node_arguments(given, [&](cudaGraphNodeParams* all) {
+    return WARPWATCH_REAL(cudaGraphExecNodeSetParams)(graph, node, all);
+  });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+  const std::optional<cudaError_t> status = warpwatch::gpu::launch_node_by_node(graph, stream);
+  return status ? *status : WARPWATCH_REAL(cudaGraphLaunch)(graph, stream);
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t graph, cudaStream_t stream) {
+  return cudaGraphLaunch(graph, per_thread(stream));
 }
 
 WARPWATCH_HOOK cudaError_t cudaMalloc(void** pointer, size_t bytes) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "capture/gpu/hooks/graphs.hpp"
 #include "capture/gpu/hooks/hook_state.hpp"
 #include "capture/journal/pointers.hpp"
 #include "capture/libraries/device.hpp"
@@ -37,14 +38,6 @@ OpenCall open_library_call(const std::string& name, trace::CallKind kind,
 trace::Address known_address(std::uint64_t pointer) {
   const trace::Address address = host_log().address(reinterpret_cast<const void*>(pointer));
   return host_log().holds(address) ? address : trace::Address{};
-}
-
-/// What is captured into a graph does not run now.
-bool is_capturing(cudaStream_t stream) {
-  const OwnCalls own;
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  return stream && cudaStreamIsCapturing(stream, &status) == cudaSuccess &&
-         status != cudaStreamCaptureStatusNone;
 }
 
 std::optional<cudaStream_t> stream_of_launch(const CUpti_CallbackData& data) {

@@ -2,6 +2,8 @@
 
 #include <cupti.h>
 
+#include "capture/gpu/hooks/describers.hpp"
+#include "capture/gpu/hooks/graphs.hpp"
 #include "capture/journal/pointers.hpp"
 
 namespace warpwatch::gpu {
@@ -12,36 +14,6 @@ using trace::OperationKind;
 using trace::RegionKind;
 
 // Families of calls name their parameters alike, so each template serves one family.
-
-template <typename Parameters>
-cudaStream_t stream_of(const Parameters& p) {
-  if constexpr (requires { p.stream; }) return p.stream;
-  if constexpr (requires { p.hStream; }) return p.hStream;
-  return nullptr;
-}
-
-trace::Operation& queue(CallContext& context, CallKind kind, cudaStream_t stream) {
-  trace::HostCall& call = context.open.call;
-  call.kind = kind;
-  call.async = call.name.ends_with("Async");
-  call.stream = context.stream(stream);
-  return context.open.operation.emplace(trace::Operation{
-      .kind = kind == CallKind::kCopy ? OperationKind::kCopyOnDevice : OperationKind::kMemset,
-      .stream = call.stream});
-}
-
-OperationKind direction(cudaMemcpyKind kind) {
-  switch (kind) {
-    case cudaMemcpyHostToHost:
-      return OperationKind::kCopyOnHost;
-    case cudaMemcpyHostToDevice:
-      return OperationKind::kCopyToDevice;
-    case cudaMemcpyDeviceToHost:
-      return OperationKind::kCopyToHost;
-    default:
-      return OperationKind::kCopyOnDevice;
-  }
-}
 
 trace::Pointer pointer_of(CallContext& context, const void* pointer) {
   return capture::describe_pointer(reinterpret_cast<std::uint64_t>(pointer), [&](std::uint64_t at) {
@@ -88,6 +60,14 @@ void copy(CallContext& context, const Parameters& p) {
     operation.source_pitch = p.spitch;
     operation.destination_pitch = p.dpitch;
   }
+}
+
+template <typename Parameters>
+void copy_to_peer(CallContext& context, const Parameters& p) {
+  trace::Operation& operation = queue(context, CallKind::kCopy, stream_of(p));
+  operation.source = context.log.address(p.src);
+  operation.destination = context.log.address(p.dst);
+  operation.bytes = p.count;
 }
 
 template <typename Parameters>
@@ -183,20 +163,8 @@ void use(CallContext& context, const Parameters& p) {
   if constexpr (requires { p.event; }) context.open.call.event = context.log.event(p.event);
 }
 
-using Describer = std::function<void(CallContext&, const void*)>;
-
-template <typename Parameters>
-Describer with(void (*describe)(CallContext&, const Parameters&)) {
-  return [describe](CallContext& context, const void* parameters) {
-    describe(context, *static_cast<const Parameters*>(parameters));
-  };
-}
-
-// CUPTI names a call's parameters after the version that gave them their form.
-#define WARPWATCH_CALL(name, version, ...) {#name, with<name##_v##version##_params>(__VA_ARGS__)}
-
-std::map<std::string_view, Describer> make_describers() {
-  return {
+Describers make_describers() {
+  Describers all = {
       WARPWATCH_CALL(cudaMemcpy, 3020, copy),
       WARPWATCH_CALL(cudaMemcpyAsync, 3020, copy),
       WARPWATCH_CALL(cudaMemcpy2D, 3020, copy),
@@ -205,6 +173,8 @@ std::map<std::string_view, Describer> make_describers() {
       WARPWATCH_CALL(cudaMemcpyToSymbolAsync, 3020, copy),
       WARPWATCH_CALL(cudaMemcpyFromSymbol, 3020, copy),
       WARPWATCH_CALL(cudaMemcpyFromSymbolAsync, 3020, copy),
+      WARPWATCH_CALL(cudaMemcpyPeer, 4000, copy_to_peer),
+      WARPWATCH_CALL(cudaMemcpyPeerAsync, 4000, copy_to_peer),
       WARPWATCH_CALL(cudaMemset, 3020, set),
       WARPWATCH_CALL(cudaMemsetAsync, 3020, set),
       WARPWATCH_CALL(cudaMemset2D, 3020, set),
@@ -238,9 +208,35 @@ std::map<std::string_view, Describer> make_describers() {
       WARPWATCH_CALL(cudaEventSynchronize, 3020, use<CallKind::kSyncEvent>),
       WARPWATCH_CALL(cudaEventQuery, 3020, use<CallKind::kQueryEvent>),
   };
+  all.merge(array_describers());
+  all.merge(graph_describers());
+  return all;
 }
 
 }  // namespace
+
+trace::Operation& queue(CallContext& context, CallKind kind, cudaStream_t stream) {
+  trace::HostCall& call = context.open.call;
+  call.kind = kind;
+  call.async = call.name.ends_with("Async");
+  call.stream = context.stream(stream);
+  return context.open.operation.emplace(trace::Operation{
+      .kind = kind == CallKind::kCopy ? OperationKind::kCopyOnDevice : OperationKind::kMemset,
+      .stream = call.stream});
+}
+
+OperationKind direction(cudaMemcpyKind kind) {
+  switch (kind) {
+    case cudaMemcpyHostToHost:
+      return OperationKind::kCopyOnHost;
+    case cudaMemcpyHostToDevice:
+      return OperationKind::kCopyToDevice;
+    case cudaMemcpyDeviceToHost:
+      return OperationKind::kCopyToHost;
+    default:
+      return OperationKind::kCopyOnDevice;
+  }
+}
 
 void describe_call(CallContext& context, const void* parameters) {
   // Never destroyed, since the program's own destructors may still call CUDA.
@@ -248,14 +244,23 @@ void describe_call(CallContext& context, const void* parameters) {
   trace::HostCall& call = context.open.call;
   if (const auto describer = describers.find(call.name); describer != describers.end()) {
     describer->second(context, parameters);
+  } else if (call.name.starts_with("cudaGraphExec") && call.name.find("Set") != std::string::npos) {
+    // Each of these takes the executable graph first.
+    forget_graph(*static_cast<const cudaGraphExec_t*>(parameters));
+  } else if (call.name.starts_with("cudaStreamBeginCapture")) {
+    call.kind = CallKind::kBuildGraph;
+  } else if (call.name.starts_with("cudaGraphAdd") && call.name.ends_with("Node")) {
+    // Each of these gives the new node through its first parameter.
+    context.on_success = [&context, node = *static_cast<cudaGraphNode_t* const*>(parameters)] {
+      note_maker(*node, context.open);
+    };
   } else if (call.name == "cudaDeviceSynchronize") {
     call.kind = CallKind::kSyncDevice;
   } else if (call.name == "cudaDeviceReset") {
     call.kind = CallKind::kResetDevice;
     context.on_success = [&context] { context.log.free_all(context.open.id); };
   } else if (call.name.starts_with("cudaMemcpy") || call.name.starts_with("cudaMemset")) {
-    // 3D, array, peer and batched forms are timed. The checks take their lack of addresses as a
-    // gap.
+    // The other forms are timed. The checks take their lack of addresses as a gap.
     queue(context, call.name.starts_with("cudaMemcpy") ? CallKind::kCopy : CallKind::kMemset,
           nullptr);
   }

@@ -13,6 +13,7 @@ namespace warpwatch::gpu {
 using SymbolRegions = std::map<const void*, trace::RegionId>;
 
 struct CallContext {
+  const capture::Journal& journal;
   HostLog& log;
   const SymbolRegions& symbols;
   OpenCall& open;
@@ -22,8 +23,12 @@ struct CallContext {
   std::function<void()> on_success;
   std::function<void()> on_failure;
 
-  trace::StreamId stream(cudaStream_t handle) const {
-    return log.stream(handle == nullptr && per_thread_default ? cudaStreamPerThread : handle);
+  /// The one that it was given, if any.
+  cudaStream_t used_stream = nullptr;
+
+  trace::StreamId stream(cudaStream_t handle) {
+    used_stream = handle == nullptr && per_thread_default ? cudaStreamPerThread : handle;
+    return log.stream(used_stream);
   }
 };
 

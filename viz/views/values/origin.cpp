@@ -100,10 +100,8 @@ class OriginView : public View {
     title_ = words_("values.origin.title", {{"cell", own_.name}});
     remark_ = launch_words();
     story_.shown = thread_selection(flow_.launch, made.block, made.thread);
-    marks_ = {{{made.line, std::to_string(made.thread)}},
-              made.line,
-              Role::kRunning,
-              worded_.thread(made.block, made.thread)};
+    marks_ = {{{made.line, std::to_string(made.thread)}}, made.line};
+    marks_.owner = worded_.thread(made.block, made.thread);
     for (const auto& variable :
          worded_.variables_at(node_).value_or(std::vector<analysis::VariableValue>())) {
       marks_.variables.push_back({variable.name, variable.value});
