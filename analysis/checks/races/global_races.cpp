@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/checks/races/child_order.hpp"
 #include "analysis/checks/races/races.hpp"
 
 namespace warpwatch::analysis {
@@ -64,8 +65,17 @@ bool GlobalRaceCheck::is_ordered(trace::RegionId region, std::uint32_t other) {
   const bool is_another_copy =
       trace_.regions[region].kind == trace::RegionKind::kVariable &&
       trace_.operations[other].device != trace_.operations[operation_].device;
-  return is_another_copy || trace_.left_out.host_calls > 0 || streams_.before(other, operation_) ||
-         streams_.before(operation_, other);
+  // ChildRaceCheck judges a grid against those that it descends from.
+  const trace::LaunchId its = trace_.operations[other].launch;
+  const bool is_ancestor =
+      its != trace::kNone &&
+      child_towards(trace_, its, trace_.operations[operation_].launch) != trace::kNone;
+  return is_another_copy || is_ancestor || trace_.left_out.host_calls > 0 ||
+         streams_.before(other, operation_) || streams_.before(operation_, other);
+}
+
+bool GlobalRaceCheck::may_overlap_others() const {
+  return trace_.streams.size() > 1 || is_child(trace_, trace_.operations[operation_]);
 }
 
 GlobalRaceCheck::RegionFootprints& GlobalRaceCheck::prepare(trace::RegionId region) {
@@ -74,7 +84,7 @@ GlobalRaceCheck::RegionFootprints& GlobalRaceCheck::prepare(trace::RegionId regi
   known.prepared_for = operation_;
   known.rivals.clear();
   known.writers.clear();
-  std::size_t room = trace_.streams.size() > 1 ? kOldFootprintsKept : 0;
+  std::size_t room = may_overlap_others() ? kOldFootprintsKept : 0;
   // The newest come first.
   known.footprints.remove_if([&](Footprint& footprint) {
     if (is_ordered(region, footprint.operation)) {
@@ -142,7 +152,7 @@ void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& 
     }
   }
   const bool is_alone =
-      trace_.streams.size() == 1 && trace_.launches[block.name.launch].grid.count() == 1;
+      !may_overlap_others() && trace_.launches[block.name.launch].grid.count() == 1;
   if (is_alone) return;
   for (const StridedAccess& access : block.global_accesses) remember(block, access);
 }

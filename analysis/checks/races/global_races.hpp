@@ -41,6 +41,7 @@ class GlobalRaceCheck {
   };
 
   bool is_ordered(trace::RegionId region, std::uint32_t other);
+  bool may_overlap_others() const;
   RegionFootprints& prepare(trace::RegionId region);
   void add_copy(trace::Address start, std::uint64_t pitch, AccessRole role);
   void remember(const BlockSummary& block, const StridedAccess& access);

@@ -96,10 +96,9 @@ cudaError_t copy_array(const char* name, CopyEnd to, CopyEnd from, std::size_t w
 bool is_fit_memory(Runtime& runtime, const cudaResourceDesc& resource,
                    const capture::PlacedTexture& placed) {
   const trace::Texture& texture = placed.texture;
-  const bool has_fit_rows =
-      texture.pitch % kPitchAlignment == 0 &&
-      texture.pitch >= std::uint64_t{texture.size.x} * texture.texel_bytes() &&
-      texture.pitch < 1 << 21 && texture.size.y <= 65000;
+  const bool has_fit_rows = texture.pitch % kPitchAlignment == 0 &&
+
+                            texture.pitch < 1 << 21 && texture.size.y <= 65000;
   return runtime.memory.find(placed.address) && placed.address % kTextureAlignment == 0 &&
          (resource.resType == cudaResourceTypeLinear || has_fit_rows);
 }

@@ -105,8 +105,11 @@ cudaError_t objection_of_captures(ApiCall& call, trace::StreamId stream) {
 }
 
 cudaError_t submit(ApiCall& call, trace::StreamId stream, Command command) {
-  if (command.error != cudaSuccess) return command.error;
   const std::shared_ptr<Capture> capture = capture_of(call.runtime, stream);
+  if (command.error != cudaSuccess) {
+    return capture && call.record().kind == CallKind::kLaunch ? spoil(*capture, command.error)
+                                                              : command.error;
+  }
   if (!capture) return command.queue ? command.queue(call, stream) : cudaSuccess;
   std::vector<cudaGraphNode_t>& tail = capture->tails[stream];
   tail = {add_node(call, call.runtime.graphs.all[capture->graph], std::move(command), tail)};

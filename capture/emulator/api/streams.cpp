@@ -79,12 +79,13 @@ Command callback_command(std::function<void(cudaError_t)> function) {
 
 cudaError_t ask_event(const char* name, CallKind kind, cudaEvent_t handle,
                       cudaError_t (Runtime::*ask)(const WorkHandle&)) {
-  return serve(name, kind, [&](ApiCall& call) {
-    const Event* const event = call.use_event(handle);
-    if (!event) return cudaErrorInvalidResourceHandle;
-    if (const cudaError_t error = objection_of_captures(*event)) return error;
-    return event->mark ? (call.runtime.*ask)(event->mark) : cudaSuccess;
-  });
+  ApiCall call(name, kind);
+  const Event* const event = call.use_event(handle);
+  if (const cudaError_t error = event ? objection_of_captures(*event) : cudaSuccess)
+    return call.returns(error);
+  if (call.obstacle() != cudaSuccess) return call.returns(call.obstacle());
+  if (!event) return call.returns(cudaErrorInvalidResourceHandle);
+  return call.returns(event->mark ? (call.runtime.*ask)(event->mark) : cudaSuccess);
 }
 
 }  // namespace

@@ -88,12 +88,7 @@ const Op* launch_child(Warp& warp, const Op& op) {
   return &op + 1;
 }
 
-/// A stream must be non-blocking and an event untimed, which is what each flag says.
-template <unsigned kFlag>
-int create_handle(const RuntimeCall& call) {
-  return (call.argument(1) & kFlag) == 0 ? call.fail(kErrorInvalidValue)
-                                         : call.answer(call.children.new_handle());
-}
+int create_handle(const RuntimeCall& call) { return call.answer(call.children.new_handle()); }
 
 int record_in_stream(const RuntimeCall& call) {
   call.children.record(call.caller, call.argument(0), call.argument(1));
@@ -155,8 +150,8 @@ Handler device_runtime_function(Decoder& decoder, std::string_view name, CallSit
   constexpr auto kHandlers = std::to_array<std::pair<std::string_view, Handler>>({
       {"GetParameterBufferV2", for_each_caller<get_parameter_buffer>},
       {"LaunchDeviceV2", launch_child},
-      {"StreamCreateWithFlags", for_each_caller<create_handle<1>>},
-      {"EventCreateWithFlags", for_each_caller<create_handle<2>>},
+      {"StreamCreateWithFlags", for_each_caller<create_handle>},
+      {"EventCreateWithFlags", for_each_caller<create_handle>},
       {"StreamDestroy", for_each_caller<destroy_handle>},
       {"EventDestroy", for_each_caller<destroy_handle>},
       {"EventRecord", for_each_caller<record_in_stream>},

@@ -5,6 +5,7 @@
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/floats.hpp"
 #include "capture/emulator/machine/warp.hpp"
+#include "trace/ptx/images.hpp"
 #include "trace/ptx/instruction_table.hpp"
 
 namespace warpwatch::emulator {
@@ -83,6 +84,7 @@ void decode_instruction(Decoder& decoder) {
     decoder.emit_event(record_event, kSinkSlot, {});
     return;
   }
+  if (ptx::uses_image(instruction)) return decode_image(decoder);
   const ptx::Meaning meaning = ptx::meaning_of(instruction.mnemonic);
   // These fences order only what lands later, which here never overtakes the thread's own accesses.
   if (!meaning.is_unlogged && !meaning.event && instruction.opcode == kFence) return;

@@ -20,6 +20,11 @@ constexpr int kBitsKeptInSum = 25;
 constexpr int kExponentOfZero = -400;
 constexpr std::size_t kLargestOperand = 512;
 
+int aligning_exponent(double value, int least) {
+  const int exponent = static_cast<int>(std::bit_cast<U64>(value) >> 52 & 0x7ff) - 1023;
+  return value == 0 ? kExponentOfZero : std::clamp(exponent, least, -kExponentOfZero);
+}
+
 /// Integers too, since a double holds all their sums.
 struct Factors {
   std::array<double, kLargestOperand> values;
@@ -32,9 +37,7 @@ struct Factors {
       const U64 bits = read_element(warp, matrix.cells[at], bits_in(type));
       values[at] = ptx::is_float(type) ? to_real(bits, type, false)
                                        : static_cast<double>(static_cast<S64>(extend(bits, type)));
-      const int exponent = static_cast<int>(std::bit_cast<U64>(values[at]) >> 52 & 0x7ff) - 1023;
-      exponents[at] =
-          values[at] == 0 ? kExponentOfZero : std::clamp(exponent, least, -kExponentOfZero);
+      exponents[at] = aligning_exponent(values[at], least);
     }
   }
 };
@@ -42,21 +45,23 @@ struct Factors {
 /// The row of A and the column of B that meet in one element of C.
 struct Terms {
   const Factors &a, &b, &c;
-  std::size_t row, column, cell, count;
+  std::size_t row, column, cell, count, fused;
 
   double product(std::size_t nth) const { return a.values[row + nth] * b.values[column + nth]; }
 };
 
-double fused_sum(const Terms& terms) {
-  int highest = terms.c.exponents[terms.cell];
-  for (std::size_t nth = 0; nth < terms.count; ++nth)
+/// Of the products from `first` to `end`, and of what has been summed so far.
+double fused_sum(const Terms& terms, std::size_t first, std::size_t end, double so_far,
+                 int highest) {
+  for (std::size_t nth = first; nth < end; ++nth) {
     highest = std::max(highest,
                        terms.a.exponents[terms.row + nth] + terms.b.exponents[terms.column + nth]);
+  }
   const double scale =
       std::bit_cast<double>(static_cast<U64>(1023 + kBitsKeptInSum - highest) << 52);
   // Starting from +0 makes any sum of zeros positive.
-  double sum = 0.0 + std::trunc(terms.c.values[terms.cell] * scale);
-  for (std::size_t nth = 0; nth < terms.count; ++nth) sum += std::trunc(terms.product(nth) * scale);
+  double sum = 0.0 + std::trunc(so_far * scale);
+  for (std::size_t nth = first; nth < end; ++nth) sum += std::trunc(terms.product(nth) * scale);
   return sum / scale;
 }
 
@@ -74,9 +79,16 @@ U64 result_of(const Terms& terms, const Form& form) {
     const auto sum = static_cast<S64>(chained_sum(terms));
     return form.finite ? saturate(sum, form.result) : sum;
   }
-  const double sum = fused_sum(terms);
-  // Rounding towards zero would stop at the largest float.
-  return from_real(std::abs(sum) >= 0x1p128 ? sum * HUGE_VAL : sum, form);
+  double so_far = terms.c.values[terms.cell];
+  int exponent = terms.c.exponents[terms.cell];
+  for (std::size_t first = 0, end = terms.fused;; first = end, end += terms.fused) {
+    const double sum = fused_sum(terms, first, end, so_far, exponent);
+    // Rounding towards zero would stop at the largest float.
+    const U64 bits = from_real(std::abs(sum) >= 0x1p128 ? sum * HUGE_VAL : sum, form);
+    if (end >= terms.count) return bits;
+    so_far = to_real(bits, form.result, false);
+    exponent = aligning_exponent(so_far, least_exponent(form.result));
+  }
 }
 
 const Op* multiply_matrices(Warp& warp, const Op& op) {
@@ -86,8 +98,9 @@ const Op* multiply_matrices(Warp& warp, const Op& op) {
   const std::size_t n = product.shape.n, k = product.shape.k;
   const RoundingScope scope(op.form.rounding);
   for (std::size_t cell = 0; cell < product.d.cells.size(); ++cell) {
-    write_element(warp, product.d.cells[cell], bits_in(product.d.type),
-                  result_of({a, b, c, cell / n * k, cell % n * k, cell, k}, op.form));
+    write_element(
+        warp, product.d.cells[cell], bits_in(product.d.type),
+        result_of({a, b, c, cell / n * k, cell % n * k, cell, k, product.fused_terms}, op.form));
   }
   return &op + 1;
 }
@@ -103,9 +116,13 @@ void decode_matrix_product(Decoder& decoder) {
         fragment.type,
         places_by_cell(fragment, words_of(decoder, decoder.operand(nth), fragment.type))};
   };
+  // `ptxas` makes two instructions of this one.
+  const bool is_in_halves =
+      decoder.opcode() == ptx::Opcode::kWmma && product->a.type == ptx::Type::kTf32;
   std::vector<MatrixProduct>& all = decoder.program().products;
   all.push_back({product->shape, operand(0, product->d), operand(1, product->a),
-                 operand(2, product->b.transposed()), operand(3, product->c)});
+                 operand(2, product->b.transposed()), operand(3, product->c),
+                 is_in_halves ? product->shape.k / 2 : product->shape.k});
 
   emit_gathering(decoder);
   Op& op = decoder.emit_event(vectorised<multiply_matrices>(), kSinkSlot, {});

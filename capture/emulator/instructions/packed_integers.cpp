@@ -44,6 +44,11 @@ U64 on_video_words(const Form& form, const Inputs& in) {
   Int128 value =
       take_step(form.mode % 16, number(in.a, form.inputs[0]), number(in.b, form.inputs[1]));
   if (form.saturate) value = std::clamp(value, lowest(form.type), highest(form.type));
+  // As measured: a sum or a difference wraps to a signed word, and is compared at 64 bits.
+  if (!form.saturate && (form.mode % 16 == kPlus || form.mode % 16 == kMinus)) {
+    const auto wrapped = static_cast<S64>(static_cast<S32>(value));
+    value = ptx::is_signed(form.type) ? Int128{wrapped} : Int128{static_cast<U64>(wrapped)};
+  }
   return take_step(form.mode / 16, value, number(in.c, form.type));
 }
 

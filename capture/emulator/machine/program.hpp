@@ -132,6 +132,8 @@ struct MatrixOperand {
 struct MatrixProduct {
   trace::Matrix shape;
   MatrixOperand d, a, b, c;
+  /// How many products of a row and a column are added at once.
+  std::size_t fused_terms = 0;
 };
 
 struct SharedArray {
