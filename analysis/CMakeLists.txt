@@ -45,6 +45,11 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/races/signal_order.cpp
     checks/races/stream_order.cpp
     checks/races/sync_order.cpp
+    fixes/parted_if.cpp
+    fixes/program_text.cpp
+    fixes/proposals.cpp
+    fixes/updates.cpp
+    fixes/waits.cpp
     flow/agreement.cpp
     flow/block_variables.cpp
     flow/cell_names.cpp
@@ -61,6 +66,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     models/block_schedule.cpp
     models/block_tiles.cpp
     models/bursts.cpp
+    models/copy_stages.cpp
     models/known_values.cpp
     models/lane_event.cpp
     models/line_code.cpp
@@ -71,6 +77,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     models/result_difference.cpp
     models/row_width.cpp
     models/shared_history.cpp
+    models/split_barriers.cpp
     models/shuffle_tree.cpp
     models/update_queue.cpp
     models/warp_steps.cpp

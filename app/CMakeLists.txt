@@ -1,5 +1,5 @@
 warpwatch_library(warpwatch_report
-  SOURCES cli/explain.cpp cli/profile_report.cpp cli/report.cpp cli/report_json.cpp
+  SOURCES cli/explain.cpp cli/fix_report.cpp cli/profile_report.cpp cli/report.cpp cli/report_json.cpp
   PUBLIC warpwatch_app
   PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/report_json.cpp PROPERTIES
@@ -9,7 +9,7 @@ find_package(CLI11 REQUIRED)
 
 warpwatch_library(warpwatch_app
   SOURCES
-    cli/command_line.cpp cli/terminal.cpp runs/audit.cpp runs/fit.cpp runs/follow.cpp runs/opening.cpp
+    cli/command_line.cpp cli/terminal.cpp runs/audit.cpp runs/fit.cpp runs/fix.cpp runs/follow.cpp runs/opening.cpp
     runs/record.cpp runs/reruns.cpp runs/runner.cpp runs/timed_run.cpp runs/trial.cpp
   PUBLIC warpwatch_capture warpwatch_inputs
   PRIVATE CLI11::CLI11)

@@ -319,6 +319,9 @@ viz::Frame Session::frame() const {
                    .show_source = show_source_};
   if (!frame.activity && notice_.empty()) frame.activity = side_activity_;
   shown_.describe(frame);
+  // A lesson is mended with its own switches.
+  frame.offers_fix = run() && run()->analysis.has_error() && !input_.lesson && !comparing() &&
+                     !holds_back_its_code();
   // A switch answers its click at once, while the code beside it stays that of the shown run.
   const auto off = wanted_settings().edits.off;
   for (const LineName& line : switches_) {

@@ -237,7 +237,7 @@ void ShownRun::show_finding(const trace::Finding& finding) {
                   .cell = viz::CellChoice{
                       {trace::Cell{result.address, result.width}, result.launch, result.block}}};
   }
-  view_name_ = selection_.cell ? viz::kOriginView : view_of(finding);
+  view_name_ = selection_.cell ? viz::kOriginView : view_of(run_->trace, finding);
   comparing_ = false;
   inspect(selection_.cell ? Line(0) : witness.line);
   prepare_view();

@@ -9,7 +9,7 @@
 namespace warpwatch::player {
 
 /// The view in which a finding is best seen.
-std::string view_of(const trace::Finding& finding);
+std::string view_of(const trace::Trace& trace, const trace::Finding& finding);
 
 /// For a run whose lesson names none: the view of its worst finding, or else one with something to
 /// show.

@@ -36,6 +36,9 @@ warpwatch_library(warpwatch_viz
     views/barrier/charts.cpp
     views/barrier/gate.cpp
     views/barrier/model.cpp
+    views/barrier/phases.cpp
+    views/barrier/stages.cpp
+    views/barrier/timed_view.cpp
     views/cell_grid.cpp
     views/choices.cpp
     views/divergence.cpp
@@ -50,11 +53,13 @@ warpwatch_library(warpwatch_viz
     views/memory/array_panel.cpp
     views/memory/array_stage.cpp
     views/memory/cells.cpp
+    views/memory/fragments.cpp
     views/memory/read_write_strip.cpp
     views/memory/matrices.cpp
     views/memory/matrix_panel.cpp
     views/memory/memory.cpp
     views/memory/queue.cpp
+    views/memory/texels.cpp
     views/memory/tile.cpp
     views/memory/tree.cpp
     views/memory/tree_chart.cpp
@@ -66,6 +71,7 @@ warpwatch_library(warpwatch_viz
     views/sectors/constant.cpp
     views/sectors/global.cpp
     views/sectors/sectors.cpp
+    views/streams/graph.cpp
     views/streams/host.cpp
     views/streams/streams.cpp
     views/streams/track.cpp

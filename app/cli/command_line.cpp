@@ -293,6 +293,12 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_run_options(audit, invocation.run);
   add_json(audit);
 
+  CLI::App& fix = command(Command::kFix, "fix",
+                          "Find the smallest edit that mends a race, prove it, and print its diff");
+  add_input(fix, "INPUT", kInputHelp)->required();
+  add_run_options(fix, invocation.run);
+  fix.add_flag("--write", invocation.writes, "Also change the files");
+
   CLI::App& profile =
       command(Command::kProfile, "profile", "Say how long each kernel takes, and what limits it");
   add_input(profile, "INPUT", kInputHelp)->required();

@@ -28,6 +28,7 @@ enum class Command : std::uint8_t {
   kProfile,
   kRecord,
   kAudit,
+  kFix,
   kExplain
 };
 
@@ -73,6 +74,7 @@ struct Invocation {
   player::RunSettings run;
   PictureOptions picture;
   bool variables_only = false;
+  bool writes = false;
   std::filesystem::path output, json;
 
   Naming naming() const { return {input, other_files, target}; }

@@ -10,6 +10,7 @@
 #include "app/cli/console.hpp"
 #include "app/cli/doctor.hpp"
 #include "app/cli/explain.hpp"
+#include "app/cli/fix_report.hpp"
 #include "app/cli/lesson_list.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/profile_report.hpp"
@@ -68,6 +69,15 @@ int audit(const Invocation& invocation) {
   return report(result, invocation.json);
 }
 
+int fix(const Invocation& invocation) {
+  const player::Input input = open_named(invocation);
+  player::RunSettings settings = invocation.run;
+  settings.input = input_for_every_run(input, settings);
+  const viz::Catalog words = words_for(invocation);
+  return report_fix(words, input, find_fix(input, settings, words, Console().observer()),
+                    invocation.writes);
+}
+
 int profile(const Invocation& invocation) {
   const player::Input input = open_named(invocation);
   std::optional<player::Input> other;
@@ -122,6 +132,8 @@ int perform(const Invocation& invocation, char** argv) {
       return report(words_for(invocation), trace::read_trace(invocation.input), invocation.json);
     case Command::kAudit:
       return audit(invocation);
+    case Command::kFix:
+      return fix(invocation);
     case Command::kProfile:
       return profile(invocation);
     case Command::kExplain:

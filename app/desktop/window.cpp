@@ -137,6 +137,7 @@ class Window {
     export_dialog_.close();
     if (is_one_of(action, viz::RunCommand::kCancel) && !session_.is_running()) {
       export_dialog_.cancel();
+      editor_.fix().cancel();
     }
     try {
       player_.apply(action, std::bind_front(&Window::give_to_widgets, this));
@@ -162,6 +163,8 @@ class Window {
         return editor_.toggle();
       case viz::Tool::kOpen:
         return editor_.choose_file();
+      case viz::Tool::kFix:
+        return editor_.fix().start();
       case viz::Tool::kExport:
         return offer_export();
     }

@@ -45,6 +45,9 @@ T filled(std::uint32_t& counter) {
     return "text " + std::to_string(counter);
   } else if constexpr (std::is_same_v<T, Line> || std::is_same_v<T, Address>) {
     return T(3, counter);
+  } else if constexpr (std::is_same_v<T, std::vector<std::shared_ptr<const Flow>>>) {
+    // They have a chunk of their own, and tests of their own.
+    return {};
   } else if constexpr (requires { typename T::mapped_type; }) {
     return {{filled<typename T::key_type>(counter), filled<typename T::mapped_type>(counter)}};
   } else if constexpr (requires { typename T::value_type; }) {

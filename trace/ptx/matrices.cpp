@@ -172,4 +172,12 @@ std::optional<MatrixMove> matrix_move(const Instruction& instruction) {
   return move;
 }
 
+Fragment fragment_of(MatrixRole role, const Matrix& shape) {
+  const Type type = shape.bits == 8    ? Type::kB8
+                    : shape.bits == 16 ? Type::kB16
+                    : shape.bits == 32 ? Type::kB32
+                                       : Type::kB64;
+  return fragment_for(role, shape, type, false);
+}
+
 }  // namespace warpwatch::ptx

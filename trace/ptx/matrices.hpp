@@ -69,4 +69,7 @@ std::optional<MatrixMove> matrix_move(const Instruction& instruction);
 /// So many matrices of 8 by 8 halves, one below the other, as `ldmatrix` gives them.
 Fragment eight_by_eights(std::uint32_t count, bool each_transposed);
 
+/// How a warp holds one operand of a site's product.
+Fragment fragment_of(trace::MatrixRole role, const trace::Matrix& shape);
+
 }  // namespace warpwatch::ptx

@@ -61,6 +61,7 @@ struct Frame {
   std::vector<SwitchControl> switches;
   std::vector<Control> controls;
   Banner verdict;
+  bool offers_fix = false;
   std::vector<LineNote> notes;
   /// Null while no line is open.
   const Inspection* inspection = nullptr;

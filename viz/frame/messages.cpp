@@ -63,6 +63,9 @@ void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame) {
   canvas.box(strip, neutral ? Paint(Role::kPanel) : tint(verdict.role), kPanelRadius);
   canvas.hotspot(strip, Menu::kFindings);
   strip.cut_right(kMargin);
+  if (frame.offers_fix) {
+    cut_button(canvas, strip, canvas.words()("fix.button"), Tool::kFix, kMargin);
+  }
   draw_verdict_icon(canvas, strip.cut_left(74).centre(), verdict.role);
   const TextStyle title = kTitle.in(neutral ? Role::kText : text_role(verdict.role));
   strip.cut_left(canvas.text(strip.left_middle(), verdict.title, title.within(strip.w / 2)).w + 26);

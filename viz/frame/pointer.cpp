@@ -97,6 +97,10 @@ void add_hover(Scene& scene, Look look, const trace::Trace& trace, Point pointer
   const Canvas canvas(scene, look);
   const Rect ring = ring_around(target->rect);
   canvas.outline(ring, {Role::kText, 2}, 5);
+  for (const Hotspot& other : scene.hotspots) {
+    if (!other.lattice && other.rect != target->rect && other.action == target->action)
+      canvas.outline(ring_around(other.rect), {Role::kText, 2}, 5);
+  }
   const TextStyle style = kStrongNote.in(Role::kPanel).centred().within(scene.width / 2);
   const float half = std::min(canvas.width(name, style), style.max_width) / 2 + 12;
   const Point centre{std::clamp(ring.centre().x, half, scene.width - half), ring.y - 22};

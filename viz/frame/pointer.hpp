@@ -10,7 +10,8 @@ namespace warpwatch::viz {
 /// The topmost hotspot that takes a click there. Of a lattice, it is the one cell.
 std::optional<Hotspot> clickable_at(const Scene& scene, Point pointer);
 
-/// Outlines and names the thread, warp or cell under the pointer, if there is one.
+/// Outlines and names the thread, warp or cell under the pointer, if there is one, and outlines
+/// all else that stands for it.
 void add_hover(Scene& scene, Look look, const trace::Trace& trace, Point pointer);
 
 /// Outlines whatever stands for the selected thread, warp or cell among the hotspots so far.

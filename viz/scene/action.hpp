@@ -174,7 +174,7 @@ enum class Appearance : std::uint8_t {
 
 /// These two open something that the host draws with its own widgets.
 enum class Menu : std::uint8_t { kFindings, kLaunches, kBlocks, kWarps, kCell, kRowWidths };
-enum class Tool : std::uint8_t { kEdit, kOpen, kExport };
+enum class Tool : std::uint8_t { kEdit, kOpen, kExport, kFix };
 
 /// The Enter key.
 struct Accept {

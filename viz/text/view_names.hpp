@@ -14,10 +14,12 @@ namespace warpwatch::viz {
 
 /// A slash is followed by one of the view's aspects.
 inline constexpr auto kViewNames =
-    std::to_array<std::string_view>({"barrier",          "divergence",      "banks",
-                                     "streams",          "streams/host",    "streams/overlap",
-                                     "memory",           "memory/cells",    "memory/matrices",
-                                     "memory/queue",     "memory/shuffles", "memory/tile",
+    std::to_array<std::string_view>({"barrier",          "barrier/gate",    "barrier/phases",
+                                     "barrier/stages",   "divergence",      "banks",
+                                     "streams",          "streams/graph",   "streams/host",
+                                     "streams/overlap",  "memory",          "memory/cells",
+                                     "memory/fragments", "memory/matrices", "memory/queue",
+                                     "memory/shuffles",  "memory/texels",   "memory/tile",
                                      "memory/tree",      "memory/values",   "sectors",
                                      "sectors/constant", "sectors/global",  "grid",
                                      "grid/limits",      "grid/sms",        "grid/warps",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -154,6 +155,29 @@ std::optional<int> typical_thread(const Subject& subject, const trace::BlockLog&
     return warp * trace::kWarpSize + lanes[std::min<std::size_t>(2, lanes.size() - 1)];
   }
   return {};
+}
+
+const trace::BlockLog* first_block_with(
+    const Subject& subject, const std::vector<const trace::BlockLog*>& blocks,
+    const std::function<bool(const trace::BlockLog&, const trace::WarpEvent&)>& is_wanted) {
+  const auto has_one = [&](const trace::BlockLog& block) {
+    return std::ranges::any_of(
+        block.events, [&](const trace::WarpEvent& event) { return is_wanted(block, event); });
+  };
+  for (const trace::Finding* finding : findings_in_turn(subject)) {
+    if (!finding->is_error() || finding->witnesses.empty()) continue;
+    const trace::Witness& witness = finding->witnesses[0];
+    const auto own = std::ranges::find_if(blocks, [&](const trace::BlockLog* block) {
+      return block->launch == witness.launch && block->block == witness.block;
+    });
+    if (own != blocks.end() && has_one(**own)) return *own;
+  }
+  std::set<trace::KernelId> tried;
+  for (const trace::BlockLog* block : blocks) {
+    if (tried.insert(subject.trace.launches[block->launch].kernel).second && has_one(*block))
+      return block;
+  }
+  return nullptr;
 }
 
 }  // namespace warpwatch::viz

@@ -1,6 +1,7 @@
 // The most telling access, warp or thread, for a view to show where the user has picked none.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -33,5 +34,11 @@ WarpChoice most_divergent_warp(const Subject& subject,
 /// The third thread to access memory in the first warp that does. The first often has duties of its
 /// own, and the third has a neighbour on each side.
 std::optional<int> typical_thread(const Subject& subject, const trace::BlockLog& block);
+
+/// The block of the worst finding if it has such an event, or else the first of a launch that has;
+/// null if none has.
+const trace::BlockLog* first_block_with(
+    const Subject& subject, const std::vector<const trace::BlockLog*>& blocks,
+    const std::function<bool(const trace::BlockLog&, const trace::WarpEvent&)>& is_wanted);
 
 }  // namespace warpwatch::viz

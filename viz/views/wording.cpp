@@ -41,17 +41,18 @@ std::vector<int> lanes_of(trace::LaneMask mask) {
 
 std::string action_name(const Catalog& words, trace::SiteKind kind) {
   using enum trace::SiteKind;
-  constexpr auto kNames =
-      std::to_array<std::pair<trace::SiteKind, const char*>>({{kBranch, "branch"},
-                                                              {kCall, "call"},
-                                                              {kBarrierArrive, "barrier"},
-                                                              {kLoad, "load"},
-                                                              {kStore, "store"},
-                                                              {kAtomic, "atomic"},
-                                                              {kFence, "fence"},
-                                                              {kWarpSync, "sync"},
-                                                              {kShuffle, "shuffle"},
-                                                              {kVote, "vote"}});
+  constexpr auto kNames = std::to_array<std::pair<trace::SiteKind, const char*>>(
+      {{kBranch, "branch"},         {kCall, "call"},
+       {kBarrierArrive, "barrier"}, {kLoad, "load"},
+       {kStore, "store"},           {kAtomic, "atomic"},
+       {kFence, "fence"},           {kWarpSync, "sync"},
+       {kShuffle, "shuffle"},       {kVote, "vote"},
+       {kMatrixProduct, "product"}, {kCopyCommit, "commit"},
+       {kCopyWait, "wait"},         {kBulkRead, "copy"},
+       {kBulkWrite, "copy"},        {kPhaseArrive, "arrive"},
+       {kPhaseWait, "wait"},        {kClusterArrive, "arrive"},
+       {kClusterWait, "wait"},      {kFetch, "fetch"},
+       {kLaunch, "launch"}});
   for (const auto& [named, name] : kNames) {
     if (named == kind) return words(std::string("view.action.") + name);
   }

@@ -10,7 +10,7 @@ if(TARGET warpwatch-window)
   find_package(imgui REQUIRED)
   warpwatch_library(warpwatch_editor
     SOURCES
-      code_panel.cpp code_view.cpp editor.cpp file_dialog.cpp forms.cpp side_panel.cpp typing.cpp
+      code_panel.cpp code_view.cpp editor.cpp file_dialog.cpp fix_panel.cpp forms.cpp side_panel.cpp typing.cpp
     PUBLIC warpwatch_workbench
     PRIVATE imgui::imgui)
   target_link_libraries(warpwatch-window PRIVATE warpwatch_editor)

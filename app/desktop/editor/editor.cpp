@@ -22,9 +22,10 @@ constexpr float kSideWidth = 690;
 Editor::Editor(player::Player& player, std::function<void()> wake)
     : player_(player),
       session_(player.session()),
-      workbench_(session_, std::move(wake)),
+      workbench_(session_, wake),
       code_(workbench_, session_.look().theme),
-      side_(session_, workbench_) {}
+      side_(session_, workbench_),
+      fix_(session_, workbench_, std::move(wake)) {}
 
 void Editor::attempt(const std::function<void()>& step) {
   try {
@@ -211,6 +212,7 @@ void Editor::update(const viz::Scene& shown) {
   if (workbench_.take_opening()) take_opening();
   if (workbench_.documents().in_conflict()) set_editing(true);
   if (workbench_.take_ending()) take_ending();
+  attempt([&] { fix_.update(); });
 
   ImGuiIO& io = ImGui::GetIO();
   const bool was_shown = player_.shows_editor();

@@ -7,6 +7,7 @@
 
 #include "app/desktop/editor/code_panel.hpp"
 #include "app/desktop/editor/file_dialog.hpp"
+#include "app/desktop/editor/fix_panel.hpp"
 #include "app/desktop/editor/side_panel.hpp"
 #include "player/player.hpp"
 
@@ -18,6 +19,7 @@ class Editor {
 
   void toggle();
   void choose_file();
+  FixPanel& fix() { return fix_; }
   /// Runs the text if it is on show or the user's own, and says whether it was.
   bool run_if_own();
   /// Says so if unsaved text was left within the last day, as by a crash.
@@ -55,6 +57,7 @@ class Editor {
   Workbench workbench_;
   CodePanel code_;
   SidePanel side_;
+  FixPanel fix_;
   std::optional<FileDialog> dialog_;
   viz::Scene overlay_;
 

@@ -267,7 +267,7 @@ void Workbench::carry_over(const player::Input& input, player::RunSettings& sett
   });
 }
 
-void Workbench::run() {
+void Workbench::run(const std::optional<std::set<LineName>>& switches_off) {
   refresh_forms();
   main_.update(*documents_);
 
@@ -280,6 +280,7 @@ void Workbench::run() {
   const trace::Options options = make_request(opened, {}).options;
   session_.revise(input, [&](player::RunSettings& settings) {
     carry_over(input, settings);
+    if (switches_off) settings.edits.off = *switches_off;
     settings.arguments = split_arguments(forms.arguments);
     settings.input = forms.input.empty() ? "" : forms.input + "\n";
     settings.probes = settings.probes.value_or(options.probes);

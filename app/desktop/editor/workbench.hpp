@@ -47,7 +47,8 @@ class Workbench {
   void restore(const LeftDraft& draft);
 
   /// Runs the present text, after bringing a generated `main` up to date.
-  void run();
+  /// `switches_off` takes the place of those that are off now.
+  void run(const std::optional<std::set<LineName>>& switches_off = {});
   /// Brings `knobs` and `launches` up to date with the text.
   void refresh_forms();
 

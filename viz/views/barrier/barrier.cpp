@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/analysis.hpp"
 #include "analysis/models/read_write_pairs.hpp"
 #include "analysis/names.hpp"
+#include "viz/views/aspects.hpp"
 #include "viz/views/barrier/sections.hpp"
+#include "viz/views/barrier/timed_view.hpp"
+#include "viz/views/choices.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/wording.hpp"
 
@@ -40,6 +44,11 @@ class BarrierView : public View {
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     const Transition now{model_.steps[cursor.done()],
                          model_.steps[std::min(cursor.done() + 1, steps())], cursor.motion()};
+    if (story_.aspects.size() > 1) {
+      Rect strip = stage.cut_top(kHeadingHeight - 12).inset(kPadding, 0);
+      strip.h = kHeadingHeight;
+      draw_aspect_buttons(canvas, strip, story_);
+    }
     Rect lower = stage.cut_bottom(stage.h * 0.45F).inset(kPadding, 0);
     draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
     draw_divider(canvas, stage, lower.y);
@@ -243,6 +252,26 @@ std::optional<BarrierModel> most_telling_block(const trace::Trace& trace,
   return best;
 }
 
+std::unique_ptr<View> make_gate_view(const Subject& subject,
+                                     const std::vector<const trace::BlockLog*>& blocks) {
+  for (const trace::Finding* finding : findings_in_turn(subject)) {
+    const auto cited = analysis::read_write_pair_of(subject.trace, *finding);
+    if (!cited || std::ranges::count(blocks, cited->access.block) == 0 ||
+        cited->delivery == analysis::Delivery::kOutside ||
+        subject.trace.region(cited->access.address()).space != trace::Space::kShared) {
+      continue;
+    }
+    BarrierModel own(subject.trace, *cited->access.block, cited->access.address().region());
+    if (own.rounds.empty() && own.early_reads(kNone) == 0) continue;
+    return std::make_unique<BarrierView>(subject, std::move(own), cited);
+  }
+  auto model = most_telling_block(subject.trace, blocks);
+  if (!model) {
+    return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
+  }
+  return std::make_unique<BarrierView>(subject, std::move(*model), std::nullopt);
+}
+
 }  // namespace
 
 SourceMarks warp_marks(const BarrierModel& model, std::size_t events) {
@@ -266,22 +295,39 @@ SourceMarks warp_marks(const BarrierModel& model, std::size_t events) {
 std::unique_ptr<View> make_barrier_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   if (blocks.empty()) return no_events_view(subject);
-  for (const trace::Finding* finding : findings_in_turn(subject)) {
-    const auto cited = analysis::read_write_pair_of(subject.trace, *finding);
-    if (!cited || std::ranges::count(blocks, cited->access.block) == 0 ||
-        cited->delivery == analysis::Delivery::kOutside ||
-        subject.trace.region(cited->access.address()).space != trace::Space::kShared) {
-      continue;
-    }
-    BarrierModel own(subject.trace, *cited->access.block, cited->access.address().region());
-    if (own.rounds.empty() && own.early_reads(kNone) == 0) continue;
-    return std::make_unique<BarrierView>(subject, std::move(own), cited);
+  const trace::Trace& trace = subject.trace;
+  const trace::BlockLog* const copies = first_block_with(
+      subject, blocks, [&](const trace::BlockLog& block, const trace::WarpEvent& event) {
+        const trace::Site& site = trace.site(event);
+        const bool writes =
+            site.kind == trace::SiteKind::kBulkWrite ||
+            (site.kind == trace::SiteKind::kStore && site.copy != trace::Copy::kNotAsync);
+        return writes && trace.region(block.address(event, trace::first_lane(event.mask))).space ==
+                             trace::Space::kShared;
+      });
+  const trace::BlockLog* const phases =
+      first_block_with(subject, blocks, [&](const trace::BlockLog&, const trace::WarpEvent& event) {
+        return trace.site(event).kind == trace::SiteKind::kPhaseArrive ||
+               trace.site(event).kind == trace::SiteKind::kClusterArrive;
+      });
+  std::unique_ptr<View> gate = make_gate_view(subject, blocks);
+  std::vector<Aspect> aspects;
+  if (copies)
+    aspects.push_back({"barrier/stages", [&] { return make_stages_view(subject, *copies); }});
+  if (phases)
+    aspects.push_back({"barrier/phases", [&] { return make_phases_view(subject, *phases); }});
+  if (aspects.empty() || !gate->story().empty)
+    aspects.push_back({"barrier/gate", [&] { return std::move(gate); }});
+  const trace::Finding* const worst =
+      subject.findings.empty() ? nullptr : findings_in_turn(subject).front();
+  if (worst && worst->is_error() && worst->cause != trace::Cause::kCopyInFlight) {
+    const bool is_of_phases = worst->cause == trace::Cause::kPhaseNeverEnds ||
+                              (phases && worst->kind != trace::FindingKind::kBarrierDivergence);
+    std::ranges::stable_partition(aspects, [&](const Aspect& aspect) {
+      return aspect.name == (is_of_phases ? "barrier/phases" : "barrier/gate");
+    });
   }
-  auto model = most_telling_block(subject.trace, blocks);
-  if (!model) {
-    return empty_view(rich(subject.words, "barrier.none"), subject.words("barrier.none_reason"));
-  }
-  return std::make_unique<BarrierView>(subject, std::move(*model), std::nullopt);
+  return make_aspect(subject, aspects);
 }
 
 }  // namespace warpwatch::viz

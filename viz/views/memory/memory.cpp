@@ -6,7 +6,9 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/models/read_write_pairs.hpp"
+#include "trace/texels.hpp"
 #include "viz/views/aspects.hpp"
+#include "viz/views/choices.hpp"
 #include "viz/views/memory/pictures.hpp"
 
 namespace warpwatch::viz {
@@ -209,6 +211,21 @@ std::unique_ptr<View> make_memory_view(const Subject& subject) {
   }
   aspects.push_back(
       {"memory/values", [&] { return make_value_pictures_view(subject, material.block->launch); }});
+  const trace::BlockLog* const multiplies =
+      first_block_with(subject, blocks, [&](const trace::BlockLog&, const trace::WarpEvent& event) {
+        return subject.trace.site(event).matrix.role != trace::MatrixRole::kNoMatrix;
+      });
+  const trace::BlockLog* const fetches = first_block_with(
+      subject, blocks, [&](const trace::BlockLog& block, const trace::WarpEvent& event) {
+        return subject.trace.site(event).kind == trace::SiteKind::kFetch &&
+               trace::fetch_of(subject.trace, block, event, trace::first_lane(event.mask)).texture;
+      });
+  if (fetches)
+    aspects.insert(aspects.begin(),
+                   {"memory/texels", [&] { return make_texels_view(subject, *fetches); }});
+  if (multiplies)
+    aspects.insert(aspects.begin(),
+                   {"memory/fragments", [&] { return make_fragments_view(subject, *multiplies); }});
   const auto at_error = std::ranges::find(aspects, aspect_of_error(material), &Aspect::name);
   if (at_error != aspects.end()) std::iter_swap(aspects.begin(), at_error);
   return make_aspect(subject, aspects);

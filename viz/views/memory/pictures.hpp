@@ -31,6 +31,10 @@ std::unique_ptr<View> make_tile_view(const Subject& subject, const TileAccesses&
 std::unique_ptr<View> make_matrices_view(const Subject& subject, analysis::BlockTiles tiles);
 std::unique_ptr<View> make_value_pictures_view(const Subject& subject, trace::LaunchId launch);
 
+/// The block must have a matrix instruction, or a fetch from a texture that the trace knows.
+std::unique_ptr<View> make_fragments_view(const Subject& subject, const trace::BlockLog& block);
+std::unique_ptr<View> make_texels_view(const Subject& subject, const trace::BlockLog& block);
+
 /// As the user has set it, or else as the accesses show it; 0 for an array with no rows.
 std::uint64_t row_width_of(const Subject& subject, trace::LaunchId launch, trace::RegionId region,
                            const analysis::Array& array);

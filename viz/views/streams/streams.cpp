@@ -7,6 +7,7 @@
 #include "viz/text/run_title.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/axis.hpp"
+#include "viz/views/streams/graph.hpp"
 #include "viz/views/streams/host.hpp"
 #include "viz/views/streams/tracks.hpp"
 #include "viz/views/wording.hpp"
@@ -69,7 +70,7 @@ class StreamsView : public View {
     const double start = burst_.span.start;
     const double end = start + std::max(baseline_.duration, burst_.span.duration());
     const Axis axis =
-        Axis{times_.front(), end, area.x + kTrackNameColumn, area.right()}.zoomed(cursor.zoom);
+        Axis{times_.front(), end, area.x + name_column(), area.right()}.zoomed(cursor.zoom);
     canvas.hotspot(Rect::between(axis.left, area.y, axis.right, area.bottom()), Timeline{});
 
     const Rect foot = area.cut_bottom(kTimeAxisHeight);
@@ -148,6 +149,8 @@ class StreamsView : public View {
   struct Title {
     std::string name, remark;
   };
+
+  float name_column() const { return kTrackNameColumn + (trace_.devices.size() > 1 ? 76 : 0); }
 
   void name_rows(const Subject& subject) {
     const trace::Trace* earlier = subject.earlier;
@@ -274,7 +277,7 @@ class StreamsView : public View {
 
   void draw_track(const Canvas& canvas, Rect row, const TimeTrack& track, const Axis& axis,
                   double now, double until, bool named = true) const {
-    if (named) canvas.text(row.left_middle(), track.name(), kNote.within(kTrackNameColumn - 8));
+    if (named) canvas.text(row.left_middle(), track.name(), kNote.within(name_column() - 8));
     canvas.box(
         axis.bar(row.inset(0, row.h / 2 - 1), axis.from, std::min<double>(burst_.span.end, until)),
         {Role::kRule, 0.4F, Role::kNone});
@@ -325,9 +328,15 @@ std::unique_ptr<View> make_streams_view(const Subject& subject) {
   });
   const analysis::Burst& burst =
       selected == bursts.end() ? analysis::main_burst(bursts) : *selected;
-  return make_aspect(
-      subject, {{"streams/overlap", [&] { return std::make_unique<StreamsView>(subject, burst); }},
-                {"streams/host", [&] { return make_host_view(subject, burst); }}});
+  std::vector<Aspect> aspects = {
+      {"streams/overlap", [&] { return std::make_unique<StreamsView>(subject, burst); }},
+      {"streams/host", [&] { return make_host_view(subject, burst); }}};
+  if (const trace::CallId graph = choose_graph_launch(subject); graph != trace::kNone) {
+    aspects.insert(
+        subject.earlier ? aspects.end() : aspects.begin(),
+        {"streams/graph", [&subject, graph] { return make_graph_view(subject, graph); }});
+  }
+  return make_aspect(subject, aspects);
 }
 
 }  // namespace warpwatch::viz

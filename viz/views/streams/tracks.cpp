@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "viz/views/wording.hpp"
@@ -12,21 +13,6 @@ namespace {
 
 using trace::CallKind;
 using trace::OperationKind;
-
-std::string kind_key(OperationKind kind) {
-  switch (kind) {
-    case OperationKind::kKernel:
-      return "kernel";
-    case OperationKind::kCopyToDevice:
-      return "in";
-    case OperationKind::kCopyToHost:
-      return "out";
-    case OperationKind::kMemset:
-      return "set";
-    default:
-      return "copy";
-  }
-}
 
 /// Parallel to the burst's operations, each numbered within its kind.
 std::vector<TimeBar> bars_of(const trace::Trace& trace, const Catalog& words,
@@ -71,15 +57,19 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
                              const analysis::Burst& burst, bool unstacked,
                              const auto& key_and_name) {
   std::vector<TimeBar> bars = bars_of(trace, words, burst);
-  std::map<std::pair<std::uint32_t, std::string>, std::vector<TimeBar>> groups;
+  std::map<std::tuple<trace::DeviceId, std::uint32_t, std::string>, std::vector<TimeBar>> groups;
   for (std::size_t i = 0; i < bars.size(); ++i) {
-    groups[key_and_name(*burst.operations[i])].push_back(std::move(bars[i]));
+    const trace::DeviceId device = burst.operations[i]->device;
+    auto [key, name] = key_and_name(*burst.operations[i]);
+    if (trace.devices.size() > 1)
+      name = words("streams.on_device", {{"device", device}, {"name", name}});
+    groups[{device, key, name}].push_back(std::move(bars[i]));
   }
   std::vector<TimeTrack> tracks;
   tracks.reserve(groups.size());
   for (auto& [key, members] : groups) {
     const std::size_t most = !unstacked ? 1 : members.front().role == Role::kRunning ? 4 : 2;
-    std::string name = key.second;
+    std::string name = std::get<std::string>(key);
     for (auto& row : unstack(std::move(members), most)) {
       tracks.emplace_back(std::exchange(name, ""), std::move(row));
     }
@@ -88,6 +78,21 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
 }
 
 }  // namespace
+
+std::string kind_key(OperationKind kind) {
+  switch (kind) {
+    case OperationKind::kKernel:
+      return "kernel";
+    case OperationKind::kCopyToDevice:
+      return "in";
+    case OperationKind::kCopyToHost:
+      return "out";
+    case OperationKind::kMemset:
+      return "set";
+    default:
+      return "copy";
+  }
+}
 
 Role role_of(OperationKind kind) {
   return kind == OperationKind::kKernel || kind == OperationKind::kLibrary ? Role::kRunning
@@ -142,10 +147,12 @@ std::vector<TimeTrack> range_tracks(const trace::Trace& trace, const Catalog& wo
 std::vector<TimeTrack> stream_tracks(const trace::Trace& trace, const Catalog& words,
                                      const analysis::Burst& burst) {
   return group(trace, words, burst, false, [&](const trace::Operation& operation) {
-    const bool is_default = operation.stream == trace::kDefaultStream;
+    const std::uint32_t branch = trace.streams[operation.stream].branch;
+    const char* const key = branch > 0                                  ? "streams.branch"
+                            : trace.is_default_stream(operation.stream) ? "streams.default_stream"
+                                                                        : "streams.stream";
     return std::pair(operation.stream,
-                     words(is_default ? "streams.default_stream" : "streams.stream",
-                           {{"number", operation.stream}}));
+                     words(key, {{"number", branch > 0 ? branch : operation.stream}}));
   });
 }
 

@@ -10,6 +10,8 @@ namespace warpwatch::viz {
 
 /// Copies in, kernels and copies out each have their colour, and all else is neutral.
 Role role_of(trace::OperationKind kind);
+/// Its part in the keys of texts, such as "in".
+std::string kind_key(trace::OperationKind kind);
 
 /// The calls of the host's first thread to queue any of the work.
 TimeTrack host_track(const trace::Trace& trace, const Catalog& words, const analysis::Burst& burst);
