@@ -60,14 +60,15 @@ std::vector<Case> read_cases(const char* times, std::span<char*> traces) {
 
 #define FIGURE(name) {#name, &Figures::name}
 const std::vector<std::pair<const char*, double Figures::*>> kFitted = {
-    FIGURE(launch_cycles),      FIGURE(block_latency),         FIGURE(cycles_between_blocks),
-    FIGURE(issue_cycles),       FIGURE(tensor_slowdown),       FIGURE(pass_cycles),
-    FIGURE(shuffle_cycles),     FIGURE(constant_turn_cycles),  FIGURE(spill_cycles),
-    FIGURE(sm_read_bytes),      FIGURE(sm_write_bytes),        FIGURE(l2_read_sectors),
-    FIGURE(l2_write_sectors),   FIGURE(l2_atomic_sectors),     FIGURE(l2_requests),
-    FIGURE(l2_kept_bytes),      FIGURE(l2_lost_bytes),         FIGURE(dram_bytes),
-    FIGURE(atomic_turn_cycles), FIGURE(limit_overlap),         FIGURE(latency_overlap),
-    FIGURE(own_work),           FIGURE(own_work_with_barriers)};
+    FIGURE(launch_cycles),         FIGURE(block_latency),        FIGURE(cycles_between_blocks),
+    FIGURE(issue_cycles),          FIGURE(tensor_slowdown),      FIGURE(pass_cycles),
+    FIGURE(shuffle_cycles),        FIGURE(constant_turn_cycles), FIGURE(spill_cycles),
+    FIGURE(sm_read_bytes),         FIGURE(sm_write_bytes),       FIGURE(l2_read_sectors),
+    FIGURE(l2_write_sectors),      FIGURE(l2_atomic_sectors),    FIGURE(l2_requests),
+    FIGURE(l2_kept_bytes),         FIGURE(l2_lost_bytes),        FIGURE(dram_bytes),
+    FIGURE(partial_write_bytes),   FIGURE(atomic_turn_cycles),   FIGURE(real_turn_cycles),
+    FIGURE(limit_overlap),         FIGURE(latency_overlap),      FIGURE(own_work),
+    FIGURE(own_work_with_barriers)};
 
 /// Moves one figure at a time, in ever smaller steps. One that no case depends on stays.
 void fit(const std::vector<Case>& cases) {
@@ -76,6 +77,9 @@ void fit(const std::vector<Case>& cases) {
     for (const Case& each : cases) {
       if (each.part == "fitting") sum += std::pow(std::abs(each.error(gpu)), 1.5);
     }
+    // A figure should keep its meaning, so it strays from the file's only where cases agree.
+    for (const auto& [name, figure] : kFitted)
+      sum += 0.5 * std::pow(std::log(gpu.*figure / kH100.*figure), 2);
     return sum;
   };
   Figures best = kH100;

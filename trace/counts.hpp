@@ -38,8 +38,10 @@ enum class Count : std::uint32_t {
   kL2Atomics,
   kL2Requests,
   kExtraL2Requests,
-  /// Turns at the busiest line of memory, and those of them that are whole trips there and back.
+  /// Turns at the busiest slice of L2; those that add reals to one address, which wait for each
+  /// other's sums; and those that are whole trips there and back.
   kAtomicQueue,
+  kRealQueue,
   kRetryQueue,
   // What the threads asked for.
   kFlops,

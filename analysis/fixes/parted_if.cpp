@@ -59,7 +59,8 @@ class IfParter {
     const bool has_braces = whole.kind == Statement::Kind::kBlock;
     std::uint32_t copied = code_[whole.range.first - (has_braces ? 0 : 1)].end();
     const auto take = [&](std::uint32_t end) {
-      return std::string(text_.substr(copied, end - std::exchange(copied, end)));
+      const std::uint32_t start = std::exchange(copied, end);
+      return std::string(text_.substr(start, end - start));
     };
     for (std::size_t at = 0; at < statements.size(); ++at) {
       const Statement& statement = statements[at];

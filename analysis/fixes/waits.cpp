@@ -128,8 +128,13 @@ std::vector<Patch> waits_moved_out(const ProgramText& program, Line line) {
       const auto [branch, statement] = place_in_if(twin, depth);
       if (!cuts[branch].drops_next) cuts[branch] = {statement, true};
     }
-    if (auto parted =
-            part_if(program, up_to(path, depth), cuts, {program.code().spell(path.back()->range)}))
+    const std::uint32_t start = program.code()[path.back()->range.first].offset;
+    const std::string wait =
+        program.break_before(*path[depth]) == " "
+            ? program.code().spell(path.back()->range)
+            : std::string(program.text_at(path.back()->range.first)
+                              .substr(start, program.end_with_comment(*path.back()) - start));
+    if (auto parted = part_if(program, up_to(path, depth), cuts, {wait}))
       patches.push_back(*parted);
   }
   return patches;

@@ -48,7 +48,11 @@ int weigh_shared_atomic(const WarpAccess& access, const trace::Site& site,
   if (site.scalar == trace::Scalar::kFloat ||
       (site.width == 8 && site.atomic < trace::AtomicOp::kExchange)) {
     const int trips = most_alike(access, std::identity());
-    const int passes = static_cast<int>(kH100.shared_retry_passes) * count_passes(access).actual;
+    // Where many lanes of one warp meet, so do those of all warps, and they succeed one at a time.
+    const double crowding = std::min(trips * trips / 64.0, 1.0);
+    const int passes =
+        static_cast<int>(std::max(kH100.shared_retry_passes * count_passes(access).actual,
+                                  crowding * kH100.shared_retry_latency));
     work[Count::kInstructions] += 4 * trips;
     work[Count::kSharedAtomicPasses] += passes * trips;
     work[Count::kExtraSharedAtomicPasses] += passes * (trips - 1);
@@ -68,13 +72,17 @@ void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse
   auto end = sorted.begin();
   for (const int lane : trace::Lanes{access.mask}) *end++ = access.addresses[lane];
   if (!std::is_sorted(sorted.begin(), end)) std::sort(sorted.begin(), end);
-  std::uint32_t alike = 0;
+  std::uint32_t alike = 0, in_sector = 0;
   for (auto at = sorted.begin(); at != end; ++at) {
     if (at == sorted.begin() || lines.back().line != *at / kLineBytes)
       lines.push_back({*at / kLineBytes});
     lines.back().sectors |= 1U << *at % kLineBytes / kSectorBytes;
     alike = at != sorted.begin() && *at == at[-1] ? alike + 1 : 1;
-    if (counts_turns) lines.back().turns = std::max(lines.back().turns, alike);
+    if (!counts_turns) continue;
+    if (at == sorted.begin() || *at / kSectorBytes != at[-1] / kSectorBytes) in_sector = 0;
+    lines.back().turns += alike > in_sector ? 1 : 0;
+    in_sector = std::max(in_sector, alike);
+    lines.back().most_alike = std::max(lines.back().most_alike, alike);
   }
 }
 

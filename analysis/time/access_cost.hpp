@@ -16,8 +16,8 @@ struct LineUse {
   std::uint64_t line = 0;
   /// A bit for each sector.
   std::uint32_t sectors = 0;
-  /// For an atomic, the most lanes at one address.
-  std::uint32_t turns = 0;
+  /// For an atomic: the most lanes at one address, and the sum of that over the line's sectors.
+  std::uint32_t most_alike = 0, turns = 0;
 };
 
 /// Appends the lines of a global access.

@@ -13,6 +13,9 @@ constexpr std::size_t kLongestTape = 1 << 15;
 /// Of a basic block that a warp first comes to after its tape is full.
 constexpr std::uint8_t kLateVisits = 32;
 
+/// Neighbouring lines whose atomics take turns with each other, as measured.
+constexpr std::uint64_t kLinesPerSlice = 4;
+
 bool is_on_tape(trace::SiteKind kind) {
   using enum trace::SiteKind;
   return kind == kBarrierRelease || kind == kClusterWait || kind == kFence || kind == kCopyCommit ||
@@ -116,7 +119,9 @@ void BlockMeter::join_queue(const trace::BlockLog& log, const trace::WarpEvent& 
   lines_.clear();
   find_lines(warp_access(*trace_, log, event, trace::Space::kGlobal), true, lines_);
   for (const LineUse& use : lines_) {
-    queue.push_back({use.line, is_combined ? 1 : use.turns, site, warps[event.warp].loop != 0});
+    const bool adds_reals = trace_->site(event).scalar == trace::Scalar::kFloat;
+    queue.push_back({use.line / kLinesPerSlice, is_combined ? 1 : use.turns,
+                     adds_reals ? use.most_alike : 0, site, warps[event.warp].loop != 0});
   }
 }
 

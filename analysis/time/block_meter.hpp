@@ -22,10 +22,10 @@ struct ArrayTally {
   std::uint64_t read = 0;
 };
 
-/// An atomic's turns at one line of global memory.
+/// An atomic's turns at one slice of L2.
 struct QueueEntry {
-  std::uint64_t line = 0;
-  std::uint32_t turns = 0, site = 0;
+  std::uint64_t slice = 0;
+  std::uint32_t turns = 0, real_turns = 0, site = 0;
   bool retries = false;
 };
 

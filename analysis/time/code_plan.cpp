@@ -37,6 +37,7 @@ class FunctionPlanner {
       if (!module_.is_debug) planned.adjacent = adjacent[at];
     }
     if (!module_.is_debug) fold();
+    share_control_of_unrolled();
     plan_.registers += function_.registers.size();
     add_sites(sites);
   }
@@ -70,6 +71,8 @@ class FunctionPlanner {
     if (instruction.space == ptx::StateSpace::kLocal) {
       planned.local_passes =
           std::max(1U, ptx::size_of(instruction.types[0]) * instruction.vector_size / 4);
+      // Lanes at different elements are in different lines. No log says whether they are.
+      if (has_register && varying[address->elements[0].index]) planned.local_passes *= 3;
     }
     if ((instruction.opcode == kAtom || instruction.opcode == kRed) &&
         !ptx::is_float(instruction.types[0]) && !instruction.has("cas") &&
@@ -102,23 +105,57 @@ class FunctionPlanner {
     }
   }
 
-  bool is_unrolled(ptx::Index block) const {
-    constexpr ptx::Index kLongestUnrolled = 64;
-    const auto [first, end, successors, rejoin] = flow_.blocks[block];
-    if (module_.is_debug || first == 0 || end - first > kLongestUnrolled ||
-        std::ranges::count(successors, block) == 0) {
-      return false;
+  /// The instruction of the block that sets the register, if there is one.
+  std::optional<ptx::Index> maker_in(const ptx::BasicBlock& block, ptx::Index id) const {
+    for (ptx::Index at = block.end; at-- > block.first;) {
+      if (uses_[at].writes.contains(id)) return at;
     }
-    const std::size_t from = code(first - 1).text.end;
+    return {};
+  }
+
+  /// `ptxas` unrolls a short loop whose counter goes by a constant. Gives that loop's step, test
+  /// and branch; nothing for any other block.
+  std::vector<ptx::Index> control_of_unrolled(ptx::Index number) const {
+    constexpr ptx::Index kLongestUnrolled = 80;
+    const ptx::BasicBlock& block = flow_.blocks[number];
+    const auto& guard = code(block.end - 1).guard;
+    if (module_.is_debug || block.first == 0 || block.end - block.first > kLongestUnrolled ||
+        !guard || std::ranges::count(block.successors, number) == 0)
+      return {};
+    const std::size_t from = code(block.first - 1).text.end;
     const std::string_view text = trace_.modules[module_id_].ptx;
-    return text.substr(from, code(first).text.begin - from).find("nounroll") ==
-           std::string_view::npos;
+    const std::optional<ptx::Index> test = maker_in(block, guard->index);
+    if (!test || text.substr(from, code(block.first).text.begin - from).find("nounroll") !=
+                     std::string_view::npos)
+      return {};
+    for (ptx::Index at = block.first; at < block.end; ++at) {
+      if (planned(at).cost.branches) return {};
+    }
+    for (const ptx::Index counter : uses_[*test].reads) {
+      const std::optional<ptx::Index> step = maker_in(block, counter);
+      if (step && code(*step).opcode == ptx::Opcode::kAdd &&
+          uses_[*step].reads == std::set{counter} &&
+          code(*step).operands.back().kind == ptx::OperandKind::kInteger) {
+        return {*step, *test, block.end - 1};
+      }
+    }
+    return {};
+  }
+
+  void share_control_of_unrolled() {
+    for (ptx::Index block = 0; block < flow_.blocks.size(); ++block) {
+      for (const ptx::Index at : control_of_unrolled(block)) {
+        InstructionCost& cost = planned(at).cost;
+        for (float* part : {&cost.instructions, &cost.floats, &cost.integers})
+          *part /= kUnrolledTrips;
+      }
+    }
   }
 
   PlannedSite step_at(ptx::Index at) const {
     const ptx::Index block = flow_.block_of[at];
     PlannedSite step{first_ + flow_.blocks[block].first, first_ + flow_.blocks[block].end};
-    step.is_unrolled = is_unrolled(block);
+    step.is_unrolled = !control_of_unrolled(block).empty();
     for (ptx::Index each = flow_.blocks[block].first; each < flow_.blocks[block].end; ++each) {
       step.instructions += planned(each).cost.instructions;
       step.delays |= code(each).opcode == ptx::Opcode::kNanosleep;

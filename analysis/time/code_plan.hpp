@@ -10,6 +10,8 @@
 
 namespace warpwatch::analysis {
 
+inline constexpr int kUnrolledTrips = 4;
+
 struct PlannedInstruction {
   InstructionCost cost;
   Line line = 0;

@@ -13,7 +13,7 @@ struct Figures {
   double shared_latency, l1_latency, l2_latency, dram_latency, branch_latency, barrier_latency;
   double l1_lines_per_cycle;
   /// For each try of an atomic that shared memory has no instruction for.
-  double shared_retry_passes;
+  double shared_retry_passes, shared_retry_latency;
 
   // These turn counts into a time.
   /// What an empty kernel takes, and an empty block.
@@ -29,7 +29,9 @@ struct Figures {
   /// Data up to the first size stays in L2, and none of it does from the second on.
   double l2_kept_bytes, l2_lost_bytes;
   double dram_bytes;
-  double atomic_turn_cycles;
+  /// What a store of part of a sector costs there, beyond that sector.
+  double partial_write_bytes;
+  double atomic_turn_cycles, real_turn_cycles;
   /// Times are joined as `(a^p + b^p)^(1/p)`: 1 adds them, and a large `p` takes the longer.
   double limit_overlap, latency_overlap;
   /// The share of its own work by which a block's waits grow.

@@ -30,7 +30,12 @@ InstructionCost repeated(InstructionCost cost, float times) {
 
 InstructionCost double_cost(const Instruction& instruction) {
   if (is_among(instruction, {kDiv, kSqrt, kRcp, kRsqrt}) && !instruction.has("ftz")) {
-    return {.instructions = 16, .integers = 8, .doubles = 16, .special = 8, .latency = 110};
+    return {.instructions = 16,
+            .integers = 8,
+            .doubles = 16,
+            .special = 8,
+            .latency = 130,
+            .branches = true};
   }
   return {.doubles = 2, .latency = 8};
 }
@@ -42,7 +47,12 @@ InstructionCost float_cost(const Instruction& instruction) {
   }
   // An exact result is an estimate, refined, and a check for the cases that need a slower way.
   if (!instruction.has("approx") && !instruction.has("full")) {
-    return {.instructions = 10, .floats = 5, .integers = 3, .special = 12, .latency = 60};
+    return {.instructions = 10,
+            .floats = 5,
+            .integers = 3,
+            .special = 12,
+            .latency = 75,
+            .branches = true};
   }
   if (is_among(instruction, {kSin, kCos, kDiv})) {
     return {.instructions = 2, .floats = 1, .special = 8, .latency = 23};

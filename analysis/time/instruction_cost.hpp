@@ -14,6 +14,8 @@ struct InstructionCost {
   std::uint32_t latency = 4;
   /// For each lane.
   std::uint32_t flops = 0;
+  /// It has a branch to a slower way, which no other instruction passes.
+  bool branches = false;
 };
 
 inline constexpr InstructionCost kFree{.instructions = 0, .latency = 0};

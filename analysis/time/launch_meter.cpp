@@ -91,8 +91,9 @@ double LaunchMeter::add(BlockMeter& meter, bool is_whole) {
   }
   if (!meter.queue.empty()) queues_.resize(1 << kQueueBits);
   for (const QueueEntry& entry : meter.queue) {
-    Queue& queue = queues_[scatter(entry.line) >> (64 - kQueueBits)];
+    Queue& queue = queues_[scatter(entry.slice) >> (64 - kQueueBits)];
     (entry.retries ? queue.retries : queue.turns) += entry.turns;
+    if (!entry.retries) queue.real_turns += entry.real_turns;
     queue.site = std::max(queue.site, entry.site);
   }
   for (const auto& [site, sample] : meter.samples) {
@@ -184,9 +185,12 @@ std::vector<trace::Counted> LaunchMeter::counts() const {
   add_path(lines, scale);
   if (!queues_.empty()) {
     const Queue& busiest = std::ranges::max(queues_, {}, [](const Queue& queue) {
-      return queue.turns * kH100.atomic_turn_cycles + queue.retries * kH100.l2_latency;
+      return std::max(queue.turns * kH100.atomic_turn_cycles,
+                      queue.real_turns * kH100.real_turn_cycles) +
+             queue.retries * kH100.l2_latency;
     });
     lines[line_of(busiest.site)][Count::kAtomicQueue] = busiest.turns;
+    lines[line_of(busiest.site)][Count::kRealQueue] = busiest.real_turns;
     lines[line_of(busiest.site)][Count::kRetryQueue] = busiest.retries;
   }
 

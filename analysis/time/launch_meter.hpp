@@ -22,7 +22,7 @@ class LaunchMeter {
 
  private:
   struct Queue {
-    double turns = 0, retries = 0;
+    double turns = 0, real_turns = 0, retries = 0;
     std::uint32_t site = 0;
   };
 

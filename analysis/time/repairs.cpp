@@ -77,7 +77,7 @@ LaunchWork repaired(LaunchWork launch, const trace::Finding& cost, const Work& o
   } else if (cost.kind == kDivergence) {
     fill_lanes(work, own, cost.cause == Cause::kTwoPaths);
   } else if (cost.kind == kAtomicContention) {
-    scale_counts(work, {Count::kAtomicQueue, Count::kRetryQueue}, 0);
+    scale_counts(work, {Count::kAtomicQueue, Count::kRealQueue, Count::kRetryQueue}, 0);
     spare_passes(launch, Count::kSharedAtomicPasses, work[Count::kExtraSharedAtomicPasses]);
   } else if (cost.kind == kSpill) {
     spare_passes(launch, Count::kSpillPasses, work[Count::kSpillPasses]);

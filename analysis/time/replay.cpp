@@ -18,7 +18,6 @@ constexpr int kTripBits = 20;
 constexpr Moment kTrip = 1;
 constexpr Moment after(double cycles) { return static_cast<Moment>(cycles) << kTripBits; }
 
-constexpr int kUnrolledTrips = 4;
 /// About as many as `ptxas` spends registers on.
 constexpr std::size_t kLoadsInFlight = 24;
 
@@ -164,6 +163,9 @@ class Replay {
       const PlannedInstruction& code = plan_.instructions[warp.next];
       const Moment done = start(warp, warp.next) + after(code.cost.latency);
       for (const std::uint32_t id : code.writes) warp.ready[id] = done;
+      if (!code.cost.branches) continue;
+      stand(warp, warp.next, done);
+      settle(warp);
     }
   }
 

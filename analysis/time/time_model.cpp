@@ -86,7 +86,8 @@ double load_on(Limit limit, const Work& work, const Figures& gpu) {
     case Limit::kDram:
       return bytes_through_l2(work);
     case Limit::kAtomics:
-      return work[Count::kAtomicQueue] * gpu.atomic_turn_cycles +
+      return std::max(work[Count::kAtomicQueue] * gpu.atomic_turn_cycles,
+                      work[Count::kRealQueue] * gpu.real_turn_cycles) +
              work[Count::kRetryQueue] * gpu.l2_latency;
     case Limit::kLatency:
     case Limit::kBarriers:
@@ -111,13 +112,21 @@ Timing time_of(const Work& work, LaunchShape shape, const Figures& gpu) {
   const double sm_busy =
       overlapped({computing, timing[store], timing[kConstantMemory], port}, gpu.limit_overlap);
 
-  const double footprint = std::min(work[Count::kArrayBytes], 2 * bytes_through_l2(work));
+  // L2 keeps whole lines, and DRAM moves at least two sectors at a time.
+  const double footprint =
+      std::min(work[Count::kArrayBytes], kLineBytes * work[Count::kL2Requests]);
   const double in_dram = share_in_dram(footprint, gpu);
+  const double sector_bytes =
+      std::max<double>(kSectorBytes, 2 * kSectorBytes * work[Count::kL2Requests] * kSectorBytes /
+                                         std::max(bytes_through_l2(work), 1.0));
   // What is read and then written crosses twice.
-  const double reads = std::min(footprint, kSectorBytes * work[Count::kL2Reads]);
-  const double writes =
-      std::min(footprint, kSectorBytes * (work[Count::kL2Writes] + work[Count::kL2Atomics]));
-  timing.dram_bytes = in_dram * (reads + writes);
+  const double reads = std::min(footprint, sector_bytes * work[Count::kL2Reads]);
+  const double stored = sector_bytes * (work[Count::kL2Writes] + work[Count::kL2Atomics]);
+  const double writes = std::min(footprint, stored);
+  // Parts of a sector that are not joined in L2 make DRAM read it before it can be written.
+  const double partial =
+      work[Count::kExtraL2Writes] * gpu.partial_write_bytes * writes / std::max(stored, 1.0);
+  timing.dram_bytes = in_dram * (reads + writes + partial);
   timing[kL2] = std::max(port, load_on(kL2, work, gpu));
   timing[kDram] = timing.dram_bytes / gpu.dram_bytes;
   timing[kAtomics] = load_on(kAtomics, work, gpu);
@@ -126,7 +135,7 @@ Timing time_of(const Work& work, LaunchShape shape, const Figures& gpu) {
                                   std::max(timing[kL2], timing[kDram]), timing[kAtomics]},
                                  gpu.limit_overlap);
 
-  const double missed = in_dram * reads / std::max(kSectorBytes * work[Count::kL2Reads], 1.0);
+  const double missed = in_dram * reads / std::max(sector_bytes * work[Count::kL2Reads], 1.0);
   const double paths = work[Count::kPathCycles] +
                        work[Count::kPathTrips] * missed * (gpu.dram_latency - gpu.l2_latency);
   const double path = std::max(shape.waves() * (paths / shape.blocks + gpu.block_latency),

@@ -169,9 +169,14 @@ class FixSearch {
     for (const trace::Finding& finding : run.analysis.findings) {
       if (!finding.is_error()) continue;
       for (const Patch& edit : analysis::propose_fixes(program_, run.trace, finding)) {
-        std::optional<player::Run> after = try_out(joined(edits_) + edit);
+        // It takes the place of earlier edits of the same text.
+        std::vector<Patch> edits = edits_;
+        std::erase_if(
+            edits, [&](const Patch& earlier) { return source::overlaps_itself(earlier + edit); });
+        edits.push_back(edit);
+        std::optional<player::Run> after = try_out(joined(edits));
         if (!after || !is_better(*after, run, finding)) continue;
-        edits_.push_back(edit);
+        edits_ = std::move(edits);
         return after;
       }
     }

@@ -98,6 +98,7 @@ TEST(SignalOrder, AreOrderedByValueWhateverTheOrderOfBlocksAndClocks) {
     build.block(block).wait(block == 1 ? 0 : 1000).store(3, partial, always(block)).fence(4);
     build.atomic(5, AtomicOp::kAdd, tickets, own, always(1));
   }
+  build.fence(6);
   for (const int block : {0, 2}) build.load(7, partial, always(block));
   EXPECT_THAT(analyse(build.finish()).findings, IsEmpty());
 }

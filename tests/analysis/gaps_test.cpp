@@ -53,22 +53,20 @@ TEST(InstructionTable, TellsFormsOfOneNameApart) {
   EXPECT_EQ(ptx::meaning_of("fence.proxy.async").event, std::nullopt);
 }
 
-class Fallback : public ::testing::TestWithParam<std::string> {};
+class OnTheEmulator : public ::testing::TestWithParam<std::string> {};
 
-TEST_P(Fallback, IsAGapOnlyWhereTheDeviceWouldRunOtherCode) {
-  testing::expect_as_marked(emulate_gap(GetParam(), {.architecture = "75"}));
-}
+TEST_P(OnTheEmulator, GivesTheMarksOfAGpu) { testing::expect_as_marked(emulate_gap(GetParam())); }
 
-INSTANTIATE_TEST_SUITE_P(, Fallback,
+INSTANTIATE_TEST_SUITE_P(, OnTheEmulator,
                          ::testing::Values("pipeline-no-wait", "pipeline-no-barrier",
-                                           "ok-group-memcpy-async", "ok-cuda-barrier",
-                                           "barrier-only-for-old-gpus", "ok-same-on-every-gpu"),
+                                           "barrier-only-for-old-gpus", "graph-with-race",
+                                           "ok-captured-graph", "texture-of-own-output",
+                                           "ok-texture-and-surface"),
                          [](const auto& test) { return testing::as_test_name(test.param); });
 
-TEST(Fallbacks, AreFoundAsWrittenAndFromTheCache) {
-  for (int run = 0; run < 2; ++run) {
-    testing::expect_as_marked(emulate_gap("pipeline-no-wait", {.as_written = true}));
-  }
+TEST(Architecture, ThatIsAskedForIsTheOneThatRuns) {
+  EXPECT_FALSE(analysis::analyse(emulate_gap("barrier-only-for-old-gpus", {.architecture = "75"}))
+                   .has_error());
 }
 
 TEST(NewerInstructions, OfWarpGroupsAreBuiltAndThenRefusedByTheEmulatorByName) {

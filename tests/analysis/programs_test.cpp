@@ -78,18 +78,17 @@ TEST_P(MarkedProgram, GivesItsMarksAndNoOtherErrorInAnyOrderOfWarps) {
 
 INSTANTIATE_TEST_SUITE_P(
     , MarkedProgram,
-    ::testing::Values("cases/barrier-across-blocks", "cases/barrier-in-branch",
-                      "cases/early-return-before-load", "cases/hang-lock-never-released",
-                      "cases/missing-barrier-mirror", "cases/ok-early-return",
-                      "cases/ok-padded-tile-broadcast", "cases/read-before-async-copy-ends",
-                      "cases/reduce-non-power-of-two", "cases/shuffle-mask-omits-callers",
-                      "cases/streams-pageable-memory", "cases/too-many-threads",
-                      "cases/transpose-column-access", "findings/bad-addresses",
-                      "findings/broken-hand-offs", "findings/broken-within-blocks",
-                      "findings/locks", "findings/ok-hand-offs", "findings/ok-libraries",
-                      "findings/ok-within-blocks", "findings/optimised-away", "findings/own-arrays",
-                      "findings/spin-loops", "findings/streams", "newer/broken-pipelines",
-                      "newer/endless-phase", "newer/ok-pipelines"),
+    ::testing::Values(
+        "cases/barrier-across-blocks", "cases/barrier-in-branch", "cases/early-return-before-load",
+        "cases/hang-lock-never-released", "cases/missing-barrier-mirror", "cases/ok-early-return",
+        "cases/ok-padded-tile-broadcast", "cases/read-before-async-copy-ends",
+        "cases/reduce-non-power-of-two", "cases/shuffle-mask-omits-callers",
+        "cases/streams-pageable-memory", "cases/too-many-threads", "cases/transpose-column-access",
+        "contracts/children", "findings/bad-addresses", "findings/broken-hand-offs",
+        "findings/broken-within-blocks", "findings/locks", "findings/ok-hand-offs",
+        "findings/ok-libraries", "findings/ok-within-blocks", "findings/optimised-away",
+        "findings/own-arrays", "findings/spin-loops", "findings/streams", "newer/broken-pipelines",
+        "newer/endless-phase", "newer/ok-pipelines"),
     [](const auto& test) { return test_name(test.param); });
 
 struct Repair {

@@ -1,6 +1,6 @@
 warpwatch_tests(app_tests SOURCES command_line_test.cpp lessons_test.cpp LIBRARIES warpwatch_app)
 warpwatch_tests(command_tests
-  SOURCES accidents_test.cpp libraries_test.cpp many_files_test.cpp profile_test.cpp projects_test.cpp
+  SOURCES accidents_test.cpp fix_test.cpp libraries_test.cpp many_files_test.cpp profile_test.cpp projects_test.cpp
           reference_scenes_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json warpwatch_app)
 target_compile_definitions(command_tests PRIVATE WARPWATCH_TESTED_DEVICE="emulator")

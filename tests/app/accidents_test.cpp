@@ -38,14 +38,14 @@ class Accident : public ::testing::Test {
 
 TEST_F(Accident, AFailureTakesThePlaceOfTheLastReport) {
   folder_.write("bad.cu", "int main() { return oops; }\n");
-  folder_.write("graph.cu", "int main() { cudaGraph_t g; cudaGraphCreate(&g, 0); }\n");
+  folder_.write("ipc.cu", "int main() { cudaIpcCloseMemHandle(nullptr); }\n");
   const std::pair<std::string, std::string> failures[] = {
       {"$W run bad.cu", "compile"},
       {"$W audit missing.cu", "file"},
       {"$W report bad.cu", "file"},
       {"$W run barrier --device tpu", "usage"},
       {"$W run barrier --off 3", "usage"},
-      {"$W run graph.cu --device emulator", "unsupported"},
+      {"$W run ipc.cu --device emulator", "unsupported"},
       {"WARPWATCH_NVCC=/nowhere $W run bad.cu", "system"}};
   for (const auto& [command, kind] : failures) {
     ASSERT_EQ(shell("$W run barrier --json r.json").exit_code, 0);

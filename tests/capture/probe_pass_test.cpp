@@ -29,7 +29,7 @@ TEST_P(ProbedProgram, AssemblesAndTakesOneMoreParameter) {
   for (const ProbeOptions& options :
        {ProbeOptions{.named_blocks = {1, 5}}, ProbeOptions{.probes = trace::Probes::kBlocks}}) {
     const ProbedPtx probed = probe(compiled, options);
-    EXPECT_EQ(assemble(compiled, probed.text, 75).kernels.size(), compiled.layout.kernels.size());
+    EXPECT_EQ(assemble(compiled, probed.text, 90).kernels.size(), compiled.layout.kernels.size());
 
     const ptx::Module module = ptx::parse(probed.text);
     for (std::size_t at = 0; at < module.functions.size(); ++at) {

@@ -95,10 +95,11 @@ TEST(Emulator, ARunThatIsStoppedKeepsItsTraceSoFar) {
 }
 
 TEST(Emulator, RefusesWhatItLacksByNameAndLine) {
-  EXPECT_THAT([] { play("texture"); },
-              ::testing::ThrowsMessage<Error>(HasSubstr("scenes.cu:17: cannot emulate 'tex.1d")));
-  EXPECT_THAT([] { play("graph"); }, ::testing::ThrowsMessage<Error>(::testing::ContainsRegex(
-                                         "scenes.cu:[0-9]+: cannot emulate 'cudaGraphCreate'")));
+  EXPECT_THAT([] { play("pair"); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("scenes.cu:17: cannot emulate 'atom.")));
+  EXPECT_THAT([] { play("ipc"); },
+              ::testing::ThrowsMessage<Error>(::testing::ContainsRegex(
+                  "scenes.cu:[0-9]+: cannot emulate 'cudaIpcCloseMemHandle'")));
 }
 
 TEST(Emulator, ChecksALongBlockBeyondWhatItKeeps) {

@@ -1,10 +1,12 @@
 // The programs of tests/programs/referee must print what they printed on an H100.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <sstream>
 
+#include "analysis/analysis.hpp"
 #include "tests/emulator/emulate.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/invariants.hpp"
@@ -82,10 +84,26 @@ TEST(Referee, Textures) { referee("textures"); }
 TEST(Referee, Graphs) { referee("graphs"); }
 TEST(Referee, DeviceLaunches) { referee("device-launches"); }
 
+TEST(Referee, BankPassesOfMatrices) {
+  constexpr int kRepeats = 64;
+  const trace::Trace trace = emulate("tests/programs/referee/matrix-passes.cu");
+  const analysis::Analysis analysis = analysis::analyse(trace);
+  std::string passes;
+  for (const trace::Launch& launch : trace.launches) {
+    const trace::Kernel& kernel = trace.kernels[launch.kernel];
+    const auto line = std::ranges::find(analysis.lines, kernel.line, &trace::LineCounters::line);
+    ASSERT_NE(line, analysis.lines.end()) << kernel.name;
+    passes += kernel.name + " " + std::to_string(line->shared_passes / kRepeats) + "\n";
+  }
+  expect_as_on_h100({.standard_output = passes}, "matrix-passes");
+}
+
 TEST(Referee, RuntimeCallsAndAStickyError) {
-  referee("runtime");
+  // As plain nvcc builds it, which the program prints.
+  referee("runtime", {.architecture = "75"});
   const trace::Outcome outcome =
-      emulate("tests/programs/referee/runtime.cu", {.arguments = {"a"}}).outcome;
+      emulate("tests/programs/referee/runtime.cu", {.arguments = {"a"}, .architecture = "75"})
+          .outcome;
   expect_as_on_h100(outcome, "runtime-after-assert");
   EXPECT_THAT(outcome.standard_error,
               ::testing::HasSubstr("void fault(char, int *): block: [0,0,0], thread: [0,0,0] "

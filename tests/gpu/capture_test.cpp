@@ -8,6 +8,7 @@
 #include "analysis/analysis.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
+#include "base/files.hpp"
 #include "capture/build/toolkit.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/process/child.hpp"
@@ -218,10 +219,27 @@ TEST_F(Gpu, PlacesARaceInTheHeadersThatMakeIt) {
               ElementsAre("reverse.cuh:9", "../include/tile.cuh:5"));
 }
 
-TEST_F(Gpu, RefusesAGraphByNameAndLine) {
-  EXPECT_THAT([] { run("tests/programs/capture/endings.cu", {.arguments = {"graph"}}); },
-              ::testing::ThrowsMessage<Error>(::testing::AllOf(
-                  HasSubstr("endings.cu:31"), HasSubstr("cudaStreamBeginCapture"))));
+TEST_F(Gpu, FollowsGraphsAndTexturesAndLeavesTheirResults) {
+  for (const std::string name : {"graphs", "textures"}) {
+    const Trace trace = run("tests/programs/referee/" + name + ".cu");
+    EXPECT_EQ(trace.outcome.standard_output,
+              read_file(testing::checkout_path("tests/data/referee-h100/" + name + ".txt")));
+    const analysis::Analysis analysis = analysis::analyse(trace);
+    EXPECT_GT(analysis.coverage.blocks_checked, 20U) << name;
+    for (const trace::Finding& finding : analysis.findings) {
+      EXPECT_TRUE(!finding.is_error() || finding.kind == trace::FindingKind::kRuntimeError ||
+                  finding.kind == trace::FindingKind::kLaunchError)
+          << name;
+    }
+  }
+}
+
+TEST_F(Gpu, RunsChildGridsWithANamedGap) {
+  const Trace trace = run("tests/programs/referee/device-launches.cu");
+  EXPECT_EQ(trace.outcome.standard_output,
+            read_file(testing::checkout_path("tests/data/referee-h100/device-launches.txt")));
+  EXPECT_THAT(analysis::analyse(trace).coverage.gaps,
+              ::testing::Contains(::testing::Field(&trace::Gap::name, HasSubstr("cuda"))));
 }
 
 TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {

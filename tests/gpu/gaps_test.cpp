@@ -1,11 +1,8 @@
-// Programs that use what the probes and hooks do not follow. These need a GPU of sm_90.
+// Programs at and beyond the edge of what the probes and hooks follow. These need a GPU of sm_90.
 #include <gmock/gmock.h>
-
-#include <regex>
 
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
-#include "base/files.hpp"
 #include "capture/build/toolkit.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/process/child.hpp"
@@ -34,14 +31,9 @@ class GapOnGpu : public ::testing::TestWithParam<std::string> {
 
 TEST_P(GapOnGpu, IsNeitherFalselyAccusedNorCleared) {
   const std::string& name = GetParam();
-  const bool is_of_fallback = std::regex_search(read_file(testing::gap_program(name)),
-                                                std::regex("gap: (fallback|other-source)"));
-  const bool has_graph = name.find("graph") != std::string::npos;
   const trace::Trace trace =
       app::obtain_trace(player::open_input(disk(), testing::gap_program(name)),
-                        {.device = player::DeviceChoice::kGpu,
-                         .probes = has_graph ? trace::Probes::kOff : trace::Probes::kAll,
-                         .architecture = is_of_fallback ? "75" : ""});
+                        {.device = player::DeviceChoice::kGpu});
   testing::expect_as_marked(trace);
   if (!name.starts_with("ok-")) return;
   EXPECT_THAT(trace.outcome.standard_output, ::testing::StartsWith("got "));

@@ -118,6 +118,7 @@ TEST(Variables, OfABlockWithNoLogNeedNoneButItsOtherViewsGetOne) {
   session.go_to("t");
   EXPECT_THAT(session.caption(), HasSubstr("t = 39493. Each thread has its own."));
   session.settle(viz::ShowView{"thread/accesses"});
+  session.settle(viz::Transport::kEnd);
   EXPECT_THAT(session.texts(), HasSubstr("in[39493]"));
 }
 
@@ -158,7 +159,7 @@ TEST(Matrices, ShowTilesSlidingAndAStencilsHalo) {
             "The block copies A[0..15][16..31] and B[16..31][0..15] into shared memory.");
   product.expect_legible();
   product.settle(viz::SetRowWidth{"A", 24});
-  EXPECT_THAT(product.texts(), AllOf(HasSubstr("\nA\n96 × 24\n"), HasSubstr("\nB\n48 × 48\n")));
+  EXPECT_THAT(product.texts(), AllOf(HasSubstr(" of 96 × 24\n"), HasSubstr("\nB\n48 × 48\n")));
   product.settle(viz::ShowView{"memory/values"});
   product.expect_legible();
 

@@ -84,6 +84,7 @@ int attribute(cudaDeviceAttr which) {
     case cudaDevAttrConcurrentManagedAccess:
     case cudaDevAttrComputePreemptionSupported:
     case cudaDevAttrCanUseHostPointerForRegisteredMem:
+    case cudaDevAttrClusterLaunch:
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrHostRegisterSupported:
     case cudaDevAttrMemoryPoolsSupported:
@@ -161,7 +162,7 @@ cudaDeviceProp properties(int device) {
   p.canMapHostMemory = p.concurrentKernels = p.unifiedAddressing = p.streamPrioritiesSupported = 1;
   p.globalL1CacheSupported = p.localL1CacheSupported = p.computePreemptionSupported = 1;
   p.managedMemory = p.concurrentManagedAccess = p.canUseHostPointerForRegisteredMem = 1;
-  p.cooperativeLaunch = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
+  p.clusterLaunch = p.cooperativeLaunch = p.hostRegisterSupported = p.memoryPoolsSupported = 1;
   return p;
 }
 

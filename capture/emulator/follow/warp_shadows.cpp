@@ -213,8 +213,8 @@ void WarpShadows::access(const Watch& watch, int lane) {
     const std::uint64_t address = addresses_[lane] + nth * bytes;
     const Slot slot = slots[nth];
     if (is_in_window(address, kLocalWindow)) {
-      if (loads) of(slot)[lane] = read_stack(address - kLocalWindow, bytes, lane);
-      if (!loads) write_stack(address - kLocalWindow, bytes, lane, at(slot, lane));
+      if (loads) of(slot)[lane] = read_stack(stack_offset(address), bytes, lane);
+      if (!loads) write_stack(stack_offset(address), bytes, lane, at(slot, lane));
     } else if (is_in_window(address, kArgumentWindow)) {
       if (loads) of(slot)[lane] = {};
     } else {

@@ -28,6 +28,5 @@ int main(int argc, char** argv) {
     cudaMalloc(&values, 64 * sizeof(int));
     add<<<1, 64>>>(values, 0);
   }
-  if (ending == "graph") cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
   return cudaDeviceSynchronize() != cudaSuccess;
 }

@@ -14,7 +14,7 @@ __global__ void count_for_ever(volatile int* cell) { for (unsigned n = 0;; n++) 
 __global__ void wait_for_each_other() {
   if (T < 32) asm volatile("bar.sync 1, 64;"); else asm volatile("bar.sync 2, 64;");
 }
-__global__ void sample(float* out, cudaTextureObject_t texture) { *out = tex1Dfetch<float>(texture, 0); }
+__global__ void add_pair(float2* sums) { atomicAdd(sums, make_float2(1, 2)); }
 __global__ void linger(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) __nanosleep(1000);
 }
@@ -79,8 +79,8 @@ int main(int, char** argv) {
   }
   if (scene == "endless") count_for_ever<<<2, 32>>>(device);
   if (scene == "deadlock") wait_for_each_other<<<1, 64>>>();
-  if (scene == "texture") sample<<<1, 1>>>((float*)device, 0);
-  if (cudaGraph_t graph; scene == "graph") cudaGraphCreate(&graph, 0);
+  if (scene == "pair") add_pair<<<1, 1>>>((float2*)device);
+  if (scene == "ipc") cudaIpcCloseMemHandle(nullptr);
   if (scene == "long") long_sum<<<1, 64>>>(device);
   if (scene == "large") one_block_overruns<<<30000, 256>>>(device);
   if (scene == "waves") linger<<<300, 1024>>>(5000);

@@ -6,11 +6,11 @@ constexpr int N = 64;
 __global__ void mirror(const int *in, int *out) {
     __shared__ int stage[N];
     int t = threadIdx.x;
-    stage[t] = in[t];
+    stage[t] = in[t];  // expect: shared-race
 #if __CUDA_ARCH__ < 800
-    __syncthreads();  // gap: other-source
+    __syncthreads();
 #endif
-    out[t] = stage[N - 1 - t];
+    out[t] = stage[N - 1 - t];  // expect: shared-race
 }
 
 int main() {

@@ -1,7 +1,7 @@
 // Two kernel nodes of a graph, with no edge between them, update the same cells.
 #include "check.cuh"
 
-__global__ void twice(int *cells) { cells[threadIdx.x] *= 2; }
+__global__ void twice(int *cells) { cells[threadIdx.x] *= 2; }  // expect: global-race
 
 int main() {
     int *cells = counting<int>(32);
@@ -13,6 +13,6 @@ int main() {
     for (cudaGraphNode_t &node : nodes) cudaGraphAddKernelNode(&node, graph, nullptr, 0, &kernel);
     cudaGraphExec_t runnable;
     cudaGraphInstantiate(&runnable, graph);
-    cudaGraphLaunch(runnable, nullptr);  // gap: unfollowed-call
+    cudaGraphLaunch(runnable, nullptr);
     show(cells + 1, 4);
 }

@@ -11,10 +11,10 @@ int main() {
     copy.dstPtr = make_cudaPitchedPtr(first, row, row, 1);
     copy.extent = make_cudaExtent(row, 1, 1);
     copy.kind = cudaMemcpyDeviceToDevice;
-    cudaMemcpy3D(&copy);  // gap: unfollowed-call
+    cudaMemcpy3D(&copy);
     twice<<<1, 32>>>(first);
     int *second = fresh<int>(32);
-    cudaMemcpyPeer(second, 0, first, 0, row);  // gap: unfollowed-call
+    cudaMemcpyPeer(second, 0, first, 0, row);
     twice<<<1, 32>>>(second);
     show(second + 5, 20);
 }

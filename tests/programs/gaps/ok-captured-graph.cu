@@ -7,12 +7,12 @@ int main() {
     int *cells = counting<int>(32);
     cudaStream_t stream;
     cudaStreamCreate(&stream);
-    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);  // gap: unfollowed-call
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
     for (int i = 0; i < 2; i++) twice<<<1, 32, 0, stream>>>(cells);
     cudaGraph_t graph;
     cudaStreamEndCapture(stream, &graph);
     cudaGraphExec_t runnable;
     cudaGraphInstantiate(&runnable, graph);
-    cudaGraphLaunch(runnable, stream);  // gap: unfollowed-call
+    cudaGraphLaunch(runnable, stream);
     show(cells + 1, 4);
 }

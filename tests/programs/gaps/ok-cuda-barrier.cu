@@ -10,10 +10,10 @@ __global__ void mirror(const int *in, int *out) {
     int t = threadIdx.x;
 #pragma nv_diag_suppress static_var_with_dynamic_init
     __shared__ cuda::barrier<cuda::thread_scope_block> arrived;
-    if (t == 0) init(&arrived, N);  // gap: fallback
+    if (t == 0) init(&arrived, N);
     __syncthreads();
-    cuda::memcpy_async(&stage[t], &in[t], sizeof(int), arrived);  // gap: fallback
-    arrived.arrive_and_wait();  // gap: fallback
+    cuda::memcpy_async(&stage[t], &in[t], sizeof(int), arrived);
+    arrived.arrive_and_wait();
     out[t] = stage[N - 1 - t];
 }
 

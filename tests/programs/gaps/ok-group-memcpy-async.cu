@@ -10,7 +10,7 @@ __global__ void mirror(const int *in, int *out) {
     __shared__ int stage[N];
     int t = threadIdx.x;
     auto block = cooperative_groups::this_thread_block();
-    cooperative_groups::memcpy_async(block, stage, in, sizeof stage);  // gap: fallback
+    cooperative_groups::memcpy_async(block, stage, in, sizeof stage);
     cooperative_groups::wait(block);
     out[t] = stage[N - 1 - t];
 }

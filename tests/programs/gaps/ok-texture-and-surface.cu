@@ -4,11 +4,11 @@
 constexpr int N = 32;
 
 __global__ void paint(cudaSurfaceObject_t surface) {
-    surf2Dwrite(float(threadIdx.x), surface, threadIdx.x * sizeof(float), 0);  // gap: instruction
+    surf2Dwrite(float(threadIdx.x), surface, threadIdx.x * sizeof(float), 0);
 }
 
 __global__ void add(cudaTextureObject_t texture, float *cells) {
-    cells[threadIdx.x] += tex2D<float>(texture, threadIdx.x + 0.5f, 0.5f);  // gap: instruction
+    cells[threadIdx.x] += tex2D<float>(texture, threadIdx.x + 0.5f, 0.5f);
 }
 
 int main() {
@@ -24,7 +24,7 @@ int main() {
     float *cells = fresh<float>(N);
     const size_t row = N * sizeof(float);
     paint<<<1, N>>>(surface);
-    cudaMemcpy2DFromArray(cells, row, resource.res.array.array, 0, 0, row, 1, cudaMemcpyDeviceToDevice);  // gap: unfollowed-call
+    cudaMemcpy2DFromArray(cells, row, resource.res.array.array, 0, 0, row, 1, cudaMemcpyDeviceToDevice);
     add<<<1, N>>>(texture, cells);
     show(cells + 7, 14);
 }

@@ -8,7 +8,7 @@ constexpr int N = 64;
 __global__ void mirror(const int *in, int *out) {
     __shared__ int stage[N];
     int t = threadIdx.x;
-    __pipeline_memcpy_async(&stage[t], &in[t], sizeof(int));  // gap: fallback, expect: shared-race
+    __pipeline_memcpy_async(&stage[t], &in[t], sizeof(int));  // expect: shared-race
     __pipeline_commit();
     __pipeline_wait_prior(0);
     out[t] = stage[N - 1 - t];  // expect: shared-race

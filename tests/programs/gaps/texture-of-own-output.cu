@@ -1,10 +1,10 @@
-// A kernel writes the memory that it reads through a texture, which is a race that no log shows.
+// A kernel writes the memory that it reads through a texture.
 #include "check.cuh"
 
 constexpr int N = 64;
 
 __global__ void mirror(cudaTextureObject_t texture, int *cells) {
-    cells[threadIdx.x] = tex1Dfetch<int>(texture, N - 1 - threadIdx.x);  // gap: instruction
+    cells[threadIdx.x] = tex1Dfetch<int>(texture, N - 1 - threadIdx.x);  // expect: global-race
 }
 
 int main() {

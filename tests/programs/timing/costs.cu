@@ -28,19 +28,21 @@ __global__ void chase(const int* next, int* out) {
 
 __global__ void __launch_bounds__(1024, WASTE ? 2 : 1) mix(float* data, int trips) {
   float v[40];
-  for (int k = 0; k < 40; ++k) v[k] = data[k * 256 + threadIdx.x];
+  for (int k = 0; k < 40; ++k) v[k] = data[(blockIdx.x * 40 + k) * 256 + threadIdx.x];
   for (int i = 0; i < trips; ++i) {
 #pragma unroll
     for (int k = 0; k < 40; ++k) v[k] = v[k] * v[(k + 7) % 40] + 1;
   }
-  for (int k = 0; k < 40; ++k) data[k * 256 + threadIdx.x] = v[k];
+  for (int k = 0; k < 40; ++k) data[(blockIdx.x * 40 + k) * 256 + threadIdx.x] = v[k];
 }
 
 int main() {
   const int n = 1 << 15;
-  float *data, *total;
+  float *data, *total, *values;
   int *next, *out;
   cudaMalloc(&data, n * sizeof(float));
+  cudaMalloc(&values, 132 * 40 * 256 * sizeof(float));
+  cudaMemset(values, 0, 132 * 40 * 256 * sizeof(float));
   cudaMalloc(&total, sizeof(float));
   cudaMalloc(&next, n * sizeof(int));
   cudaMalloc(&out, 2 * n * sizeof(int));
@@ -55,7 +57,7 @@ int main() {
   scale<<<WASTE ? 1 : n / 128, 128>>>(data, n);
   cudaFuncSetAttribute(chase, cudaFuncAttributeMaxDynamicSharedMemorySize, 200000);
   chase<<<1056, 32, WASTE ? 200000 : 0>>>(next, out);
-  mix<<<1, 256>>>(data, 8);
+  mix<<<132, 256>>>(values, 8);
   cudaEventRecord(stop);
   cudaEventSynchronize(stop);
   float milliseconds;
