@@ -100,7 +100,7 @@ TEST_F(FixCommand, WritesOnlyItsOwnLineIntoAFileOfAnotherEncoding) {
       bytes += letter == '\n' ? "\r\n" : std::string(1, letter);
     return bytes;
   };
-  const std::string write = "  s[t] = t;  // gr\xf6\xdfer, f\xfcr alle\n",
+  const std::string write = "  s[t] = t;  // gr\366\337er, f\374r alle\n",
                     read = "  x[t] = s[63 - t];\n";
   EXPECT_EQ(fix(as_saved(write + read), {"--write"}).exit_code, 0);
   EXPECT_EQ(saved(), as_saved(write + "  __syncthreads();\n" + read));

@@ -40,7 +40,7 @@ std::vector<std::string> unlike_the_h100(const trace::Trace& trace, const std::s
 TEST(Contracts, EachMissingOrderIsAnErrorUnderEverySeed) {
   for (const char letter : std::string_view("0sfhpaArbc")) {
     for (const std::uint64_t seed : {0, 1, 2}) {
-      EXPECT_EQ(errors_in(emulate_contract("order-missed", {.seed = seed, .arguments = {{letter}}}))
+      EXPECT_EQ(errors_in(emulate_contract("order-missed", {.arguments = {{letter}}, .seed = seed}))
                     .size(),
                 1U)
           << letter << seed;
