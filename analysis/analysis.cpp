@@ -66,8 +66,9 @@ bool shows(const trace::Trace& trace, const trace::BlockLog& block, const trace:
 Analysis analyse(const trace::Trace& trace, const std::set<FindingKind>& lesson_points) {
   trace::Tally tally = trace.checked.blocks > 0 ? trace.checked : check_logs(trace);
   tally.findings.insert(tally.findings.end(), trace.observed.begin(), trace.observed.end());
-  for (const Finding& finding : find_unordered_allocations(trace))
+  for (const Finding& finding : find_unordered_allocations(trace)) {
     tally.findings.push_back(finding);
+  }
   for (Finding& finding : tally.findings) fill_in(trace, finding);
   drop_unproved(trace, tally.findings);
   doubt_callbacks(trace, tally);

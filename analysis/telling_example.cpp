@@ -83,8 +83,9 @@ void cite_telling_example(const trace::Trace& trace, trace::Finding& race) {
   if (cited->other->block != blocks[0]) blocks.push_back(cited->other->block);
   std::size_t events = blocks.front()->events.size() + blocks.back()->events.size();
   if (events > 2 * kMostEventsSearched || cite_bad_read(trace, blocks, *cited, race) ||
-      blocks.size() > 1)
+      blocks.size() > 1) {
     return;
+  }
   for (const trace::BlockLog& other : trace.logs_of(blocks[0]->launch)) {
     if ((events += other.events.size()) > kMostEventsSearched / 10) return;
     if (&other != blocks[0] && cite_bad_read(trace, {&other}, *cited, race)) return;

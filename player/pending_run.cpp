@@ -20,8 +20,9 @@ void PendingRun::start(RunRequest request) {
   request_ = std::move(request);
   job_ = std::make_unique<RunJob>(host_.executor, [&traces = host_.traces,
                                                    asked = request_](const Observer& observer) {
-    if (!asked.followed)
+    if (!asked.followed) {
       return std::make_shared<const Run>(make_run(traces, asked.input, asked.settings, observer));
+    }
     Run run = *asked.followed;
     traces.follow(asked.input, asked.settings, asked.question, run.trace, observer);
     return std::make_shared<const Run>(std::move(run));

@@ -163,8 +163,10 @@ void Session::fetch_missing_baseline() {
 }
 
 void Session::fetch_wanted_values(bool is_demanded) {
-  if (!view() || !view()->story().wanted || is_running() || (!is_demanded && holds_back_its_code()))
+  if (!view() || !view()->story().wanted || is_running() ||
+      (!is_demanded && holds_back_its_code())) {
     return;
+  }
   start({input_,
          run()->settings,
          Purpose::kFollow,
@@ -233,8 +235,9 @@ void Session::apply(const viz::Action& action) {
 
 void Session::carry_out(const viz::Action& action) {
   notice_.clear();
-  if (const auto* width = std::get_if<viz::SetRowWidth>(&action))
+  if (const auto* width = std::get_if<viz::SetRowWidth>(&action)) {
     return shown_.set_row_width(*width);
+  }
   if (run() && would_run_held_code(action)) return notify(words_("editor.trace_not_run"));
   if (const auto* command = std::get_if<viz::RunCommand>(&action)) return obey(*command);
   if (viz::holds<viz::Dismiss>(action)) return error_.clear();

@@ -75,8 +75,9 @@ void ShownRun::show_rerun(std::shared_ptr<const Run> run, const viz::Selection& 
   if (selection_.cell) selection_.cell = {selection_.cell->question};
   show_run(std::move(run));
   // An edit may have taken away all that the view was about, such as a kernel's only barrier.
-  if (view_->story().empty && !view_->story().wanted && !old_story.empty)
+  if (view_->story().empty && !view_->story().wanted && !old_story.empty) {
     show_view(best_view(*run_, words_));
+  }
   playback_.seek(matching_position(old_story, old_position, view_->story()));
 }
 

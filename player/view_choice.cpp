@@ -21,8 +21,9 @@ std::string view_of(const trace::Trace& trace, const trace::Finding& finding) {
   const bool is_of_memory = finding.kind == kOutOfBounds || finding.kind == kUninitializedRead;
   if (is_of_memory && !finding.witnesses[0].is_thread()) return "streams";
   if (finding.cause == trace::Cause::kBetweenStreams &&
-      std::ranges::any_of(trace.streams, &trace::Stream::branch))
+      std::ranges::any_of(trace.streams, &trace::Stream::branch)) {
     return "streams";
+  }
   if (finding.cause == trace::Cause::kCopyInFlight) return "barrier";
   switch (finding.kind) {
     case kBarrierDivergence:
@@ -71,11 +72,13 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
   const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};
   const std::string picture =
       run.analysis.findings.empty() ? viz::make_view("memory", subject)->story().aspect : "";
-  if (picture == "memory/matrices" || picture == "memory/fragments" || picture == "memory/texels")
+  if (picture == "memory/matrices" || picture == "memory/fragments" || picture == "memory/texels") {
     prefer("memory");
+  }
   if (run.trace.streams.size() > 2 ||
-      std::ranges::any_of(run.trace.streams, &trace::Stream::branch))
+      std::ranges::any_of(run.trace.streams, &trace::Stream::branch)) {
     prefer("streams");
+  }
   if (!run.analysis.findings.empty()) prefer(view_of(run.trace, run.analysis.findings.front()));
 
   const auto telling = std::ranges::find_if(names, [&](const std::string& name) {

@@ -50,8 +50,9 @@ PatchedText apply_patch(std::string_view text, FileId file, Patch patch) {
   std::uint32_t line = 1, copied = 0;
   for (const Replacement& each : patch) {
     const std::string_view kept = text.substr(copied, each.offset - copied);
-    for (std::uint32_t count = breaks(kept); count > 0; --count)
+    for (std::uint32_t count = breaks(kept); count > 0; --count) {
       patched.origins.push_back(lasts.emplace_back(++line));
+    }
     patched.origins.insert(patched.origins.end(), breaks(each.text), line);
     line += breaks(text.substr(each.offset, each.length));
     lasts.insert(lasts.end(), breaks(each.text), line);

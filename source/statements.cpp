@@ -61,8 +61,9 @@ class StatementParser {
     if (at_ >= end_) return;
     statement.parts.push_back(parse(depth + 1));
     if (keyword == "do") skip_simple();
-    if (keyword == "if" && code_.is(at_, "else") && ++at_ < end_)
+    if (keyword == "if" && code_.is(at_, "else") && ++at_ < end_) {
       statement.parts.push_back(parse(depth + 1));
+    }
   }
 
   const Code& code_;
@@ -72,8 +73,9 @@ class StatementParser {
 void add_paths(const Code& code, const Statement& statement, Line line, Path& path,
                std::vector<Path>& paths) {
   if (statement.range.end <= statement.range.first ||
-      !lines_of(code, statement.range).contains(line))
+      !lines_of(code, statement.range).contains(line)) {
     return;
+  }
   path.push_back(&statement);
   const std::size_t before = paths.size();
   for (const Statement& part : statement.parts) add_paths(code, part, line, path, paths);

@@ -89,8 +89,9 @@ class FlowCheck {
     for (const WarpMarks& warp : flow_.warps) {
       for (const Mark& mark : warp.marks) check(mark);
     }
-    for (const RegionSpan& span : flow_.spans)
+    for (const RegionSpan& span : flow_.spans) {
       expect(span.region == kNone || span.region < trace_.regions.size());
+    }
     check_graph();
   }
 

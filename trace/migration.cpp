@@ -80,8 +80,9 @@ void add_unlogged(const ptx::Module& module, Trace& trace) {
   for (Kernel& kernel : trace.kernels) {
     const auto index = function_named(module, kernel.mangled_name);
     if (!index) continue;
-    if (trace.device().kind == DeviceKind::kGpu)
+    if (trace.device().kind == DeviceKind::kGpu) {
       kernel.unlogged = find_unlogged(module, *index, true);
+    }
     for (const auto& [instruction, line] : code_of(module, *index)) {
       if (instruction->opcode != ptx::Opcode::kSt || !copies.contains(instruction->ptx_line)) {
         continue;

@@ -111,8 +111,9 @@ void add_ranges(const Trace& trace, EventList& events) {
   for (const NamedRange& range : trace.ranges) {
     auto row = std::ranges::find_if(
         rows, [&](const auto& each) { return each.second <= range.time.start; });
-    if (row == rows.end())
+    if (row == rows.end()) {
       row = rows.insert(row, {events.add_track(group, "row " + to_string(rows.size())), 0});
+    }
     row->second = range.time.end;
     events.add_slice(row->first, range.name, range.time, line_details(trace, range.line));
   }

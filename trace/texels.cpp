@@ -126,8 +126,9 @@ Taps find_taps(const Texture& texture, Geometry geometry, Lookup lookup, const C
   const std::uint32_t layers =
       std::max<std::uint32_t>(sizes[2] / (is_cube(geometry) ? kFaces : 1), 1);
   std::uint32_t slice = first == 0 ? 0 : std::min(given[0] & 0xffff, layers - 1);
-  if (is_cube(geometry))
+  if (is_cube(geometry)) {
     slice = std::min<std::uint32_t>(slice * kFaces + project_on_cube(at), sizes[2] - 1);
+  }
 
   const bool normalised = texture.normalised || is_cube(geometry);
   const bool blends = texture.blends || lookup == Lookup::kGather;
@@ -166,8 +167,9 @@ std::optional<Address> find_surface_address(const Texture& surface, Geometry geo
                                             std::uint32_t width) {
   const int first = is_layered(geometry) ? 1 : 0;
   std::array<std::int64_t, 3> at{0, 0, first == 0 ? 0 : given[0]};
-  for (int axis = 0; axis < axes_of(geometry); ++axis)
+  for (int axis = 0; axis < axes_of(geometry); ++axis) {
     at[axis] = static_cast<std::int32_t>(given[first + axis]);
+  }
   // Along x, a surface counts bytes.
   const std::int64_t row_bytes = std::int64_t{surface.size.x} * surface.texel_bytes();
   const std::array<std::int64_t, 3> last = {

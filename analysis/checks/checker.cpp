@@ -30,8 +30,9 @@ void check_contended(const trace::Trace& trace, std::span<const BlockSummary> bl
       arrays[home_of(trace, block.name, access.first)].push_back({&access, &block});
     }
     for (const StridedAccess& access : block.global_accesses) {
-      if (global_regions.contains(access.first.region()))
+      if (global_regions.contains(access.first.region())) {
         arrays[{access.first.region()}].push_back({&access, &block});
+      }
     }
   }
   if (arrays.empty()) return;

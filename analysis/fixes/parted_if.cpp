@@ -25,8 +25,9 @@ bool has_steady_condition(const Code& code, const Statement& choice) {
                                  !code.is(at - 1, ")") &&
                                  code[at - 1].kind != source::TokenKind::kNumber;
     if (code.is(at, "[") || follows_pointer ||
-        (code.is_word(at) && code.is(at + 1, "(") && !code.is(at, "thread_rank")))
+        (code.is_word(at) && code.is(at + 1, "(") && !code.is(at, "thread_rank"))) {
       return false;
+    }
     for (Code::Position use = choice.condition.first; code.is_word(at) && use < choice.range.end;
          ++use) {
       if (code.is(use, code[at].text) && is_changed_at(code, use)) return false;
@@ -70,8 +71,9 @@ class IfParter {
         take(code_[statement.range.end - 1].end());
         const std::string comment = take(program_.end_with_comment(statement));
         if (!cut.first_half.empty()) halves_[0][branch] += lead + cut.first_half;
-        if (!cut.second_half.empty())
+        if (!cut.second_half.empty()) {
           half += program_.break_before(statement) + cut.second_half + comment;
+        }
         continue;
       }
       const auto name = declared_name(code_, statement);
@@ -93,8 +95,9 @@ class IfParter {
   std::string spell_half(std::size_t half) const {
     const auto& [taken, other] = halves_[half];
     const std::string condition = code_.spell(choice_.condition);
-    if (taken.empty())
+    if (taken.empty()) {
       return other.empty() ? "" : "if (!(" + condition + "))" + spell_branch(1, other, false);
+    }
     return "if (" + condition + ")" + spell_branch(0, taken, !other.empty()) +
            (other.empty() ? "" : " else" + spell_branch(1, other, false));
   }

@@ -10,14 +10,16 @@ namespace warpwatch::analysis {
 
 ProgramText::ProgramText(const Source& source, const std::vector<std::string>& defines)
     : source_(source), outline_(source, defines) {
-  for (const source::Function& function : outline_.functions)
+  for (const source::Function& function : outline_.functions) {
     bodies_.push_back(source::parse_body(code(), function));
+  }
 }
 
 std::vector<Path> ProgramText::statements_on(Line line) const {
   for (const Statement& body : bodies_) {
-    if (std::vector<Path> paths = source::paths_to(code(), body, line); !paths.empty())
+    if (std::vector<Path> paths = source::paths_to(code(), body, line); !paths.empty()) {
       return paths;
+    }
   }
   return {};
 }
@@ -29,11 +31,13 @@ std::vector<Path> ProgramText::ways_to(Line line) const {
     const source::Function& callee = function_of(ways[next]);
     if (callee.is_kernel || !seen.insert(&callee).second) continue;
     for (Code::Position at = 0; at < code().size(); ++at) {
-      if (!code().is(at, code()[callee.head.end].text) || !code().is_any(at + 1, {"(", "<"}))
+      if (!code().is(at, code()[callee.head.end].text) || !code().is_any(at + 1, {"(", "<"})) {
         continue;
+      }
       for (Path& call : statements_on(code()[at].line)) {
-        if (call.back()->range.first <= at && at < call.back()->range.end)
+        if (call.back()->range.first <= at && at < call.back()->range.end) {
           ways.push_back(std::move(call));
+        }
       }
     }
   }
@@ -44,8 +48,9 @@ std::vector<Path> ProgramText::waits_beside(const Path& path) const {
   std::vector<Path> waits;
   for (const Switch& control : source::find_switches(source_.files)) {
     for (Path& each : source::paths_to(code(), *path.front(), control.line)) {
-      if (code()[each.back()->range.first].offset == control.offset)
+      if (code()[each.back()->range.first].offset == control.offset) {
         waits.push_back(std::move(each));
+      }
     }
   }
   return waits;
@@ -152,8 +157,9 @@ Patch ProgramText::insert_after(const Path& path, const NewStatements& statement
 
 Patch ProgramText::replace(const Path& path, const NewStatements& statements) const {
   std::string text;
-  for (const std::string& each : statements)
+  for (const std::string& each : statements) {
     text += (text.empty() ? "" : break_before(*path.back())) + each;
+  }
   if (statements.size() == 1) return replace(path.back()->range, text);
   const auto [opening, closing] = braces_around(path);
   return opening + replace(path.back()->range, text) + closing;

@@ -119,8 +119,9 @@ class Proposer {
       const Code::Range range = wait.back()->range;
       const auto count = code_.find({"__pipeline_wait_prior", "("}, range);
       if (!count || code_[*count + 2].kind != source::TokenKind::kNumber ||
-          !code_.is(*count + 3, ")"))
+          !code_.is(*count + 3, ")")) {
         continue;
+      }
       for (int groups = std::min(code_[*count + 2].text.front() - '0', 9); groups-- > 0;) {
         add({program_.replace(Code::Range{*count + 2, *count + 3}, std::to_string(groups))});
       }
@@ -139,8 +140,9 @@ class Proposer {
       statements.emplace_back("__syncthreads();");
       add(waits_before(program_, subject_.line, {statements}));
     }
-    if (!has_barrier)
+    if (!has_barrier) {
       add(waits_between(program_, subject_.line, other_.line, {{"__syncthreads();"}}));
+    }
   }
 
   /// The line on which the host did it, or queued it.
@@ -159,8 +161,9 @@ class Proposer {
       }
       for (Code::Position at = range.first; at < range.end; ++at) {
         if (!code_[at].text.ends_with("Async") || !code_.is(at + 1, "(")) continue;
-        if (const auto arguments = program_.arguments_at(at + 1); !arguments.empty())
+        if (const auto arguments = program_.arguments_at(at + 1); !arguments.empty()) {
           return code_.spell(arguments.back());
+        }
       }
     }
     return {};
@@ -174,8 +177,9 @@ class Proposer {
     std::vector<Wait> waits;
     if (call_of(earlier) != trace::kNone &&
         !trace_.is_default_stream(trace_.calls[call_of(earlier)].stream)) {
-      if (const auto stream = stream_on(first))
+      if (const auto stream = stream_on(first)) {
         waits.push_back({{"cudaStreamSynchronize(" + *stream + ");"}, false});
+      }
     }
     waits.push_back({{"cudaDeviceSynchronize();"}, false});
     for (const Wait& wait : waits) {
@@ -184,8 +188,9 @@ class Proposer {
         for (const Path& start : program_.ways_to(first)) {
           const auto fork =
               static_cast<std::size_t>(std::ranges::mismatch(way, start).in1 - way.begin());
-          if (fork > 0 && fork < way.size())
+          if (fork > 0 && fork < way.size()) {
             add({program_.insert_before(up_to(way, fork), wait.statements)});
+          }
         }
       }
     }

@@ -29,8 +29,9 @@ struct Assignment {
 std::optional<Assignment> read_assignment(const Code& code, const Statement& statement) {
   const auto sign = find_outside_brackets(code, statement.range, {"="});
   if (statement.kind != Statement::Kind::kSimple || !sign || code.is(*sign + 1, "=") ||
-      code.is_any(*sign - 1, {"<", ">", "!"}))
+      code.is_any(*sign - 1, {"<", ">", "!"})) {
     return {};
+  }
   const bool combines = code.is_any(*sign - 1, {"+", "-", "*", "/", "&", "|", "^"});
   const Assignment found{{statement.range.first, *sign - (combines ? 1 : 0)},
                          {*sign + 1, statement.range.end - 1},
@@ -63,8 +64,9 @@ class AtomicWriter {
 
  private:
   std::string call(std::string_view name, Code::Range cell, const std::string& value) const {
-    if (code_.is(cell.first, "(") && code_.partner(cell.first) == cell.end - 1)
+    if (code_.is(cell.first, "(") && code_.partner(cell.first) == cell.end - 1) {
       cell = {cell.first + 1, cell.end - 1};
+    }
     const std::string address = code_.is(cell.first, "*") ? code_.spell({cell.first + 1, cell.end})
                                                           : "&" + code_.spell(cell);
     return "atomic" + std::string(name) + "(" + address + ", " + value + ")";
@@ -79,15 +81,18 @@ class AtomicWriter {
     if (operation.empty() && code_.is(value.first + 1, "(") &&
         code_.partner(value.first + 1) == value.end - 1) {
       std::vector<Code::Range> arguments = program_.arguments_at(value.first + 1);
-      if (arguments.size() != 2 ||
-          std::erase_if(arguments, [&](Code::Range each) { return code_.spell(each) == old; }) != 1)
+      if (arguments.size() != 2 || std::erase_if(arguments, [&](Code::Range each) {
+                                     return code_.spell(each) == old;
+                                   }) != 1) {
         return {};
+      }
       operation = code_[value.first].text;
       value = arguments[0];
     } else if (operation.empty()) {
       const auto sign = find_outside_brackets(code_, value, {"+", "-"});
-      if (!sign || find_outside_brackets(code_, value, {"&", "|", "^", "<", ">", "?", "="}))
+      if (!sign || find_outside_brackets(code_, value, {"&", "|", "^", "<", ">", "?", "="})) {
         return {};
+      }
       const Code::Range left{value.first, *sign}, right{*sign + 1, value.end};
       operation = code_[*sign].text;
       if (code_.spell(left) == old &&
@@ -114,8 +119,9 @@ class AtomicWriter {
     const Statement& choice = *path[depth];
     const auto sign = find_outside_brackets(code_, choice.condition, {"<", ">"});
     if (choice.kind != Statement::Kind::kIf || choice.parts.size() != 1 ||
-        statements_of(choice.parts[0]).size() != 1 || !sign)
+        statements_of(choice.parts[0]).size() != 1 || !sign) {
       return;
+    }
     std::string smaller = code_.spell({choice.condition.first, *sign});
     std::string larger =
         code_.spell({*sign + (code_.is(*sign + 1, "=") ? 2 : 1), choice.condition.end});
@@ -133,8 +139,9 @@ class AtomicWriter {
     const Statement& earlier = *(path.back() - 1);
     const auto read = read_assignment(code_, earlier);
     if (!read || !read->operation.empty() ||
-        code_.spell(read->value) != code_.spell(assignment.target))
+        code_.spell(read->value) != code_.spell(assignment.target)) {
       return;
+    }
     for (const std::string& each :
          calls_for(assignment, std::string(code_[read->target.end - 1].text))) {
       patches_.push_back(
@@ -230,8 +237,9 @@ std::vector<Patch> parted_updates(const ProgramText& program, Line line, const s
   for (const Path& path : program.statements_on(line)) {
     const auto assignment = read_assignment(code, *path.back());
     if (!assignment ||
-        (code.is_word(assignment->target.first) && code.is_word(assignment->target.first + 1)))
+        (code.is_word(assignment->target.first) && code.is_word(assignment->target.first + 1))) {
       continue;
+    }
     const std::string cell = code.spell(assignment->target);
     const std::size_t depth = thread_choice_depth(program, path);
     if (depth == 0 || !wait.needs_every_thread) {
@@ -241,8 +249,9 @@ std::vector<Patch> parted_updates(const ProgramText& program, Line line, const s
       }
     }
     if (depth == 0 ||
-        path.size() != depth + (path[depth + 1]->kind == Statement::Kind::kBlock ? 3 : 2))
+        path.size() != depth + (path[depth + 1]->kind == Statement::Kind::kBlock ? 3 : 2)) {
       continue;
+    }
 
     std::array<Cut, 2> cuts;
     const Statement& branch = *path[depth + 1];
@@ -256,12 +265,13 @@ std::vector<Patch> parted_updates(const ProgramText& program, Line line, const s
     if (auto parted = part_if(program, up_to(path, depth), cuts, wait.statements, {declaration})) {
       patches.push_back(*parted);
       for (source::Replacement& each : *parted) {
-        if (each.length > 0)
+        if (each.length > 0) {
           each.text += (each.text.find("//") == std::string::npos ||
                                 program.break_before(*path[depth]) != " "
                             ? program.break_before(*path[depth])
                             : "\n") +
                        wait.statements.front();
+        }
       }
       patches.push_back(*parted);
     }

@@ -33,8 +33,9 @@ void place_wait(const ProgramText& program, const Path& path, bool is_after, con
   const auto [branch, statement] = place_in_if(path, depth);
   std::array<Cut, 2> cuts;
   cuts[branch].before = statement + (is_after ? 1 : 0);
-  if (auto parted = part_if(program, up_to(path, depth), cuts, wait.statements))
+  if (auto parted = part_if(program, up_to(path, depth), cuts, wait.statements)) {
     patches.push_back(*parted);
+  }
 }
 
 void place_between(const ProgramText& program, const Path& first, const Path& last,
@@ -46,8 +47,9 @@ void place_between(const ProgramText& program, const Path& first, const Path& la
     if (last[fork] != first[fork] + 1) place_wait(program, up_to(last, fork), false, wait, patches);
   } else if (thread_choice_depth(program, outer) == 0) {
     // One is in each branch of an `if`.
-    if (auto parted = part_if(program, outer, {Cut{}, Cut{.before = 0}}, wait.statements))
+    if (auto parted = part_if(program, outer, {Cut{}, Cut{.before = 0}}, wait.statements)) {
       patches.push_back(*parted);
+    }
   }
 }
 
@@ -67,8 +69,9 @@ std::vector<Patch> waits_around(const ProgramText& program, Line line, bool is_a
   for (Path path : program.ways_to(line)) {
     for (; path.size() > 1; path.pop_back()) {
       const bool is_in_choice = wait.needs_every_thread && thread_choice_depth(program, path) != 0;
-      if (path.back()->kind != Kind::kBlock && !is_in_choice)
+      if (path.back()->kind != Kind::kBlock && !is_in_choice) {
         place_wait(program, path, is_after, wait, patches);
+      }
     }
   }
   return patches;
@@ -123,8 +126,9 @@ std::vector<Patch> waits_moved_out(const ProgramText& program, Line line) {
     // Its twin in the other branch goes with it.
     std::array<Cut, 2> cuts;
     for (const Path& twin : waits) {
-      if (twin.size() <= depth + 1 || twin[depth] != path[depth] || !is_directly_in(twin, depth))
+      if (twin.size() <= depth + 1 || twin[depth] != path[depth] || !is_directly_in(twin, depth)) {
         continue;
+      }
       const auto [branch, statement] = place_in_if(twin, depth);
       if (!cuts[branch].drops_next) cuts[branch] = {statement, true};
     }
@@ -134,8 +138,9 @@ std::vector<Patch> waits_moved_out(const ProgramText& program, Line line) {
             ? program.code().spell(path.back()->range)
             : std::string(program.text_at(path.back()->range.first)
                               .substr(start, program.end_with_comment(*path.back()) - start));
-    if (auto parted = part_if(program, up_to(path, depth), cuts, {wait}))
+    if (auto parted = part_if(program, up_to(path, depth), cuts, {wait})) {
       patches.push_back(*parted);
+    }
   }
   return patches;
 }

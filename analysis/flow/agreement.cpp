@@ -23,8 +23,9 @@ bool is_in_global_array(const trace::Trace& trace, trace::Address address) {
 }
 
 void put_bytes(BytesLeft& bytes, trace::Address address, std::uint64_t bits, std::uint32_t count) {
-  for (std::uint32_t nth = 0; nth < count; ++nth)
+  for (std::uint32_t nth = 0; nth < count; ++nth) {
     bytes[{address.region(), address.offset() + nth}] = bits >> 8 * nth;
+  }
 }
 
 BytesLeft bytes_left(const trace::Trace& trace, const trace::BlockLog& log) {
@@ -33,8 +34,9 @@ BytesLeft bytes_left(const trace::Trace& trace, const trace::BlockLog& log) {
     const trace::Site& site = trace.site(event);
     for (int lane = trace::kWarpSize; site.kind == trace::SiteKind::kStore && lane-- > 0;) {
       if (!trace::has_lane(event.mask, lane) ||
-          !is_in_global_array(trace, log.address(event, lane)))
+          !is_in_global_array(trace, log.address(event, lane))) {
         continue;
+      }
       const trace::Address address = log.address(event, lane);
       for (std::uint32_t nth = 0; nth < site.width; ++nth) {
         bytes[{address.region(), address.offset() + nth}] =
@@ -72,13 +74,15 @@ Agreement compare_bytes(const trace::Trace& trace, trace::LaunchId launch, const
   for (const auto& [one, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
     for (const auto& [place, byte] : *one) {
       if (worst.kind == Kind::kDifferent) return worst;
-      if (const auto same = other->find(place); same != other->end() && same->second == byte)
+      if (const auto same = other->find(place); same != other->end() && same->second == byte) {
         continue;
+      }
       const TypedCell cell = scalar_holding(trace, launch, {place.first, place.second}, 1);
       const std::string a = value_left(first, cell), b = value_left(second, cell);
       const Kind kind = likeness(a, b, cell.scalar);
-      if (kind > worst.kind)
+      if (kind > worst.kind) {
         worst = {kind, cell_name(trace, launch, cell.address, cell.bytes), a, b};
+      }
     }
   }
   return worst;
@@ -99,8 +103,9 @@ Agreement compare_runs(const trace::Trace& trace, const trace::Flow& flow, trace
   for (const trace::Value& value : flow.values) {
     // Then the graph lacks some of the writes.
     if (value.kind == trace::ValueKind::kTooLong) return {};
-    if (value.kind != trace::ValueKind::kWrite || !is_in_global_array(trace, value.address))
+    if (value.kind != trace::ValueKind::kWrite || !is_in_global_array(trace, value.address)) {
       continue;
+    }
     if ((has_log && value.block == block && value.is_atomic == 0) ||
         (has_cell && use->cell.overlaps(value.address, value.bytes))) {
       put_bytes(second, value.address, value.bits, value.bytes);
@@ -110,8 +115,9 @@ Agreement compare_runs(const trace::Trace& trace, const trace::Flow& flow, trace
   if (std::ranges::count(flow.values, trace::ValueKind::kUnfollowed, &trace::Value::kind) > 0) {
     std::erase_if(first, [&](const auto& byte) { return !second.contains(byte.first); });
   }
-  if (!has_log)
+  if (!has_log) {
     std::erase_if(second, [&](const auto& byte) { return !first.contains(byte.first); });
+  }
   return compare_bytes(trace, flow.launch, first, second);
 }
 

@@ -72,8 +72,9 @@ trace::Cell cell_of_path(const CellPath& path, trace::RegionId region, const Arr
   }
   offset = array.origin + offset * array.element.bytes;
   const std::vector<trace::Member>& members = array.element.members;
-  if (path.member.empty() && members.size() < 2 && array.element.bytes <= 8)
+  if (path.member.empty() && members.size() < 2 && array.element.bytes <= 8) {
     return {{region, offset}, array.element.bytes};
+  }
   const auto member = std::ranges::find(members, path.member, &trace::Member::name);
   const std::int64_t nth = path.member_subscripts.empty() ? 0 : path.member_subscripts[0];
   if (member == members.end() || member->bytes > 8 || nth < 0 || nth >= member->count ||
@@ -91,8 +92,9 @@ std::vector<trace::Address> arrays_of(const trace::Trace& trace, trace::LaunchId
                                       bool with_shared) {
   std::vector<trace::Address> arrays;
   if (launch != kNone) {
-    for (const trace::Argument& argument : trace.launches[launch].arguments)
+    for (const trace::Argument& argument : trace.launches[launch].arguments) {
       arrays.push_back(argument.target);
+    }
     for (const trace::RegionId id : trace.kernels[trace.launches[launch].kernel].shared) {
       if (with_shared) arrays.emplace_back(id, 0);
     }
@@ -100,8 +102,9 @@ std::vector<trace::Address> arrays_of(const trace::Trace& trace, trace::LaunchId
   for (trace::RegionId id = trace.regions.size(); id-- > 0;) {
     const trace::Region& region = trace.regions[id];
     if (region.space != trace::Space::kShared &&
-        (launch == kNone || region.kind == trace::RegionKind::kVariable))
+        (launch == kNone || region.kind == trace::RegionKind::kVariable)) {
       arrays.emplace_back(id, 0);
+    }
   }
   return arrays;
 }
@@ -139,8 +142,9 @@ std::optional<trace::Cell> cell_in_launch(const trace::Trace& trace, trace::Laun
 
 NamedCell find_cell(const trace::Trace& trace, std::string_view name, trace::LaunchId last) {
   const std::optional<CellPath> path = parse_cell(name);
-  if (!path)
+  if (!path) {
     throw Error(Failure::kUsage, "'" + std::string(name) + "' is no cell, such as out[447]");
+  }
   std::optional<Error> refusal;
   // After launch 0 comes kNone, which is the host.
   for (trace::LaunchId launch = std::min<std::size_t>(last + std::size_t{1}, trace.launches.size());
@@ -149,8 +153,9 @@ NamedCell find_cell(const trace::Trace& trace, std::string_view name, trace::Lau
     if (!named) continue;
     auto& [region, array] = *named;
     if (path->subscripts.size() == 2 && array.shape.size() == 1) {
-      if (const std::uint64_t width = row_width(trace, launch, region, array))
+      if (const std::uint64_t width = row_width(trace, launch, region, array)) {
         array.shape = {array.shape[0] / width, width};
+      }
     }
     try {
       return {cell_of_path(*path, region, array, name), launch};
@@ -164,8 +169,9 @@ NamedCell find_cell(const trace::Trace& trace, std::string_view name, trace::Lau
            trace,
            trace.launches.empty() ? kNone : std::min<std::size_t>(last, trace.launches.size() - 1),
            true)) {
-    if (trace.region(address).kind == trace::RegionKind::kUnmapped || trace.launches.empty())
+    if (trace.region(address).kind == trace::RegionKind::kUnmapped || trace.launches.empty()) {
       continue;
+    }
     known.push_back(
         array_at(trace, std::min<std::size_t>(last, trace.launches.size() - 1), address).name);
   }
@@ -177,8 +183,9 @@ std::set<std::string> flat_arrays(const trace::Trace& trace, trace::LaunchId lau
   std::set<std::string> names;
   for (const trace::Address address : arrays_of(trace, launch, true)) {
     if (trace.region(address).kind == trace::RegionKind::kUnmapped) continue;
-    if (const Array array = array_at(trace, launch, address); array.shape.size() == 1)
+    if (const Array array = array_at(trace, launch, address); array.shape.size() == 1) {
       names.insert(array.name);
+    }
   }
   return names;
 }
@@ -202,16 +209,18 @@ TypedCell scalar_holding(const trace::Trace& trace, trace::LaunchId launch, trac
 std::string exact_value(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes) {
   if (scalar != trace::Scalar::kFloat || bytes < 4) return format_value(bits, scalar, bytes);
   char text[32];
-  if (bytes == 8)
+  if (bytes == 8) {
     return {text, std::to_chars(text, std::end(text), std::bit_cast<double>(bits)).ptr};
+  }
   return {text, std::to_chars(text, std::end(text),
                               std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
                     .ptr};
 }
 
 std::uint32_t launch_number(const trace::Trace& trace, trace::LaunchId launch) {
-  while (trace.launches[launch].origin.parent != kNone)
+  while (trace.launches[launch].origin.parent != kNone) {
     launch = trace.launches[launch].origin.parent;
+  }
   return std::count_if(trace.launches.begin(), trace.launches.begin() + launch + 1,
                        [](const trace::Launch& each) { return each.origin.parent == kNone; });
 }

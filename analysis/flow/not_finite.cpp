@@ -97,8 +97,9 @@ std::map<trace::LaunchId, std::vector<trace::BlockIndex>> blocks_not_finite(
     const bool is_result = reaches_host(trace, store.launch, store.address);
     if (++count > kMostStores && (has_result || !is_result)) continue;
     has_result |= is_result;
-    if (std::ranges::count(blocks[store.launch], store.block) == 0)
+    if (std::ranges::count(blocks[store.launch], store.block) == 0) {
       blocks[store.launch].push_back(store.block);
+    }
   }
   if (!has_result) blocks.clear();
   return blocks;

@@ -50,8 +50,9 @@ NodeId write_as_of(const trace::Trace& trace, const trace::Flow& flow, NodeId la
   std::vector<NodeId> writes;
   for (NodeId id = 1; id <= last; ++id) {
     const trace::Value* value = flow.value_of(id);
-    if (value && value->kind == ValueKind::kWrite && is_of(*value, cell, write.block))
+    if (value && value->kind == ValueKind::kWrite && is_of(*value, cell, write.block)) {
       writes.push_back(id);
+    }
   }
   return writes.size() == all ? writes[std::max<std::size_t>(done, 1) - 1] : last;
 }
@@ -83,8 +84,9 @@ std::vector<NodeId> sources_of(const trace::Flow& flow, NodeId value) {
     flows_in[flow.nodes[id].first] = true;
     const trace::Value* own = flow.value_of(id);
     if (!own) flows_in[flow.nodes[id].second] = true;
-    if (own && (own->kind == ValueKind::kInput || own->kind >= ValueKind::kUnwritten))
+    if (own && (own->kind == ValueKind::kInput || own->kind >= ValueKind::kUnwritten)) {
       found.push_back(id);
+    }
   }
   std::ranges::sort(found, {}, [&](NodeId id) {
     const trace::Value& own = *flow.value_of(id);
@@ -108,8 +110,9 @@ std::vector<NodeId> results_reached(const trace::Trace& trace, const trace::Flow
     is_reached[id] = is_start || is_reached[flow.nodes[id].first] ||
                      (!value && is_reached[flow.nodes[id].second]);
     if (value && value->kind == ValueKind::kWrite &&
-        trace.region(value->address).space != trace::Space::kShared)
+        trace.region(value->address).space != trace::Space::kShared) {
       last_writes[{value->address.region(), value->address.offset()}] = id;
+    }
   }
   std::vector<NodeId> found;
   for (const auto& [address, id] : last_writes) {
@@ -145,8 +148,9 @@ std::vector<CellValue> cells_of(const trace::Trace& trace, const trace::Flow& fl
 std::string text_of(const trace::Trace& trace, const trace::Flow& flow, NodeId id) {
   const trace::Value& value = *flow.value_of(id);
   if (value.kind >= ValueKind::kUnfollowed || value.kind == ValueKind::kOutside) return "?";
-  if (value.kind == ValueKind::kNotFinite)
+  if (value.kind == ValueKind::kNotFinite) {
     return exact_value(value.bits, trace::Scalar::kFloat, value.bytes);
+  }
   if (value.kind != ValueKind::kShuffle) {
     std::string text;
     for (const CellValue& cell : cells_of(trace, flow, value)) append_item(text, cell.value);
@@ -155,8 +159,9 @@ std::string text_of(const trace::Trace& trace, const trace::Flow& flow, NodeId i
   const trace::Value* from = nullptr;
   for (; id != 0 &&
          (!from || from->kind == ValueKind::kShuffle || from->kind == ValueKind::kNotFinite);
-       from = flow.value_of(id))
+       from = flow.value_of(id)) {
     id = flow.nodes[id].first;
+  }
   const TypedCell type = from ? scalar_holding(trace, flow.launch, from->address, 4) : TypedCell{};
   const bool is_alike = type.bytes == value.bytes && type.scalar != trace::Scalar::kBytes;
   return exact_value(value.bits, is_alike ? type.scalar : trace::Scalar::kPointer, value.bytes);

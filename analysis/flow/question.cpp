@@ -27,8 +27,9 @@ std::optional<CellUse> known_use(const trace::Trace& trace, trace::LaunchId id, 
   }
   const trace::Launch& launch = trace.launches[id];
   const trace::CallId allocation = trace.region(cell.address).allocated_by;
-  if (!trace.has_started(launch) || (allocation != kNone && allocation > launch.call))
+  if (!trace.has_started(launch) || (allocation != kNone && allocation > launch.call)) {
     return CellUse{id, cell};
+  }
   const auto logs = trace.logs_of(id);
   const auto hides_memory = [](const trace::Unlogged& code) {
     return ((code.effects.reads | code.effects.writes) & trace::kGlobalMemory) != 0;
@@ -46,15 +47,17 @@ std::optional<CellUse> known_use(const trace::Trace& trace, trace::LaunchId id, 
 
 /// A plain store of the block in sight needs no search, since any other block's would be a race.
 std::optional<CellUse> use_in_block(const trace::Trace& trace, const Question& question) {
-  if (!question.block || question.launch == kNone || question.is_before || question.is_forwards)
+  if (!question.block || question.launch == kNone || question.is_before || question.is_forwards) {
     return {};
+  }
   const auto logs = trace.logs_of(question.launch);
   const auto log = std::ranges::find(logs, *question.block, &trace::BlockLog::block);
   const auto is_atomic = [&](const trace::WarpEvent& event) {
     return trace.site(event).kind == trace::SiteKind::kAtomic;
   };
-  if (log == logs.end() || log->dropped > 0 || std::ranges::any_of(log->events, is_atomic))
+  if (log == logs.end() || log->dropped > 0 || std::ranges::any_of(log->events, is_atomic)) {
     return {};
+  }
   CellUse use = use_in_logs(trace, question.launch, *question.cell, {&*log, 1});
   return use.writers.empty() ? std::nullopt : std::optional(use);
 }
@@ -64,14 +67,16 @@ const trace::Operation* last_copy(const trace::Trace& trace, trace::Cell cell, t
   const trace::Operation* last = nullptr;
   for (const trace::Operation& copy : trace.operations) {
     if (copy.launch != kNone || copy.call < after || copy.call >= before ||
-        copy.destination.region() != cell.address.region())
+        copy.destination.region() != cell.address.region()) {
       continue;
+    }
     const auto inside =
         static_cast<std::uint64_t>(cell.address.offset() - copy.destination.offset());
     const std::uint64_t row =
         copy.rows > 1 && copy.destination_pitch > 0 ? inside / copy.destination_pitch : 0;
-    if (row < copy.rows && inside - row * copy.destination_pitch < copy.bytes / copy.rows)
+    if (row < copy.rows && inside - row * copy.destination_pitch < copy.bytes / copy.rows) {
       last = &copy;
+    }
   }
   return last;
 }
@@ -120,8 +125,9 @@ Reply look_up(const trace::Trace& trace, const Question& question) {
                      {question.block.value_or(0)});
   }
   if (question.is_forwards) return look_forwards(trace, question);
-  if (const auto use = use_in_block(trace, question))
+  if (const auto use = use_in_block(trace, question)) {
     return with_flow(trace, {.use = use}, use->launch, use->writers);
+  }
 
   const bool is_last = question.launch == kNone;
   const trace::CallId limit = is_last ? kNone : trace.launches[question.launch].call;

@@ -30,8 +30,9 @@ std::vector<ThreadStep> ThreadReplay::steps() const {
     const trace::Mark& mark = marks_[index];
     if (!trace::has_lane(mark.mask, lane_)) continue;
     if (mark.kind == MarkKind::kLine) steps.push_back({std::bit_cast<Line>(mark.id)});
-    if (mark.kind == MarkKind::kLine || mark.kind >= MarkKind::kCall)
+    if (mark.kind == MarkKind::kLine || mark.kind >= MarkKind::kCall) {
       is_open = mark.kind == MarkKind::kLine;
+    }
     if (is_open) steps.back().marks = index + 1;
   }
   if (is_cut_ && is_open) steps.pop_back();
@@ -78,8 +79,9 @@ std::string ThreadReplay::pointer(std::uint64_t address) const {
                                               : address - span.base - span.bytes + 1;
   };
   const auto span = std::ranges::min_element(flow_.spans, {}, distance);
-  if (span != flow_.spans.end() && distance(*span) == 0 && span->region == trace::kNone)
+  if (span != flow_.spans.end() && distance(*span) == 0 && span->region == trace::kNone) {
     return "&(local)";
+  }
   if (span == flow_.spans.end() || distance(*span) > kNear || span->region == trace::kNone ||
       trace_.regions[span->region].kind == trace::RegionKind::kUnmapped) {
     return format_value(address, trace::Scalar::kPointer, 8);
@@ -95,8 +97,9 @@ std::string ThreadReplay::scalar(const SourceVariable& variable, std::uint64_t o
                                  trace::Scalar scalar, std::uint32_t bytes) const {
   const std::optional<std::uint64_t> found =
       scalar == trace::Scalar::kBytes ? std::nullopt : bits(variable, offset, bytes);
-  if (!found)
+  if (!found) {
     return scalar == trace::Scalar::kBytes || offset >= trace::kMostVariableBytes ? "…" : "?";
+  }
   return scalar == trace::Scalar::kPointer ? pointer(*found) : exact_value(*found, scalar, bytes);
 }
 
@@ -117,8 +120,9 @@ std::string ThreadReplay::element(const SourceVariable& variable, std::uint64_t 
 
 std::string ThreadReplay::elements(const SourceVariable& variable, std::uint64_t& offset,
                                    std::size_t axis) const {
-  if (axis == variable.shape.size())
+  if (axis == variable.shape.size()) {
     return element(variable, std::exchange(offset, offset + variable.element.bytes));
+  }
   std::string items;
   for (std::uint32_t nth = 0; nth < variable.shape[axis]; ++nth) {
     if (offset >= trace::kMostVariableBytes) return "{" + items + ", …}";
@@ -146,8 +150,9 @@ std::vector<VariableValue> ThreadReplay::variables_after(std::uint32_t marks) {
       const SourceVariable& variable = flow_.variables[id];
       const bool is_still_to_come = variable.line.file() == line.file() && variable.line > line;
       if (variable.scope != scope || is_still_to_come ||
-          std::ranges::count(found, variable.name, &VariableValue::name) > 0)
+          std::ranges::count(found, variable.name, &VariableValue::name) > 0) {
         continue;
+      }
       std::uint64_t offset = 0;
       std::string value = elements(variable, offset, 0);
       if (value != "?" && value != "…") found.push_back({id, variable.name, std::move(value)});
@@ -161,8 +166,9 @@ std::vector<VariableValue> ThreadReplay::variables_after(std::uint32_t marks) {
 
 std::string ThreadReplay::function() const {
   std::uint32_t scope = frames_.empty() ? trace::kNone : frames_.back().scope;
-  while (scope != trace::kNone && flow_.scopes[scope].parent != trace::kNone)
+  while (scope != trace::kNone && flow_.scopes[scope].parent != trace::kNone) {
     scope = flow_.scopes[scope].parent;
+  }
   return scope == trace::kNone ? "" : flow_.scopes[scope].function;
 }
 

@@ -62,8 +62,9 @@ class TileFinder {
     const std::size_t id =
         std::ranges::find(tiles_.matrices, access.address().region(), &Matrix::region) -
         tiles_.matrices.begin();
-    if (id == tiles_.matrices.size())
+    if (id == tiles_.matrices.size()) {
       tiles_.matrices.emplace_back(trace_, block_.launch, access.address(), site.width, chosen_);
+    }
     return id;
   }
 
@@ -79,8 +80,9 @@ class TileFinder {
     if (draft.step.uses.empty()) draft.step.first = access;
     draft.step.last = access;
     TileUse& use = draft.step.uses[id];
-    for (std::int64_t nth = 0; nth < count; ++nth)
+    for (std::int64_t nth = 0; nth < count; ++nth) {
       (is_load ? use.read : use.written)[first + nth] = access;
+    }
 
     // A store of the very value that its thread has loaded is taken for a copy.
     std::vector<Load>& loads = loads_[access.thread()];
@@ -90,8 +92,9 @@ class TileFinder {
     } else if (!is_load && matrix.is_shared) {
       const auto load = std::ranges::find(loads, value_after(trace_, access), &Load::value);
       if (load == loads.end()) return;
-      for (std::int64_t nth = 0; nth < count; ++nth)
+      for (std::int64_t nth = 0; nth < count; ++nth) {
         draft.copies[id][first + nth] = {load->element.matrix, load->element.index + nth};
+      }
       loads.erase(load);
     }
   }
@@ -100,10 +103,12 @@ class TileFinder {
     std::map<std::uint32_t, std::size_t> counts;
     for (const auto& [element, source] : copies) {
       if (4 * ++counts[source.matrix] > 3 * copies.size() &&
-          5 * copies.size() >= use.written.size())
+          5 * copies.size() >= use.written.size()) {
         use.copied_from = source.matrix;
-      if (source.matrix == tiles_.with_halo && tiles_.halo.contains(source.index))
+      }
+      if (source.matrix == tiles_.with_halo && tiles_.halo.contains(source.index)) {
         use.halo.insert(element);
+      }
     }
   }
 
@@ -141,8 +146,9 @@ class TileFinder {
           result.is_shared ? std::set<std::int64_t>() : all_elements(out, &TileUse::written);
       for (std::uint32_t in = 0; in < tiles_.matrices.size() && !written.empty(); ++in) {
         const Matrix& input = tiles_.matrices[in];
-        if (input.is_shared || input.elements != result.elements || input.width != result.width)
+        if (input.is_shared || input.elements != result.elements || input.width != result.width) {
           continue;
+        }
         std::set<std::int64_t> rim = rim_of(all_elements(in, &TileUse::read), written,
                                             input.has_rows ? input.width : input.elements);
         if (rim.empty()) continue;

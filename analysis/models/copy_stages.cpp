@@ -65,9 +65,10 @@ class BatchFinder {
       const auto [entry, is_new] = batches_.try_emplace(
           {has_phase, has_phase ? phase->second : warp.groups, address.region()});
       CopyBatch& batch = entry->second;
-      if (is_new)
+      if (is_new) {
         batch = {.region = address.region(),
                  .fill = {.start = barriers_.times[at], .line = event.line}};
+      }
       batch.begin = std::min(batch.begin, address.offset());
       batch.end = std::max<std::int64_t>(
           batch.end,

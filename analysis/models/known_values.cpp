@@ -19,8 +19,9 @@ double as_number(std::uint64_t bits, trace::Scalar scalar, std::uint32_t bytes) 
                         : std::strtod(format_value(bits, scalar, bytes).c_str(), nullptr);
   }
   const std::uint32_t spare = 64 - 8 * bytes;
-  if (scalar == trace::Scalar::kSigned)
+  if (scalar == trace::Scalar::kSigned) {
     return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
+  }
   return static_cast<double>(bits << spare >> spare);
 }
 
@@ -59,13 +60,15 @@ std::vector<KnownValues> find_known_values(const trace::Trace& trace, trace::Lau
       for (const int lane : trace::Lanes{site.is_access() ? block.events[index].mask : 0}) {
         const LaneEvent access{&block, index, lane};
         const trace::Region& region = trace.region(access.address());
-        if (region.space == trace::Space::kShared || region.kind == trace::RegionKind::kUnmapped)
+        if (region.space == trace::Space::kShared || region.kind == trace::RegionKind::kUnmapped) {
           break;
+        }
         auto known = std::ranges::find(arrays, access.address().region(),
                                        [](const KnownValues& each) { return each.matrix.region; });
-        if (known == arrays.end())
+        if (known == arrays.end()) {
           known =
               arrays.insert(known, {Matrix(trace, launch, access.address(), site.width, chosen)});
+        }
         note_values(trace, access, *known);
         events += lane == 0 ? 1 : 0;
       }

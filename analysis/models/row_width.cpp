@@ -39,9 +39,10 @@ StepsOfBlock measure_steps(const trace::Trace& trace, const trace::BlockLog& log
       const std::uint32_t thread = event.warp * trace::kWarpSize + lane;
       firsts.try_emplace({event.site, thread}, address.offset());
       const auto [before, is_new] = latest.try_emplace({event.line, thread}, address.offset());
-      if (!is_new)
+      if (!is_new) {
         ++steps.in_turn[std::abs(address.offset() -
                                  std::exchange(before->second, address.offset()))];
+      }
       steps.lowest = std::min(steps.lowest, address.offset());
     }
   }
@@ -61,8 +62,9 @@ std::set<std::uint64_t> whole_arguments(const trace::Trace& trace, const trace::
   for (std::size_t nth = 0; nth < std::min(parameters.size(), launch.arguments.size()); ++nth) {
     const trace::Scalar scalar = parameters[nth].type.scalar;
     const std::vector<std::uint8_t>& bytes = launch.arguments[nth].bytes;
-    if ((scalar != trace::Scalar::kSigned && scalar != trace::Scalar::kUnsigned) || bytes.empty())
+    if ((scalar != trace::Scalar::kSigned && scalar != trace::Scalar::kUnsigned) || bytes.empty()) {
       continue;
+    }
     std::uint64_t number = 0;
     std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
     numbers.insert(number);
@@ -80,9 +82,10 @@ std::uint64_t row_width(const trace::Trace& trace, trace::LaunchId launch, trace
   StepsOfBlock steps = measure_steps(trace, logs[0], region);
   if (logs.size() > 1 && steps.lowest != INT64_MAX) {
     const std::int64_t next = measure_steps(trace, logs[1], region).lowest;
-    if (next != INT64_MAX)
+    if (next != INT64_MAX) {
       ++steps.in_turn[std::abs(next - steps.lowest) /
                       std::max<std::uint64_t>(logs[1].block - logs[0].block, 1)];
+    }
   }
   const std::set<std::uint64_t> arguments = whole_arguments(trace, made);
   // One that an argument bears out comes before one that was only seen more often.
@@ -92,8 +95,9 @@ std::uint64_t row_width(const trace::Trace& trace, trace::LaunchId launch, trace
     for (const auto& [bytes, count] : *seen) {
       const std::uint64_t step = bytes / array.element.bytes;
       if (bytes % array.element.bytes != 0 || step < kNarrowestRow || array.shape[0] % step != 0 ||
-          step >= array.shape[0])
+          step >= array.shape[0]) {
         continue;
+      }
       // Threads of a 2D block that only number themselves off step by the block's own width.
       const bool is_of_rows = seen == &steps.across && made.block.y > 1 &&
                               (step != made.block.x || made.grid.x == 1 ||
@@ -112,8 +116,9 @@ Matrix::Matrix(const trace::Trace& trace, trace::LaunchId launch, trace::Address
     : region(address.region()),
       array(array_at(trace, launch, address, access_bytes)),
       is_shared(trace.region(address).space == trace::Space::kShared) {
-  for (const std::uint64_t extent : array.shape)
+  for (const std::uint64_t extent : array.shape) {
     elements *= static_cast<std::int64_t>(std::max<std::uint64_t>(extent, 1));
+  }
   const std::uint64_t known = array.shape.size() > 1 ? array.shape.back()
                               : chosen.contains(array.name)
                                   ? chosen.at(array.name)

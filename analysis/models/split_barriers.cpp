@@ -29,8 +29,9 @@ std::vector<TimedBlock> blocks_that_meet(const trace::Trace& trace, const trace:
   std::vector<TimedBlock> blocks = {{&block}};
   for (const trace::BlockLog& other : trace.logs_of(block.launch)) {
     if (waits_for_others && &other != &block &&
-        clusters.cluster_of(other.block) == clusters.cluster_of(block.block))
+        clusters.cluster_of(other.block) == clusters.cluster_of(block.block)) {
       blocks.push_back({&other});
+    }
   }
   for (TimedBlock& each : blocks) {
     for (const trace::WarpEvent& event : each.log->events) each.times.push_back(event.clock);
@@ -48,8 +49,9 @@ std::vector<std::vector<trace::EventIndex>> cluster_rounds(const trace::Trace& t
     const trace::WarpEvent& event = block.events[at];
     if (trace.site(event).kind != kind) continue;
     std::size_t round = 0;
-    for (const int lane : trace::Lanes{event.mask})
+    for (const int lane : trace::Lanes{event.mask}) {
       round = by_thread[event.warp * trace::kWarpSize + lane]++;
+    }
     rounds.resize(std::max(rounds.size(), round + 1));
     rounds[round].push_back(at);
   }
@@ -67,8 +69,9 @@ void align_clocks(const trace::Trace& trace, std::vector<TimedBlock>& blocks) {
   for (std::size_t round = 0; round < waits[0].size(); ++round) {
     Cycle last = 0;
     for (std::size_t nth = 0; nth < blocks.size(); ++nth) {
-      if (round < arrivals[nth].size())
+      if (round < arrivals[nth].size()) {
         last = std::max(last, blocks[nth].times[arrivals[nth][round].back()]);
+      }
     }
     for (std::size_t nth = 0; nth < blocks.size(); ++nth) {
       if (round >= waits[nth].size()) continue;
@@ -112,8 +115,9 @@ class PhaseFinder {
   void add_block(const TimedBlock& block, bool is_own) {
     const std::size_t first = found_.warps.size();
     const trace::Launch& launch = trace_.launches[block.log->launch];
-    for (trace::WarpIndex warp = 0; warp < trace::warps_in(launch.block); ++warp)
+    for (trace::WarpIndex warp = 0; warp < trace::warps_in(launch.block); ++warp) {
       found_.warps.push_back({block.log, warp});
+    }
     states_.resize(found_.warps.size());
     barriers_.clear();
     for (trace::EventIndex at = 0; at < block.times.size(); ++at) {
@@ -137,8 +141,9 @@ class PhaseFinder {
     }
     // These never got past their waits.
     for (warp_ = first; warp_ < states_.size(); ++warp_) {
-      if (states_[warp_].waits_since)
+      if (states_[warp_].waits_since) {
         extend(Doing::kWait, found_.end, found_.warps[warp_].lines.back().second);
+      }
     }
   }
 
@@ -146,8 +151,9 @@ class PhaseFinder {
     std::vector<WarpStretch>& stretches = found_.warps[warp_].stretches;
     Cycle& latest = states_[warp_].latest;
     if (until <= latest) return;
-    if (stretches.empty() || stretches.back().doing != doing)
+    if (stretches.empty() || stretches.back().doing != doing) {
       stretches.push_back({latest, until, doing, line});
+    }
     stretches.back().to = latest = until;
   }
 
@@ -158,8 +164,9 @@ class PhaseFinder {
   void arrive(std::size_t phase, std::uint32_t count, Line line) {
     work_until(now_, line);
     std::vector<SplitPhase::Arrival>& arrivals = found_.phases[phase].arrivals;
-    if (arrivals.empty() || arrivals.back().time != now_ || arrivals.back().warp != warp_)
+    if (arrivals.empty() || arrivals.back().time != now_ || arrivals.back().warp != warp_) {
       arrivals.push_back({now_, warp_, 0, line});
+    }
     arrivals.back().count += count;
     if (count > 0) states_[warp_].arrived_in = phase;
   }
@@ -168,8 +175,9 @@ class PhaseFinder {
     if (!phase.end || (!phase.barrier && now_ < *phase.end)) phase.end = now_;
     WarpState& state = states_[warp_];
     // One that came after the end did not wait at all.
-    if (*phase.end > state.latest)
+    if (*phase.end > state.latest) {
       extend(phase.waits_for_copies ? Doing::kWaitForCopies : Doing::kWait, now_, line);
+    }
     state.waits_since.reset();
     state.arrived_in.reset();
     work_until(now_, line);
@@ -196,8 +204,9 @@ class PhaseFinder {
         phase.waits_for_copies |=
             site.copy == trace::Copy::kBulk || site.arrival == trace::Arrival::kAfterCopies;
         arrive(barrier.phases.back(), count, event.line);
-        if (barrier.counter.arrive(site.arrival, count, bytes) && !phase.waits_for_copies)
+        if (barrier.counter.arrive(site.arrival, count, bytes) && !phase.waits_for_copies) {
           phase.end = now_;
+        }
       } else if (count == 0) {
         states_[warp_].waits_since = states_[warp_].latest;
       } else if (barrier.counter.phase > 0) {

@@ -17,8 +17,9 @@ WarpAccess widened(WarpAccess access, Adjacent run) {
     const std::uint64_t within = access.addresses[trace::first_lane(access.mask)] % width;
     bool fits =
         access.width < width && within <= run.before && width - access.width - within <= run.after;
-    for (const int lane : trace::Lanes{fits ? access.mask : 0})
+    for (const int lane : trace::Lanes{fits ? access.mask : 0}) {
       fits &= access.addresses[lane] % width == within;
+    }
     if (!fits) continue;
     for (std::uint64_t& address : access.addresses) address -= within;
     access.width = width;
@@ -74,8 +75,9 @@ void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse
   if (!std::is_sorted(sorted.begin(), end)) std::sort(sorted.begin(), end);
   std::uint32_t alike = 0, in_sector = 0;
   for (auto at = sorted.begin(); at != end; ++at) {
-    if (at == sorted.begin() || lines.back().line != *at / kLineBytes)
+    if (at == sorted.begin() || lines.back().line != *at / kLineBytes) {
       lines.push_back({*at / kLineBytes});
+    }
     lines.back().sectors |= 1U << *at % kLineBytes / kSectorBytes;
     alike = at != sorted.begin() && *at == at[-1] ? alike + 1 : 1;
     if (!counts_turns) continue;

@@ -56,8 +56,9 @@ void BlockMeter::read(const trace::BlockLog& piece) {
     const bool is_access = site.is_access() || site.is_bulk();
     if (is_access) count_access(piece, event, id);
     if (site.kind == kBranch && (event.detail & event.mask) != 0 &&
-        (~event.detail & event.mask) != 0)
+        (~event.detail & event.mask) != 0) {
       warp.split = id;
+    }
     if (!warp.is_taped) continue;
     if (is_access) {
       record(piece, event, id);
@@ -101,15 +102,17 @@ void BlockMeter::count_access(const trace::BlockLog& log, const trace::WarpEvent
   sites[id].global_bytes += bytes;
 
   auto array = std::ranges::find(arrays, first.region(), &ArrayTally::region);
-  if (array == arrays.end())
+  if (array == arrays.end()) {
     array = arrays.insert(array, {first.region(), first.offset(), first.offset()});
+  }
   const trace::Address last = log.address(event, std::bit_width(event.mask) - 1);
   for (const trace::Address address : {first, last.region() == first.region() ? last : first}) {
     array->lowest = std::min(array->lowest, address.offset());
     array->highest = std::max<std::int64_t>(array->highest, address.offset() + width);
   }
-  if (site.kind == trace::SiteKind::kLoad || site.kind == trace::SiteKind::kBulkRead)
+  if (site.kind == trace::SiteKind::kLoad || site.kind == trace::SiteKind::kBulkRead) {
     array->read += bytes;
+  }
   if (site.kind == trace::SiteKind::kAtomic) join_queue(log, event, id);
 }
 

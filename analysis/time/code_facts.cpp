@@ -66,8 +66,9 @@ void note_adjacent(const Neighbours& accesses, std::int64_t width,
   constexpr std::int64_t kWidest = 16;
   for (const auto& [offset, at] : accesses) {
     Adjacent& run = adjacent[at];
-    while (run.before < kWidest && accesses.contains(offset - run.before - width))
+    while (run.before < kWidest && accesses.contains(offset - run.before - width)) {
       run.before += width;
+    }
     while (run.after < kWidest && accesses.contains(offset + run.after + width)) run.after += width;
   }
 }
@@ -132,8 +133,9 @@ std::vector<WaitingLoop> find_waiting_loops(const ptx::Function& function,
     };
     if (std::ranges::any_of(waiting, is_inside)) continue;
     const bool is_polling = ends_by(polls, function, flow, *loop, uses);
-    if (is_polling || ends_by(tells_time, function, flow, *loop, uses))
+    if (is_polling || ends_by(tells_time, function, flow, *loop, uses)) {
       waiting.push_back({*loop, !is_polling});
+    }
   }
   return waiting;
 }
@@ -170,8 +172,9 @@ std::vector<Adjacent> find_adjacent(const ptx::Function& function, const ptx::Co
                     ptx::size_of(access.types[0]) * access.vector_size};
       if (key.width >= 4) open[key].emplace(base.value + address->value, at);
     }
-    if (!is_shared && !ends_all && access.opcode != Opcode::kBar && uses[at].writes.empty())
+    if (!is_shared && !ends_all && access.opcode != Opcode::kBar && uses[at].writes.empty()) {
       continue;
+    }
     close([&](const Key& key) {
       return ends_all || access.opcode == Opcode::kBar ||
              (is_shared && access.opcode != key.opcode) ||

@@ -120,14 +120,16 @@ class FunctionPlanner {
     const ptx::BasicBlock& block = flow_.blocks[number];
     const auto& guard = code(block.end - 1).guard;
     if (module_.is_debug || block.first == 0 || block.end - block.first > kLongestUnrolled ||
-        !guard || std::ranges::count(block.successors, number) == 0)
+        !guard || std::ranges::count(block.successors, number) == 0) {
       return {};
+    }
     const std::size_t from = code(block.first - 1).text.end;
     const std::string_view text = trace_.modules[module_id_].ptx;
     const std::optional<ptx::Index> test = maker_in(block, guard->index);
     if (!test || text.substr(from, code(block.first).text.begin - from).find("nounroll") !=
-                     std::string_view::npos)
+                     std::string_view::npos) {
       return {};
+    }
     for (ptx::Index at = block.first; at < block.end; ++at) {
       if (planned(at).cost.branches) return {};
     }
@@ -146,8 +148,9 @@ class FunctionPlanner {
     for (ptx::Index block = 0; block < flow_.blocks.size(); ++block) {
       for (const ptx::Index at : control_of_unrolled(block)) {
         InstructionCost& cost = planned(at).cost;
-        for (float* part : {&cost.instructions, &cost.floats, &cost.integers})
+        for (float* part : {&cost.instructions, &cost.floats, &cost.integers}) {
           *part /= kUnrolledTrips;
+        }
       }
     }
   }
@@ -220,8 +223,9 @@ ptx::Module parse_or_empty(const std::string& text) {
 const CodePlan& CodePlans::of(trace::KernelId id) {
   if (const auto known = plans_.find(id); known != plans_.end()) return known->second;
   const trace::Kernel& kernel = trace_.kernels[id];
-  if (!modules_.contains(kernel.module))
+  if (!modules_.contains(kernel.module)) {
     modules_[kernel.module] = parse_or_empty(trace_.modules[kernel.module].ptx);
+  }
   const ptx::Module& module = modules_[kernel.module];
   CodePlan& plan = plans_[id];
   const auto entry = ptx::function_named(module, kernel.mangled_name);
@@ -230,12 +234,14 @@ const CodePlan& CodePlans::of(trace::KernelId id) {
   std::map<trace::SiteId, PlannedSite> sites;
   for (const ptx::Index index : ptx::reachable_functions(module, *entry)) {
     const ptx::Function& function = module.functions[index];
-    if (!function.instructions.empty())
+    if (!function.instructions.empty()) {
       FunctionPlanner(trace_, kernel.module, module, function, plan).add(sites);
+    }
   }
   for (PlannedInstruction& instruction : plan.instructions) {
-    if (instruction.line == 0 || instruction.line.file() >= trace_.source.files.size())
+    if (instruction.line == 0 || instruction.line.file() >= trace_.source.files.size()) {
       instruction.line = kernel.line;
+    }
   }
   if (sites.empty()) return plan;
   plan.first_site = sites.begin()->first;

@@ -86,8 +86,9 @@ double LaunchMeter::add(BlockMeter& meter, bool is_whole) {
            sum.shared_bytes + more.shared_bytes, sum.idle + more.idle};
   }
   for (const ArrayTally& array : meter.arrays) {
-    if (const auto [sum, is_new] = arrays_.emplace(array.region, array); !is_new)
+    if (const auto [sum, is_new] = arrays_.emplace(array.region, array); !is_new) {
       add_array(sum->second, array);
+    }
   }
   if (!meter.queue.empty()) queues_.resize(1 << kQueueBits);
   for (const QueueEntry& entry : meter.queue) {
@@ -116,8 +117,9 @@ void LaunchMeter::add_steps(std::map<Line, Work>& lines) const {
     const trace::Site& site = trace_.sites[plan_.first_site + id];
     const auto visits = static_cast<double>(sites_[id].visits);
     if (visits == 0) continue;
-    if (site.kind == trace::SiteKind::kBranch)
+    if (site.kind == trace::SiteKind::kBranch) {
       lines[line_of(id)][Count::kIdleInstructions] += sites_[id].idle;
+    }
     if (site.kind == trace::SiteKind::kMatrixProduct) {
       const double flops = 2.0 * site.matrix.m * site.matrix.n * site.matrix.k * visits;
       lines[line_of(id)][Count::kFlops] += flops;
@@ -196,13 +198,15 @@ std::vector<trace::Counted> LaunchMeter::counts() const {
 
   std::vector<trace::Counted> counts;
   const auto put = [&](Count what, Line line, trace::RegionId region, double amount) {
-    if (amount >= 0.5)
+    if (amount >= 0.5) {
       counts.push_back(
           {what, line, region, 0, static_cast<std::uint64_t>(std::round(std::min(amount, 1e18)))});
+    }
   };
   for (const auto& [line, work] : lines) {
-    for (std::uint32_t kind = 0; kind < trace::kCountKinds; ++kind)
+    for (std::uint32_t kind = 0; kind < trace::kCountKinds; ++kind) {
       put(Count{kind}, line, 0, work[Count{kind}] * scale);
+    }
   }
   for (const auto& [region, array] : arrays_) {
     put(Count::kArrayReads, 0, region, static_cast<double>(array.read) * scale);

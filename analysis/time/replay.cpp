@@ -60,8 +60,9 @@ class Replay {
   Path run() && {
     for (bool goes_on = true; goes_on;) {
       goes_on = false;
-      for (std::size_t index = 0; index < warps_.size(); ++index)
+      for (std::size_t index = 0; index < warps_.size(); ++index) {
         goes_on |= take_turn(warps_[index], tape_.warps[index]);
+      }
       if (!goes_on) goes_on = release();
     }
     Moment end = 0;
@@ -110,15 +111,18 @@ class Replay {
         (site.kind == SiteKind::kPhaseArrive && warp.copies != 0)) {
       return warp.copy_groups.push_back(std::exchange(warp.copies, 0));
     }
-    if (site.kind == SiteKind::kPhaseWait && warp.copies != 0)
+    if (site.kind == SiteKind::kPhaseWait && warp.copies != 0) {
       warp.copy_groups.push_back(std::exchange(warp.copies, 0));
+    }
     std::size_t left = warp.copy_groups.size();
     if (site.kind == SiteKind::kCopyWait) left = site.groups_left;
     if (site.kind == SiteKind::kPhaseWait && left > 0) --left;
-    for (; warp.copy_groups.size() > left; warp.copy_groups.pop_front())
+    for (; warp.copy_groups.size() > left; warp.copy_groups.pop_front()) {
       stand(warp, planned.first, warp.copy_groups.front());
-    if (site.kind == SiteKind::kFence)
+    }
+    if (site.kind == SiteKind::kFence) {
       warp.now += after(plan_.instructions[planned.first].cost.latency);
+    }
     warp.is_at_barrier =
         site.kind == SiteKind::kBarrierRelease || site.kind == SiteKind::kClusterWait;
     settle(warp);
@@ -236,8 +240,9 @@ class Replay {
     if (std::ranges::none_of(warps_, &ReplayedWarp::is_at_barrier)) return false;
     const double cycles = kH100.barrier_latency + 2 * static_cast<double>(warps_.size());
     Moment last = 0;
-    for (const ReplayedWarp& warp : warps_)
+    for (const ReplayedWarp& warp : warps_) {
       last = std::max(last, warp.is_at_barrier ? warp.now : 0);
+    }
     for (ReplayedWarp& warp : warps_) {
       if (!std::exchange(warp.is_at_barrier, false)) continue;
       if (warp.next < warp.end) path_.waits[warp.next] += cycles;

@@ -34,8 +34,9 @@ inline Work total_of(std::span<const trace::Counted> counts) {
 /// Line 0 has what is no line's.
 inline std::map<Line, Work> by_line(std::span<const trace::Counted> counts) {
   std::map<Line, Work> lines;
-  for (const trace::Counted& count : counts)
+  for (const trace::Counted& count : counts) {
     lines[count.line][count.what] += static_cast<double>(count.amount);
+  }
   return lines;
 }
 

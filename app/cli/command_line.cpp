@@ -177,8 +177,9 @@ void add_export_options(CLI::App& command, PictureOptions& picture) {
   add(command, "--row-width", "ARRAY=N", "Draw a flat array as rows of N elements",
       [&picture](std::string_view choice) {
         const std::size_t sign = choice.find('=');
-        if (sign == std::string_view::npos)
+        if (sign == std::string_view::npos) {
           throw Error("'" + std::string(choice) + "' is not ARRAY=N");
+        }
         picture.row_widths[std::string(choice.substr(0, sign))] =
             number_in<std::uint64_t>(choice.substr(sign + 1), 1, INT32_MAX, "a width from 1");
       });

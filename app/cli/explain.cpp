@@ -102,8 +102,9 @@ class Explanation {
 
   static Json by_name(const std::vector<analysis::VariableValue>& variables) {
     Json object = Json::object();
-    for (const analysis::VariableValue& variable : variables)
+    for (const analysis::VariableValue& variable : variables) {
       object[variable.name] = variable.value;
+    }
     return object;
   }
 
@@ -155,8 +156,9 @@ class Explanation {
     const std::vector<NodeId> results =
         analysis::results_reached(trace_, flow(), *question_.cell, block);
     for (const trace::Value& value : flow().values) {
-      if (value.kind != trace::ValueKind::kInput || value.address != question_.cell->address)
+      if (value.kind != trace::ValueKind::kInput || value.address != question_.cell->address) {
         continue;
+      }
       json_["value"] = analysis::cells_of(trace_, flow(), value)[0].value;
     }
     json_["reaches"] = cells(results);
@@ -212,8 +214,9 @@ class Explanation {
       Json& entry = json_["made_from"].emplace_back(
           Json{{"name", made.name}, {"value", made.value}, {"again", is_repeat}});
       if (!made.from.empty()) entry["from"] = made.from;
-      if (flow().value_of(id)->kind != trace::ValueKind::kInput)
+      if (flow().value_of(id)->kind != trace::ValueKind::kInput) {
         entry["by"] = maker(*flow().value_of(id));
+      }
     }
   }
 
@@ -223,9 +226,10 @@ class Explanation {
     std::erase_if(sources,
                   [&](NodeId id) { return flow().value_of(id)->kind != trace::ValueKind::kInput; });
     json_.update({{"sources", cells(sources)}, {"complete", unknowns.empty()}});
-    if (!sources.empty())
+    if (!sources.empty()) {
       indent(words_("explain.sources",
                     {{"count", sources.size()}, {"list", worded().cell_list(sources)}}));
+    }
     for (const std::string& sentence : unknowns) say_also(sentence);
     say_also(worded().not_finite(node));
     if (const NodeId origin = flow().value_of(node)->origin;

@@ -23,8 +23,9 @@ ChangedFile change_of(const player::Input& input, const MendedFile& file) {
     const std::string text = source::decode_source(bytes).text;
     // The text may go on with a generated `main`; and the file may have been saved anew meanwhile.
     if (file.original.text.starts_with(text.substr(0, text.find_last_not_of('\n')))) {
-      if (auto after = source::patched_bytes(bytes, file.original.text, file.mended))
+      if (auto after = source::patched_bytes(bytes, file.original.text, file.mended)) {
         return {file.original.path, bytes, std::move(*after), path};
+      }
     }
   }
   return {file.original.path, file.original.text, file.mended.text};
@@ -44,13 +45,16 @@ int report_fix(const viz::Catalog& words, const player::Input& input, const Fix&
       pass_on(diff, stdout);
     }
   }
-  for (const std::string& remark : fix.remarks)
+  for (const std::string& remark : fix.remarks) {
     print_plainly(input.name + ": " + remark + "\n", stderr);
+  }
   for (const ChangedFile& file : files) {
-    if (file.path.empty() && writes)
+    if (file.path.empty() && writes) {
       throw Error(Failure::kFile, words("fix.cannot_write", {{"name", file.name}}));
-    if (file.path.empty() && !input.trace)
+    }
+    if (file.path.empty() && !input.trace) {
       print_plainly(words("fix.cannot_write", {{"name", file.name}}) + "\n", stderr);
+    }
     if (writes) require_writable(file.path);
   }
   for (const ChangedFile& file : files) {

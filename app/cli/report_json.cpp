@@ -155,8 +155,9 @@ std::string profile_json(const viz::Catalog& text, const trace::Trace& trace,
                        const analysis::Profile& own) {
     json[origin] = own.is_measured ? "measured" : "modelled";
     json[list] = Json::array();
-    for (const analysis::KernelProfile& kernel : own.kernels)
+    for (const analysis::KernelProfile& kernel : own.kernels) {
       json[list].push_back(kernel_json(text, run, kernel));
+    }
   };
   add("time", "kernels", trace, profile);
   if (against) add("against_time", "against", *against, earlier);

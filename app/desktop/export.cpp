@@ -199,8 +199,9 @@ void export_command(const Invocation& invocation) {
     session.wait();
     if (!session.error().empty()) throw Error(session.error());
   };
-  for (const auto& [array, width] : options.row_widths)
+  for (const auto& [array, width] : options.row_widths) {
     session.apply(viz::SetRowWidth{array, width});
+  }
   const player::Input input = open_named(invocation.naming(), invocation.run.include_folders);
   session.open(input, player::logging_its_block(input, invocation.run, options.pointing));
   wait();

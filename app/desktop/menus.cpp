@@ -172,8 +172,9 @@ void Menus::cell() {
   const viz::Selection shown = session_.view()->story().shown;
   player::Pointing pointing{.block = std::to_string(shown.block.value_or(0))};
   (named_.find_first_of("0123456789") == 0 ? pointing.thread : pointing.cell) = named_;
-  if (!pointing.thread.empty() && shown.launch)
+  if (!pointing.thread.empty() && shown.launch) {
     pointing.launch = analysis::launch_number(session_.run()->trace, *shown.launch);
+  }
   try {
     session_.point_at(pointing);
     ImGui::CloseCurrentPopup();
@@ -190,8 +191,9 @@ void Menus::row_widths() {
   for (const std::string& name : analysis::flat_arrays(trace, *launch)) {
     std::uint64_t width = session_.row_widths().contains(name) ? session_.row_widths().at(name) : 0;
     ImGui::SetNextItemWidth(5 * ImGui::GetFontSize());
-    if (ImGui::InputScalar(as_label(name).c_str(), ImGuiDataType_U64, &width))
+    if (ImGui::InputScalar(as_label(name).c_str(), ImGuiDataType_U64, &width)) {
       session_.apply(viz::SetRowWidth{name, width});
+    }
   }
 }
 

@@ -71,8 +71,9 @@ class FixSearch {
     Fix fix{Fix::Result::kMended, mended_files(joined(edits_))};
     if (had_switches_off) fix.remarks.push_back(words_("fix.switches"));
     fix.remarks.push_back(words_("fix.proved", {{"orders", kOtherOrders.size() + 1}}));
-    if (!run.trace.outcome.succeeded())
+    if (!run.trace.outcome.succeeded()) {
       fix.remarks.push_back(words_("fix.still_fails", {{"code", run.trace.outcome.exit_code}}));
+    }
     return fix;
   }
 
@@ -104,8 +105,10 @@ class FixSearch {
     if (observer_.stop.stop_requested()) throw Cancelled();
     const auto put_back = [&](Line& line) {
       const auto file = std::ranges::find(files, line.file(), &MendedFile::id);
-      if (file == files.end() || line.number() == 0 || line.number() > file->mended.origins.size())
+      if (file == files.end() || line.number() == 0 ||
+          line.number() > file->mended.origins.size()) {
         return;
+      }
       line = Line(line.file(), file->mended.origins[line.number() - 1]);
     };
     for (trace::HostCall& call : run.trace.calls) put_back(call.line);
@@ -136,8 +139,9 @@ class FixSearch {
   /// Empty if it does not build, or passes only by a fault of another sort.
   std::optional<player::Run> try_out(const Patch& patch) {
     if (source::overlaps_itself(patch) || !tried_.insert(patch).second ||
-        ++trials_ > kMostEditsTried)
+        ++trials_ > kMostEditsTried) {
       return {};
+    }
     try {
       player::Run run = run_in_every_order(patch);
       const bool is_fragile =
@@ -199,11 +203,13 @@ class FixSearch {
 
   Fix nothing_to_mend(const player::Run& run) const {
     Fix fix{Fix::Result::kNothingToMend, {}, {words_("fix.nothing")}};
-    if (!is_checked(run))
+    if (!is_checked(run)) {
       std::ranges::move(viz::describe_coverage(words_, run.trace, run.analysis.coverage),
                         std::back_inserter(fix.remarks));
-    if (!run.trace.outcome.succeeded())
+    }
+    if (!run.trace.outcome.succeeded()) {
       fix.remarks.push_back(words_("fix.fails", {{"code", run.trace.outcome.exit_code}}));
+    }
     return fix;
   }
 

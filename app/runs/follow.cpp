@@ -15,8 +15,9 @@ namespace warpwatch::app {
 namespace {
 
 void keep_flows(trace::Trace& trace, std::vector<trace::Flow> flows) {
-  for (trace::Flow& flow : flows)
+  for (trace::Flow& flow : flows) {
     trace.flows.push_back(std::make_shared<const trace::Flow>(std::move(flow)));
+  }
 }
 
 /// A launch that gave no answer never ran, as after a fault, and so used nothing.

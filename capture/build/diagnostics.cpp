@@ -152,8 +152,9 @@ void throw_explained(const Source& source, const std::string& messages) {
     remedy = "this header is part of the package " + std::string(library->package) +
              " of conda-forge, or of the whole CUDA Toolkit; install it beside nvcc";
   }
-  if (!remedy.empty())
+  if (!remedy.empty()) {
     text += "\n" + format_diagnostic(source.name(), {0, MessageLevel::kNote, remedy});
+  }
   if (messages.find(kNoMainSymptom) != std::string::npos) throw NoMain(text);
   throw CompileError(text);
 }

@@ -83,8 +83,9 @@ class LibraryFinder {
   void add_binary(const fs::path& file) {
     const std::string name = library_name(file);
     if (is_linked_by_need(name) || comes_with_the_compiler(name)) return add_named(name);
-    if (!fs::exists(file))
+    if (!fs::exists(file)) {
       refuse("there is no file '" + file.lexically_relative(home()).string() + "'");
+    }
     const bool is_shared = file.extension() != ".o" && file.extension() != ".a";
     if (!is_shared && read_file(file).find("__cudaRegisterFunction") != std::string::npos) {
       throw Error(Failure::kUnsupported, "cannot follow the kernels in " +
@@ -133,8 +134,9 @@ class LibraryFinder {
       observer_.note("installing libopenblas, with which the emulator does the work of cuBLAS");
       install_package(toolkit_, "libopenblas", observer_.stop);
     }
-    if (const auto file = find_installed(blas))
+    if (const auto file = find_installed(blas)) {
       found_.folders_to_load_from.push_back(file->parent_path());
+    }
   }
 
   const Toolkit& toolkit_;

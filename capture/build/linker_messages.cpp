@@ -46,8 +46,9 @@ void throw_link_error(const Source& source, const std::vector<Object>& objects,
     const std::string_view line = take_until(rest, '\n');
     const std::size_t at =
         std::min(line.find("undefined reference to `"), line.find("multiple definition of `"));
-    if (line.find(": in function") != std::string_view::npos)
+    if (line.find(": in function") != std::string_view::npos) {
       in_object = place_in(line, objects, 0);
+    }
     if (at == std::string_view::npos) continue;
     const std::size_t end = line.find("'; ", at);
     std::string message(line.substr(at, end == std::string_view::npos ? end : end + 1 - at));

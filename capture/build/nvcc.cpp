@@ -82,8 +82,9 @@ std::vector<std::string> Nvcc::options(Dialect dialect) const {
   if (dialect.has_own_headers_in_brackets && !toolkit_.host_compiler.empty()) {
     last_folders.insert(last_folders.end(), {"/usr/local/include", "/usr/include"});
   }
-  for (const fs::path& folder : last_folders)
+  for (const fs::path& folder : last_folders) {
     words.push_back("-Xcompiler=-idirafter," + folder.string());
+  }
   // The text of a library's `assert` would bring the toolkit's path into the trace.
   words.push_back("-Xcompiler=-fmacro-prefix-map=" + toolkit_.programs.parent_path().string() +
                   "=cuda");

@@ -177,8 +177,9 @@ std::string device_code_of(const Toolkit& toolkit, const Object& object,
   const fs::path& folder = object.entry.folder;
   const fs::path file = ptx_file_of(unit, folder);
   const FolderLock lock(folder, stop);
-  if (!fs::exists(file))
+  if (!fs::exists(file)) {
     write_file(file, Nvcc(toolkit, unit, folder, stop).build_ptx(object.dialect));
+  }
   const SourceTree tree(unit);
   return trace::name_user_files(read_file(file), [&](std::string_view path) {
     const std::optional<FileId> own = tree.file_at(path);

@@ -33,8 +33,9 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
   {
     const std::size_t cores = std::thread::hardware_concurrency();
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min({count, cores, kMostCompilers}))
+    while (helpers.size() + 1 < std::min({count, cores, kMostCompilers})) {
       helpers.emplace_back(take_turns);
+    }
     take_turns();
   }
   for (const std::exception_ptr& failure : failures) {

@@ -113,8 +113,9 @@ std::string SourceTree::in_users_names(std::string messages) const {
   for (auto at = messages.find(input_file_); at != std::string::npos;
        at = messages.find(input_file_, at + 1)) {
     // It may be the end of a header's name.
-    if (at > 0 && std::string_view("\n \"").find(messages[at - 1]) == std::string_view::npos)
+    if (at > 0 && std::string_view("\n \"").find(messages[at - 1]) == std::string_view::npos) {
       continue;
+    }
     messages.replace(at, input_file_.size(), input_name_);
     at += input_name_.size() - 1;
   }

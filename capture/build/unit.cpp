@@ -80,8 +80,9 @@ void add_texts(Unit& unit) {
     for (source::OldApi& api : source::find_old_apis(text)) {
       // A header may count on what the source included before it.
       if (api.stand_in.empty() || unit.file.language == Language::kC ||
-          (!is_source && api.stand_in.starts_with("#include")))
+          (!is_source && api.stand_in.starts_with("#include"))) {
         continue;
+      }
       note(file, api.line, api.message);
       used.push_back(std::move(api));
     }

@@ -190,8 +190,9 @@ class BlockDecoder {
       const trace::TextureId id = object_of(log, true);
       if (id == trace::kNone) continue;
       trace::Coordinates given{};
-      for (std::uint32_t nth = 0; nth < kCoordinateWords; ++nth)
+      for (std::uint32_t nth = 0; nth < kCoordinateWords; ++nth) {
         given[nth] = log.word(kPayloadWord + 1 + nth);
+      }
       if (const auto address = trace::find_surface_address(objects_->textures[id], site.geometry,
                                                            site.lookup, given, site.width)) {
         addresses[lane] = *address;

@@ -133,8 +133,9 @@ void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
     find_targets(launch, map);
     for (auto [raw, end] = raw_blocks.equal_range(id); raw != end; raw = raw_blocks.erase(raw)) {
       std::optional<std::uint32_t> rank;
-      if (launch.cluster.count() > 1)
+      if (launch.cluster.count() > 1) {
         rank = trace::Clusters{launch.grid, launch.cluster}.rank_of(raw->second.block);
+      }
       DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map, rank, &trace);
       trace.left_out.stray_records += decoded.stray_records;
       trace.blocks.push_back(std::move(decoded.log));

@@ -17,8 +17,9 @@ std::uint64_t scaled_ratio_rounded_up(std::uint64_t numerator, std::uint64_t den
 
 std::uint32_t record_rows(const trace::Site& site) {
   std::uint32_t words = kPayloadWord + site.plane_count();
-  if (site.has_address())
+  if (site.has_address()) {
     words += site.geometry == trace::Geometry::kNoTexture ? kAddressWords : 1 + kCoordinateWords;
+  }
   return (words + kWordsPerRow - 1) / kWordsPerRow;
 }
 

@@ -174,10 +174,12 @@ void RecordWriter::capture_address(PtxText& emit, const Operand& address, StateS
 void RecordWriter::load_value(PtxText& emit, std::string_view guard, std::string_view address,
                               std::uint32_t bytes) {
   std::string words;
-  for (std::uint32_t at = 0; 4 * at < bytes; ++at)
+  for (std::uint32_t at = 0; 4 * at < bytes; ++at) {
     words += join(at == 0 ? "" : ", ", word(kValueWord + at));
-  if (bytes <= 4)
+  }
+  if (bytes <= 4) {
     return emit("@", guard, " ld.volatile.u", 8 * bytes, " ", words, ", [", address, "]");
+  }
   emit("@", guard, " ld.volatile.v", bytes / 4, ".u32 {", words, "}, [", address, "]");
 }
 

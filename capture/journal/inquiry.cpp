@@ -57,8 +57,9 @@ void add_answer(const std::filesystem::path& folder, const trace::Flow& flow) {
 std::vector<trace::Flow> read_answers(const std::filesystem::path& folder) {
   const std::string bytes = read_file(folder / kAnswersFile);
   std::vector<trace::Flow> answers;
-  for (ByteReader reader(bytes); reader.remaining() > 0;)
+  for (ByteReader reader(bytes); reader.remaining() > 0;) {
     answers.push_back(trace::get_flow(reader));
+  }
   return answers;
 }
 

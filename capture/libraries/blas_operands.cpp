@@ -110,8 +110,9 @@ Operand BlasCall::vector(const char* argument, Use use, const void* start, cudaD
 
 Operand BlasCall::scalar(const char* argument, const void* start, cudaDataType type) {
   has_null_scalar |= start == nullptr;
-  if (scalars_are_on_device_ || !start || size_of(type) == 0)
+  if (scalars_are_on_device_ || !start || size_of(type) == 0) {
     return vector(argument, kRead, start, type, 1, 1);
+  }
   return {.value = numbers_in<double>({static_cast<const std::uint8_t*>(start), size_of(type)},
                                       type)[0]};
 }

@@ -31,8 +31,9 @@ std::string text_of(const char* message) { return message ? message : ""; }
 
 std::string text_of(const wchar_t* message) {
   std::string text;
-  for (; message && *message != 0; ++message)
+  for (; message && *message != 0; ++message) {
     text += *message < 0x80 ? static_cast<char>(*message) : '?';
+  }
   return text;
 }
 

@@ -52,8 +52,9 @@ cudaError_t side_of_pointer(const cudaPitchedPtr& memory, cudaPos at, const Box&
               (at.z * memory.ysize + at.y) * memory.pitch + at.x,
           memory.pitch, memory.pitch * memory.ysize};
   if (box.rows * box.slices == 1) return cudaSuccess;
-  if (box.width > memory.pitch || (box.slices > 1 && box.rows > memory.ysize))
+  if (box.width > memory.pitch || (box.slices > 1 && box.rows > memory.ysize)) {
     return cudaErrorInvalidPitchValue;
+  }
   return fits(at.x, box.width, memory.pitch) &&
                  (box.slices == 1 || fits(at.y, box.rows, memory.ysize))
              ? cudaSuccess

@@ -32,8 +32,9 @@ std::vector<std::uint32_t> find_branches(const Edges& edges) {
     std::vector<std::size_t>& own = seen[node];
     own.resize(tails.size());
     for (const std::size_t other : edges[node]) {
-      for (std::size_t at = 0; at < seen[other].size(); ++at)
+      for (std::size_t at = 0; at < seen[other].size(); ++at) {
         own[at] = std::max(own[at], seen[other][at]);
+      }
     }
     std::size_t branch = 0;
     while (branch < tails.size() && own[branch] != tails[branch]) ++branch;

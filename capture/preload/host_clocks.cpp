@@ -48,8 +48,9 @@ void note_reading(void* caller) {
   const std::unique_lock lock(state->mutex, std::try_to_lock);
   const trace::CallId position = state->next_call();
   if (!lock || state->count >= kMostReadings ||
-      std::exchange(state->last_position, position) == position)
+      std::exchange(state->last_position, position) == position) {
     return;
+  }
   ++state->count;
   // Where two readings go through one helper, the line that tells them apart is its caller's.
   const CallStack stack = current_call_stack();

@@ -110,8 +110,9 @@ class CodeModel {
         file.language = Language::kCuda;
         file.options.clear();
       } else {
-        if (source::is_binary(path) && !uses_find_cuda)
+        if (source::is_binary(path) && !uses_find_cuda) {
           add_binary(path, is_in_library, build, seen);
+        }
         continue;
       }
       file.path = path;

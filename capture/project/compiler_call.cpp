@@ -161,8 +161,9 @@ class CallReader {
       settings.options.push_back(std::string(kIncludeFirst) + name_of_(*header));
     } else if (const auto define = value_of({"--define-macro", "-D"})) {
       // The runtime's header is read before our definitions are.
-      if (define->starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM"))
+      if (define->starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM")) {
         keep("-default-stream=per-thread");
+      }
       const bool has_value = define->find('=') != std::string::npos;
       std::ranges::copy(has_value ? std::vector{*define} : items_of(*define),
                         std::back_inserter(settings.defines));

@@ -53,8 +53,9 @@ Item read_item(Lexer& lexer) {
     const Token token = item.tokens.emplace_back(lexer.take());
     parentheses += int{token.text == "("} - int{token.text == ")"};
     braces += int{token.text == "{"} - int{token.text == "}"};
-    if (item.name.empty() && parentheses == 0 && token.kind == TokenKind::kName)
+    if (item.name.empty() && parentheses == 0 && token.kind == TokenKind::kName) {
       item.name = token.text;
+    }
     if (braces > 0) continue;
     if (has_body && token.text == "}") {
       item.kind = is_function ? Item::Kind::kFunction : Item::Kind::kSection;
@@ -202,8 +203,9 @@ class Linker {
 
   std::string name_in(const File& file, std::string_view name) const {
     const auto& names = linked_.names[file.index];
-    if (const auto found = names.find(std::string(name)); found != names.end())
+    if (const auto found = names.find(std::string(name)); found != names.end()) {
       return found->second;
+    }
     // Labels of debug information are known throughout a module.
     const bool is_label = name.starts_with("$L__");
     return std::string(name) + (is_label ? "_file" + std::to_string(file.index) : "");

@@ -18,8 +18,9 @@ std::vector<OwnArray> find_own_arrays(const Module& module, Index index) {
     const Instruction& add = function.instructions[at];
     if (add.mnemonic != "add.u64" || add.operands.size() != 3 ||
         add.operands[1].kind != OperandKind::kRegister ||
-        add.operands[2].kind != OperandKind::kInteger)
+        add.operands[2].kind != OperandKind::kInteger) {
       continue;
+    }
     const std::string& frame = function.registers[add.operands[1].index].name;
     const auto offset = static_cast<std::uint64_t>(add.operands[2].value);
     if ((frame != "%SP" && frame != "%SPL") || offset >= depot->bytes) continue;
@@ -44,8 +45,9 @@ Line first_own_array_index(const Module& module, Index kernel) {
   }
   for (const Instruction& instruction : function.instructions) {
     std::set<Index> used;
-    for (const Operand& operand : instruction.operands)
+    for (const Operand& operand : instruction.operands) {
       collect(operand, OperandKind::kRegister, used);
+    }
     const auto uses = [&](const std::set<Index>& registers) {
       return std::ranges::any_of(used, [&](Index each) { return registers.contains(each); });
     };
@@ -54,8 +56,9 @@ Line first_own_array_index(const Module& module, Index kernel) {
     }
     const bool derives = instruction.opcode == Opcode::kAdd || instruction.opcode == Opcode::kMov;
     if (!derives || (!uses(starts) && !uses(indexed))) continue;
-    if (!starts.contains(instruction.operands[0].index))
+    if (!starts.contains(instruction.operands[0].index)) {
       indexed.insert(instruction.operands[0].index);
+    }
   }
   return 0;
 }

@@ -88,17 +88,19 @@ std::vector<Site> copy_sites(const Instruction& instruction, SiteKind kind) {
   const Site commit{.kind = SiteKind::kCopyCommit, .copy = copy};
   if (kind == SiteKind::kCopyCommit) return {commit};
   if (instruction.has("wait_all")) return {commit, {.kind = kind, .copy = copy}};
-  if (kind == SiteKind::kCopyWait)
+  if (kind == SiteKind::kCopyWait) {
     return {{.kind = kind,
              .copy = copy,
              .groups_left = static_cast<std::uint32_t>(instruction.operands[0].value)}};
+  }
 
   const CopyOperands operands = copy_operands(instruction);
   std::vector<Site> sites;
   if (copy == Copy::kBulk) {
     sites = {{.kind = SiteKind::kBulkRead}, {.kind = SiteKind::kBulkWrite}};
-    if (operands.barrier)
+    if (operands.barrier) {
       sites.push_back({.kind = SiteKind::kPhaseArrive, .arrival = trace::Arrival::kBytesLand});
+    }
   } else {
     const auto width = static_cast<std::uint8_t>(operands.bytes->value);
     sites = {{.kind = SiteKind::kLoad, .width = width}, {.kind = SiteKind::kStore, .width = width}};
@@ -118,19 +120,22 @@ std::vector<Site> sites_of_kind(SiteKind kind, const Function& function,
                                 const Instruction& instruction) {
   if (const auto image = image_access(instruction)) return {image->site};
   const trace::Order order = order_of(instruction, trace::Order::kAcquireRelease);
-  if (instruction.opcode == Opcode::kCp && kind != SiteKind::kPhaseArrive)
+  if (instruction.opcode == Opcode::kCp && kind != SiteKind::kPhaseArrive) {
     return copy_sites(instruction, kind);
+  }
   switch (kind) {
     case SiteKind::kLoad:
     case SiteKind::kStore:
     case SiteKind::kAtomic:
-      if (meaning_of(instruction.mnemonic).width == Width::kOfShape)
+      if (meaning_of(instruction.mnemonic).width == Width::kOfShape) {
         return matrix_sites(*matrix_move(instruction));
+      }
       if (is_on_stack(function, instruction)) return {};
       return {access_site(instruction, kind)};
     case SiteKind::kMatrixProduct:
-      if (const auto product = matrix_product(instruction))
+      if (const auto product = matrix_product(instruction)) {
         return {{.kind = kind, .matrix = product->shape}};
+      }
       return {};
     case SiteKind::kFence:
       return {{.kind = kind, .order = order, .scope = scope_of(instruction)}};

@@ -42,8 +42,9 @@ class FunctionReader {
         own_(found.functions[function]),
         bytes_(bytes) {
     for (const Label& label : function_.labels) labels_.emplace(label.name, label.instruction);
-    for (Index id = 0; id < function_.registers.size(); ++id)
+    for (Index id = 0; id < function_.registers.size(); ++id) {
       registers_.emplace(function_.registers[id].name, id);
+    }
     for (Index at = 0; at < function_.instructions.size(); ++at) note_writes(at);
   }
 
@@ -94,8 +95,9 @@ class FunctionReader {
       found_.enclosing.push_back(outer);
       found_.on_entry.emplace_back();
       own_.scopes.resize(function_.instructions.size(), kNone);
-      for (Index at = instruction_at(whole.begin); at < instruction_at(whole.end); ++at)
+      for (Index at = instruction_at(whole.begin); at < instruction_at(whole.end); ++at) {
         own_.scopes[at] = scope;
+      }
     }
     for (const DebugEntry* child : entry.children) {
       if (child->tag == DW_TAG_lexical_block || child->tag == DW_TAG_inlined_subroutine) {
@@ -210,8 +212,10 @@ class FunctionReader {
     const std::uint64_t bytes = type.element.bytes * type.count();
     const std::string name = tree_.text(entry, DW_AT_name);
     const bool is_on_stack = whole.depot != kNone;
-    if (bytes == 0 || name.empty() || (bytes > 8 && !is_on_stack && whole.from != From::kParameter))
+    if (bytes == 0 || name.empty() ||
+        (bytes > 8 && !is_on_stack && whole.from != From::kParameter)) {
       return;
+    }
 
     const auto id = static_cast<std::uint32_t>(found_.variables.size());
     found_.variables.push_back({name, entry.tag == DW_TAG_variable ? declared_at(entry) : 0, scope,

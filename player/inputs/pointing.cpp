@@ -14,8 +14,9 @@ using trace::kNone;
 
 Pointed resolve_thread(const trace::Trace& trace, std::string_view text, trace::LaunchId wanted) {
   const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos)
+  if (colon == std::string_view::npos) {
     throw Error(Failure::kUsage, "'" + std::string(text) + "' is not BLOCK:THREAD, such as 6:63");
+  }
   std::optional<Error> refusal;
   for (trace::LaunchId id = 0; id < trace.launches.size(); ++id) {
     const trace::Launch& launch = trace.launches[id];
@@ -63,8 +64,9 @@ RunSettings logging_its_block(const Input& input, RunSettings settings, const Po
   trace::BlockIndex block = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), block);
   if (!input.trace && !input.lesson && settings.blocks.empty() && error == std::errc() &&
-      *end == '\0')
+      *end == '\0') {
     settings.blocks = {block};
+  }
   return settings;
 }
 

@@ -44,8 +44,9 @@ void drop_included_files(const Resources& resources, Input& input) {
     const Source own =
         source::with_headers(resources, {{file.path, text_in(resources, input, file.path)}},
                              folders_of(resources, input));
-    for (FileId other = 1; other < own.files.size(); ++other)
+    for (FileId other = 1; other < own.files.size(); ++other) {
       included.insert(own.files[other].path);
+    }
   }
   std::erase_if(input.build.files,
                 [&](const CompiledFile& file) { return included.contains(file.path); });
@@ -77,8 +78,9 @@ Input files_input(const Resources& resources, const std::vector<fs::path>& files
                                  .lexically_relative(input.project_folder);
     if (const auto language = source::language_of(file)) {
       const CompiledFile compiled{name, *language};
-      if (std::ranges::count(input.build.files, compiled) == 0)
+      if (std::ranges::count(input.build.files, compiled) == 0) {
         input.build.files.push_back(compiled);
+      }
     } else if (source::is_binary(file)) {
       input.build.binaries.push_back(name);
     } else if (std::ranges::count(std::array{".h", ".hpp", ".cuh"}, file.extension()) == 0) {

@@ -47,15 +47,18 @@ bool has_async_operands(const Instruction& instruction) {
   };
   if (instruction.has("commit_group") || instruction.has("wait_all")) return true;
   if (instruction.has("wait_group")) return is(0, OperandKind::kInteger);
-  if (instruction.has("test_wait") || instruction.has("try_wait"))
+  if (instruction.has("test_wait") || instruction.has("try_wait")) {
     return is(1, OperandKind::kAddress) && operands.size() > 2;
+  }
   if (instruction.opcode == Opcode::kMbarrier || instruction.has("mbarrier")) {
     return is(0, OperandKind::kAddress) || is(1, OperandKind::kAddress);
   }
-  if (!is(0, OperandKind::kAddress) || !is(1, OperandKind::kAddress) || operands.size() < 3)
+  if (!is(0, OperandKind::kAddress) || !is(1, OperandKind::kAddress) || operands.size() < 3) {
     return false;
-  if (instruction.has("bulk"))
+  }
+  if (instruction.has("bulk")) {
     return !copy_operands(instruction).barrier || is(3, OperandKind::kAddress);
+  }
   return is(2, OperandKind::kInteger) &&
          (operands[2].value == 4 || operands[2].value == 8 || operands[2].value == 16);
 }

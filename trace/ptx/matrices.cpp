@@ -36,16 +36,18 @@ Fragment input_fragment(std::uint32_t rows, std::uint32_t k, Type type, bool is_
   for (std::uint32_t step = 1; step < per_word; step *= 2) steps.push_back({0, step});
   std::uint32_t down = kGroups;
   if (is_a && down < rows) steps.push_back({std::exchange(down, 2 * down), 0});
-  for (std::uint32_t step = kLanesPerGroup * per_word; step < k; step *= 2)
+  for (std::uint32_t step = kLanesPerGroup * per_word; step < k; step *= 2) {
     steps.push_back({0, step});
+  }
   for (; down < rows; down *= 2) steps.push_back({down, 0});
   return fragment;
 }
 
 Fragment accumulator_fragment(std::uint32_t rows, std::uint32_t columns, Type type) {
   Fragment fragment{rows, columns, type, {0, 2}, {1, 0}, {{0, 1}}};
-  for (std::uint32_t step = kGroups; step < rows; step *= 2)
+  for (std::uint32_t step = kGroups; step < rows; step *= 2) {
     fragment.element_steps.push_back({step, 0});
+  }
   if (columns > kGroups) fragment.element_steps.push_back({0, kGroups});
   return fragment;
 }
@@ -97,16 +99,18 @@ MatrixCell Fragment::cell(int lane, std::uint32_t element) const {
   };
   go(lane_step, lane % kLanesPerGroup);
   go(group_step, lane / kLanesPerGroup);
-  for (std::size_t bit = 0; bit < element_steps.size(); ++bit)
+  for (std::size_t bit = 0; bit < element_steps.size(); ++bit) {
     go(element_steps[bit], element >> bit & 1);
+  }
   return at;
 }
 
 Fragment Fragment::transposed() const {
   Fragment turned = *this;
   std::swap(turned.rows, turned.columns);
-  for (MatrixCell* step : {&turned.lane_step, &turned.group_step})
+  for (MatrixCell* step : {&turned.lane_step, &turned.group_step}) {
     std::swap(step->row, step->column);
+  }
   for (MatrixCell& step : turned.element_steps) std::swap(step.row, step.column);
   return turned;
 }
@@ -114,8 +118,9 @@ Fragment Fragment::transposed() const {
 Fragment eight_by_eights(std::uint32_t count, bool each_transposed) {
   Fragment fragment = accumulator_fragment(kGroups, kGroups, Type::kB16);
   if (each_transposed) fragment = fragment.transposed();
-  for (; fragment.rows < count * kGroups; fragment.rows *= 2)
+  for (; fragment.rows < count * kGroups; fragment.rows *= 2) {
     fragment.element_steps.push_back({fragment.rows, 0});
+  }
   return fragment;
 }
 
@@ -126,8 +131,9 @@ std::optional<Product> matrix_product(const Instruction& instruction) {
   // A `wmma` of halves names only the types of D and C.
   if (is_wmma && types.size() == 2) types.insert(types.begin() + 1, 2, Type::kF16);
   if (!shape || types.size() != 4 || instruction.operands.size() != 4 ||
-      size_of(types[1]) * shape->k < 16)
+      size_of(types[1]) * shape->k < 16) {
     return {};
+  }
 
   const auto fragment = [&](MatrixRole role, std::size_t nth) {
     return fragment_for(role, *shape, types[nth], is_wmma);

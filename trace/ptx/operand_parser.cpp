@@ -19,8 +19,9 @@ bool has_prefix(std::string_view digits, std::string_view letters) {
 }
 
 Operand parse_number(Lexer& lexer) {
-  if (at_integer_expression(lexer))
+  if (at_integer_expression(lexer)) {
     return {.kind = OperandKind::kInteger, .value = parse_integer_expression(lexer)};
+  }
   const bool negative = lexer.accept("-");
   const std::string_view digits = lexer.take(TokenKind::kNumber).text;
   const bool is_float = has_prefix(digits, "fF");
@@ -42,8 +43,9 @@ Operand parse_name(Lexer& lexer, const Scopes& scopes) {
   if (const Symbol* symbol = scopes.find(name, scopes.current());
       symbol && symbol->kind != OperandKind::kLabel) {
     Operand operand{.kind = symbol->kind, .index = symbol->index};
-    for (Index nth = 0; nth < symbol->vector_size; ++nth)
+    for (Index nth = 0; nth < symbol->vector_size; ++nth) {
       operand.elements.push_back({.kind = OperandKind::kRegister, .index = symbol->index + nth});
+    }
     return operand;
   }
   if (name == "_") return {.kind = OperandKind::kSink};

@@ -64,8 +64,9 @@ void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, Parts part
     Cursor cursor = frame.cursor;
     cursor.hide_future = frame.withhold_outcome;
     frame.view->draw(canvas.clipped(panel), panel, cursor);
-    if (!frame.view->story().has_variables)
+    if (!frame.view->story().has_variables) {
       ring_selection(canvas.clipped(panel), *frame.trace, frame.selection);
+    }
   } else {
     draw_cue_choices(canvas, panel, frame.cue);
   }

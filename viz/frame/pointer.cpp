@@ -14,8 +14,9 @@ std::optional<Hotspot> cell_of_lattice(Hotspot whole, std::int64_t row, std::int
   const Lattice lattice = *std::exchange(whole.lattice, std::nullopt);
   trace::Cell& cell = *std::get<Select>(whole.action).selection.cell->question.cell;
   const std::int64_t offset = cell.address.offset() + row * lattice.pitch + column * cell.bytes;
-  if (row < 0 || row >= lattice.rows || column >= lattice.columns || offset >= lattice.end)
+  if (row < 0 || row >= lattice.rows || column >= lattice.columns || offset >= lattice.end) {
     return {};
+  }
   cell.address = {cell.address.region(), offset};
   whole.rect = whole.rect.row(static_cast<int>(row), lattice.rows)
                    .column(static_cast<int>(column), lattice.columns);
@@ -31,8 +32,9 @@ std::optional<Rect> place_of_cell(const trace::Trace& trace, const Hotspot& hots
       (is_shared && (own.launch != wanted.launch || own.block != wanted.block))) {
     return {};
   }
-  if (!hotspot.lattice)
+  if (!hotspot.lattice) {
     return first.overlaps(address, 1) ? std::optional(hotspot.rect) : std::nullopt;
+  }
   const std::int64_t bytes = address.offset() - first.address.offset(),
                      pitch = hotspot.lattice->pitch;
   const auto cell = cell_of_lattice(hotspot, bytes / pitch, bytes % pitch / first.bytes);
@@ -98,8 +100,9 @@ void add_hover(Scene& scene, Look look, const trace::Trace& trace, Point pointer
   const Rect ring = ring_around(target->rect);
   canvas.outline(ring, {Role::kText, 2}, 5);
   for (const Hotspot& other : scene.hotspots) {
-    if (!other.lattice && other.rect != target->rect && other.action == target->action)
+    if (!other.lattice && other.rect != target->rect && other.action == target->action) {
       canvas.outline(ring_around(other.rect), {Role::kText, 2}, 5);
+    }
   }
   const TextStyle style = kStrongNote.in(Role::kPanel).centred().within(scene.width / 2);
   const float half = std::min(canvas.width(name, style), style.max_width) / 2 + 12;

@@ -195,10 +195,11 @@ class Describer {
     if (buffer == trace_.operations.end()) return {};
     add("argument", buffer->argument);
     add_host_array();
-    if (is_unwritten)
+    if (is_unwritten) {
       return keys_of(
           "library.unwritten",
           buffer->destination == buffer->source && buffer->argument == "C" ? "fix_sum" : "fix");
+    }
     return keys_of(finding_.cause == Cause::kFreed     ? "library.freed"
                    : finding_.cause == Cause::kTooLong ? "library.too_small"
                                                        : "library.not_device_memory");

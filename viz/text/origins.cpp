@@ -32,8 +32,9 @@ std::string place_in_shape(trace::Dim3 shape, std::uint64_t flat) {
 
 std::string variable_list(const std::vector<analysis::VariableValue>& variables) {
   std::string list;
-  for (const analysis::VariableValue& variable : variables)
+  for (const analysis::VariableValue& variable : variables) {
     append_item(list, variable.name + " = " + variable.value);
+  }
   return list;
 }
 
@@ -145,8 +146,9 @@ std::string describe(const Catalog& words, const analysis::Agreement& agreement)
 
 NodeId write_asked_for(const analysis::Question& question, const analysis::Reply& reply) {
   if (!reply.flow || reply.is_forwards) return 0;
-  if (!reply.use)
+  if (!reply.use) {
     return analysis::last_write(*reply.flow, *question.cell, question.block.value_or(0));
+  }
   // Blocks that update one cell may take their turns in another order the second time.
   const NodeId last = analysis::last_write(*reply.flow, reply.use->cell);
   const bool is_sum = last != 0 && reply.flow->value_of(last)->is_atomic != 0 &&
@@ -174,8 +176,9 @@ std::vector<std::string> remarks_on(const Catalog& words, const trace::Trace& tr
   const auto lost = std::ranges::find_if(reply.flow->values, [](const trace::Value& value) {
     return value.kind >= ValueKind::kUnfollowed;
   });
-  if (reply.is_forwards && lost != reply.flow->values.end())
+  if (reply.is_forwards && lost != reply.flow->values.end()) {
     remarks.push_back(words("explain.may_reach_more"));
+  }
   return remarks;
 }
 

@@ -174,8 +174,9 @@ const trace::BlockLog* first_block_with(
   }
   std::set<trace::KernelId> tried;
   for (const trace::BlockLog* block : blocks) {
-    if (tried.insert(subject.trace.launches[block->launch].kernel).second && has_one(*block))
+    if (tried.insert(subject.trace.launches[block->launch].kernel).second && has_one(*block)) {
       return block;
+    }
   }
   return nullptr;
 }

@@ -152,16 +152,18 @@ std::unique_ptr<View> make_thread_view(const Subject& subject) {
   const auto blocks = selected_blocks(subject);
   const Selection& picked = subject.selection;
   const bool is_unlogged = picked.launch && picked.block && needs_no_log(subject.view_name);
-  if (blocks.empty() && !is_unlogged && subject.view_name != kOriginView)
+  if (blocks.empty() && !is_unlogged && subject.view_name != kOriginView) {
     return no_events_view(subject);
+  }
   const auto accesses = [&] {
     const auto [block, thread] = choose_thread(subject, blocks);
     return std::make_unique<ThreadView>(subject, *block, thread);
   };
   const auto variables = [&] {
-    if (blocks.empty())
+    if (blocks.empty()) {
       return make_variables_view(subject, *picked.launch, *picked.block,
                                  picked_thread(subject, *picked.launch));
+    }
     const auto [block, thread] = choose_thread(subject, blocks);
     return make_variables_view(subject, block->launch, block->block, thread);
   };

@@ -55,8 +55,9 @@ void BarrierCheck::add_to_order(BlockState& block, std::span<const Arrival> arri
   const Phase phase{block.order.add_split_barrier()};
   for (const Arrival& arrival : arrivals) {
     block.order.add_arrival(arrival.party, phase);
-    if (arrival.waits)
+    if (arrival.waits) {
       block.order.add_wait({block.now, arrival.party.lanes, arrival.party.warp}, phase);
+    }
   }
 }
 

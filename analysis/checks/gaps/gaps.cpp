@@ -51,8 +51,9 @@ class Doubts {
       return may_order_streams(subject, finding.witnesses.back());
     }
     if (finding.kind == FindingKind::kUnwrittenResult) return may_fill_global(subject);
-    if (!subject.is_thread())
+    if (!subject.is_thread()) {
       return finding.kind == FindingKind::kUninitializedRead && may_fill_global(subject);
+    }
     if (is_race(finding.kind)) return may_order_threads(subject, finding.witnesses.back());
     if (finding.kind == FindingKind::kUninitializedRead) {
       return is_shared(subject) ? may_fill_shared(subject) : may_fill_global(subject);

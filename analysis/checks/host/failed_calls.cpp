@@ -26,10 +26,12 @@ bool is_callers_mistake(const HostCall& call) {
       "CURAND_STATUS_LENGTH_NOT_MULTIPLE"};
   if (std::ranges::count(kOfLibraries, call.error) > 0) return call.kind != CallKind::kOther;
   // Once a capture is spoilt, each later call fails too.
-  if (call.error.find("Capture") != std::string::npos)
+  if (call.error.find("Capture") != std::string::npos) {
     return call.error != "cudaErrorStreamCaptureInvalidated";
-  if (call.name.starts_with("cudaCreate") && call.name.ends_with("Object"))
+  }
+  if (call.name.starts_with("cudaCreate") && call.name.ends_with("Object")) {
     return call.error.starts_with("cudaErrorInvalid");
+  }
   if (is_timer(call)) return call.error == "cudaErrorNotReady" || call.error == kErrors.back();
   return call.kind != CallKind::kOther && std::ranges::count(kErrors, call.error) > 0;
 }

@@ -37,14 +37,16 @@ void find_unsynchronised_timers(const trace::Trace& trace, Ledger& ledger) {
   for (std::size_t at = 1; at < readings.size(); ++at) {
     const std::uint32_t kernel = last_kernel(trace, readings[at - 1], readings[at]);
     if (kernel == trace::kNone || readings[at].line == 0 ||
-        order.is_awaited(kernel, readings[at].before))
+        order.is_awaited(kernel, readings[at].before)) {
       continue;
+    }
     const bool is_read_again = at + 1 < readings.size() &&
                                readings[at + 1].line != readings[at - 1].line &&
                                order.is_awaited(kernel, readings[at + 1].before);
     // A loop that runs until some time has passed reads its clock on one line.
-    if (is_read_again || (at + 1 < readings.size() && readings[at + 1].line == readings[at].line))
+    if (is_read_again || (at + 1 < readings.size() && readings[at + 1].line == readings[at].line)) {
       continue;
+    }
     const trace::CallId launch = trace.operations[kernel].call;
     ledger.add(trace::Finding{
         .kind = trace::FindingKind::kUnsynchronisedTimer,

@@ -67,8 +67,9 @@ std::size_t FetchCheck::fetch(BlockState& block, const trace::BlockLog& log,
       const trace::Address texel = tap.address(*fetch.texture);
       const auto bytes = static_cast<std::uint8_t>(fetch.texture->texel_bytes());
       if (!is_there(block, event, lane, texel, bytes)) continue;
-      if (latest[nth] != 0 && extend_stride(accesses[latest[nth] - 1], lane, texel, bytes))
+      if (latest[nth] != 0 && extend_stride(accesses[latest[nth] - 1], lane, texel, bytes)) {
         continue;
+      }
       fetches_[texel.region()].push_back(accesses.size());
       accesses.push_back(
           {{texel, 0, trace::lane_bit(lane)}, block.now, event.line, 0, event.warp, bytes});

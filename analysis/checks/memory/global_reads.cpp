@@ -55,8 +55,9 @@ void GlobalReadCheck::check_library_input(const trace::Operation& input) {
   const auto is_written = [&](ByteRange row) {
     return written.has(row.begin, row.end - row.begin);
   };
-  if (std::ranges::all_of(rows_of(trace_, input, input.source, input.source_pitch), is_written))
+  if (std::ranges::all_of(rows_of(trace_, input, input.source, input.source_pitch), is_written)) {
     return;
+  }
   const Line line = trace_.calls[input.call].line;
   if (region.allocated_by < unseen_until_ || trace_.left_out.host_calls > 0) {
     return ledger_.add(trace::Gap{trace::GapKind::kUnloggedWriter, line});

@@ -101,8 +101,9 @@ void BlockAccesses::access(const trace::Site& site, const trace::WarpEvent& even
   if (is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap) {
     turn_read_into_peek(event);
   }
-  if (pattern.outside != 0 || !add_as_narrower(site, event, role))
+  if (pattern.outside != 0 || !add_as_narrower(site, event, role)) {
     add_accesses(pattern, event, role);
+  }
   if (block_.uses_signals && (site.order != trace::Order::kWeak || role == AccessRole::kSignal)) {
     add_sync_accesses(event, role);
   }
@@ -143,8 +144,9 @@ bool BlockAccesses::add(const StridedAccess& access) {
 void BlockAccesses::add_unknown_bytes(const trace::WarpEvent& event, Stride place,
                                       std::uint32_t bytes, AccessRole role) {
   constexpr std::uint32_t kWidest = 16;
-  if (!has_room(event) || !patterns_.check_range(block_, event, place, bytes, action_of(role)))
+  if (!has_room(event) || !patterns_.check_range(block_, event, place, bytes, action_of(role))) {
     return;
+  }
   for (std::uint32_t done = 0; done < bytes; done += kWidest) {
     StridedAccess access =
         access_of(place, event, block_.now, std::min(bytes - done, kWidest), role);
@@ -195,8 +197,9 @@ void BlockAccesses::use_mbarrier(const trace::Site& site, const trace::WarpEvent
 bool BlockAccesses::add_as_narrower(const trace::Site& site, const trace::WarpEvent& event,
                                     AccessRole role) {
   const bool swaps = is_atomic(role) && site.atomic == trace::AtomicOp::kCompareAndSwap;
-  if (site.width != 4 || !site.in_library || (!swaps && !(is_load(role) && synchronises(role))))
+  if (site.width != 4 || !site.in_library || (!swaps && !(is_load(role) && synchronises(role)))) {
     return false;
+  }
   const trace::Address first = log_->address(event, trace::first_lane(event.mask));
   const auto [known, is_new] = element_bytes_.try_emplace(first.region());
   if (is_new) known->second = array_at(trace_, block_.name.launch, first, site.width).element.bytes;
@@ -221,8 +224,9 @@ void BlockAccesses::note_stale_peek(const trace::Site& site, const trace::WarpEv
   Peek& peek = peeks_[event.warp];
   for (const int lane : Lanes{std::exchange(peek.lanes, peek.lanes & ~event.mask) & event.mask}) {
     const trace::Address address = log_->address(event, lane);
-    if (address != peek.addresses[lane] || log_->planes[event.planes][lane] == peek.values[lane])
+    if (address != peek.addresses[lane] || log_->planes[event.planes][lane] == peek.values[lane]) {
       continue;
+    }
     StridedAccess access = access_of({address, 0, trace::lane_bit(lane)}, event, block_.now,
                                      site.width, AccessRole::kAtomic);
     const trace::Witness atomic = witness_of(block_.name, access, lane);

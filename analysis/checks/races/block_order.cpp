@@ -84,8 +84,9 @@ bool BlockOrder::waits_itself(Phase phase, trace::EventIndex since, Point b) con
 bool BlockOrder::hands_over_directly(Point a, Point b) const {
   for (const Half& half : later_than(halves_by_warp_[a.warp()], a.event)) {
     if (half.party.event >= b.event) break;
-    if (!half.waits && half.party.has(a) && waits_itself(half.phase, half.party.event, b))
+    if (!half.waits && half.party.has(a) && waits_itself(half.phase, half.party.event, b)) {
       return true;
+    }
   }
   return false;
 }

@@ -62,8 +62,9 @@ void ChildRaceCheck::sort_touches(trace::LaunchId id, Parent& parent, trace::Lau
 void ChildRaceCheck::add(const BlockSummary& block) {
   if (!has_launches_) return;
   for (const auto& [parent, launcher] : rivals_) {
-    for (const StridedAccess& access : block.global_accesses)
+    for (const StridedAccess& access : block.global_accesses) {
       compare(*parent, launcher, block, access);
+    }
   }
   Parent& own = parents_[open_];
   own.accesses += block.global_accesses.size();
@@ -91,8 +92,9 @@ void ChildRaceCheck::compare(const Parent& parent, const Launcher& launcher,
             its.order.before({other.thread(touch->lane), other.event}, launcher.point);
         if (is_ordered || touch->offset + other.width <= offset) continue;
         // A fence and an atomic may have handed it to the launching thread.
-        if (its.uses_signals)
+        if (its.uses_signals) {
           return ledger_.add(trace::Gap{trace::GapKind::kUnknownOrder, access.line});
+        }
         return ledger_.add(
             {trace::FindingKind::kGlobalRace, trace::Cause::kWithParent, other.line, access.line},
             {}, [&](trace::Finding& finding) {

@@ -14,16 +14,18 @@ Locks::Locks(const BlockSummary& block) : order_(&block.order) {
       taken[cell] = &access;
     } else if (const auto take = taken.find(cell);
                take != taken.end() && access.writes && access.left == 0) {
-      if (order_->before(take->second->point, access.point))
+      if (order_->before(take->second->point, access.point)) {
         sections_.push_back({take->second, &access});
+      }
       taken.erase(take);
     }
   }
   std::ranges::stable_sort(sections_, {},
                            [](const Section& each) { return each.take->point.event; });
   trace::EventIndex reach = 0;
-  for (Section& section : sections_)
+  for (Section& section : sections_) {
     section.reach = reach = std::max(reach, section.release->point.event);
+  }
 }
 
 std::vector<Locks::Section> Locks::around(Point point) const {
@@ -47,10 +49,12 @@ Ordering Locks::guards(const Section& section, const AccessLane& access, trace::
   const auto releases = [&](trace::Scope among) {
     return release.releases || order_->fenced_before(access.point(), release.point, among);
   };
-  if (scope > trace::Scope::kBlock && (is_of_block(take.role) || is_of_block(release.role)))
+  if (scope > trace::Scope::kBlock && (is_of_block(take.role) || is_of_block(release.role))) {
     return Ordering::kTooNarrow;
-  if (!releases(scope))
+  }
+  if (!releases(scope)) {
     return releases(trace::Scope::kBlock) ? Ordering::kTooNarrow : Ordering::kLacksFence;
+  }
   if (acquires(scope)) return Ordering::kOrdered;
   return acquires(trace::Scope::kBlock) ? Ordering::kTooNarrow : Ordering::kLacksAcquire;
 }

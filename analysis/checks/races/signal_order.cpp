@@ -198,8 +198,9 @@ Ordering SignalOrder::reach(const AccessLane& a, const AccessLane& b, bool& publ
       if (holds(found)) return found;
       continue;
     }
-    if (fenced || order.fenced_before(a.point(), point, trace::Scope::kBlock))
+    if (fenced || order.fenced_before(a.point(), point, trace::Scope::kBlock)) {
       found = Ordering::kTooNarrow;
+    }
     if (found == Ordering::kTooNarrow) continue;
     // A volatile write to the same array is more data, and no attempt at a signal.
     if (synchronises(write->access->role) ||
@@ -214,15 +215,17 @@ Ordering SignalOrder::order(const AccessLane& earlier, const AccessLane& later) 
   if (earlier.block == later.block && earlier.block->order.before(earlier.point(), later.point())) {
     return Ordering::kOrdered;
   }
-  if (cluster_orders(trace_, earlier, later) || cluster_orders(trace_, later, earlier))
+  if (cluster_orders(trace_, earlier, later) || cluster_orders(trace_, later, earlier)) {
     return Ordering::kOrdered;
+  }
   if (const std::optional<Ordering> by_lock = order_by_lock(earlier, later)) return *by_lock;
   if (exhausted()) return Ordering::kUnknown;
   bool earlier_published = false, later_published = false;
   const Ordering forward = reach(earlier, later, earlier_published);
   if (holds(forward)) return forward;
-  if (const Ordering backward = reach(later, earlier, later_published); holds(backward))
+  if (const Ordering backward = reach(later, earlier, later_published); holds(backward)) {
     return backward;
+  }
   const bool could_be =
       (earlier_published && time_of(later) > 0) || (later_published && time_of(earlier) > 0);
   return !certain_ && could_be ? Ordering::kUnknown : forward;

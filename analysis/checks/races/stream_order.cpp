@@ -165,8 +165,9 @@ void StreamOrder::reach_call(trace::CallId end) {
 }
 
 void StreamOrder::reach_operation(std::uint32_t operation) {
-  while (operations_.size() <= operation)
+  while (operations_.size() <= operation) {
     reach_call(trace_.operations[operations_.size()].call + 1);
+  }
 }
 
 bool StreamOrder::before(std::uint32_t earlier, std::uint32_t later) {
@@ -174,8 +175,9 @@ bool StreamOrder::before(std::uint32_t earlier, std::uint32_t later) {
   if (first.call == second.call && (is_child(trace_, first) || is_child(trace_, second))) {
     return first.launch != trace::kNone && ends_before(trace_, first.launch, second.launch);
   }
-  if (first.stream == second.stream)
+  if (first.stream == second.stream) {
     return first.call != second.call ? first.call < second.call : earlier < later;
+  }
   reach_operation(std::max(earlier, later));
   return operations_[earlier].is_within(operations_[later].clock);
 }

@@ -24,8 +24,9 @@ std::vector<std::string_view> telling_lines(std::string_view diff) {
     return at < all.size() && (all[at].starts_with('+') || all[at].starts_with('-'));
   };
   for (std::size_t at = 0; at < all.size(); ++at) {
-    if (!all[at].starts_with("@@") && (changes(at - 1) || changes(at) || changes(at + 1)))
+    if (!all[at].starts_with("@@") && (changes(at - 1) || changes(at) || changes(at + 1))) {
       kept.push_back(all[at]);
+    }
   }
   return kept;
 }
@@ -59,20 +60,23 @@ bool FixPanel::texts_are(const Fix& fix, bool mended) const {
 }
 
 void FixPanel::put_in(const Fix& fix, bool mended, const std::set<LineName>& switches_off) {
-  for (const MendedFile& file : fix.files)
+  for (const MendedFile& file : fix.files) {
     document_of(file)->buffer().replace_text(mended ? file.mended.text : file.original.text);
+  }
   workbench_.run(switches_off);
   runs_ended_ = session_.runs_ended() + 1;
 }
 
 void FixPanel::take(Fix fix) {
   const viz::Catalog& words = session_.look().words;
-  if (fix.result != Fix::Result::kMended)
+  if (fix.result != Fix::Result::kMended) {
     return session_.notify(viz::sentence(words, fix.remarks.front()));
+  }
   if (!texts_are(fix, false)) return session_.notify(words("fix.edited"));
   Offer offer{.fix = std::move(fix), .switches_off = session_.run()->settings.edits.off};
-  for (const MendedFile& file : offer.fix.files)
+  for (const MendedFile& file : offer.fix.files) {
     offer.diff += unified_diff(file.original.path, file.original.text, file.mended.text);
+  }
   put_in(offer.fix, true, {});
   offer_ = std::move(offer);
 }
@@ -86,11 +90,13 @@ void FixPanel::update() {
     if (!error.empty()) session_.notify(error);
   }
   if (job_) session_.set_side_activity(viz::Activity{session_.look().words("fix.searching")});
-  if (offer_ && (session_.runs_ended() > runs_ended_ || !texts_are(offer_->fix, true)))
+  if (offer_ && (session_.runs_ended() > runs_ended_ || !texts_are(offer_->fix, true))) {
     offer_.reset();
+  }
   if (!offer_ || session_.runs_ended() < runs_ended_) return;
-  if (!std::exchange(offer_->is_compared, true) && !session_.comparing())
+  if (!std::exchange(offer_->is_compared, true) && !session_.comparing()) {
     session_.apply(viz::RunCommand::kCompare);
+  }
   show(*offer_);
 }
 
@@ -111,8 +117,9 @@ void FixPanel::show(const Offer& offer) {
   const bool keeps = button_on_right(room, look.words("fix.keep"), true),
              undoes = button_on_right(room, look.words("fix.undo"));
   std::string remarks;
-  for (const std::string& remark : offer.fix.remarks)
+  for (const std::string& remark : offer.fix.remarks) {
     append_item(remarks, viz::sentence(look.words, remark), " ");
+  }
   one_line(remarks, viz::kLabel, room);
   for (const std::string_view line : telling_lines(offer.diff)) {
     const viz::Color color = look.theme[line.starts_with('+')   ? Role::kWrittenText

@@ -126,8 +126,9 @@ cudaError_t capture_wait(ApiCall& call, trace::StreamId stream, const Event& eve
   call.record().kind = CallKind::kBuildGraph;
   const std::shared_ptr<Capture> own = capture_of(call.runtime, stream);
   if (event.capture && event.capture->has_ended) return cudaErrorInvalidValue;
-  if (!event.capture)
+  if (!event.capture) {
     return event.mark ? spoil(*own, cudaErrorStreamCaptureIsolation) : cudaSuccess;
+  }
   if (own && own != event.capture) return spoil(*own, cudaErrorStreamCaptureMerge);
   if (call.runtime.recorder.trace().is_default_stream(stream)) {
     return spoil(*event.capture, cudaErrorStreamCaptureImplicit);

@@ -70,8 +70,9 @@ std::vector<emulator::Claim> claims_of(emulator::DeviceMemory& memory, const Lib
                                   buffer.is_written,
                                   buffer.pitch == 0 ? 1 : buffer.rows,
                                   buffer.pitch};
-      if (allocation->extent.holds(claim.address, claim.end() - claim.address))
+      if (allocation->extent.holds(claim.address, claim.end() - claim.address)) {
         claims.push_back(claim);
+      }
     }
   }
   return claims;
@@ -79,8 +80,9 @@ std::vector<emulator::Claim> claims_of(emulator::DeviceMemory& memory, const Lib
 
 emulator::Nanoseconds duration_of(const LibraryWork& work) {
   double bytes = 0;
-  for (const Buffer& buffer : work.buffers)
+  for (const Buffer& buffer : work.buffers) {
     bytes += buffer.bytes() * (int{buffer.is_read} + int{buffer.is_written});
+  }
   return kLibraryLatency +
          std::max(work.arithmetic_nanoseconds, bytes / kLibraryBytesPerNanosecond);
 }
@@ -133,8 +135,9 @@ trace::NamedRange range_from_now() {
 
 bool serve_call(const std::string& name, trace::CallKind kind, const HostPart& host_part) {
   ApiCall call(name.c_str(), kind);
-  if (do_host_part(call, host_part) && kind == trace::CallKind::kSyncDevice)
+  if (do_host_part(call, host_part) && kind == trace::CallKind::kSyncDevice) {
     call.runtime.finish_all();
+  }
   return true;
 }
 

@@ -81,8 +81,9 @@ cudaError_t ask_event(const char* name, CallKind kind, cudaEvent_t handle,
                       cudaError_t (Runtime::*ask)(const WorkHandle&)) {
   ApiCall call(name, kind);
   const Event* const event = call.use_event(handle);
-  if (const cudaError_t error = event ? objection_of_captures(*event) : cudaSuccess)
+  if (const cudaError_t error = event ? objection_of_captures(*event) : cudaSuccess) {
     return call.returns(error);
+  }
   if (call.obstacle() != cudaSuccess) return call.returns(call.obstacle());
   if (!event) return call.returns(cudaErrorInvalidResourceHandle);
   return call.returns(event->mark ? (call.runtime.*ask)(event->mark) : cudaSuccess);

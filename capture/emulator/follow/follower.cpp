@@ -145,8 +145,9 @@ trace::Flow Follower::finish(DeviceMemory& memory) {
     }
   }
   for (const auto& [base, allocation] : memory.allocations()) {
-    if (!allocation.freed)
+    if (!allocation.freed) {
       flow_.spans.push_back({base, allocation.extent.bytes, allocation.extent.region});
+    }
   }
   for (std::uint32_t nth = 0; nth < program_.shared.size(); ++nth) {
     const SharedArray& array = program_.shared[nth];

@@ -46,8 +46,9 @@ Investigator* Investigator::get() {
 GridResult Investigator::run(const trace::Trace& trace, DeviceMemory& memory,
                              const LaunchContext& launch, GridObserver observer, const Run& run) {
   observer.checks = inquiry_.regions.empty();
-  if (inquiry_.blocks.contains(launch.id))
+  if (inquiry_.blocks.contains(launch.id)) {
     return follow(trace, memory, launch, std::move(observer), run);
+  }
   if (inquiry_.cell && !cell_) {
     const trace::RegionId own =
         match_regions(inquiry_.regions, trace.regions)[inquiry_.cell->address.region()];
@@ -55,8 +56,9 @@ GridResult Investigator::run(const trace::Trace& trace, DeviceMemory& memory,
       cell_ = {{own, inquiry_.cell->address.offset()}, inquiry_.cell->bytes};
     }
   }
-  if (const auto named = analysis::cell_in_launch(trace, launch.id, inquiry_.cell_name))
+  if (const auto named = analysis::cell_in_launch(trace, launch.id, inquiry_.cell_name)) {
     cell_ = named;
+  }
   return cell_ ? survey(trace, launch.id, std::move(observer), run) : run(observer);
 }
 

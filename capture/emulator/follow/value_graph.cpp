@@ -77,8 +77,9 @@ Shadow ValueGraph::read(const Access& access, bool is_not_finite) {
     return {add(value)};
   }
   Memory& memory = memory_of(access);
-  if (access.extent.region == trace::unmapped_region(access.extent.space))
+  if (access.extent.region == trace::unmapped_region(access.extent.space)) {
     return memory.nameless[access.address];
+  }
 
   Shadow shadow;
   NodeId previous = 0, oldest = trace::kNone;
@@ -90,8 +91,9 @@ Shadow ValueGraph::read(const Access& access, bool is_not_finite) {
     oldest = std::min(oldest, write);
     if (write == 0) continue;
     has_changed |= !is_as_written(access, byte, write);
-    if (std::exchange(previous, write) != write)
+    if (std::exchange(previous, write) != write) {
       shadow = join(shadow, {write, flow_.value_of(write)->origin});
+    }
   }
   if (memory.unfollowed != 0 && access.extent.space != trace::Space::kConstant &&
       (oldest < memory.unfollowed || has_changed || memory.is_open_to_others)) {
@@ -124,8 +126,9 @@ void ValueGraph::write(const Access& access, Shadow shadow) {
 void ValueGraph::note_unfollowed_write(trace::BlockIndex block, trace::Memories memories,
                                        NodeId node) {
   if ((memories & trace::kGlobalMemory) != 0) global_.unfollowed = node;
-  if ((memories & (trace::kSharedMemory | trace::kClusterMemory)) != 0)
+  if ((memories & (trace::kSharedMemory | trace::kClusterMemory)) != 0) {
     shared_[block].unfollowed = node;
+  }
   if ((memories & trace::kClusterMemory) != 0) shared_[block].is_open_to_others = true;
 }
 

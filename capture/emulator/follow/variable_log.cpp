@@ -22,8 +22,9 @@ void VariableLog::mark(MarkKind kind, LaneMask lanes, std::uint32_t id, const Pl
   const auto holds = [&](const trace::Mark& known) {
     if (known.kind != kind || (lanes & ~known.mask) != 0) return false;
     for (const int lane : Lanes{values ? lanes : 0}) {
-      if ((*values)[lane] != (known.plane == kNone ? known.value : planes_[known.plane][lane]))
+      if ((*values)[lane] != (known.plane == kNone ? known.value : planes_[known.plane][lane])) {
         return false;
+      }
     }
     return true;
   };

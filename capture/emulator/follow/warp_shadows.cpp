@@ -41,8 +41,10 @@ MathsFunction as_maths_function(const ptx::Function& function) {
   MathsFunction maths{.parameters = std::vector(function.parameters.size(), Type::kB32)};
   for (const ptx::Instruction& instruction : function.instructions) {
     const ptx::Opcode opcode = instruction.opcode;
-    if (opcode == kAtom || opcode == kRed || opcode == kShfl || opcode == kVote || opcode == kOther)
+    if (opcode == kAtom || opcode == kRed || opcode == kShfl || opcode == kVote ||
+        opcode == kOther) {
       return {};
+    }
     if (instruction.space != ptx::StateSpace::kParam || (opcode != kLd && opcode != kSt)) continue;
     const ptx::Index variable = instruction.operands[opcode == kLd ? 1 : 0].elements[0].index;
     const auto parameter = std::ranges::find(function.parameters, variable);
@@ -51,8 +53,9 @@ MathsFunction as_maths_function(const ptx::Function& function) {
     }
     if (std::ranges::count(function.results, variable) > 0) maths.result = instruction.types[0];
   }
-  if (function.results.size() == 1 && std::ranges::any_of(maths.parameters, is_real))
+  if (function.results.size() == 1 && std::ranges::any_of(maths.parameters, is_real)) {
     maths.name = function.name;
+  }
   return maths;
 }
 
@@ -66,8 +69,9 @@ Shadow WarpShadows::at(Slot slot, int lane) {
 
 LaneMask WarpShadows::lanes_set(Slot slot) {
   LaneMask lanes = 0;
-  for (const int lane : Lanes{warp_.mask()})
+  for (const int lane : Lanes{warp_.mask()}) {
     lanes |= of(slot)[lane].node != kUnset.node ? trace::lane_bit(lane) : 0;
+  }
   return lanes;
 }
 
@@ -82,8 +86,9 @@ Shadow WarpShadows::read_stack(std::uint64_t offset, std::uint32_t bytes, int la
 }
 
 void WarpShadows::write_stack(std::uint64_t offset, std::uint32_t bytes, int lane, Shadow shadow) {
-  for (std::uint64_t byte = offset; byte < std::min(offset + bytes, stack_.size()); ++byte)
+  for (std::uint64_t byte = offset; byte < std::min(offset + bytes, stack_.size()); ++byte) {
     stack_[byte][lane] = shadow;
+  }
 }
 
 void WarpShadows::copy_stack(std::uint32_t to_base, std::span<const StackRange> to,
@@ -223,8 +228,9 @@ void WarpShadows::access(const Watch& watch, int lane) {
       access.value.address = extent.name(address);
       access.value.bits = bits(slot, lane, bytes);
       access.value.bytes = bytes;
-      if (loads)
+      if (loads) {
         of(slot)[lane] = graph_.read(access, !analysis::is_finite(access.value.bits, bytes));
+      }
       if (!loads) graph_.write(access, at(slot, lane));
     }
   }
@@ -270,8 +276,9 @@ void WarpShadows::shuffle(const Watch& watch, int lane) {
     got.origin = shadow.origin;
   }
   if (!event || (got.from != lane && shadow.node != 0)) shadow.node = graph_.add(got, shadow.node);
-  for (const Slot slot : watch.results)
+  for (const Slot slot : watch.results) {
     of(slot)[lane] = slot == watch.results[0] ? shadow : Shadow{};
+  }
 }
 
 void WarpShadows::vote(const Watch& watch) {
@@ -309,8 +316,9 @@ void WarpShadows::before(const Watch& watch, Line line) {
                      .immediate = watch.address.offset};
   for (const int lane : Lanes{warp_.mask()}) {
     if (is_access) addresses_[lane] = address_of(warp_, addressed, lane);
-    if (watch.passing == Passing::kShuffle || watch.passing == Passing::kVote)
+    if (watch.passing == Passing::kShuffle || watch.passing == Passing::kVote) {
       offered_[lane] = at(watch.inputs[0], lane);
+    }
     for (std::size_t nth = 0; keeps_inputs && nth < std::min(watch.inputs.size(), inputs_.size());
          ++nth) {
       inputs_[nth][lane] = bits(watch.inputs[nth], lane, ptx::size_of(types.back()));
@@ -346,8 +354,9 @@ void WarpShadows::after(const Watch& watch) {
         shuffle(watch, lane);
         break;
       default:
-        for (const StackRange range : watch.returned)
+        for (const StackRange range : watch.returned) {
           write_stack(warp_.frame().stack_base + range.offset, range.bytes, lane, {});
+        }
     }
   }
 }

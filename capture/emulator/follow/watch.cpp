@@ -78,8 +78,9 @@ Watch watch_instruction(Decoder& decoder) {
   if (watch.passing == Passing::kNothing || watch.passing == Passing::kCall) return watch;
   const bool is_access = watch.passing >= Passing::kLoad && watch.passing <= Passing::kAtomic;
   for (const ptx::Operand& operand : instruction.operands) {
-    if (is_access && operand.kind == OperandKind::kAddress)
+    if (is_access && operand.kind == OperandKind::kAddress) {
       watch.address = decoder.address(operand);
+    }
     add_slots(decoder, operand,
               &operand == instruction.operands.data() ? watch.results : watch.inputs);
   }
@@ -94,8 +95,9 @@ Watch watch_instruction(Decoder& decoder) {
     return decoder.operand(nth).kind == OperandKind::kInteger &&
            decoder.operand(nth).value == value;
   };
-  if (watch.passing == Passing::kSelect && is_literal(1, 1) && is_literal(2, 0))
+  if (watch.passing == Passing::kSelect && is_literal(1, 1) && is_literal(2, 0)) {
     watch.passing = Passing::kCompute;
+  }
   if (watch.passing == Passing::kUnfollowed && !instruction.mnemonic.starts_with("mbarrier")) {
     watch.writes = ptx::meaning_of(instruction.mnemonic).effects.writes;
     // From here on, other blocks of the cluster may write this one's shared memory.

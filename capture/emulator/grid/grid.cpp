@@ -38,8 +38,9 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   launch.program->blocks_interact || launch.cluster.count() > 1 ? run_interleaved()
                                                                 : run_in_batches();
   if (result_.hang && result_.hang->cause != trace::Cause::kTimeLimit &&
-      result_.side_effects.endless_wait)
+      result_.side_effects.endless_wait) {
     result_.hang = result_.side_effects.endless_wait;
+  }
   sms_.close();
 
   result_.time.start = std::min(result_.time.start, result_.time.end);

@@ -64,8 +64,9 @@ const Op* copy_for_each_thread(Warp& warp, const Op& op) {
     from[lane] = source_of(warp, op, lane);
     AsyncCopy copy{.bytes = op.width, .ready = ready};
     fetch(warp.block(), from[lane], read, op.width, copy);
-    for (int word = 0; 4 * word < op.width; ++word)
+    for (int word = 0; 4 * word < op.width; ++word) {
       std::memcpy(&words[word][lane], &copy.data[4 * std::size_t(word)], 4);
+    }
     if (read > 0) {
       (read == op.width ? whole : short_of_whole) |= trace::lane_bit(lane);
       last[lane] = from[lane] + read - 1;
@@ -89,8 +90,9 @@ const Op* copy_in_bulk(Warp& warp, const Op& op) {
     to[lane] = destination_of(warp, op, lane);
     from[lane] = source_of(warp, op, lane);
     if (is_in_another_block(to[lane])) return refuse(warp, op);
-    if (bytes[lane] % kBulkAlignment != 0)
+    if (bytes[lane] % kBulkAlignment != 0) {
       return warp.block().abort_lanes(warp, op, Fault::kMisaligned);
+    }
     // Shared memory is small, so this also keeps a wild size from being allocated.
     const Extent* const shared =
         reach(warp.block(), (op.form.mode != 0 ? from : to)[lane], bytes[lane], kBulkAlignment);
@@ -114,8 +116,9 @@ const Op* copy_in_bulk(Warp& warp, const Op& op) {
 
 // For these two, `Form::mode` is a trace::Copy.
 const Op* commit_copies(Warp& warp, const Op& op) {
-  for (const int lane : Lanes{warp.mask()})
+  for (const int lane : Lanes{warp.mask()}) {
     warp.block().async_work().commit(thread_of(warp, lane), static_cast<trace::Copy>(op.form.mode));
+  }
   return record_event(warp, op);
 }
 
@@ -155,8 +158,9 @@ Slot emit_bytes_to_read(Decoder& decoder, const ptx::CopyOperands& operands) {
 
 void decode_copy(Decoder& decoder) {
   if (decoder.has("prefetch")) return;
-  if (decoder.choice({"commit_group", "wait_group", "wait_all"}) < 3)
+  if (decoder.choice({"commit_group", "wait_group", "wait_all"}) < 3) {
     return decode_group_instruction(decoder);
+  }
   const ptx::CopyOperands operands = ptx::copy_operands(decoder.instruction());
   const Slot to = emit_whole_address(decoder, decoder.address(*operands.to, operands.to_space));
   const Slot from =

@@ -61,8 +61,9 @@ U64 float_to_float(const Form& form, const Inputs& in) {
     if (from_double && form.type == Type::kF16) {
       return (in.a >> 48 & 0x8000) | 0x7e00 | (in.a >> 42 & 0x1ff);
     }
-    if (from_double && form.type == Type::kBf16)
+    if (from_double && form.type == Type::kBf16) {
       return (in.a >> 48 & 0x8000) | 0x7fc0 | (in.a >> 45 & 0x3f);
+    }
     // These two only move bits.
     if (form.inputs[0] == Type::kBf16 && form.type == Type::kF32) return (in.a & 0xffff) << 16;
     if (form.rounding == Rounding::kAway) return (in.a & 0xffffe000) - (form.finite ? 0x2000 : 0);

@@ -119,8 +119,9 @@ std::uint64_t describe_error(const RuntimeCall& call) {
                            : error == kErrorMemoryAllocation     ? "out of memory"
                            : error == kErrorInvalidConfiguration ? "invalid configuration argument"
                                                                  : "unknown error";
-  for (std::size_t at = 0; at <= text.size(); ++at)
+  for (std::size_t at = 0; at <= text.size(); ++at) {
     call.memory.write(call.buffer() + at, &text[at], 1);
+  }
   return call.buffer();
 }
 

@@ -46,8 +46,9 @@ double narrow_to_real(std::uint64_t bits, FloatFormat format) {
   double magnitude =
       std::ldexp(code % one + (biased == 0 ? 0 : one),
                  std::max(biased, 1) - 1 + format.least_exponent() - format.fraction_bits);
-  if (code > format.largest())
+  if (code > format.largest()) {
     magnitude = format.has_infinity && code % one == 0 ? HUGE_VAL : std::nan("");
+  }
   return (bits & format.sign()) != 0 ? -magnitude : magnitude;
 }
 
@@ -71,8 +72,9 @@ std::uint64_t real_to_narrow(double value, FloatFormat format, const Form& form)
 
 std::uint64_t rounded_bits(double value, const Form& form) {
   if (form.result == Type::kF64) return std::bit_cast<std::uint64_t>(value);
-  if (form.result == Type::kF32)
+  if (form.result == Type::kF32) {
     return std::isnan(value) ? kFloatNan : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  }
   return real_to_narrow(value, format_of(form.result), form)
          << (form.result == Type::kTf32 ? kTf32Padding : 0);
 }

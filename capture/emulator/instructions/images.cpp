@@ -36,8 +36,9 @@ const BoundTexture* object_of(const Warp& warp, const Op& op, int lane, bool is_
 
 trace::Coordinates coordinates_of(const Warp& warp, const Op& op, int lane) {
   trace::Coordinates given{};
-  for (Slot nth = 0; nth < given.size(); ++nth)
+  for (Slot nth = 0; nth < given.size(); ++nth) {
     given[nth] = warp.in(op.in[kCoordinatesInput] + nth)[lane];
+  }
   return given;
 }
 

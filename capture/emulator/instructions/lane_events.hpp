@@ -30,8 +30,9 @@ inline trace::WarpEvent* record_lanes(Warp& warp, const Op& op, trace::SiteId si
   event.addresses = log.addresses.size();
   event.planes = log.planes.size();
   trace::PerLane<trace::Address>& names = log.addresses.emplace_back();
-  for (const int lane : Lanes{lanes})
+  for (const int lane : Lanes{lanes}) {
     names[lane] = block.extent_at(addresses[lane]).name(addresses[lane]);
+  }
   log.planes.insert(log.planes.end(), planes.begin(), planes.end());
   return &event;
 }

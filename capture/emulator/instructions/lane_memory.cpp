@@ -32,8 +32,9 @@ std::optional<ArrayPlace> place_in_own_array(const Warp& warp, std::uint64_t add
   const auto consider = [&](const CallFrame& frame) {
     const ArrayPlace place{stack_offset(address) - frame.stack_base - range.offset, range.bytes};
     if (frame.routine != routine || (nearest && nearest->is_inside())) return;
-    if (!nearest || place.is_inside() || std::abs(place.offset) < std::abs(nearest->offset))
+    if (!nearest || place.is_inside() || std::abs(place.offset) < std::abs(nearest->offset)) {
       nearest = place;
+    }
   };
   consider({.routine = program.kernel});
   std::ranges::for_each(warp.paths().back().calls, consider);

@@ -15,10 +15,12 @@ const Op* rearrange(Warp& warp, const Op& op) {
   const Rearrangement& moves = warp.block().program().rearrangements[op.immediate];
   static thread_local std::vector<U32> elements;
   elements.clear();
-  for (const ElementPlace from : moves.from)
+  for (const ElementPlace from : moves.from) {
     elements.push_back(read_element(warp, from, moves.bits));
-  for (std::size_t at = 0; at < elements.size(); ++at)
+  }
+  for (std::size_t at = 0; at < elements.size(); ++at) {
     write_element(warp, moves.to[at], moves.bits, elements[at]);
+  }
   return &op + 1;
 }
 
@@ -50,8 +52,9 @@ const Op* take_row_address(Warp& warp, const Op& op) {
   for (const int lane : Lanes{warp.mask()}) {
     const U32 giver = warp.in(op.in[2])[lane];
     const U64 row = U64{warp.in(op.in[1])[giver]} << 32 | warp.in(op.in[0])[giver];
-    if ((row + op.immediate) % kRowBytes != 0)
+    if ((row + op.immediate) % kRowBytes != 0) {
       return warp.block().abort_lanes(warp, op, Fault::kMisaligned);
+    }
     warp.out(op.out[0])[lane] = static_cast<U32>(row) + warp.in(op.in[3])[lane];
     warp.out(op.out[0] + 1)[lane] = row >> 32;
   }
@@ -95,10 +98,11 @@ void decode_matrix_move(Decoder& decoder) {
   // A part narrower than a word still has a register to itself.
   const U32 words = (move.width() + 3) / 4;
   ptx::Fragment staged = move.accessed;
-  if (move.width() < 4)
+  if (move.width() < 4) {
     staged.element_steps.insert(
         staged.element_steps.begin() + std::countr_zero(move.elements_per_part),
         std::countr_zero(4 / move.width()), {});
+  }
   std::vector<Slot> staging;
   while (staging.size() < std::size_t{move.parts()} * words) {
     const Slot pair = decoder.scratch();

@@ -68,8 +68,9 @@ double fused_sum(const Terms& terms, std::size_t first, std::size_t end, double 
 /// For doubles, and exact for integers.
 double chained_sum(const Terms& terms) {
   double sum = terms.c.values[terms.cell];
-  for (std::size_t nth = 0; nth < terms.count; ++nth)
+  for (std::size_t nth = 0; nth < terms.count; ++nth) {
     sum = std::fma(terms.a.values[terms.row + nth], terms.b.values[terms.column + nth], sum);
+  }
   return sum;
 }
 

@@ -45,11 +45,13 @@ void decode_mov(Decoder& decoder) {
     if (to.size() != size || from.size() != size) throw Unsupported{};
     std::vector<Slot> held;
     const bool is_wide = bits_in(decoder.type()) == 64;
-    for (const ptx::Operand& element : from)
+    for (const ptx::Operand& element : from) {
       held.push_back(
           emit_copy(decoder, decoder.scratch(), decoder.source(element, decoder.type()), is_wide));
-    for (std::uint32_t nth = 0; nth < size; ++nth)
+    }
+    for (std::uint32_t nth = 0; nth < size; ++nth) {
       emit_copy(decoder, decoder.destination(to[nth]), held[nth], is_wide);
+    }
     return;
   }
   if (decoder.operand(0).kind == OperandKind::kVector) return decode_unpack(decoder);

@@ -19,8 +19,9 @@ LaneAddresses barriers_of(Warp& warp, const Op& op) {
     const U64 address = addresses[lane] = warp.wide(op.in[0], lane);
     const bool fits = is_in_window(address, kSharedWindow) &&
                       warp.block().extent_at(address).holds(address, kMbarrierBytes);
-    if (!fits || address % kMbarrierBytes != 0)
+    if (!fits || address % kMbarrierBytes != 0) {
       warp.block().note_fault(fits ? Fault::kMisaligned : Fault::kIllegalAddress);
+    }
   }
   return addresses;
 }
@@ -28,8 +29,9 @@ LaneAddresses barriers_of(Warp& warp, const Op& op) {
 const Op* init_phases(Warp& warp, const Op& op) {
   const LaneAddresses barriers = barriers_of(warp, op);
   const Plane& counts = warp.in(op.in[1]);
-  for (const int lane : Lanes{warp.mask()})
+  for (const int lane : Lanes{warp.mask()}) {
     warp.block().async_work().init(barriers[lane], counts[lane]);
+  }
   record_lanes(warp, op, op.site, warp.mask(), barriers, {&counts, 1});
   warp.block().note_change();
   return &op + 1;
@@ -84,9 +86,10 @@ const Op* test_phase(Warp& warp, const Op& op) {
     block.side_effects().endless_wait.reset();
   } else {
     const std::uint32_t failures = warp.note_failed_wait();
-    if (failures == Warp::kFailedWaitsOfAHang)
+    if (failures == Warp::kFailedWaitsOfAHang) {
       block.side_effects().endless_wait =
           endless_wait(warp, op, barriers[trace::first_lane(warp.mask())]);
+    }
     if (op.form.mode != 0 && failures % kSilentTries != 0) return warp.try_later(op);
     warp.note_poll();
   }

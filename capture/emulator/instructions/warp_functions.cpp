@@ -91,8 +91,9 @@ void finish_reduction(Warp& warp, const Op& op, LaneMask present) {
   for (const int lane : Lanes{warp.mask()}) {
     const auto value = [&](int of) { return extend(warp.offered_words()[of], op.form.type); };
     std::uint64_t total = value(lane);
-    for (const int other : Lanes{warp.in(op.in[0])[lane] & present & ~trace::lane_bit(lane)})
+    for (const int other : Lanes{warp.in(op.in[0])[lane] & present & ~trace::lane_bit(lane)}) {
       total = op.rule(op.form, {total, value(other)});
+    }
     result[lane] = static_cast<std::uint32_t>(total);
   }
   record(warp, op, {&warp.offered_words(), &result});

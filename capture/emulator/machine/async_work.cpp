@@ -57,8 +57,9 @@ Cycles AsyncWork::wait(std::uint32_t thread, trace::Copy kind, std::uint32_t gro
 }
 
 void AsyncWork::land_all() {
-  for (std::uint32_t thread = 0; thread < threads_.size(); ++thread)
+  for (std::uint32_t thread = 0; thread < threads_.size(); ++thread) {
     land(thread, [](const AsyncCopy&) { return true; });
+  }
 }
 
 void AsyncWork::init(std::uint64_t barrier, std::uint32_t count) {

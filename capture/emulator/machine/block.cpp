@@ -38,8 +38,9 @@ void Block::start(const LaunchContext& launch, Placement placement, PendingWrite
                   SharedCounters* counters) {
   launch_ = &launch;
   // A cluster of one is kept for its memory.
-  if (launch.cluster.count() == 1 && placement_.cluster.use_count() == 1)
+  if (launch.cluster.count() == 1 && placement_.cluster.use_count() == 1) {
     placement.cluster = placement_.cluster;
+  }
   placement_ = placement;
   held_ = held;
   async_work_.reset(held);
@@ -84,9 +85,10 @@ void Block::lay_out_shared_memory() {
   const auto blocks = static_cast<std::uint32_t>(launch_->cluster.count());
   const bool is_first = !placement_.cluster;
   if (is_first) placement_.cluster = std::make_shared<Cluster>();
-  if (is_first || blocks == 1)
+  if (is_first || blocks == 1) {
     cluster().reset(blocks, launch_->block.count(),
                     program().static_shared_bytes + launch_->dynamic_shared_bytes, kJunkByte);
+  }
   rank_ = trace::Clusters{launch_->grid, launch_->cluster}.rank_of(placement_.index);
 
   shared_.clear();

@@ -72,8 +72,9 @@ float blend_reals(const Texture& texture, const trace::Taps& taps,
     for (std::size_t nth = 0; nth < 4; ++nth) {
       const float value = real_in(texture, stored[first + nth], channel);
       if (taps.taps[first + nth].weight == 0 || value == 0 ||
-          std::fpclassify(value) == FP_SUBNORMAL)
+          std::fpclassify(value) == FP_SUBNORMAL) {
         continue;
+      }
       values[nth] = value;
       if (std::isfinite(value)) exponent = std::max(exponent, exponent_of(value));
     }
@@ -97,8 +98,9 @@ float blend_reals(const Texture& texture, const trace::Taps& taps,
 }
 
 std::uint32_t read_channel(const Texture& texture, const Texel& stored, int channel) {
-  if (texture.scalar == Scalar::kFloat)
+  if (texture.scalar == Scalar::kFloat) {
     return std::bit_cast<std::uint32_t>(real_in(texture, stored, channel));
+  }
   const std::int32_t value = integer_in(texture, stored, channel);
   return texture.reads_fractions
              ? std::bit_cast<std::uint32_t>(fraction(value, largest_of(texture)))

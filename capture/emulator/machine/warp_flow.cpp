@@ -125,8 +125,9 @@ std::uint32_t Warp::note_failed_wait() {
     loop_state_ = {.changes = block_->changes(), .clock = clock};
     note_ended_wait();
   }
-  if (++failed_waits_ % kFailedWaitsOfAHang == 0)
+  if (++failed_waits_ % kFailedWaitsOfAHang == 0) {
     circling_since_ = std::exchange(loop_state_.clock, clock);
+  }
   if (failed_waits_ >= kFailedWaitsOfAHang) circling_ |= mask_;
   return failed_waits_;
 }

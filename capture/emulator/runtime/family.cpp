@@ -15,8 +15,9 @@ trace::Launch Family::describe(const ChildLaunch& child, trace::KernelId kernel)
   std::vector<std::uint8_t> bytes = child.arguments;
   bytes.resize(runtime_.module.program(kernel).argument_bytes);
   std::vector<void*> values;
-  for (const StackRange& range : runtime_.module.program(kernel).arguments)
+  for (const StackRange& range : runtime_.module.program(kernel).arguments) {
     values.push_back(&bytes[range.offset]);
+  }
   launch.arguments = read_arguments(runtime_, kernel, values.data());
   return launch;
 }

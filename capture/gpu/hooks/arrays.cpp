@@ -156,8 +156,9 @@ void destroy_object(CallContext& context, const Parameters& p) {
     for (trace::TextureId id = 0; id < images().textures.size(); ++id) {
       trace::Texture& texture = images().textures[id];
       if (texture.handle != handle || texture.is_surface != kIsSurface ||
-          texture.destroyed_by != trace::kNone)
+          texture.destroyed_by != trace::kNone) {
         continue;
+      }
       texture.destroyed_by = context.open.id;
       context.journal.write(id, texture);
     }

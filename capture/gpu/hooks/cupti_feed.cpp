@@ -163,7 +163,7 @@ void start_cupti_feed(const FeedTargets& targets) {
     const char* name = nullptr;
     if (cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS && name &&
         does_work(name)) {
-            // This fails for a function that is newer than the driver, which no program can call.
+      // This fails for a function that is newer than the driver, which no program can call.
       cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
     }
   }

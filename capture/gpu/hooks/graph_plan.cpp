@@ -110,8 +110,9 @@ std::optional<NodeWork> work_of(const cudaMemsetParams& fill) {
   // The runtime's own memsets repeat one byte.
   const std::uint32_t repeated = (fill.value & 0xff) * 0x01010101;
   if (std::memcmp(&repeated, &fill.value,
-                  std::min<std::size_t>(fill.elementSize, sizeof repeated)) != 0)
+                  std::min<std::size_t>(fill.elementSize, sizeof repeated)) != 0) {
     return {};
+  }
   return fill;
 }
 

@@ -36,8 +36,9 @@ void instantiate(CallContext& context, const Parameters& p) {
   context.on_success = [p] {
     const std::lock_guard lock(graphs().mutex);
     graphs().executables.erase(*p.pGraphExec);
-    if (auto plan = plan_graph(p.graph, graphs().makers))
+    if (auto plan = plan_graph(p.graph, graphs().makers)) {
       graphs().executables[*p.pGraphExec] = {std::move(*plan)};
+    }
   };
 }
 
@@ -158,8 +159,9 @@ cudaError_t queue_nodes(const GraphPlan& plan, trace::CallId launch, cudaStream_
     }
     const NodeInProgress in_progress(open);
     const bool works = node.is_enabled && error == cudaSuccess;
-    if (const cudaError_t own = std::visit(NodeQueuer{branch}, works ? node.work : NodeWork{}))
+    if (const cudaError_t own = std::visit(NodeQueuer{branch}, works ? node.work : NodeWork{})) {
       error = own;
+    }
     calls.push_back(open.id);
     ends.push_back(mark(branch));
   }
@@ -199,8 +201,9 @@ bool is_capturing(cudaStream_t stream) {
 
 void take_as_captured(OpenCall& open, cudaStream_t stream) {
   if (open.call.kind == trace::CallKind::kDestroyStream || !is_capturing(stream)) return;
-  if (open.operation || open.call.kind == trace::CallKind::kHostFunction)
+  if (open.operation || open.call.kind == trace::CallKind::kHostFunction) {
     note_captured_node(open, stream);
+  }
   open.call.kind = trace::CallKind::kBuildGraph;
   open.operation.reset();
 }
@@ -231,8 +234,10 @@ void forget_graph(cudaGraphExec_t graph) {
 std::optional<cudaError_t> launch_node_by_node(cudaGraphExec_t graph, cudaStream_t stream) {
   const std::lock_guard lock(graphs().mutex);
   const auto found = graphs().executables.find(graph);
-  if (!HookState::get().has_probes() || found == graphs().executables.end() || is_capturing(stream))
+  if (!HookState::get().has_probes() || found == graphs().executables.end() ||
+      is_capturing(stream)) {
     return {};
+  }
   Executable& executable = found->second;
   HostLog& log = HookState::get().log();
   OpenCall open{.call = {.kind = trace::CallKind::kLaunchGraph,

@@ -46,13 +46,15 @@ std::optional<cudaStream_t> stream_of_launch(const CUpti_CallbackData& data) {
   if (name == "cudaLaunchKernel" || name == "cudaLaunchCooperativeKernel") {
     return static_cast<const cudaLaunchKernel_v7000_params*>(given)->stream;
   }
-  if (name == "cudaLaunchKernelExC")
+  if (name == "cudaLaunchKernelExC") {
     return static_cast<const cudaLaunchKernelExC_v11060_params*>(given)->config->stream;
+  }
   if (name == "cuLaunchKernel" || name == "cuLaunchCooperativeKernel") {
     return static_cast<const cuLaunchKernel_params*>(given)->hStream;
   }
-  if (name == "cuLaunchKernelEx")
+  if (name == "cuLaunchKernelEx") {
     return static_cast<const cuLaunchKernelEx_params*>(given)->config->hStream;
+  }
   return {};
 }
 

@@ -61,8 +61,9 @@ class BarrierView : public View {
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
-    if (model_.rounds.empty() || model_.early_reads(kNone) > 0 || step == unordered_step_)
+    if (model_.rounds.empty() || model_.early_reads(kNone) > 0 || step == unordered_step_) {
       return {};
+    }
     const std::size_t events = model_.steps[step];
     const BarrierRound& round = model_.rounds[model_.round_at(events)];
     if (round.switched_off) return {};
@@ -312,12 +313,15 @@ std::unique_ptr<View> make_barrier_view(const Subject& subject) {
       });
   std::unique_ptr<View> gate = make_gate_view(subject, blocks);
   std::vector<Aspect> aspects;
-  if (copies)
+  if (copies) {
     aspects.push_back({"barrier/stages", [&] { return make_stages_view(subject, *copies); }});
-  if (phases)
+  }
+  if (phases) {
     aspects.push_back({"barrier/phases", [&] { return make_phases_view(subject, *phases); }});
-  if (aspects.empty() || !gate->story().empty)
+  }
+  if (aspects.empty() || !gate->story().empty) {
     aspects.push_back({"barrier/gate", [&] { return std::move(gate); }});
+  }
   const trace::Finding* const worst =
       subject.findings.empty() ? nullptr : findings_in_turn(subject).front();
   if (worst && worst->is_error() && worst->cause != trace::Cause::kCopyInFlight) {

@@ -134,9 +134,10 @@ void draw_shared_array(const Canvas& canvas, Rect area, const BarrierModel& mode
   };
   entry(CellState::kWritten, words("barrier.legend.written"));
   entry(CellState::kEmpty, words("barrier.legend.unwritten"));
-  if (model.early_reads(now.events) > 0)
+  if (model.early_reads(now.events) > 0) {
     entry(CellState::kWrong,
           words(model.has_overwritten_read() ? "barrier.legend.amiss" : "barrier.legend.early"));
+  }
 }
 
 }  // namespace warpwatch::viz

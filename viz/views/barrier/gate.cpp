@@ -50,8 +50,9 @@ std::string status_of(const Catalog& words, const WarpStop& stop,
   if (stop.phase == WarpPhase::kNotStarted) return words("barrier.status.not_started");
   if (stop.phase == WarpPhase::kWaiting) return words("barrier.status.waiting");
   if (stop.phase == WarpPhase::kExited) return words("barrier.status.exited");
-  if (early)
+  if (early) {
     return words(early->is_overwritten ? "barrier.status.overwritten" : "barrier.status.early");
+  }
   const std::string action =
       stop.kind == trace::SiteKind::kBranch ? "" : action_name(words, stop.kind);
   return words(action.empty() ? "view.line" : "barrier.status.action",

@@ -20,12 +20,14 @@ class PhasesView : public TimedView {
     constexpr std::size_t kPhasesOnPage = 6;
     std::vector<Cycle> times, pages;
     for (const SplitPhase& phase : barriers_.phases) {
-      for (const SplitPhase::Arrival& arrival : phase.arrivals)
+      for (const SplitPhase::Arrival& arrival : phase.arrivals) {
         events_.emplace_back(arrival.time, &phase);
+      }
       if (phase.end) events_.emplace_back(*phase.end, &phase);
       if (phase.end && (&phase - barriers_.phases.data() + 1) % kPhasesOnPage == 0 &&
-          &phase != &barriers_.phases.back())
+          &phase != &barriers_.phases.back()) {
         pages.push_back(*phase.end);
+      }
     }
     std::ranges::stable_sort(events_, {}, &PhaseEvent::first);
     for (const PhaseEvent& event : events_) times.push_back(event.first);
@@ -75,8 +77,9 @@ class PhasesView : public TimedView {
     if (!phase.barrier) return words_("barrier.phases.cluster_barrier");
     const analysis::Array array = analysis::array_at(trace_, block_.launch, *phase.barrier, 8);
     // A library's own members would say nothing.
-    if (array.shape.empty() && array.element.bytes > 8)
+    if (array.shape.empty() && array.element.bytes > 8) {
       return array.name + " + " + std::to_string(phase.barrier->offset());
+    }
     const std::string name = analysis::cell_name(array, phase.barrier->offset(), 8);
     return name.substr(0, name.find("._"));
   }
@@ -86,8 +89,9 @@ class PhasesView : public TimedView {
     for (const SplitPhase::Arrival& arrival : phase.arrivals) {
       const analysis::WarpStretch* const stretch = barriers_.warps[arrival.warp].stretch_at(now);
       if (arrival.time <= now && stretch &&
-          stretch->doing == analysis::WarpStretch::Doing::kWorkAfterArrival)
+          stretch->doing == analysis::WarpStretch::Doing::kWorkAfterArrival) {
         return &barriers_.warps[arrival.warp];
+      }
     }
     return nullptr;
   }
@@ -115,8 +119,9 @@ class PhasesView : public TimedView {
     // The best still has a page behind it, and a warp that works on.
     for (const auto& [time, phase] : events_) {
       if (phase - barriers_.phases.data() < 6 && !(phase->end && *phase->end <= time) &&
-          warp_at_work(*phase, time))
+          warp_at_work(*phase, time)) {
         story_.key_step = step_of(time);
+      }
     }
     add_moment(0, words_("view.start"), rich(words_, "barrier.phases.caption.start"));
     const auto open = std::ranges::find_if(barriers_.phases, [&](const SplitPhase& phase) {
@@ -181,9 +186,10 @@ class PhasesView : public TimedView {
       const float x = axis.x(static_cast<double>(time));
       for (const SplitPhase::Arrival& arrival : phase->arrivals) {
         const Rect row = rows.row(static_cast<int>(arrival.warp), count);
-        if (arrival.time == time && arrival.count > 0)
+        if (arrival.time == time && arrival.count > 0) {
           draw_icon(canvas, Icon::kDiamond, {x, row.centre().y}, std::min(row.h, 20.F),
                     Role::kText);
+        }
       }
       if (phase->end != time) continue;
       canvas.line({x, rows.y - 6}, {x, rows.bottom()}, {Role::kText, 3});

@@ -31,8 +31,9 @@ class StagesView : public TimedView {
                                    fill.last_use});
       }
     }
-    for (std::size_t nth = kFillsOnPage; nth + 1 < stages_[0].fills.size(); nth += kFillsOnPage)
+    for (std::size_t nth = kFillsOnPage; nth + 1 < stages_[0].fills.size(); nth += kFillsOnPage) {
       pages.push_back(stages_[0].fills[nth].start);
+    }
     if (early_) times.push_back(early_->time);
     set_steps(std::move(times), std::move(pages));
     add_moments();
@@ -52,8 +53,9 @@ class StagesView : public TimedView {
     const Rect buffers = area.cut_top(std::min(area.h * 0.6F, 92.F * shown));
     const int first =
         scroll_rows(canvas, buffers, {0, shown, static_cast<int>(stages_.size())}, cursor.scroll);
-    for (int nth = 0; nth < shown; ++nth)
+    for (int nth = 0; nth < shown; ++nth) {
       draw_buffer(canvas, buffers.row(nth, shown), stages_[first + nth], axis, now);
+    }
     area.cut_top(12);
     draw_divider(canvas, stage, area.y);
     draw_heading(canvas, area.cut_top(kHeadingHeight - 8), words_("barrier.waits"),
@@ -81,8 +83,9 @@ class StagesView : public TimedView {
       const auto place = finding.cause == trace::Cause::kCopyInFlight
                              ? analysis::locate(trace_, finding.witnesses[0])
                              : std::nullopt;
-      if (!early_ && place && &trace_.blocks[place->block] == &block_)
+      if (!early_ && place && &trace_.blocks[place->block] == &block_) {
         early_ = {barriers_.times[place->event], finding.witnesses[0]};
+      }
     }
   }
 
@@ -160,8 +163,9 @@ class StagesView : public TimedView {
   void add_moments() {
     const auto add_first = [&](const char* label, const auto& holds) {
       const auto time = std::ranges::find_if(times_, holds);
-      if (time != times_.end())
+      if (time != times_.end()) {
         add_moment(*(story_.key_step = step_of(*time)), words_(label), caption_at(*time));
+      }
       return time != times_.end();
     };
     add_first("barrier.stages.moment.copy",
@@ -194,8 +198,10 @@ class StagesView : public TimedView {
     row = row.inset(0, row.h * 0.16F);
     canvas.box(axis.bar(row.inset(0, row.h / 2 - 1), axis.from, axis.to), Role::kRule);
     const auto draw_state = [&](Cycle from, Cycle to, Role role, const char* key) {
-      if (static_cast<double>(from) > std::min(now, axis.to) || static_cast<double>(to) < axis.from)
+      if (static_cast<double>(from) > std::min(now, axis.to) ||
+          static_cast<double>(to) < axis.from) {
         return;
+      }
       Rect bar = axis.bar(row, static_cast<double>(from), std::min(static_cast<double>(to), now));
       if (role == Role::kRunning) bar.w = std::min(std::max(bar.w, 6.F), axis.right - bar.x);
       draw_stretch(canvas, bar, role);
@@ -208,14 +214,16 @@ class StagesView : public TimedView {
       const Cycle landed = end_of_flight(stage, fill);
       draw_state(fill.start, landed, Role::kOtherPath, "barrier.stages.in_flight");
       if (!fill.first_use || fill.last_use < landed) continue;
-      if (landed < *fill.first_use)
+      if (landed < *fill.first_use) {
         draw_state(landed, *fill.first_use, Role::kWritten, "barrier.stages.ready");
+      }
       draw_state(std::max(landed, *fill.first_use), fill.last_use, Role::kRunning,
                  "barrier.stages.in_use");
     }
     if (!holds_early_access(stage) || static_cast<double>(early_->time) > now ||
-        !axis.shows(static_cast<double>(early_->time)))
+        !axis.shows(static_cast<double>(early_->time))) {
       return;
+    }
     const Point centre{axis.x(static_cast<double>(early_->time)), row.centre().y};
     canvas.box(Rect::around(centre, 34, 34), Role::kWrong, 7);
     draw_icon(canvas, Icon::kCross, centre, 19, Role::kInk);

@@ -52,8 +52,9 @@ class FragmentsView : public EventView {
     const Rect lanes = area.cut_bottom(44);
     draw_lane_row(canvas, lanes, trace::kAllLanes,
                   [&](int lane) { return lane == lane_ ? Role::kRunning : Role::kRaised; });
-    for (int lane = 0; lane < trace::kWarpSize; ++lane)
+    for (int lane = 0; lane < trace::kWarpSize; ++lane) {
       offer_lane(canvas, lanes.column(lane, trace::kWarpSize), lane);
+    }
     draw_heading(canvas, area.cut_bottom(kHeadingHeight), words_("memory.fragments.lanes"),
                  words_("memory.fragments.point"));
 
@@ -69,9 +70,10 @@ class FragmentsView : public EventView {
                 height = std::min((area.h - kTileHeading) / rows, 40.F);
     area.cut_left((area.w - signs - columns * width) / 2);
     for (const HeldTile& tile : tiles) {
-      if (&tile != tiles.data())
+      if (&tile != tiles.data()) {
         canvas.text(area.cut_left(kSignWidth).centre(), &tile == &tiles[1] ? "×" : "→",
                     kTitle.centred());
+      }
       Rect place = area.cut_left(width * static_cast<float>(tile.fragment.columns));
       place = Rect::around(place.centre(), place.w,
                            kTileHeading + height * static_cast<float>(tile.fragment.rows));
@@ -97,8 +99,9 @@ class FragmentsView : public EventView {
     for (trace::EventIndex at = 0; at < block_.events.size(); ++at) {
       const trace::WarpEvent& event = block_.events[at];
       const trace::Site& site = trace_.site(event);
-      if (site.matrix.role == MatrixRole::kNoMatrix || event.warp != warp.value_or(event.warp))
+      if (site.matrix.role == MatrixRole::kNoMatrix || event.warp != warp.value_or(event.warp)) {
         continue;
+      }
       warp = event.warp;
       const trace::Site& before = trace_.sites[std::max<trace::SiteId>(event.site, 1) - 1];
       if (before.ptx_line != site.ptx_line || before.matrix != site.matrix) events_.push_back(at);
@@ -128,8 +131,9 @@ class FragmentsView : public EventView {
                                                : "C",
                       ptx::fragment_of(role, site.matrix)};
     };
-    if (site.matrix.role == MatrixRole::kProduct)
+    if (site.matrix.role == MatrixRole::kProduct) {
       return {tile(MatrixRole::kA), tile(MatrixRole::kB), tile(MatrixRole::kAccumulator)};
+    }
     if (site.matrix.role != MatrixRole::kEightByEight) return {tile(site.matrix.role)};
     return {{words_("memory.fragments.rows"),
              ptx::eight_by_eights(std::clamp(site.matrix.m / 8, 1U, 4U), transposes(site))}};

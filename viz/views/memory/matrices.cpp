@@ -28,8 +28,9 @@ std::vector<Bounds> patches_of(const auto& elements, std::int64_t width) {
   std::vector<Bounds> runs, patches;
   for (const std::int64_t element : elements) {
     if (runs.empty() || runs.back().top != element / width ||
-        runs.back().right + 1 != element % width)
+        runs.back().right + 1 != element % width) {
       runs.emplace_back();
+    }
     runs.back().add(element, width);
   }
   std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> latest;
@@ -81,8 +82,9 @@ class MatricesView : public View {
     const std::size_t done = cursor.done();
     for (const auto& [id, panel] : panels) draw_matrix(canvas, id, panel, done);
     if (done > 0) draw_copies(canvas, panels, tiles_.steps[done - 1]);
-    if (done < steps() && cursor.motion() > 0)
+    if (done < steps() && cursor.motion() > 0) {
       draw_flights(canvas, panels, tiles_.steps[done], cursor.motion());
+    }
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -142,8 +144,9 @@ class MatricesView : public View {
       }
     }
     // A tile of a flat input goes between that and the results.
-    if (bands_[0].size() > 1 && rows[0].size() == 1)
+    if (bands_[0].size() > 1 && rows[0].size() == 1) {
       std::rotate(rows.begin() + bands_[0].size() - 1, rows.begin() + bands_[0].size(), rows.end());
+    }
     std::map<std::uint32_t, MatrixPanel> panels;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const int columns = static_cast<int>(rows[row].size());
@@ -163,8 +166,9 @@ class MatricesView : public View {
   static void paint(const Canvas& canvas, const MatrixPanel& panel,
                     const std::vector<Bounds>& patches, Paint fill) {
     const std::size_t stride = patches.size() / kMostPatches + 1;
-    for (std::size_t nth = 0; nth < patches.size(); nth += stride)
+    for (std::size_t nth = 0; nth < patches.size(); nth += stride) {
       canvas.box(panel.place(patches[nth]), fill);
+    }
   }
 
   void draw_matrix(const Canvas& canvas, std::uint32_t id, const MatrixPanel& panel,
@@ -194,19 +198,22 @@ class MatricesView : public View {
         const bool is_halo = id == tiles_.with_halo && tiles_.halo.contains(element);
         latest[element] = {access, !is_now ? Role::kText : is_halo ? Role::kInk : Role::kOnRunning};
       }
-      for (const auto& [element, access] : use->second.written)
+      for (const auto& [element, access] : use->second.written) {
         latest[element] = {access, is_now ? Role::kInk : Role::kText};
+      }
     }
     const Matrix& matrix = tiles_.matrices[id];
     for (const auto& [element, last] : latest) {
       const trace::Site& site = trace_.site(last.first.event());
       // The log's text is of one scalar, and for an atomic it is what that found.
-      if (site.width != matrix.array.element.bytes || site.kind == trace::SiteKind::kAtomic)
+      if (site.width != matrix.array.element.bytes || site.kind == trace::SiteKind::kAtomic) {
         continue;
+      }
       const std::string text = analysis::format_value(trace_, last.first);
       const TextStyle style = kNote.in(last.second).centred();
-      if (canvas.width(text, style) + 1 <= panel.place(element).w)
+      if (canvas.width(text, style) + 1 <= panel.place(element).w) {
         canvas.text(panel.place(element).centre(), text, style);
+      }
     }
   }
 
@@ -216,8 +223,9 @@ class MatricesView : public View {
     for (const auto& [id, use] : step.uses) {
       const std::uint32_t from = use.copied_from;
       if (!panels.contains(id) || !panels.contains(from) || !step.uses.contains(from) ||
-          step.uses.at(from).read.empty())
+          step.uses.at(from).read.empty()) {
         continue;
+      }
       visit(panels.at(from).place(bounds_of(step.uses.at(from).read, tiles_.matrices[from])),
             panels.at(id).place(bounds_of(use.written, tiles_.matrices[id])));
     }
@@ -228,9 +236,10 @@ class MatricesView : public View {
     for_copies(panels, step, [&](Rect from, Rect to) {
       canvas.outline(from.inset(-2, -2), {Role::kNowText, 3}, 3);
       canvas.outline(to.inset(-2, -2), {Role::kNowText, 3}, 3);
-      if (to.y > from.bottom())
+      if (to.y > from.bottom()) {
         draw_wire(canvas, {from.centre().x, from.bottom()}, {to.right() - 8, to.y},
                   {Role::kNowText, 2});
+      }
     });
   }
 

@@ -25,8 +25,9 @@ MatrixPanel::MatrixPanel(const analysis::Matrix& matrix, analysis::Bounds used, 
   if (!matrix.has_rows && !used.empty()) used = {used.top, 0, used.bottom, shown_.right};
   const bool is_too_fine =
       matrix.has_rows ? cell_side(room, shown_) < kSpeck : room.h / shown_.rows() < kNote.size + 4;
-  if (is_too_fine && !used.empty() && (!matrix.has_rows || cell_side(room, used) >= kSpeck))
+  if (is_too_fine && !used.empty() && (!matrix.has_rows || cell_side(room, used) >= kSpeck)) {
     shown_ = used;
+  }
   // A flat array has no shape to keep, and cells are stretched where that lets numbers in.
   const float side = cell_side(room, shown_);
   const float height = std::clamp(matrix.has_rows ? side * shown_.rows() : 40.F * shown_.rows(),
@@ -51,16 +52,19 @@ void MatrixPanel::draw_ground(const Canvas& canvas, Paint ground) const {
   }
   if (matrix_.is_shared) size += " · " + words("memory.space.shared");
   const float end = draw_heading(canvas, title_, matrix_.array.name, size);
-  if (matrix_.array.shape.size() == 1)
+  if (matrix_.array.shape.size() == 1) {
     canvas.hotspot(Rect::between(title_.x, title_.y, end, title_.bottom()), Menu::kRowWidths);
+  }
 
   const std::int64_t in_last_row = matrix_.elements - shown_.bottom * matrix_.width;
   const bool is_ragged = in_last_row <= shown_.right;
-  if (!is_ragged || shown_.rows() > 1)
+  if (!is_ragged || shown_.rows() > 1) {
     canvas.box(place({shown_.top, shown_.left, shown_.bottom - (is_ragged ? 1 : 0), shown_.right}),
                ground);
-  if (is_ragged && in_last_row > shown_.left)
+  }
+  if (is_ragged && in_last_row > shown_.left) {
     canvas.box(place({shown_.bottom, shown_.left, shown_.bottom, in_last_row - 1}), ground);
+  }
 }
 
 Rect MatrixPanel::place(analysis::Bounds cells) const {
@@ -86,10 +90,12 @@ void MatrixPanel::finish(const Canvas& canvas, trace::LaunchId launch,
   constexpr float kLeastRuled = 6;
   const int rows = static_cast<int>(shown_.rows()), columns = static_cast<int>(shown_.columns());
   if (std::min(cells_.w / columns, cells_.h / rows) >= kLeastRuled) {
-    for (int row = 1; row < rows; ++row)
+    for (int row = 1; row < rows; ++row) {
       canvas.box({cells_.x, cells_.row(row, rows).y - 0.5F, cells_.w, 1}, Role::kPanel);
-    for (int column = 1; column < columns; ++column)
+    }
+    for (int column = 1; column < columns; ++column) {
       canvas.box({cells_.column(column, columns).x - 0.5F, cells_.y, 1, cells_.h}, Role::kPanel);
+    }
   }
   const analysis::Array& array = matrix_.array;
   const std::int64_t bytes = array.element.bytes;

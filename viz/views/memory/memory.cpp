@@ -199,8 +199,9 @@ std::unique_ptr<View> make_memory_view(const Subject& subject) {
       {"memory/cells", [&] { return make_cells_view(subject, *material.block, material.focus); }});
   std::optional<analysis::BlockTiles> tiles;
   const auto find_tiles = [&]() -> analysis::BlockTiles& {
-    if (!tiles)
+    if (!tiles) {
       tiles = analysis::find_block_tiles(subject.trace, *material.block, subject.row_widths);
+    }
     return *tiles;
   };
   aspects.push_back(
@@ -220,12 +221,14 @@ std::unique_ptr<View> make_memory_view(const Subject& subject) {
         return subject.trace.site(event).kind == trace::SiteKind::kFetch &&
                trace::fetch_of(subject.trace, block, event, trace::first_lane(event.mask)).texture;
       });
-  if (fetches)
+  if (fetches) {
     aspects.insert(aspects.begin(),
                    {"memory/texels", [&] { return make_texels_view(subject, *fetches); }});
-  if (multiplies)
+  }
+  if (multiplies) {
     aspects.insert(aspects.begin(),
                    {"memory/fragments", [&] { return make_fragments_view(subject, *multiplies); }});
+  }
   const auto at_error = std::ranges::find(aspects, aspect_of_error(material), &Aspect::name);
   if (at_error != aspects.end()) std::iter_swap(aspects.begin(), at_error);
   return make_aspect(subject, aspects);

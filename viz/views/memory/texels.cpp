@@ -44,10 +44,11 @@ class TexelsView : public EventView {
                        analysis::array_at(trace_, block_.launch, texture.start).name,
                        words_("memory.texels.remark", {{"size", shape_text(texture.size)}}));
     Rect area = stage.inset(kPadding, 16);
-    if (cursor.done() > 0)
+    if (cursor.done() > 0) {
       draw_sum(canvas, area.cut_right(360), event, fetch);
-    else
+    } else {
       area.cut_right(360);
+    }
     area.cut_right(kPadding);
     draw_texels(canvas, area, event, fetch, cursor.done() > 0);
   }
@@ -69,8 +70,9 @@ class TexelsView : public EventView {
     for (trace::EventIndex at = 0; at < block_.events.size(); ++at) {
       const trace::WarpEvent& event = block_.events[at];
       if (trace_.site(event).kind != trace::SiteKind::kFetch ||
-          event.warp != warp.value_or(event.warp))
+          event.warp != warp.value_or(event.warp)) {
         continue;
+      }
       std::size_t most = 0;
       for (const int each : trace::Lanes{lane ? event.mask & trace::lane_bit(*lane) : event.mask}) {
         const std::size_t used = count_used(trace::fetch_of(trace_, block_, event, each).taps);
@@ -94,8 +96,9 @@ class TexelsView : public EventView {
                             : fetch.taps.begin()->is_border                              ? "border"
                                                                                          : "takes";
     std::string point = decimal(fetch.taps.point[0], 2);
-    for (int axis = 1; axis < fetch.texture->dimensions; ++axis)
+    for (int axis = 1; axis < fetch.texture->dimensions; ++axis) {
       point += ", " + decimal(fetch.taps.point[axis], 2);
+    }
     return rich(words_, std::string("memory.texels.caption.") + key,
                 {{"thread", thread()}, {"number", used}, {"point", point}});
   }
@@ -117,17 +120,20 @@ class TexelsView : public EventView {
       return Point{area.x + static_cast<float>(x - left) * kTexelSide,
                    area.y + static_cast<float>(y - top) * kTexelSide};
     };
-    for (int x = left; x < left + columns; ++x)
+    for (int x = left; x < left + columns; ++x) {
       canvas.text_if_fits(Rect::around({point_at(x + 0.5, 0).x, area.y - 18}, kTexelSide, 28),
                           std::to_string(x), kNote);
+    }
     for (int y = top; y < top + rows; ++y) {
-      if (texture.size.y > 1)
+      if (texture.size.y > 1) {
         canvas.text({area.x - 10, point_at(0, y + 0.5).y}, std::to_string(y), kNote.right());
+      }
       for (int x = left; x < left + columns; ++x) {
         std::uint32_t weight = 0;
-        for (const trace::Tap& tap : fetch.taps)
+        for (const trace::Tap& tap : fetch.taps) {
           weight +=
               has_fetched && !tap.is_border && tap.at[0] == x && tap.at[1] == y ? tap.weight : 0;
+        }
         const Rect box = Rect::around(point_at(x + 0.5, y + 0.5), kTexelSide - 4, kTexelSide - 4);
         if (weight == 0) {
           canvas.box(box, Role::kRaised, 5);

@@ -165,8 +165,9 @@ class TileView : public View {
     const Paint shade{Role::kSecondary, 0.36F - 0.01F * static_cast<float>(number)};
     const Role role = queues ? Role::kWaiting : Role::kRunning;
     canvas.box(cell.inset(1, wanted ? 0.5F : 1), wanted ? Paint(role) : shade, queues ? 10 : 3);
-    if (column >= used_columns_)
+    if (column >= used_columns_) {
       canvas.outline(cell.inset(1, 1), {Role::kOtherPath, 2}, 3, Role::kPanel);
+    }
     const std::uint32_t bytes = array().element.bytes;
     offer_cell(canvas, cell, *sweeps_[0].first.block,
                {{region_, std::int64_t{row * columns_ + column} * bytes}, bytes});

@@ -100,8 +100,9 @@ class TreeView : public View {
       if (finding->kind > trace::FindingKind::kUninitializedRead) continue;
       for (const trace::Witness& witness : finding->witnesses) {
         const auto place = analysis::locate(trace_, witness);
-        if (place)
+        if (place) {
           mark_fault({&trace_.blocks[place->block], place->event, witness.lane()}, has_flaw);
+        }
       }
     }
   }

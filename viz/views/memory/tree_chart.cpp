@@ -168,8 +168,9 @@ class TreeChart {
   void offer_place(const Canvas& canvas, Rect cell, std::int64_t place,
                    const MergeRound* round) const {
     const trace::BlockLog& block = *tree_.block;
-    if (!tree_.array)
+    if (!tree_.array) {
       return offer_thread(canvas, cell, block, tree_.rounds[0].warps[0] * trace::kWarpSize + place);
+    }
     const std::uint32_t bytes = tree_.array->element.bytes;
     Select select = cell_select(block.launch, block.block,
                                 {{tree_.region, tree_.array->origin + place * bytes}, bytes});

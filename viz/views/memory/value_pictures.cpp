@@ -135,17 +135,19 @@ class ValuePicturesView : public View {
                   bool has_not_finite) const {
     constexpr int kShades = 8;
     const Rect bar = area.cut_top(10), ends = area.cut_top(28);
-    for (int nth = 0; nth < kShades && picture.least <= picture.most; ++nth)
+    for (int nth = 0; nth < kShades && picture.least <= picture.most; ++nth) {
       canvas.box(bar.column(nth, kShades),
                  shade(picture.least < picture.most ? nth / (kShades - 1.) : 0.5));
+    }
     if (picture.least <= picture.most) {
       canvas.text(ends.left_middle(), short_number(picture.least), kNote.within(ends.w / 2));
       canvas.text(ends.right_middle(), short_number(picture.most),
                   kNote.right().within(ends.w / 2));
     }
-    if (has_not_finite)
+    if (has_not_finite) {
       canvas.text(area.left_middle(), words_("memory.values.not_finite"),
                   kStrongNote.in(Role::kWrongText).within(area.w));
+    }
   }
 
   const Catalog& words_;

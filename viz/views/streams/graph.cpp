@@ -18,13 +18,15 @@ trace::CallId call_behind(const trace::Trace& trace, const trace::Witness& witne
 
 /// The launch of a graph between two of whose nodes this is a race, or kNone.
 trace::CallId graph_of_race(const trace::Trace& trace, const trace::Finding& finding) {
-  if (finding.cause != trace::Cause::kBetweenStreams || finding.witnesses.size() < 2)
+  if (finding.cause != trace::Cause::kBetweenStreams || finding.witnesses.size() < 2) {
     return trace::kNone;
+  }
   const trace::CallId one = call_behind(trace, finding.witnesses[0]),
                       other = call_behind(trace, finding.witnesses[1]);
   if (one == trace::kNone || other == trace::kNone ||
-      trace.calls[one].graph != trace.calls[other].graph)
+      trace.calls[one].graph != trace.calls[other].graph) {
     return trace::kNone;
+  }
   return trace.calls[one].graph;
 }
 
@@ -36,8 +38,10 @@ class GraphView : public View {
       if (trace_.calls[id].graph == launch) add_node(id);
     }
     for (const trace::Operation& operation : trace_.operations) {
-      if (const auto node = nodes_.find(operation.call); node != nodes_.end() && !node->second.work)
+      if (const auto node = nodes_.find(operation.call);
+          node != nodes_.end() && !node->second.work) {
         node->second.work = &operation;
+      }
     }
     for (const trace::Finding& finding : subject.findings) {
       if (graph_of_race(trace_, finding) == launch) races_.push_back(&finding);
@@ -72,8 +76,9 @@ class GraphView : public View {
     const auto box_of = [&](const Node& node) -> std::optional<Rect> {
       const int height = std::min(heights_[node.column], rows),
                 row = node.row - (heights_[node.column] > rows ? top : 0);
-      if (node.column < first || node.column >= first + columns || row < 0 || row >= height)
+      if (node.column < first || node.column >= first + columns || row < 0 || row >= height) {
         return {};
+      }
       const Rect room = area.column(node.column - first, columns).row(row, height);
       return Rect::around(room.centre(), std::min(room.w - 44, 240.F), std::min(room.h - 12, 88.F));
     };
@@ -88,8 +93,9 @@ class GraphView : public View {
     for (const trace::Finding* race : races_) {
       const auto one = box_of(node_of(race->witnesses[0])),
                  other = box_of(node_of(race->witnesses[1]));
-      if (one && other && cursor.done() >= step_of(*race))
+      if (one && other && cursor.done() >= step_of(*race)) {
         canvas.line(one->centre(), other->centre(), {Role::kWrong, 4, 9});
+      }
     }
     for (const auto& [id, node] : nodes_) {
       if (const auto box = box_of(node)) draw_node(canvas, *box, id, cursor.done());
@@ -103,8 +109,9 @@ class GraphView : public View {
   SourceMarks marks(std::size_t step) const override {
     SourceMarks marks;
     for (const auto& [id, node] : nodes_) {
-      if (node.column + std::size_t{1} == step && marks.line == 0)
+      if (node.column + std::size_t{1} == step && marks.line == 0) {
         marks.line = trace_.calls[id].line;
+      }
     }
     return marks;
   }
@@ -122,8 +129,9 @@ class GraphView : public View {
   void add_node(trace::CallId id) {
     Node node;
     for (const trace::CallId earlier : trace_.calls[id].after) {
-      if (nodes_.contains(earlier))
+      if (nodes_.contains(earlier)) {
         node.column = std::max(node.column, nodes_.at(earlier).column + 1);
+      }
     }
     heights_.resize(std::max<std::size_t>(heights_.size(), node.column + 1));
     node.row = heights_[node.column]++;
@@ -139,12 +147,14 @@ class GraphView : public View {
 
   std::string name_of(trace::CallId id) const {
     const trace::Operation* const work = nodes_.at(id).work;
-    if (!work)
+    if (!work) {
       return words_(trace_.calls[id].kind == trace::CallKind::kHostFunction
                         ? "streams.graph.host"
                         : "streams.graph.empty");
-    if (work->launch != trace::kNone)
+    }
+    if (work->launch != trace::kNone) {
       return trace_.kernels[trace_.launches[work->launch].kernel].name;
+    }
     if (work->kind == trace::OperationKind::kLibrary) return trace_.calls[id].name;
     return words_("streams.graph." + kind_key(work->kind));
   }
@@ -210,8 +220,9 @@ trace::CallId choose_graph_launch(const Subject& subject) {
     return trace.calls[trace.launches[*launch].call].graph;
   }
   for (const trace::Finding& finding : subject.findings) {
-    if (const trace::CallId launch = graph_of_race(trace, finding); launch != trace::kNone)
+    if (const trace::CallId launch = graph_of_race(trace, finding); launch != trace::kNone) {
       return launch;
+    }
   }
   const auto node = std::ranges::find_if(
       trace.calls, [](const trace::HostCall& call) { return call.graph != trace::kNone; });

@@ -61,8 +61,9 @@ std::vector<TimeTrack> group(const trace::Trace& trace, const Catalog& words,
   for (std::size_t i = 0; i < bars.size(); ++i) {
     const trace::DeviceId device = burst.operations[i]->device;
     auto [key, name] = key_and_name(*burst.operations[i]);
-    if (trace.devices.size() > 1)
+    if (trace.devices.size() > 1) {
       name = words("streams.on_device", {{"device", device}, {"name", name}});
+    }
     groups[{device, key, name}].push_back(std::move(bars[i]));
   }
   std::vector<TimeTrack> tracks;
@@ -138,8 +139,9 @@ std::vector<TimeTrack> range_tracks(const trace::Trace& trace, const Catalog& wo
   }
   std::vector<TimeTrack> tracks;
   for (auto& row : unstack(std::move(bars), kDeepest + 1)) {
-    if (tracks.size() < kDeepest)
+    if (tracks.size() < kDeepest) {
       tracks.emplace_back(tracks.empty() ? words("streams.ranges") : "", std::move(row));
+    }
   }
   return tracks;
 }

@@ -46,8 +46,9 @@ class OriginView : public View {
     story_.shown.cell = choice_;
     const analysis::Agreement agreement = analysis::compare_runs(
         trace_, flow_, flow_.blocks[0], reply.is_forwards ? std::nullopt : reply.use);
-    if (const std::string warning = warning_of(words_, agreement); !warning.empty())
+    if (const std::string warning = warning_of(words_, agreement); !warning.empty()) {
       remarks_.insert(remarks_.begin(), warning);
+    }
   }
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
@@ -76,12 +77,14 @@ class OriginView : public View {
   void look_forwards(const analysis::Reply& reply) {
     const auto block = reply.use ? std::nullopt : choice_.question.block;
     for (const NodeId result :
-         analysis::results_reached(trace_, flow_, *choice_.question.cell, block))
+         analysis::results_reached(trace_, flow_, *choice_.question.cell, block)) {
       rows_.push_back({result});
+    }
     own_.name = cell();
     for (const trace::Value& input : flow_.values) {
-      if (input.kind != ValueKind::kInput || input.address != choice_.question.cell->address)
+      if (input.kind != ValueKind::kInput || input.address != choice_.question.cell->address) {
         continue;
+      }
       own_.value = analysis::cells_of(trace_, flow_, input)[0].value;
     }
     title_ = words_("values.origin.reach_title", {{"cell", own_.name}});
@@ -147,9 +150,10 @@ class OriginView : public View {
     RichText text =
         rich(words_, rows_.empty() ? "values.origin.from_nothing" : "values.origin.made", fields);
     const auto repeats = std::ranges::count_if(rows_, &analysis::Ingredient::is_repeat);
-    if (repeats > 0)
+    if (repeats > 0) {
       std::ranges::copy(rich(words_, "values.origin.repeats", {{"count", repeats}}),
                         std::back_inserter(text));
+    }
     return text;
   }
 
@@ -182,9 +186,10 @@ class OriginView : public View {
       const TextStyle style =
           (depth == count ? kStrongNote : kNote.in(Role::kText)).centred().within(190);
       const std::string name = node == 0 ? cell() : worded_.describe(node).name;
-      if (depth > 0)
+      if (depth > 0) {
         canvas.text(strip.cut_left(32).centre(), depth == 1 && asked_ == 0 ? "→" : "←",
                     kNote.centred());
+      }
       const Rect chip =
           strip.cut_left(std::min(canvas.width(name, style), style.max_width) + 24).inset(0, 5);
       canvas.box(chip, Role::kRaised, 8);
@@ -322,19 +327,22 @@ std::unique_ptr<View> make_origin_view(const Subject& subject) {
   const analysis::Reply reply = analysis::look_up(subject.trace, choice.question);
   if (reply.errand) return make_unfetched_view(subject, {}, choice.question);
   NodeId node = write_asked_for(choice.question, reply);
-  if (node != 0 && choice.event != trace::kNone)
+  if (node != 0 && choice.event != trace::kNone) {
     node = analysis::write_as_of(subject.trace, *reply.flow, node, choice.event);
-  if (reply.flow && (node != 0 || reply.is_forwards))
+  }
+  if (reply.flow && (node != 0 || reply.is_forwards)) {
     return std::make_unique<OriginView>(subject, reply, node);
+  }
 
   const auto& [address, bytes] = *choice.question.cell;
   const Fields fields = {
       {"cell",
        analysis::cell_name(subject.trace, subject.selection.launch.value_or(choice.question.launch),
                            address, bytes)}};
-  if (!reply.flow)
+  if (!reply.flow) {
     return prompt(choice.question.is_forwards ? "unread" : "unused", fields,
                   words("values.origin.how"));
+  }
   return reply.use ? prompt("not_followed", fields, words("explain.not_followed"))
                    : prompt("never_written", fields, words("values.origin.how"));
 }

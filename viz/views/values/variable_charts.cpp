@@ -157,8 +157,9 @@ void draw_variable_map(const Canvas& canvas, Rect area, const VariableSheet& she
         continue;
       }
       canvas.box(cell.inset(0.75F, 0.75F), {Role::kRunning, 0.08F + 0.47F * shades.at(value)}, 3);
-      if (cell.h >= style.size && canvas.width(value, style) + 2 <= cell.w)
+      if (cell.h >= style.size && canvas.width(value, style) + 2 <= cell.w) {
         canvas.text(cell.centre(), value, style);
+      }
     }
   }
   const int own = static_cast<int>(sheet.thread);

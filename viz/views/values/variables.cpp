@@ -162,8 +162,9 @@ std::unique_ptr<View> make_variables_view(const Subject& subject, trace::LaunchI
                                           trace::BlockIndex block, std::uint32_t thread) {
   const analysis::Question question{.launch = launch, .block = block};
   const analysis::Reply reply = analysis::look_up(subject.trace, question);
-  if (reply.errand)
+  if (reply.errand) {
     return make_unfetched_view(subject, thread_selection(launch, block, thread), question);
+  }
   return std::make_unique<VariablesView>(subject, *reply.flow, block, thread);
 }
 
