@@ -87,7 +87,8 @@ void cite_telling_example(const trace::Trace& trace, trace::Finding& race) {
     return;
   }
   for (const trace::BlockLog& other : trace.logs_of(blocks[0]->launch)) {
-    if ((events += other.events.size()) > kMostEventsSearched / 10) return;
+        events += other.events.size();
+    if (events > kMostEventsSearched / 10) return;
     if (&other != blocks[0] && cite_bad_read(trace, {&other}, *cited, race)) return;
   }
 }

@@ -14,11 +14,10 @@ class StatementParser {
     constexpr int kDeepestStatement = 64;
     skip_directives();
     Statement statement{.range = {at_}};
-    if (depth > kDeepestStatement) {
-      skip_simple();
-    } else if (code_.is(at_, "{")) {
+        const bool may_nest = depth <= kDeepestStatement;
+    if (may_nest && code_.is(at_, "{")) {
       parse_block(statement, depth);
-    } else if (code_.is_any(at_, {"if", "switch", "for", "while", "do"})) {
+    } else if (may_nest && code_.is_any(at_, {"if", "switch", "for", "while", "do"})) {
       parse_control(statement, depth);
     } else {
       skip_simple();

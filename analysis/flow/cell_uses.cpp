@@ -25,7 +25,8 @@ void CellSurvey::inspect(const trace::BlockLog& log) {
     for (int lane = 0; lane < trace::kWarpSize; ++lane) {
       lanes |= cell_.overlaps(log.address(event, lane), site.width) ? trace::lane_bit(lane) : 0;
     }
-    if ((lanes &= event.mask) == 0) continue;
+        lanes &= event.mask;
+    if (lanes == 0) continue;
     const std::lock_guard lock(mutex_);
     if (site.kind != trace::SiteKind::kStore) readers_.insert(log.block);
     // Of lanes that store to one address the lowest wins, and atomics go in rising order.

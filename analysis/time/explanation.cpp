@@ -24,7 +24,7 @@ class Explainer {
       return {Reason::kPlain, line_of({Count::kAtomicQueue, Count::kRetryQueue}),
               work_[Count::kAtomicQueue] + work_[Count::kRetryQueue]};
     }
-    const Explanation own = within_sm(limit);
+    Explanation own = within_sm(limit);
     const bool is_waste = own.reason == Reason::kScattered || own.reason == Reason::kIdleLanes ||
                           own.reason == Reason::kBankConflicts;
     if (!is_waste && 4 * kernel_.shape.blocks <= kH100.sms) return {Reason::kFewBlocks};

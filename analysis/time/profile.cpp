@@ -159,7 +159,36 @@ bool add_unprobed_times(trace::Trace& trace, const trace::Trace& unprobed) {
   for (std::size_t id = 0; id < durations.size(); ++id) {
     trace.launches[id].unprobed_ns = static_cast<std::uint64_t>(durations[id]);
   }
-  return true;
+    return true;
+}
+
+void add_emulated_counts(trace::Trace& trace, const trace::Trace& emulated) {
+  // The two devices number their arrays in different orders, but list the like ones in one order.
+  const auto key = [](const trace::Region& region) {
+    return std::tuple(region.kind, region.symbol, region.bytes);
+  };
+  std::multimap<decltype(key({})), trace::RegionId> unmatched;
+  for (trace::RegionId id = 0; id < trace.regions.size(); ++id) {
+    unmatched.emplace(key(trace.regions[id]), id);
+  }
+  std::map<trace::RegionId, trace::RegionId> own_region{{0, 0}};
+  for (trace::RegionId id = 0; id < emulated.regions.size(); ++id) {
+    const auto [first, end] = unmatched.equal_range(key(emulated.regions[id]));
+    if (first != end) own_region[id] = unmatched.extract(first).mapped();
+  }
+  for (std::size_t id = 0; id < std::min(trace.launches.size(), emulated.launches.size()); ++id) {
+    trace::Launch& launch = trace.launches[id];
+    const trace::Launch& twin = emulated.launches[id];
+    if (trace.kernels[launch.kernel].name != emulated.kernels[twin.kernel].name ||
+        shape_key(launch) != shape_key(twin)) {
+      return;
+    }
+    for (const trace::Counted& counted : twin.counts) {
+      const auto region = own_region.find(counted.region);
+      if (region == own_region.end()) continue;
+      launch.counts.emplace_back(counted).region = region->second;
+    }
+  }
 }
 
 }  // namespace warpwatch::analysis

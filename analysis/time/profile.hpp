@@ -86,4 +86,9 @@ Profile make_profile(const trace::Trace& trace);
 /// nothing, and gives false, if that run made other launches.
 bool add_unprobed_times(trace::Trace& trace, const trace::Trace& unprobed);
 
+/// Keeps in a GPU's trace what the emulator counted of the same launches, as far as both made them.
+/// The emulator counts as it runs, so no block is too long for it.
+void add_emulated_counts(trace::Trace& trace, const trace::Trace& emulated);
+
+
 }  // namespace warpwatch::analysis

@@ -1,5 +1,7 @@
 #include "app/runs/timed_run.hpp"
 
+#include <algorithm>
+
 #include "analysis/time/profile.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
@@ -15,6 +17,22 @@ bool runs_on_gpu(const player::Input& input, const player::RunSettings& settings
   const bool is_free =
       settings.device == kLive || (settings.device == kAuto && !input.trace && !input.lesson);
   return is_free && !asks_for_emulator(settings) && gpu::has_gpu();
+}
+
+void count_what_logs_missed(trace::Trace& trace, const player::Input& input,
+                            player::RunSettings settings, const Observer& observer) {
+  if (std::ranges::all_of(analysis::make_profile(trace).kernels,
+                          &analysis::KernelProfile::is_known)) {
+    return;
+  }
+  settings.device = player::DeviceChoice::kEmulator;
+  try {
+    analysis::add_emulated_counts(trace, obtain_trace(input, settings, without_output(observer)));
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    observer.note(error.what());
+  }
 }
 
 }  // namespace
@@ -44,7 +62,10 @@ trace::Trace obtain_timed_trace(const player::Input& input, player::RunSettings 
   settings.device = player::DeviceChoice::kGpu;
   try {
     trace::Trace probed = obtain_trace(input, settings, without_output(observer));
-    if (analysis::add_unprobed_times(probed, unprobed)) return probed;
+        if (analysis::add_unprobed_times(probed, unprobed)) {
+      count_what_logs_missed(probed, input, settings, observer);
+      return probed;
+    }
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {

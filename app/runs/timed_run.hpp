@@ -7,7 +7,7 @@
 namespace warpwatch::app {
 
 /// As `obtain_trace`, but on a GPU the program runs twice: with no probes, whose output is shown
-/// and whose times are kept, and then with them.
+/// and whose times are kept, and then with them. Where its logs are too short, the emulator counts.
 trace::Trace obtain_timed_trace(const player::Input& input, player::RunSettings settings,
                                 const Observer& observer);
 

@@ -46,7 +46,7 @@ class AsyncProber : RecordWriter {
     capture_address(before_, *operands.barrier, instruction_.space);
     if (site_.kind == trace::SiteKind::kPhaseWait) {
       capture_word(after_, *operands.result, kValueWord);
-      hold_clock_back();
+      hold_clock_back(kValueWord);
       return write(after_, probed_.own);
     }
     capture_word(before_, operands.count, kValueWord);

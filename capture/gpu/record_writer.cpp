@@ -184,9 +184,9 @@ void RecordWriter::load_value(PtxText& emit, std::string_view guard, std::string
 }
 
 // An activemask would stop the warp too, but ptxas hoists that over a barrier.
-void RecordWriter::hold_clock_back() {
+void RecordWriter::hold_clock_back(std::uint32_t awaited) {
   after_("setp.gt.s32 %ww_p, %ww_room, 0");
-  after_("@%ww_p st.volatile.global.b32 [%ww_cursor], ", word(kTagWord));
+  after_("@%ww_p st.volatile.global.b32 [%ww_cursor], ", word(awaited));
 }
 
 }  // namespace warpwatch::gpu

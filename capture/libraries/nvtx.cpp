@@ -135,10 +135,12 @@ Slot slot(Function* function) {
 }
 
 /// The three forms of a function, which NVTX numbers one after another.
+// NOLINTBEGIN(bugprone-macro-parentheses): a template's name takes none.
 #define WARPWATCH_FORMS(function)                                     \
   slot(in_no_domain<function<const Attributes*>, const Attributes*>), \
       slot(in_no_domain<function<const char*>, const char*>),         \
       slot(in_no_domain<function<const wchar_t*>, const wchar_t*>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// As `NvtxExportTableCallbacks`.
 struct Callbacks {

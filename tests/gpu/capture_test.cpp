@@ -14,6 +14,8 @@
 #include "capture/process/child.hpp"
 #include "tests/support/invariants.hpp"
 #include "tests/support/paths.hpp"
+#include "analysis/time/profile.hpp"
+#include "app/runs/timed_run.hpp"
 
 namespace warpwatch {
 namespace {
@@ -240,6 +242,23 @@ TEST_F(Gpu, RunsChildGridsWithANamedGap) {
             read_file(testing::checkout_path("tests/data/referee-h100/device-launches.txt")));
   EXPECT_THAT(analysis::analyse(trace).coverage.gaps,
               ::testing::Contains(::testing::Field(&trace::Gap::name, HasSubstr("cuda"))));
+}
+
+TEST_F(Gpu, PutsAWaitAfterTheArrivalsOfAFullBlock) {
+  const Trace trace = run("tests/programs/newer/ok-crowded-phase.cu");
+  for (const trace::Finding& finding : analysis::analyse(trace).findings) {
+    EXPECT_FALSE(finding.is_error());
+  }
+}
+
+TEST_F(Gpu, ProfilesKernelsThatOutrunTheirLogs) {
+  const Trace trace = app::obtain_timed_trace(
+      player::open_input(disk(), testing::checkout_path("tests/programs/timing/families.cu")),
+      {.device = player::DeviceChoice::kGpu, .arguments = {"products"}}, {});
+  const analysis::Profile profile = analysis::make_profile(trace);
+  EXPECT_TRUE(profile.is_measured);
+  ASSERT_EQ(profile.kernels.size(), 6U);
+  for (const auto& kernel : profile.kernels) EXPECT_TRUE(kernel.is_known()) << kernel.name;
 }
 
 TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {

@@ -16,8 +16,8 @@ Nanoseconds cost_of(CallKind kind) {
   // clang-format off
   switch (kind) {
     case CallKind::kOther: return 200;
-    case CallKind::kLaunchGraph: return 3000;
-    case CallKind::kLaunch: case CallKind::kCopy: case CallKind::kMemset: return 3000;
+        case CallKind::kLaunch: case CallKind::kLaunchGraph:
+    case CallKind::kCopy: case CallKind::kMemset: return 3000;
     case CallKind::kAllocate: case CallKind::kFree: case CallKind::kCreateStream: return 5000;
     default: return 1000;
   }

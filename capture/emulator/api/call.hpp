@@ -70,7 +70,7 @@ cudaError_t serve(const char* name, CallKind kind, cudaStream_t handle, Body bod
 template <typename T>
 cudaError_t answer(T* place, std::type_identity_t<T> value) {
   if (!place) return cudaErrorInvalidValue;
-  *place = value;
+  *place = std::move(value);
   return cudaSuccess;
 }
 

@@ -9,7 +9,7 @@ constexpr std::size_t kLongestFirstPiece = 1 << 16, kHeldEvents = 1 << 19, kLate
 
 }  // namespace
 
-void Grid::Runner::start(Placement placement, PendingWrites* held, SharedCounters* counters,
+void Grid::Runner::start(const Placement& placement, PendingWrites* held, SharedCounters* counters,
                          std::size_t neighbours) {
   const auto& stand_in = grid_.observer_->stand_in;
   const LaunchContext* other = stand_in ? stand_in(placement.index) : nullptr;
