@@ -87,7 +87,7 @@ void cite_telling_example(const trace::Trace& trace, trace::Finding& race) {
     return;
   }
   for (const trace::BlockLog& other : trace.logs_of(blocks[0]->launch)) {
-        events += other.events.size();
+    events += other.events.size();
     if (events > kMostEventsSearched / 10) return;
     if (&other != blocks[0] && cite_bad_read(trace, {&other}, *cited, race)) return;
   }

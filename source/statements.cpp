@@ -14,7 +14,7 @@ class StatementParser {
     constexpr int kDeepestStatement = 64;
     skip_directives();
     Statement statement{.range = {at_}};
-        const bool may_nest = depth <= kDeepestStatement;
+    const bool may_nest = depth <= kDeepestStatement;
     if (may_nest && code_.is(at_, "{")) {
       parse_block(statement, depth);
     } else if (may_nest && code_.is_any(at_, {"if", "switch", "for", "while", "do"})) {

@@ -25,7 +25,7 @@ void CellSurvey::inspect(const trace::BlockLog& log) {
     for (int lane = 0; lane < trace::kWarpSize; ++lane) {
       lanes |= cell_.overlaps(log.address(event, lane), site.width) ? trace::lane_bit(lane) : 0;
     }
-        lanes &= event.mask;
+    lanes &= event.mask;
     if (lanes == 0) continue;
     const std::lock_guard lock(mutex_);
     if (site.kind != trace::SiteKind::kStore) readers_.insert(log.block);

@@ -43,14 +43,14 @@ int most_alike(const WarpAccess& access, Place place) {
 }
 
 int weigh_shared_atomic(const WarpAccess& access, const trace::Site& site,
-                        const PlannedInstruction& code, Work& work) {
+                        const PlannedInstruction& code, double warps, Work& work) {
   // There is an instruction for integers of 32 bits. Others try to swap their sum in until it
   // works.
   if (site.scalar == trace::Scalar::kFloat ||
       (site.width == 8 && site.atomic < trace::AtomicOp::kExchange)) {
     const int trips = most_alike(access, std::identity());
     // Where many lanes of one warp meet, so do those of all warps, and they succeed one at a time.
-    const double crowding = std::min(trips * trips / 64.0, 1.0);
+    const double crowding = std::min(trips * trips / 64.0, 1.0) * warps / 32;
     const int passes =
         static_cast<int>(std::max(kH100.shared_retry_passes * count_passes(access).actual,
                                   crowding * kH100.shared_retry_latency));
@@ -89,8 +89,10 @@ void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse
 }
 
 int weigh_shared(const WarpAccess& access, const trace::Site& site, const PlannedInstruction& code,
-                 Work& work) {
-  if (site.kind == trace::SiteKind::kAtomic) return weigh_shared_atomic(access, site, code, work);
+                 std::size_t warps_in_block, Work& work) {
+  if (site.kind == trace::SiteKind::kAtomic) {
+    return weigh_shared_atomic(access, site, code, warps_in_block, work);
+  }
   const WarpAccess wide = widened(access, code.adjacent);
   const double share = static_cast<double>(access.width) / wide.width;
   const PassCount passes = count_passes(wide);
@@ -114,7 +116,7 @@ int weigh_global(const WarpAccess& access, const trace::Site& site, std::span<co
   const int least_lines = divide_up<int>(least, kLineBytes / kSectorBytes);
   int sectors = 0, requests = 0;
   for (const LineUse& use : lines) {
-    sectors += std::popcount(use.sectors);
+    sectors += std::max<int>(std::popcount(use.sectors), use.turns);
     ++requests;
   }
   const bool is_store = site.kind == trace::SiteKind::kStore;
@@ -128,7 +130,8 @@ int weigh_global(const WarpAccess& access, const trace::Site& site, std::span<co
 int weigh_constant(const WarpAccess& access, const PlannedInstruction& code, Work& work) {
   if (code.cost.instructions == 0) return 0;
   const int turns = static_cast<int>(lanes_by_address(access).size());
-  work[Count::kConstantTurns] += turns;
+  // One address for the whole warp takes a path of its own, which is twice as quick.
+  work[Count::kConstantTurns] += turns == 1 ? 0.5 : turns;
   return turns;
 }
 

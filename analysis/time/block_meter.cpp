@@ -112,6 +112,7 @@ void BlockMeter::count_access(const trace::BlockLog& log, const trace::WarpEvent
   }
   if (site.kind == trace::SiteKind::kLoad || site.kind == trace::SiteKind::kBulkRead) {
     array->read += bytes;
+    sites[id].array = first.region();
   }
   if (site.kind == trace::SiteKind::kAtomic) join_queue(log, event, id);
 }
@@ -138,12 +139,12 @@ void BlockMeter::record(const trace::BlockLog& log, const trace::WarpEvent& even
     SiteSample& sample = samples[id];
     ++sample.visits;
     if (entry.space == trace::Space::kShared) {
-      entry.passes = weigh_shared(access, site, code, sample.work);
+      entry.passes = weigh_shared(access, site, code, warps.size(), sample.work);
     } else if (entry.space == trace::Space::kConstant) {
       entry.passes = weigh_constant(access, code, sample.work);
     } else {
       entry.first_line = tape.lines.size();
-      find_lines(access, false, tape.lines);
+      find_lines(access, site.kind == trace::SiteKind::kAtomic && !code.is_combined, tape.lines);
       entry.line_count = tape.lines.size() - entry.first_line;
       entry.least_sectors =
           divide_up<std::uint32_t>(trace::lane_count(access.mask) * access.width, kSectorBytes);

@@ -14,6 +14,8 @@ struct SiteTally {
   std::uint64_t global_bytes = 0, shared_bytes = 0;
   /// Of a branch: the instructions that lanes sat out after it had split their warp.
   double idle = 0;
+  /// Of a load: an array in global memory that it reads.
+  trace::RegionId array = 0;
 };
 
 struct ArrayTally {

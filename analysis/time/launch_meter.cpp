@@ -48,6 +48,7 @@ LaunchMeter::LaunchMeter(const trace::Trace& trace, const CodePlan& plan, trace:
   spill_bytes_ = kernel.spill_bytes;
   const double for_each_block = kH100.l1_bytes / shape_of(trace, launch).resident();
   const auto shared = static_cast<double>(kernel.static_shared_bytes + launch.dynamic_shared_bytes);
+  l1_left_ = (for_each_block - shared) * shape_of(trace, launch).resident();
   l1_lines_ = static_cast<std::uint32_t>(std::max(for_each_block - shared, for_each_block / 8) /
                                          kLineBytes);
   path_.waits.resize(plan.instructions.size());
@@ -82,8 +83,12 @@ double LaunchMeter::add(BlockMeter& meter, bool is_whole) {
   for (std::size_t id = 0; id < sites_.size(); ++id) {
     SiteTally& sum = sites_[id];
     const SiteTally& more = meter.sites[id];
-    sum = {sum.visits + more.visits, sum.lanes + more.lanes, sum.global_bytes + more.global_bytes,
-           sum.shared_bytes + more.shared_bytes, sum.idle + more.idle};
+    sum = {sum.visits + more.visits,
+           sum.lanes + more.lanes,
+           sum.global_bytes + more.global_bytes,
+           sum.shared_bytes + more.shared_bytes,
+           sum.idle + more.idle,
+           std::max(sum.array, more.array)};
   }
   for (const ArrayTally& array : meter.arrays) {
     if (const auto [sum, is_new] = arrays_.emplace(array.region, array); !is_new) {
@@ -134,7 +139,32 @@ void LaunchMeter::add_steps(std::map<Line, Work>& lines) const {
   }
 }
 
+// Each block is replayed with an empty L1, but the blocks of an SM share one: an array that fits in
+// it comes from L2 once for each SM.
+std::map<trace::RegionId, double> LaunchMeter::shares_missed() const {
+  const auto is_cached = [&](std::uint32_t id) {
+    return trace_.sites[plan_.first_site + id].order == trace::Order::kWeak;
+  };
+  std::map<trace::RegionId, double> sectors;
+  for (std::uint32_t id = 0; id < sites_.size(); ++id) {
+    const auto sample = samples_.find(id);
+    if (sites_[id].array == 0 || sample == samples_.end()) continue;
+    sectors[sites_[id].array] += is_cached(id) ? sample->second.work[Count::kL2Reads] *
+                                                     sites_[id].visits / sample->second.visits
+                                               : 0;
+  }
+  std::map<trace::RegionId, double> shares;
+  for (const auto& [region, missed] : sectors) {
+    const auto bytes = static_cast<double>(arrays_.at(region).highest - arrays_.at(region).lowest);
+    const double once_each = kH100.sms * bytes / kSectorBytes * blocks_ / grid_;
+    if (bytes <= l1_left_ / 2 && once_each < missed) shares[region] = once_each / missed;
+  }
+  return shares;
+}
+
 void LaunchMeter::add_accesses(std::map<Line, Work>& lines) const {
+  const std::map<trace::RegionId, double> shares = shares_missed();
+
   for (std::uint32_t id = 0; id < sites_.size(); ++id) {
     const trace::Site& site = trace_.sites[plan_.first_site + id];
     if (sites_[id].visits == 0 || (!site.is_access() && !site.is_bulk())) continue;
@@ -145,7 +175,14 @@ void LaunchMeter::add_accesses(std::map<Line, Work>& lines) const {
     work[Count::kGlobalBytes] = global + global_bytes;
     work[Count::kSharedBytes] = shared + shared_bytes;
     if (const auto sample = samples_.find(id); sample != samples_.end()) {
-      work.add(sample->second.work, static_cast<double>(sites_[id].visits) / sample->second.visits);
+      Work sampled = sample->second.work;
+      if (const auto share = shares.find(sites_[id].array); share != shares.end()) {
+        using enum Count;
+        for (const Count count : {kL2Reads, kExtraL2Reads, kL2Requests, kExtraL2Requests}) {
+          sampled[count] *= share->second;
+        }
+      }
+      work.add(sampled, static_cast<double>(sites_[id].visits) / sample->second.visits);
       continue;
     }
     // A bulk copy, or an access that no tape has, is taken to waste nothing.

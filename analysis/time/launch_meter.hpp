@@ -27,6 +27,8 @@ class LaunchMeter {
   };
 
   void add_steps(std::map<Line, Work>& lines) const;
+  /// Of the misses that the replays saw in each small array, the share that remains.
+  std::map<trace::RegionId, double> shares_missed() const;
   void add_accesses(std::map<Line, Work>& lines) const;
   void add_path(std::map<Line, Work>& lines, double scale) const;
   Line line_of(std::uint32_t site) const {
@@ -38,6 +40,8 @@ class LaunchMeter {
   std::uint64_t grid_;
   trace::Dim3 shape_;
   std::uint32_t spill_bytes_, l1_lines_;
+  /// The bytes of an SM that its blocks do not take as shared memory.
+  double l1_left_;
 
   std::mutex mutex_;
   double blocks_ = 0, whole_blocks_ = 0;

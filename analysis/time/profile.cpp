@@ -159,7 +159,7 @@ bool add_unprobed_times(trace::Trace& trace, const trace::Trace& unprobed) {
   for (std::size_t id = 0; id < durations.size(); ++id) {
     trace.launches[id].unprobed_ns = static_cast<std::uint64_t>(durations[id]);
   }
-    return true;
+  return true;
 }
 
 void add_emulated_counts(trace::Trace& trace, const trace::Trace& emulated) {

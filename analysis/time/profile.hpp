@@ -90,5 +90,4 @@ bool add_unprobed_times(trace::Trace& trace, const trace::Trace& unprobed);
 /// The emulator counts as it runs, so no block is too long for it.
 void add_emulated_counts(trace::Trace& trace, const trace::Trace& emulated);
 
-
 }  // namespace warpwatch::analysis

@@ -62,7 +62,7 @@ trace::Trace obtain_timed_trace(const player::Input& input, player::RunSettings 
   settings.device = player::DeviceChoice::kGpu;
   try {
     trace::Trace probed = obtain_trace(input, settings, without_output(observer));
-        if (analysis::add_unprobed_times(probed, unprobed)) {
+    if (analysis::add_unprobed_times(probed, unprobed)) {
       count_what_logs_missed(probed, input, settings, observer);
       return probed;
     }

@@ -54,7 +54,7 @@ class RecordWriter {
   void capture_address(PtxText& emit, const ptx::Operand& address, ptx::StateSpace space) const;
 
   /// A warp runs on past a wait until its next memory access, so without this one the clock would
-    /// be read too early. It runs on past an instruction until that one's result is used, so
+  /// be read too early. It runs on past an instruction until that one's result is used, so
   /// `awaited` names the word that holds the result.
   void hold_clock_back(std::uint32_t awaited = kTagWord);
 

@@ -6,7 +6,9 @@
 #include <set>
 
 #include "analysis/analysis.hpp"
+#include "analysis/time/profile.hpp"
 #include "app/runs/runner.hpp"
+#include "app/runs/timed_run.hpp"
 #include "base/disk.hpp"
 #include "base/files.hpp"
 #include "capture/build/toolkit.hpp"
@@ -14,8 +16,6 @@
 #include "capture/process/child.hpp"
 #include "tests/support/invariants.hpp"
 #include "tests/support/paths.hpp"
-#include "analysis/time/profile.hpp"
-#include "app/runs/timed_run.hpp"
 
 namespace warpwatch {
 namespace {
