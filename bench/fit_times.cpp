@@ -38,8 +38,9 @@ std::vector<Case> read_cases(const char* times, std::span<char*> traces) {
   std::ifstream rows(times);
   for (std::string row; std::getline(rows, row);) {
     Case each;
-    if (std::istringstream(row) >> each.name >> each.part >> each.microseconds)
+    if (std::istringstream(row) >> each.name >> each.part >> each.microseconds) {
       measured[each.name] = each;
+    }
   }
   std::vector<Case> cases;
   for (const char* path : traces) {
@@ -78,8 +79,9 @@ void fit(const std::vector<Case>& cases) {
       if (each.part == "fitting") sum += std::pow(std::abs(each.error(gpu)), 1.5);
     }
     // A figure should keep its meaning, so it strays from the file's only where cases agree.
-    for (const auto& [name, figure] : kFitted)
+    for (const auto& [name, figure] : kFitted) {
       sum += 0.5 * std::pow(std::log(gpu.*figure / kH100.*figure), 2);
+    }
     return sum;
   };
   Figures best = kH100;
@@ -109,8 +111,9 @@ void print_summary(std::string_view part, const std::vector<Case>& cases) {
     worst = std::max(worst, std::exp(std::abs(one.error(kH100))));
     for (const Case& other : cases) {
       if (other.family != one.family || one.family.ends_with("micro") ||
-          other.microseconds < 1.25 * one.microseconds)
+          other.microseconds < 1.25 * one.microseconds) {
         continue;
+      }
       ++pairs;
       if (one.modelled(kH100) < other.modelled(kH100)) {
         ++ordered;

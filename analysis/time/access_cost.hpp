@@ -25,7 +25,7 @@ void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse
 
 /// Each adds to `work`, and gives the passes that the warp waits for.
 int weigh_shared(const WarpAccess& access, const trace::Site& site, const PlannedInstruction& code,
-                 Work& work);
+                 std::size_t warps_in_block, Work& work);
 int weigh_global(const WarpAccess& access, const trace::Site& site, std::span<const LineUse> lines,
                  Work& work);
 int weigh_constant(const WarpAccess& access, const PlannedInstruction& code, Work& work);

@@ -96,8 +96,9 @@ TEST_F(FixCommand, WaitsForTheStreamOfACopy) {
 TEST_F(FixCommand, WritesOnlyItsOwnLineIntoAFileOfAnotherEncoding) {
   const auto as_saved = [](const std::string& body) {
     std::string bytes;
-    for (const char letter : kernel_with(body))
+    for (const char letter : kernel_with(body)) {
       bytes += letter == '\n' ? "\r\n" : std::string(1, letter);
+    }
     return bytes;
   };
   const std::string write = "  s[t] = t;  // gr\366\337er, f\374r alle\n",

@@ -31,8 +31,9 @@ std::vector<std::string> unlike_the_h100(const trace::Trace& trace, const std::s
   std::vector<std::string> lines;
   for (std::string_view got = trace.outcome.standard_output, want = hardware;
        !got.empty() || !want.empty();) {
-    if (const std::string_view line = take_until(got, '\n'); line != take_until(want, '\n'))
+    if (const std::string_view line = take_until(got, '\n'); line != take_until(want, '\n')) {
       lines.emplace_back(line.substr(0, line.find(':')));
+    }
   }
   return lines;
 }

@@ -31,8 +31,9 @@ struct WrongAnswer : Opened {
     for (const viz::Primitive& primitive : scene.primitives) {
       const auto* text = std::get_if<viz::Text>(&primitive.shape);
       if (!text || text->text != label) continue;
-      if (const auto target = viz::clickable_at(scene, text->box.centre()))
+      if (const auto target = viz::clickable_at(scene, text->box.centre())) {
         return settle(target->action);
+      }
     }
     throw Error("nothing to click is labelled " + label + " in:\n" + texts());
   }

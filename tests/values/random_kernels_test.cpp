@@ -77,8 +77,9 @@ class KernelWriter {
     write("for (unsigned i = 0; i < 256; ++i) host[i] = i * 2654435761U;");
     write("cudaMalloc(&in, sizeof host); cudaMalloc(&out, sizeof host);");
     write("cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);");
-    for (unsigned k = 0; k < kKernels; ++k)
+    for (unsigned k = 0; k < kKernels; ++k) {
       write("k" + std::to_string(k) + "<<<1, 64>>>(in, out);");
+    }
     write("cudaDeviceSynchronize(); }");
     return text_;
   }
@@ -146,8 +147,9 @@ class KernelWriter {
       for (std::size_t nth = 0; nth < threads.size(); ++nth) {
         threads[nth]->variables[name] = values[nth];
         Variables now;
-        for (const auto& [each, known] : threads[nth]->variables)
+        for (const auto& [each, known] : threads[nth]->variables) {
           now[each] = std::to_string(known.value);
+        }
         threads[nth]->steps.emplace_back(line, now);
       }
     };
@@ -160,8 +162,9 @@ class KernelWriter {
     return [=](const Threads& threads) {
       for (const Statement& each : body) each(threads);
       for (ModelThread* thread : threads) {
-        for (std::size_t nth = outer.size(); nth < names.size(); ++nth)
+        for (std::size_t nth = outer.size(); nth < names.size(); ++nth) {
           thread->variables.erase(names[nth]);
+        }
       }
     };
   }
@@ -256,8 +259,9 @@ TEST(RandomKernels, HaveTheVariablesAndSourcesThatAreWorkedOutForThem) {
           flow, *analysis::cell_in_launch(trace, launch, "out[" + std::to_string(t) + "]"));
       ASSERT_EQ(flow.value_of(write)->bits, result.value);
       std::set<unsigned> sources;
-      for (const trace::NodeId id : analysis::sources_of(flow, write))
+      for (const trace::NodeId id : analysis::sources_of(flow, write)) {
         sources.insert(flow.value_of(id)->address.offset() / 4);
+      }
       ASSERT_EQ(sources, result.sources);
     }
   }
