@@ -165,7 +165,9 @@ std::vector<Finding> worth_showing(const trace::Trace& trace, const trace::Tally
     const bool is_root = finding.kind == FindingKind::kLaunchError ||
                          finding.kind == FindingKind::kRuntimeError ||
                          finding.kind == FindingKind::kBarrierDivergence;
-    return std::tuple(row_of(finding.kind).severity, !is_root, finding.kind, lines_of(finding));
+    // Two warps that race are easier to believe in than two lanes of one.
+    return std::tuple(row_of(finding.kind).severity, !is_root, finding.kind,
+                      finding.cause == Cause::kWithinWarp, lines_of(finding));
   });
   join_unrolled_rounds(findings);
   return findings;

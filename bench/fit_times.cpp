@@ -63,7 +63,7 @@ std::vector<Case> read_cases(const char* times, std::span<char*> traces) {
 const std::vector<std::pair<const char*, double Figures::*>> kFitted = {
     FIGURE(launch_cycles),         FIGURE(block_latency),        FIGURE(cycles_between_blocks),
     FIGURE(issue_cycles),          FIGURE(tensor_slowdown),      FIGURE(pass_cycles),
-    FIGURE(shuffle_cycles),        FIGURE(constant_turn_cycles), FIGURE(spill_cycles),
+    FIGURE(shuffle_cycles),        FIGURE(constant_turn_cycles), FIGURE(local_cycles),
     FIGURE(sm_read_bytes),         FIGURE(sm_write_bytes),       FIGURE(l2_read_sectors),
     FIGURE(l2_write_sectors),      FIGURE(l2_atomic_sectors),    FIGURE(l2_requests),
     FIGURE(l2_kept_bytes),         FIGURE(l2_lost_bytes),        FIGURE(dram_bytes),

@@ -72,7 +72,7 @@ class FunctionPlanner {
       planned.local_passes =
           std::max(1U, ptx::size_of(instruction.types[0]) * instruction.vector_size / 4);
       // Lanes at different elements are in different lines. No log says whether they are.
-      if (has_register && varying[address->elements[0].index]) planned.local_passes *= 3;
+      if (has_register && varying[address->elements[0].index]) planned.local_passes *= 1.5;
     }
     if ((instruction.opcode == kAtom || instruction.opcode == kRed) &&
         !ptx::is_float(instruction.types[0]) && !instruction.has("cas") &&

@@ -21,7 +21,7 @@ struct Figures {
   double cycles_between_blocks;
   /// For one of each count.
   double issue_cycles, tensor_slowdown, pass_cycles, shuffle_cycles, constant_turn_cycles,
-      spill_cycles;
+      local_cycles;
   /// Between one SM and L2.
   double sm_read_bytes, sm_write_bytes;
   /// Of all L2.

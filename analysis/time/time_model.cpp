@@ -5,12 +5,12 @@
 
 #include "analysis/checks/costs/sectors.hpp"
 #include "analysis/models/occupancy.hpp"
+#include "analysis/time/access_cost.hpp"
 
 namespace warpwatch::analysis {
 
 constexpr Figures kH100 = {
 #include "analysis/h100.inc"
-#include "analysis/time/access_cost.hpp"
 };
 
 namespace {
@@ -27,8 +27,8 @@ double shared_cycles(const Work& work, const Figures& gpu) {
 }
 
 double l1_cycles(const Work& work, const Figures& gpu) {
-  return (work[Count::kL1Passes] + work[Count::kLocalPasses]) * gpu.pass_cycles +
-         work[Count::kSpillPasses] * gpu.spill_cycles;
+  return work[Count::kL1Passes] * gpu.pass_cycles +
+         (work[Count::kLocalPasses] + work[Count::kSpillPasses]) * gpu.local_cycles;
 }
 
 double l2_cycles(const Work& work, const Figures& gpu) {

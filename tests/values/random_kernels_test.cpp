@@ -139,16 +139,19 @@ class KernelWriter {
     std::string name = any_of(names);
     const bool declares = name[0] != 'v' || below(3) == 0;
     if (declares) name = names.emplace_back("v" + std::to_string(lines_));
-    const unsigned line = write((declares ? "unsigned " : "") + name + " = " + right.code + ";");
+    // Even -G makes no code for a line whose value the next one throws away, so each is added to.
+    const unsigned line =
+        write((declares ? "unsigned " + name + " = " : name + " += ") + right.code + ";");
     assignments_.insert(line);
     return [=](const Threads& threads) {
       std::vector<Known> values;
       for (const ModelThread* thread : threads) values.push_back(right.value(threads, *thread));
       for (std::size_t nth = 0; nth < threads.size(); ++nth) {
-        threads[nth]->variables[name] = values[nth];
+        Known& known = threads[nth]->variables[name];
+        known = declares ? values[nth] : sum(known, values[nth]);
         Variables now;
-        for (const auto& [each, known] : threads[nth]->variables) {
-          now[each] = std::to_string(known.value);
+        for (const auto& [each, held] : threads[nth]->variables) {
+          now[each] = std::to_string(held.value);
         }
         threads[nth]->steps.emplace_back(line, now);
       }

@@ -54,7 +54,7 @@ viz::Look default_look() {
 }
 
 Picture::Picture(const trace::Trace& trace, const std::string& view, viz::Selection selection)
-    : view_(viz::make_view(view, {trace, default_look().words, selection})),
+    : view_(viz::make_view(view, {trace, default_look().words, std::move(selection)})),
       listing_(viz::make_listing(trace, view_->story(), {}, viz::kMostSourceColumns)),
       frame_{.title = trace.source.name(),
              .trace = &trace,

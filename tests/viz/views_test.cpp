@@ -199,14 +199,17 @@ TEST(BanksView, CountsTheLanesOfAWideBroadcastOnce) {
 TEST(Verdict, QuotesTheLastLineAsATerminalWouldShowIt) {
   trace::Trace trace;
   trace.outcome.standard_output = "first\n10%\r\t\x1b[1;32mall\tdone\x1b[0m\n";
-  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail, "“all done”");
+  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail,
+            "“all done”\nThe output was not checked.");
 }
 
-TEST(Verdict, HasNoGreenTickBesideADoubt) {
+TEST(Verdict, IsGreenOnlyForAnAnswerKnownToBeRight) {
   const trace::Trace trace;
   const analysis::Analysis doubtful{
       .findings = {{.kind = trace::FindingKind::kAliasedShared, .witnesses = {{}}}}};
-  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).role, viz::Role::kWritten);
+  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).role, viz::Role::kMasked);
+  EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {.checks_itself = true}).role,
+            viz::Role::kWritten);
   EXPECT_EQ(viz::make_banner(default_look().words, trace, doubtful, {}).role, viz::Role::kWaiting);
 }
 

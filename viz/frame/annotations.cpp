@@ -98,6 +98,10 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
   const Verdict verdict = analysis::judge(trace, analysis, yardstick);
   Banner banner{verdict_role(verdict), verdict_title(words, verdict),
                 program_result(words, trace.outcome)};
+  // Green would say that the answer is right, which nothing here has checked.
+  const bool is_unjudged = verdict == Verdict::kNoRaceFound &&
+                           analysis::judge_answer(trace, yardstick) == analysis::Answer::kUnknown;
+  if (is_unjudged) banner.role = Role::kMasked;
   // Beside a wrong answer, a cost would pass for its cause.
   const bool has_nothing_else =
       !analysis.findings.empty() && analysis.coverage.complete() &&
@@ -108,7 +112,7 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     const std::string message = sentence(words, describe(words, trace, worst).message);
     const bool says_how_it_ended = worst.cause == trace::Cause::kTimeLimit;
     banner.detail = says_how_it_ended ? message : banner.detail + "\n" + message;
-    // A green tick would say that all is well.
+
     if (verdict == Verdict::kNoRaceFound &&
         row_of(worst.kind).severity == trace::Severity::kDoubt) {
       banner.role = Role::kWaiting;
@@ -123,6 +127,8 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     const std::vector<std::string> parts = describe_coverage(words, trace, analysis.coverage);
     const bool skips_count = !analysis.coverage.sampled() && parts.size() > 1;
     banner.detail += "\n" + sentence(words, parts.at(skips_count ? 1 : 0));
+  } else if (is_unjudged) {
+    banner.detail += "\n" + words("frame.program.unjudged");
   }
   if (reads_modelled_timers(trace)) {
     banner.detail.insert(std::min(banner.detail.find('\n'), banner.detail.size()),

@@ -1,5 +1,6 @@
 // Families of kernels that do one job in several ways, to which the time model is held.
 // Arguments pick families or cases, such as "scans" or "scans/tree".
+#include "applications.cuh"
 #include "fitting.cuh"
 #include "micro.cuh"
 #include "newer.cuh"
@@ -30,7 +31,6 @@ int main(int argc, char** argv) {
   run_family("tables", tables);
   run_family("tensor-products", tensor_products);
   run_family("pipelines", pipelines);
-  // The unseen families.
   run_family("gemms", gemms);
   run_family("dots", dots);
   run_family("images", images);
@@ -38,4 +38,10 @@ int main(int argc, char** argv) {
   run_family("fractals", fractals);
   run_family("strides", strides);
   run_family("sparse", sparse);
+  // The unseen families.
+  run_family("blurs", blurs);
+  run_family("norms", norms);
+  run_family("sorts", sorts);
+  run_family("clusters", clusters);
+  run_family("darts", darts);
 }

@@ -254,8 +254,14 @@ class OriginView : public View {
       return;
     }
     canvas.text({strip.x, strip.centre().y - 11}, made.maker, kNote.within(strip.w));
-    canvas.text({strip.x, strip.centre().y + 11}, made.variables,
-                kNote.in(Role::kText).within(strip.w));
+    // The last ones are the innermost, which tell this row from the others.
+    std::string variables = made.variables;
+    for (std::size_t comma = 0; canvas.width(variables, kNote) > strip.w;) {
+      comma = made.variables.find(", ", comma + 1);
+      if (comma == std::string::npos) break;
+      variables = "…" + made.variables.substr(comma);
+    }
+    canvas.text({strip.x, strip.centre().y + 11}, variables, kNote.in(Role::kText).within(strip.w));
   }
 
   void draw_rows(const Canvas& canvas, Rect area, int scroll) const {
