@@ -193,7 +193,11 @@ std::string cell_name(const Array& array, std::int64_t offset, std::uint32_t wid
   std::string name = array.name + subscripts(array.shape, index, width / array.element.bytes);
   const trace::Member* member = member_at(array, offset);
   if (!member || (width >= array.element.bytes && array.element.members.size() > 1)) return name;
-  name += "." + without_base_classes(member->name);
+  const std::string path = without_base_classes(member->name);
+  // Such a name belongs to a library's insides.
+  if (path.starts_with("__")) return name;
+  name += "." + path;
+
   if (member->count == 1) return name;
   const std::int64_t inside = offset_in_element(array, offset) - member->offset;
   return name + index_range(inside / member->bytes, width / member->bytes);

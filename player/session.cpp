@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/fixes/proposals.hpp"
 #include "player/inputs/recordings.hpp"
 #include "player/inputs/translation.hpp"
 #include "viz/views/targets.hpp"
@@ -323,8 +324,9 @@ viz::Frame Session::frame() const {
   if (!frame.activity && notice_.empty()) frame.activity = side_activity_;
   shown_.describe(frame);
   // A lesson is mended with its own switches.
-  frame.offers_fix = run() && run()->analysis.has_error() && !input_.lesson && !comparing() &&
-                     !holds_back_its_code();
+  frame.offers_fix = run() &&
+                     std::ranges::any_of(run()->analysis.findings, analysis::may_be_fixed) &&
+                     !input_.lesson && !comparing() && !holds_back_its_code();
   // A switch answers its click at once, while the code beside it stays that of the shown run.
   const auto off = wanted_settings().edits.off;
   for (const LineName& line : switches_) {

@@ -212,6 +212,13 @@ class Proposer {
 
 }  // namespace
 
+bool may_be_fixed(const trace::Finding& finding) {
+  using enum trace::FindingKind;
+  return finding.kind == kSharedRace || finding.kind == kGlobalRace ||
+         finding.kind == kAsyncHazard || finding.kind == kBarrierDivergence ||
+         finding.cause == trace::Cause::kFreedTooEarly;
+}
+
 std::vector<Patch> propose_fixes(const ProgramText& program, const trace::Trace& trace,
                                  const trace::Finding& finding) {
   if (finding.witnesses.empty()) return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "analysis/checks/costs/sectors.hpp"
 #include "base/rounding.hpp"

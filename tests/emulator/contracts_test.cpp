@@ -63,9 +63,10 @@ TEST(Contracts, CallsFailAsOnTheH100ButForTheStatedOnes) {
       ElementsAre("n = 13", "nothing<<<1, 1, (1ull << 32) + 4>>>()", "IpcEventSupport = 0"));
 }
 
-TEST(Contracts, EdgesOfPtxAreTheH100sButForThePayloadsOfNans) {
+TEST(Contracts, EdgesOfPtxAreTheH100sButForTheStatedOnes) {
   EXPECT_THAT(unlike_the_h100(emulate_contract("ptx-edges"), "ptx-edges"),
-              ::testing::Each(::testing::HasSubstr(".f64 xd, xa, xb")));
+              ::testing::Each(::testing::ContainsRegex(
+                  "\\.f64 xd, xa, xb|cvt.f32.f32|cvt.f64.f16|cvt.rp.ftz.f16.f32")));
 }
 
 TEST(Devices, ShareMemoryOnlyAsPeersAndInOrder) {

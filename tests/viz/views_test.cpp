@@ -200,7 +200,7 @@ TEST(Verdict, QuotesTheLastLineAsATerminalWouldShowIt) {
   trace::Trace trace;
   trace.outcome.standard_output = "first\n10%\r\t\x1b[1;32mall\tdone\x1b[0m\n";
   EXPECT_EQ(viz::make_banner(default_look().words, trace, {}, {}).detail,
-            "“all done”\nThe output was not checked.");
+            "“all done”\nOnly races and faults were checked.");
 }
 
 TEST(Verdict, IsGreenOnlyForAnAnswerKnownToBeRight) {

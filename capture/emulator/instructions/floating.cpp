@@ -3,8 +3,10 @@
 // Narrower values are worked out as doubles. That rounds twice, which gives the same result for
 // sums, products, quotients and roots; only a single-precision `fma` needs its own path.
 // Approximate instructions are worked out exactly, which is within their stated error.
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/floats.hpp"
@@ -34,7 +36,12 @@ double multiply(double a, double b, double) { return a * b; }
 double divide_reals(double a, double b, double) { return a / b; }
 double fused(double a, double b, double c) { return std::fma(a, b, c); }
 double fused_single(double a, double b, double c) {
-  return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+  const auto [small, large] = std::minmax<float>(
+      {float(a), float(b)}, [](float one, float other) { return std::abs(one) < std::abs(other); });
+  const float result = std::fma(small, large, static_cast<float>(c));
+  if (std::abs(result) != std::numeric_limits<float>::min()) return result;
+  // Whether it is flushed depends on a bit that a subnormal has no room for.
+  return std::fma(2 * small, large, static_cast<float>(2 * c)) / 2.0;
 }
 /// Their product is exact, but a bfloat16 may lie too far from it for a double to hold the sum.
 double fused_halves(double a, double b, double c) {

@@ -2,7 +2,7 @@
 #pragma once
 #include "harness.cuh"
 
-__global__ void blur_direct(const float* in, float* out, int n, bool by_columns) {
+__global__ void box_direct(const float* in, float* out, int n, bool by_columns) {
   int x = blockIdx.x * 16 + (by_columns ? threadIdx.y : threadIdx.x);
   int y = blockIdx.y * 16 + (by_columns ? threadIdx.x : threadIdx.y);
   float sum = 0;
@@ -11,7 +11,7 @@ __global__ void blur_direct(const float* in, float* out, int n, bool by_columns)
       if (y + i >= 0 && y + i < n && x + j >= 0 && x + j < n) sum += in[(y + i) * n + x + j];
   out[y * n + x] = sum / 25;
 }
-__global__ void blur_tiled(const float* in, float* out, int n) {
+__global__ void box_tiled(const float* in, float* out, int n) {
   __shared__ float tile[20][20];
   for (int k = threadIdx.y * 16 + threadIdx.x; k < 400; k += 256) {
     int x = blockIdx.x * 16 + k % 20 - 2, y = blockIdx.y * 16 + k / 20 - 2;
@@ -23,7 +23,7 @@ __global__ void blur_tiled(const float* in, float* out, int n) {
     for (int j = 0; j < 5; ++j) sum += tile[threadIdx.y + i][threadIdx.x + j];
   out[(blockIdx.y * 16 + threadIdx.y) * n + blockIdx.x * 16 + threadIdx.x] = sum / 25;
 }
-__global__ void blur_scattered(const float* in, float* out, int n) {
+__global__ void box_scattered(const float* in, float* out, int n) {
   int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
   float part = in[y * n + x] / 25;
   for (int i = -2; i <= 2; ++i)
@@ -34,10 +34,10 @@ void blurs() {
   const int n = 1024;
   const dim3 grid(n / 16, n / 16), block(16, 16);
   float *in = buffer(n * n, fraction), *out = buffer(n * n);
-  CASE("direct", blur_direct<<<grid, block>>>(in, out, n, false));
-  CASE("columns", blur_direct<<<grid, block>>>(in, out, n, true));
-  CASE("tiled", blur_tiled<<<grid, block>>>(in, out, n));
-  CASE("scattered", blur_scattered<<<grid, block>>>(in, out, n));
+  CASE("direct", box_direct<<<grid, block>>>(in, out, n, false));
+  CASE("columns", box_direct<<<grid, block>>>(in, out, n, true));
+  CASE("tiled", box_tiled<<<grid, block>>>(in, out, n));
+  CASE("scattered", box_scattered<<<grid, block>>>(in, out, n));
 }
 
 template <int kLanes> __global__ void normalise_rows(const float* in, float* out, int width) {

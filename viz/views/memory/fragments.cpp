@@ -16,9 +16,24 @@ namespace {
 
 using trace::MatrixRole;
 
+/// How many of a lane's elements are neighbours. They share a box, which has room for its number.
+std::uint32_t run_of(const ptx::Fragment& fragment) {
+  std::uint32_t run = 1;
+  for (const ptx::MatrixCell step : fragment.element_steps) {
+    if (step.row + step.column != run) break;
+    run *= 2;
+  }
+  return run;
+}
+
 struct HeldTile {
   std::string name;
   ptx::Fragment fragment;
+
+  float boxes_across() const {
+    const bool runs_along_rows = run_of(fragment) > 1 && fragment.element_steps[0].column != 0;
+    return static_cast<float>(fragment.columns) / (runs_along_rows ? run_of(fragment) : 1);
+  }
 };
 
 class FragmentsView : public EventView {
@@ -62,11 +77,11 @@ class FragmentsView : public EventView {
     constexpr float kSignWidth = 44, kTileHeading = 48;
     float columns = 0, rows = 0;
     for (const HeldTile& tile : tiles) {
-      columns += static_cast<float>(tile.fragment.columns);
+      columns += tile.boxes_across();
       rows = std::max(rows, static_cast<float>(tile.fragment.rows));
     }
     const float signs = kSignWidth * static_cast<float>(tiles.size() - 1);
-    const float width = std::min((area.w - signs) / columns, 56.F),
+    const float width = std::min((area.w - signs) / columns, 80.F),
                 height = std::min((area.h - kTileHeading) / rows, 40.F);
     area.cut_left((area.w - signs - columns * width) / 2);
     for (const HeldTile& tile : tiles) {
@@ -74,7 +89,7 @@ class FragmentsView : public EventView {
         canvas.text(area.cut_left(kSignWidth).centre(), &tile == &tiles[1] ? "×" : "→",
                     kTitle.centred());
       }
-      Rect place = area.cut_left(width * static_cast<float>(tile.fragment.columns));
+      Rect place = area.cut_left(width * tile.boxes_across());
       place = Rect::around(place.centre(), place.w,
                            kTileHeading + height * static_cast<float>(tile.fragment.rows));
       draw_heading(
@@ -162,17 +177,12 @@ class FragmentsView : public EventView {
                                                  warp_ * trace::kWarpSize + lane)});
   }
 
-  /// A lane's neighbouring elements share a box, which has room for its number.
   void draw_tile(const Canvas& canvas, Rect area, const ptx::Fragment& fragment, Role lit) const {
     const auto rect_of = [&](ptx::MatrixCell cell) {
       return area.row(static_cast<int>(cell.row), static_cast<int>(fragment.rows))
           .column(static_cast<int>(cell.column), static_cast<int>(fragment.columns));
     };
-    std::uint32_t run = 1;
-    for (const ptx::MatrixCell step : fragment.element_steps) {
-      if (step.row + step.column != run) break;
-      run *= 2;
-    }
+    const std::uint32_t run = run_of(fragment);
     for (int lane = 0; lane < trace::kWarpSize; ++lane) {
       for (std::uint32_t element = 0; element < fragment.elements(); element += run) {
         const Rect first = rect_of(fragment.cell(lane, element)),

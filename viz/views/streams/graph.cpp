@@ -95,6 +95,9 @@ class GraphView : public View {
                  other = box_of(node_of(race->witnesses[1]));
       if (one && other && cursor.done() >= step_of(*race)) {
         canvas.line(one->centre(), other->centre(), {Role::kWrong, 4, 9});
+        canvas.text({(one->centre().x + other->centre().x) / 2 + 14,
+                     (one->centre().y + other->centre().y) / 2},
+                    words_("streams.graph.no_edge"), kNote.in(Role::kWrongText));
       }
     }
     for (const auto& [id, node] : nodes_) {
