@@ -48,6 +48,7 @@ class BlockMeter {
     bool is_delayed = false, is_skipped = false, is_taped = false;
   };
 
+  trace::BlockIndex block = 0;
   std::vector<SiteTally> sites;
   std::vector<WarpTally> warps;
   std::vector<ArrayTally> arrays;

@@ -44,6 +44,8 @@ LaunchMeter::LaunchMeter(const trace::Trace& trace, const CodePlan& plan, trace:
   const trace::Launch& launch = trace.launches[id];
   const trace::Kernel& kernel = trace.kernels[launch.kernel];
   grid_ = std::max<std::uint64_t>(launch.grid.count(), 1);
+  first_wave_ = static_cast<std::uint64_t>(kH100.sms * shape_of(trace, launch).resident());
+  first_loads_.resize(static_cast<std::size_t>(kH100.sms));
   shape_ = launch.block;
   spill_bytes_ = kernel.spill_bytes;
   const double for_each_block = kH100.l1_bytes / shape_of(trace, launch).resident();
@@ -58,6 +60,7 @@ void LaunchMeter::start(BlockMeter& meter, trace::BlockIndex block, bool tapes_a
   const std::uint64_t stride = std::min(std::max(kBlocksPerTape, grid_ / kMostTapes), grid_);
   const bool is_picked = block % stride == (scatter(block / stride + 1) >> 32) % stride;
   meter.start(trace_, plan_, shape_, tapes_all || is_picked || block == 0);
+  meter.block = block;
 }
 
 // Every sum here is of whole numbers or of halves and quarters, so its order does not round it.
@@ -78,7 +81,10 @@ double LaunchMeter::add(BlockMeter& meter, bool is_whole) {
   longest_warps_ += longest;
   longest_warp_ = std::max(longest_warp_, longest);
   instructions_ += all;
-  largest_block_ = std::max(largest_block_, all);
+  // The first wave is dealt out to the SMs in turn, whatever its blocks will cost.
+  double& load = first_loads_[meter.block % first_loads_.size()];
+  if (meter.block < first_wave_) load += all;
+  heaviest_load_ = std::max({heaviest_load_, load, all});
   delays_ += delay;
   for (std::size_t id = 0; id < sites_.size(); ++id) {
     SiteTally& sum = sites_[id];
@@ -206,7 +212,7 @@ void LaunchMeter::add_path(std::map<Line, Work>& lines, double scale) const {
   whole[Count::kLongestPathCycles] = path_.cycles * longest_warp_ / path_.instructions / scale;
   double instructions = 0;
   for (const auto& [line, work] : lines) instructions += work[Count::kInstructions];
-  whole[Count::kMostInstructions] = instructions * largest_block_ / instructions_ / scale;
+  whole[Count::kMostInstructions] = instructions * heaviest_load_ / instructions_ / scale;
   const double waits = std::reduce(path_.waits.begin(), path_.waits.end());
   for (std::size_t at = 0; at < path_.waits.size(); ++at) {
     if (path_.waits[at] == 0) continue;

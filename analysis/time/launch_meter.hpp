@@ -37,7 +37,7 @@ class LaunchMeter {
 
   const trace::Trace& trace_;
   const CodePlan& plan_;
-  std::uint64_t grid_;
+  std::uint64_t grid_, first_wave_;
   trace::Dim3 shape_;
   std::uint32_t spill_bytes_, l1_lines_;
   /// The bytes of an SM that its blocks do not take as shared memory.
@@ -54,7 +54,9 @@ class LaunchMeter {
   Path path_;
   /// Of each block's longest warp.
   double longest_warps_ = 0, longest_warp_ = 0, delays_ = 0;
-  double largest_block_ = 0, instructions_ = 0;
+  /// In instructions: what each SM gets of the first wave, and the most of that or of any block.
+  std::vector<double> first_loads_;
+  double heaviest_load_ = 0, instructions_ = 0;
 };
 
 /// The emulator's own counts, or else those of the launch's logs. Empty if it has neither.

@@ -45,16 +45,6 @@ double port_cycles(const Work& work, const Figures& gpu) {
                   (work[Count::kL2Writes] + work[Count::kL2Atomics]) / gpu.sm_write_bytes);
 }
 
-/// It has its number of blocks. Where blocks differ, those that start together are not balanced,
-/// and some SM gets more than its part of the large ones.
-double share_of_busiest_sm(const Work& work, LaunchShape shape) {
-  const double mean = 1 / shape.blocks;
-  const double largest = std::clamp(
-      work[Count::kMostInstructions] / std::max(work[Count::kInstructions], 1.0), mean, 1.0);
-  const double spread = std::min(largest - mean, std::sqrt((largest - mean) * mean));
-  return std::clamp(shape.per_sm() * mean + std::sqrt(shape.resident() - 1) * spread, largest, 1.0);
-}
-
 /// The share of the launch's data that an earlier launch of the same kind has not left in L2.
 double share_in_dram(double bytes, const Figures& gpu) {
   return std::clamp((bytes - gpu.l2_kept_bytes) / (gpu.l2_lost_bytes - gpu.l2_kept_bytes), 0.0,
@@ -111,7 +101,9 @@ double load_on(Limit limit, const Work& work, const Figures& gpu) {
 Timing time_of(const Work& work, LaunchShape shape, const Figures& gpu) {
   using enum Limit;
   Timing timing;
-  const double share = share_of_busiest_sm(work, shape);
+  // The busiest SM has its number of blocks, or else larger ones than the others.
+  const double most = work[Count::kMostInstructions] / std::max(work[Count::kInstructions], 1.0);
+  const double share = std::max(shape.per_sm() / shape.blocks, std::min(most, 1.0));
 
   const Limit store = shared_cycles(work, gpu) > l1_cycles(work, gpu) ? kSharedMemory : kL1;
   for (const Limit limit : {kIssue, kArithmetic, kTensorCores, store, kConstantMemory}) {

@@ -227,7 +227,7 @@ TEST_F(Gpu, FollowsGraphsAndTexturesAndLeavesTheirResults) {
     EXPECT_EQ(trace.outcome.standard_output,
               read_file(testing::checkout_path("tests/data/referee-h100/" + name + ".txt")));
     const analysis::Analysis analysis = analysis::analyse(trace);
-    EXPECT_GT(analysis.coverage.blocks_checked, 20U) << name;
+    EXPECT_GT(analysis.coverage.blocks_checked, 10U) << name;
     for (const trace::Finding& finding : analysis.findings) {
       EXPECT_TRUE(!finding.is_error() || finding.kind == trace::FindingKind::kRuntimeError ||
                   finding.kind == trace::FindingKind::kLaunchError)

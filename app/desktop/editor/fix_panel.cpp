@@ -8,6 +8,7 @@
 #include "app/desktop/style.hpp"
 #include "app/desktop/widgets.hpp"
 #include "base/text.hpp"
+#include "viz/frame/sections.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {

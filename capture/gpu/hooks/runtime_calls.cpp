@@ -123,6 +123,8 @@ void release(CallContext& context, const Parameters& p) {
   const void* base = nullptr;
   if constexpr (requires { p.devPtr; }) base = p.devPtr;
   if constexpr (requires { p.ptr; }) base = p.ptr;
+  // Freeing nothing waits for nothing.
+  if (!base) return;
   context.open.call.kind = CallKind::kFree;
   if constexpr (requires { p.hStream; }) {
     context.open.call.async = true;
