@@ -89,6 +89,15 @@ void Lecture::pair_runs() {
   if (!is_kept && (earlier || session_.comparing())) session_.compare_with(earlier);
 }
 
+void Lecture::point() {
+  if (present().thread.empty() && present().cell.empty()) return;
+  try {
+    session_.point_at({.cell = present().cell, .thread = present().thread}, present().view);
+  } catch (const Error& error) {
+    session_.notify(error.what());
+  }
+}
+
 void Lecture::arrive() {
   arriving_ = false;
   shown_ = beat_;
@@ -99,10 +108,13 @@ void Lecture::arrive() {
     return;
   }
   if (session_.frame().view_name != present().view) session_.apply(viz::ShowView{present().view});
+  point();
   const viz::Story& story = session_.view()->story();
-  const std::size_t place = walking()  ? (at_end_ ? story.steps : 0)
-                            : asking() ? 0
-                                       : story.key_step.value_or(story.steps);
+  const bool names_moment = !at_end_ && present().moment - 1 < story.moments.size();
+  const std::size_t place = names_moment ? story.moments[present().moment - 1].step
+                            : walking()  ? (at_end_ ? story.steps : 0)
+                            : asking()   ? 0
+                                         : story.key_step.value_or(story.steps);
   session_.playback().seek(static_cast<double>(place));
 }
 
@@ -125,7 +137,8 @@ void Lecture::wait() {
 
 void Lecture::move(int direction) {
   if (arriving_) {
-    owed_moves_ += direction;
+    // A question must be seen before it is answered.
+    if (!asking() || direction < 0) owed_moves_ += direction;
     return;
   }
   Playback& playback = session_.playback();
@@ -165,7 +178,7 @@ void Lecture::make_way_for(const viz::Action& action) {
   using enum viz::Transport;
   using enum viz::RunCommand;
   if (viz::holds<viz::FlipSwitch, viz::SetKnob, viz::SetOrder>(action) ||
-      is_one_of(action, kRun, kAsWritten, viz::Tool::kEdit)) {
+      is_one_of(action, kRun, kAsWritten, kFlip, viz::Tool::kEdit)) {
     improvise();
   } else if (viz::holds<viz::Seek, viz::ShowView, viz::Select, viz::ShowFinding>(action) ||
              is_one_of(action, kPlay, kNextStep, kEnd, kCompare)) {
@@ -176,8 +189,9 @@ void Lecture::make_way_for(const viz::Action& action) {
 viz::RichText Lecture::answer(const Step& question) const {
   const viz::Catalog& words = session_.look().words;
   const std::size_t right = question.answer - 1;
-  return viz::rich(words, "lecture.answer",
-                   {{"question", translated(words, lesson(), question.say)},
+  return viz::rich(words, question.why.empty() ? "lecture.answer" : "lecture.answer_and_why",
+                   {{"why", translated(words, lesson(), question.why)},
+                    {"question", translated(words, lesson(), question.say)},
                     {"letter", viz::choice_letter(right)},
                     {"choice", translated(words, lesson(), question.choices[right])}});
 }

@@ -17,6 +17,7 @@ class Lecture {
   const Lesson& lesson() const { return *input_.lesson; }
   /// The present one of the lesson's steps, from 0.
   std::size_t step() const { return beats_[beat_].step; }
+  const Step& present() const { return lesson().steps[step()]; }
   /// Whether the question is up.
   bool asking() const;
   /// Whether the present beat is a run to walk through, as opposed to one picture.
@@ -50,10 +51,10 @@ class Lecture {
     std::optional<std::size_t> answers;
   };
 
-  const Step& present() const { return lesson().steps[step()]; }
   std::optional<source::Edits> earlier_setting() const;
   void enter(std::size_t beat, bool at_end);
   void pair_runs();
+  void point();
   void arrive();
   viz::RichText answer(const Step& question) const;
 

@@ -82,6 +82,8 @@ std::optional<std::size_t> Player::resumable_card() const {
 }
 
 void Player::open_card(std::size_t index) {
+  gallery_->end_search();
+
   gallery_->set_focus(index);
   start_lesson(lesson_input(gallery_->lessons()[index]), {},
                resumable_card() == index ? settings_.step : 0);
@@ -131,13 +133,17 @@ bool Player::take(GalleryScreen /*screen*/, const viz::Action& action) {
   if (const auto* card = std::get_if<viz::OpenLesson>(&action)) {
     open_card(card->index);
   } else if (is_one_of(action, viz::Accept{}, viz::Transport::kPlay)) {
-    open_card(gallery_->focus());
+    if (gallery_->has_matches()) open_card(gallery_->focus());
+  } else if (const auto* typed = std::get_if<viz::Type>(&action)) {
+    gallery_->type(typed->text, session_.look().words);
+  } else if (gallery_->is_searching() && viz::holds<viz::Dismiss>(action)) {
+    gallery_->end_search();
   } else if (session_.view() && is_one_of(action, viz::Dismiss{}, viz::Go::kLessons)) {
     screen_ = run_screen();
   } else if (viz::holds<viz::Dismiss>(action)) {
     settings_.full_screen = false;
   } else if (const auto* browse = std::get_if<viz::Browse>(&action)) {
-    gallery_->move_focus(*browse);
+    gallery_->browse(*browse, session_.look().words);
   } else if (const auto* move = std::get_if<viz::Transport>(&action)) {
     gallery_->move_focus(*move);
   }
@@ -170,7 +176,7 @@ bool Player::take(ProgramScreen /*screen*/, const viz::Action& action) {
   } else if (is_one_of(action, kNextMoment, kPreviousMoment, kPlay, kEnd)) {
     hides_outcome_ = false;
   } else if (viz::holds<viz::Dismiss>(action) && session_.error().empty() &&
-             session_.notice().empty()) {
+             session_.notice().empty() && !session_.selection().line) {
     settings_.full_screen = false;
   }
   return viz::holds<viz::Go, viz::Hide>(action);

@@ -57,6 +57,13 @@ class Player {
   /// For the title bar, where a screen reader finds it too.
   std::string title() const;
 
+  /// Whether characters are text for now, and no commands.
+  bool takes_text() const { return is_in_gallery() && !shows_editor() && gallery_->is_searching(); }
+  /// The teacher's notes for the present step.
+  std::string notes() const {
+    return lecture_ && !is_in_gallery() ? lecture_->present().notes : "";
+  }
+
   bool has_all_thumbnails() const { return gallery_->is_drawn(); }
   Session& session() { return session_; }
   Settings& settings() { return settings_; }

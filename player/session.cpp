@@ -241,7 +241,9 @@ void Session::carry_out(const viz::Action& action) {
   }
   if (run() && would_run_held_code(action)) return notify(words_("editor.trace_not_run"));
   if (const auto* command = std::get_if<viz::RunCommand>(&action)) return obey(*command);
-  if (viz::holds<viz::Dismiss>(action)) return error_.clear();
+  if (viz::holds<viz::Dismiss>(action)) {
+    return error_.empty() && view() && selection().line ? inspect(0) : error_.clear();
+  }
   if (!view()) return;
   const auto rerun_with = [&](const auto& control) {
     rerun([&](RunSettings& settings) { adjust(settings, control); });
@@ -282,6 +284,17 @@ void Session::move_cursor(viz::Transport move) {
   }
 }
 
+/// The switch that is off, else that of the selected line, else the first.
+void Session::flip() {
+  if (switches_.empty()) return;
+  const std::set<LineName> off = wanted_settings().edits.off;
+  const Source& source = run()->trace.source;
+  const auto rank = [&](const LineName& name) {
+    return std::pair(!off.contains(name), selection().line != source.find(name));
+  };
+  carry_out(viz::FlipSwitch{source.find(std::ranges::min(switches_, {}, rank))});
+}
+
 void Session::obey(viz::RunCommand command) {
   using enum viz::RunCommand;
   switch (command) {
@@ -298,6 +311,8 @@ void Session::obey(viz::RunCommand command) {
       return fetch_wanted_values(true);
     case kCancel:
       return pending_.cancel();
+    case kFlip:
+      return flip();
   }
 }
 

@@ -102,6 +102,7 @@ class Session {
   void select(const viz::Select& select);
   void inspect(Line line);
   void move_cursor(viz::Transport move);
+  void flip();
   void obey(viz::RunCommand command);
   bool holds_back_its_code() const;
   bool would_run_held_code(const viz::Action& action) const;

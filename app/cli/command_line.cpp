@@ -331,9 +331,12 @@ void add_commands(CLI::App& app, Invocation& invocation) {
     add_language(*worded, invocation.picture);
   }
   command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
-  CLI::App& record =
-      command(Command::kRecord, "record", "Make the lessons' recordings again on this GPU");
+  CLI::App& record = command(Command::kRecord, "record", "Make the lessons' recordings again");
   add_input(record, "LESSONS", "One lesson, or a folder of your own");
+  add_choice(record, "--device", {"gpu", "emulator"}, "Where to run (gpu)",
+             [&invocation](std::size_t choice) {
+               if (choice == 1) invocation.run.device = player::DeviceChoice::kEmulator;
+             });
   record.add_flag("--variables-only", invocation.variables_only,
                   "Keep the recordings and fetch their variables again, with no GPU");
 }

@@ -146,7 +146,12 @@ int perform(const Invocation& invocation, char** argv) {
       print_diagnosis();
       break;
     case Command::kRecord:
-      if (!invocation.variables_only) record(lessons_named(invocation.input), Console().observer());
+      if (!invocation.variables_only) {
+        record(lessons_named(invocation.input),
+               asks_for_emulator(invocation.run) ? trace::DeviceKind::kEmulator
+                                                 : trace::DeviceKind::kGpu,
+               Console().observer());
+      }
       record_variables(lessons_named(invocation.input), Console().observer());
       break;
     case Command::kExport:

@@ -1,6 +1,7 @@
 #include "app/desktop/interaction.hpp"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <array>
 #include <cmath>
@@ -29,6 +30,8 @@ const auto kBindings = std::to_array<Binding>({
     {ImGuiKey_End, viz::Transport::kEnd},
     {ImGuiKey_Escape, viz::Dismiss{}},
     {ImGuiKey_C, viz::RunCommand::kCompare},
+    {ImGuiKey_X, viz::RunCommand::kFlip},
+    {ImGuiKey_Slash, viz::Browse::kSearch},
     {ImGuiKey_F, viz::Menu::kFindings},
     {ImGuiKey_W, viz::Menu::kCell},
     {ImGuiKey_S, viz::Hide::kSource},
@@ -59,14 +62,34 @@ const auto kBindings = std::to_array<Binding>({
     {ImGuiMod_Ctrl | ImGuiKey_E, viz::Tool::kExport},
 });
 
-std::vector<viz::Action> read_keys() {
+bool makes_a_character(ImGuiKeyChord chord) {
+  const int key = chord & ~ImGuiMod_Mask_;
+  return key == ImGuiKey_Space || (key >= ImGuiKey_0 && key <= ImGuiKey_Z) ||
+         (key >= ImGuiKey_Apostrophe && key <= ImGuiKey_GraveAccent) ||
+         (key >= ImGuiKey_Keypad0 && key <= ImGuiKey_KeypadAdd);
+}
+
+std::vector<viz::Action> read_text() {
   std::vector<viz::Action> actions;
-  if (ImGui::GetIO().WantTextInput) return actions;
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    std::array<char, 5> bytes{};
+    ImTextCharToUtf8(bytes.data(), character);
+    actions.emplace_back(viz::Type{bytes.data()});
+  }
+  if (ImGui::IsKeyPressed(ImGuiKey_Backspace)) actions.emplace_back(viz::Browse::kErase);
+  return actions;
+}
+
+std::vector<viz::Action> read_keys(bool takes_text) {
+  if (ImGui::GetIO().WantTextInput) return {};
+  std::vector<viz::Action> actions = takes_text ? read_text() : std::vector<viz::Action>();
   for (const Binding& binding : kBindings) {
+    if (takes_text && makes_a_character(binding.keys)) continue;
     const bool repeats =
         is_one_of(binding.action, viz::Transport::kNextStep, viz::Transport::kPreviousStep);
     if (is_chord_pressed(binding.keys, repeats)) actions.push_back(binding.action);
   }
+  if (takes_text) return actions;
   int key = ImGuiKey_1;
   for (const std::string& name : viz::view_names()) {
     if (ImGui::IsKeyPressed(static_cast<ImGuiKey>(key++), false)) {
@@ -115,8 +138,9 @@ void Interaction::drag(viz::Point pointer, player::Session& session) {
   last_pointer_ = pointer;
 }
 
-std::vector<viz::Action> Interaction::read(const viz::Scene& scene, player::Session& session) {
-  std::vector<viz::Action> actions = read_keys();
+std::vector<viz::Action> Interaction::read(const viz::Scene& scene, player::Session& session,
+                                           bool takes_text) {
+  std::vector<viz::Action> actions = read_keys(takes_text);
   const ImGuiIO& io = ImGui::GetIO();
   pointer_.reset();
   if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return actions;

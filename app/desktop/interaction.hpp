@@ -11,7 +11,7 @@ namespace warpwatch::app {
 class Interaction {
  public:
   /// `scene` is what the user sees. Dragging and the wheel act on the session directly.
-  std::vector<viz::Action> read(const viz::Scene& scene, player::Session& session);
+  std::vector<viz::Action> read(const viz::Scene& scene, player::Session& session, bool takes_text);
   /// None while it is not over the scene.
   std::optional<viz::Point> pointer() const { return pointer_; }
 

@@ -105,7 +105,14 @@ class Window {
       apply_style(session_.look().theme, ImGui::GetIO().DisplaySize.x / shown_.width);
     }
     editor_.update(shown_);
-    for (const viz::Action& action : interaction_.read(shown_, session_)) act(action);
+    for (const viz::Action& action : interaction_.read(shown_, session_, player_.takes_text())) {
+      act(action);
+    }
+    // The class sees the window, and the teacher the terminal.
+    if (std::exchange(notes_, player_.notes()) != notes_ && !notes_.empty()) {
+      print_plainly(notes_ + "\n\n", stdout);
+      std::fflush(stdout);
+    }
     menus_.show();
     export_dialog_.show();
     ImGui::Render();
@@ -202,6 +209,7 @@ class Window {
   Menus menus_;
   Editor editor_;
   Interaction interaction_;
+  std::string notes_;
 
   player::Settings saved_;
   bool may_save_;

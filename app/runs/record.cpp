@@ -8,6 +8,7 @@
 #include <set>
 #include <thread>
 
+#include "analysis/time/profile.hpp"
 #include "app/runs/follow.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
@@ -60,13 +61,17 @@ std::string describe(const Take& take) {
 
 }  // namespace
 
-void record(const std::vector<player::Lesson>& lessons, const Observer& observer) {
-  const std::uint32_t architecture = gpu::find_gpu().architecture;
-  const std::vector<Take> takes = takes_of(lessons);
+void record(const std::vector<player::Lesson>& lessons, trace::DeviceKind device,
+            const Observer& observer) {
+  std::vector<Take> takes = takes_of(lessons);
+  for (Take& take : takes) {
+    take.request.device = take.lesson.gpus > 1 ? trace::DeviceKind::kEmulator : device;
+  }
   // Programs run one at a time, so that none disturbs another's times, but all cores can compile.
   const capture::Toolkit toolkit = capture::find_toolkit();
   on_all_cores(takes, [&](const Take& take) {
-    capture::compile(toolkit, take.request, {.stop = observer.stop}, architecture);
+    if (take.request.device != trace::DeviceKind::kGpu) return;
+    capture::compile(toolkit, take.request, {.stop = observer.stop}, gpu::find_gpu().architecture);
   });
 
   std::set<fs::path> written;
@@ -75,6 +80,11 @@ void record(const std::vector<player::Lesson>& lessons, const Observer& observer
     if (trace.outcome.ending == trace::Ending::kCancelled) throw Cancelled();
     if (trace.outcome.ending != trace::Ending::kExited) {
       throw Error(describe(take) + " did not finish");
+    }
+    if (take.lesson.view == "profile" && take.request.device == trace::DeviceKind::kGpu) {
+      capture::Request counting = take.request;
+      counting.device = trace::DeviceKind::kEmulator;
+      analysis::add_emulated_counts(trace, capture::run(counting, {.stop = observer.stop}));
     }
     trace.device().recorded = true;
     fs::create_directories(take.path.parent_path());

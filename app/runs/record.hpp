@@ -1,4 +1,4 @@
-// Makes lessons' recordings, on a real GPU.
+// Makes lessons' recordings.
 #pragma once
 
 #include <vector>
@@ -8,8 +8,9 @@
 
 namespace warpwatch::app {
 
-/// Runs every offered setting of each lesson on the GPU and replaces its recordings.
-void record(const std::vector<player::Lesson>& lessons, const Observer& observer);
+/// Runs every offered setting of each lesson on that device and replaces its recordings.
+void record(const std::vector<player::Lesson>& lessons, trace::DeviceKind device,
+            const Observer& observer);
 
 /// Gives each recording the variables of the blocks that its pictures open on, from the emulator.
 void record_variables(const std::vector<player::Lesson>& lessons, const Observer& observer);

@@ -72,7 +72,11 @@ trace::Trace obtain_trace(const player::Input& input, const player::RunSettings&
   if (auto stored = player::Recordings(disk()).find(input, settings, observer)) {
     return std::move(*stored);
   }
-  return run_with_one_main(input, settings, observer);
+  player::RunSettings live = settings;
+  if (input.lesson && input.lesson->gpus > 1 && settings.device != DeviceChoice::kGpu) {
+    live.device = DeviceChoice::kEmulator;
+  }
+  return run_with_one_main(input, live, observer);
 }
 
 trace::MachineCode LocalCapture::disassemble(const trace::Trace& trace,

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
 #include "source/constants.hpp"
@@ -91,14 +92,45 @@ Knob read_knob(const toml::node& node, const Source& source) {
   return knob;
 }
 
-/// `12`, or `"scan.cuh:12"` with the header's whole path.
-LineName line_in(const toml::node& node) { return LineName::parse(text_of(node)).value_or(0); }
+/// The text of the comment that ends a line.
+std::string_view comment_on(std::string_view line) {
+  const std::size_t slashes = line.rfind("//");
+  if (slashes == std::string_view::npos) return {};
+  line.remove_prefix(std::min(line.find_first_not_of("/ \t", slashes), line.size()));
+  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
 
+/// `12`, `"scan.cuh:12"` with the header's whole path, or the comment on the switch's line.
 LineName read_switch(const toml::node& node, const Source& source) {
+  const std::string name = text_of(node);
+  const std::optional<LineName> line = LineName::parse(name);
+  std::set<LineName> found;
   for (const Switch& control : source::find_switches(source.files)) {
-    if (source.name_of(control.line) == line_in(node)) return line_in(node);
+    if (line ? source.name_of(control.line) == *line
+             : !name.empty() && comment_on(source.text_of(control.line)) == name) {
+      found.insert(source.name_of(control.line));
+    }
   }
-  throw mistake(node.source(), "the source has no synchronising call on line " + text_of(node));
+  if (found.size() == 1) return *found.begin();
+  throw mistake(node.source(), line ? "the source has no synchronising call on line " + name
+                                    : std::string(found.empty() ? "no" : "more than one") +
+                                          " synchronising call has the comment '// " + name +
+                                          "' on its line");
+}
+
+std::string text_or_empty(const toml::table& table, std::string_view key) {
+  return table.contains(key) ? text_of(*table.get(key)) : "";
+}
+
+/// `absent` where the key is missing.
+std::uint32_t read_count(const toml::table& table, std::string_view key, int most,
+                         std::uint32_t absent) {
+  const toml::node* node = table.get(key);
+  if (!node) return absent;
+  const int count = node->value_or(0);
+  if (count >= 1 && count <= most) return count;
+  throw mistake(node->source(),
+                "'" + std::string(key) + "' is a number from 1 to " + std::to_string(most));
 }
 
 trace::Probes read_probes(const toml::node* node) {
@@ -123,7 +155,7 @@ StepKind read_step_kind(const toml::node& node) {
 void read_setting(const toml::table& table, const Lesson& lesson, source::Edits& edits) {
   if (table.contains("off")) edits.off.clear();
   for (const toml::node& node : list_of(table, "off")) {
-    const LineName line = line_in(node);
+    const LineName line = read_switch(node, lesson.source);
     if (std::ranges::count(lesson.switches, line) == 0) {
       throw mistake(node.source(), "line " + text_of(node) + " is not among the lesson's switches");
     }
@@ -153,10 +185,16 @@ std::string read_view(const toml::node& node) {
 Step read_step(const toml::node& node, const Lesson& lesson) {
   const toml::table* table = node.as_table();
   if (!table) throw mistake(node.source(), "a step is a [[steps]] table");
-  refuse_other_keys(*table, {"kind", "say", "choices", "answer", "set", "off", "view"});
+  refuse_other_keys(*table, {"kind", "say", "choices", "answer", "why", "notes", "set", "off",
+                             "view", "moment", "thread", "cell"});
   Step step{.kind = read_step_kind(required(*table, "kind")),
             .choices = texts_of(*table, "choices"),
-            .view = table->contains("view") ? read_view(*table->get("view")) : lesson.view};
+            .why = text_or_empty(*table, "why"),
+            .notes = text_or_empty(*table, "notes"),
+            .view = table->contains("view") ? read_view(*table->get("view")) : lesson.view,
+            .moment = read_count(*table, "moment", 99, 0),
+            .thread = text_or_empty(*table, "thread"),
+            .cell = text_or_empty(*table, "cell")};
   const bool may_be_silent = step.kind == StepKind::kReveal || step.kind == StepKind::kCompare;
   if (!may_be_silent || table->contains("say")) step.say = text_of(required(*table, "say"));
   if (step.kind == StepKind::kPredict) {
@@ -171,32 +209,51 @@ Step read_step(const toml::node& node, const Lesson& lesson) {
   return step;
 }
 
-std::vector<std::string> lesson_ids(const Resources& resources, const fs::path& folder) {
-  const fs::path order = folder / "course.toml";
-  if (resources.exists(order)) {
-    const toml::table table = parse_toml(resources, order);
-    refuse_other_keys(table, {"lessons"});
+struct CourseEntry {
+  std::string id, topic;
+};
+
+std::vector<CourseEntry> read_course(const Resources& resources, const fs::path& path) {
+  std::vector<CourseEntry> entries;
+  const auto add = [&](const toml::table& table, const std::string& topic) {
     for (const toml::node& id : list_of(table, "lessons")) {
-      if (resources.exists(folder / (text_of(id) + ".toml"))) continue;
-      throw mistake(id.source(), "the folder has no " + text_of(id) + ".toml");
+      if (!resources.exists(path.parent_path() / (text_of(id) + ".toml"))) {
+        throw mistake(id.source(), "the folder has no " + text_of(id) + ".toml");
+      }
+      entries.push_back({text_of(id), topic});
     }
-    return texts_of(table, "lessons");
+  };
+  const toml::table course = parse_toml(resources, path);
+  refuse_other_keys(course, {"lessons", "topics"});
+  add(course, "");
+  for (const toml::node& node : list_of(course, "topics")) {
+    const toml::table* topic = node.as_table();
+    if (!topic) throw mistake(node.source(), "a topic is a [[topics]] table");
+    refuse_other_keys(*topic, {"name", "lessons"});
+    add(*topic, text_of(required(*topic, "name")));
   }
-  std::vector<std::string> ids;
+  return entries;
+}
+
+std::vector<CourseEntry> entries_of(const Resources& resources, const fs::path& folder) {
+  if (resources.exists(folder / "course.toml"))
+    return read_course(resources, folder / "course.toml");
+  std::vector<CourseEntry> entries;
   for (const fs::path& file : resources.list(folder)) {
     // Systems and editors leave such files as "._a.toml", ".#a.toml" and "~$a.toml".
     const bool is_stray = file.filename().string().find_first_of(".#~") == 0;
-    if (file.extension() == ".toml" && !is_stray) ids.push_back(file.stem());
+    if (file.extension() == ".toml" && !is_stray) entries.push_back({file.stem()});
   }
-  std::ranges::sort(ids);
-  return ids;
+  std::ranges::sort(entries, {}, &CourseEntry::id);
+  return entries;
 }
 
 }  // namespace
 
 Lesson load_lesson(const Resources& resources, const fs::path& toml_path) {
   const toml::table table = parse_toml(resources, toml_path);
-  refuse_other_keys(table, {"title", "view", "switches", "knobs", "probes", "as_written", "steps"});
+  refuse_other_keys(
+      table, {"title", "view", "switches", "knobs", "probes", "as_written", "gpus", "steps"});
   // Not in braces: when a later initialiser throws, GCC 14 destroys the source's files twice.
   Lesson lesson;
   lesson.id = toml_path.stem();
@@ -205,6 +262,7 @@ Lesson load_lesson(const Resources& resources, const fs::path& toml_path) {
   lesson.source_path = fs::path(toml_path).replace_extension(".cu");
   lesson.probes = read_probes(table.get("probes"));
   lesson.as_written = read_flag(table.get("as_written"));
+  lesson.gpus = read_count(table, "gpus", 16, 1);
   const std::string text = source::decode_source(resources.read(lesson.source_path)).text;
   lesson.source = source::with_headers(resources, {{lesson.source_path.filename(), text}},
                                        {lesson.source_path.parent_path()});
@@ -229,8 +287,9 @@ bool holds_lessons(const Resources& resources, const fs::path& folder) {
 
 std::vector<Lesson> load_course(const Resources& resources, const fs::path& folder) {
   std::vector<Lesson> lessons;
-  for (const std::string& id : lesson_ids(resources, folder)) {
+  for (const auto& [id, topic] : entries_of(resources, folder)) {
     lessons.push_back(load_lesson(resources, folder / (id + ".toml")));
+    lessons.back().topic = topic;
     lessons.back().number = static_cast<int>(lessons.size());
   }
   if (lessons.empty()) {
@@ -247,11 +306,12 @@ std::vector<Lesson> load_lessons(const Resources& resources) {
 
 std::optional<Lesson> find_lesson(const Resources& resources, const std::string& id) {
   const fs::path folder = resources.shipped("kernels");
-  const std::vector<std::string> ids = lesson_ids(resources, folder);
-  const auto found = std::ranges::find(ids, id);
-  if (found == ids.end()) return {};
+  const std::vector<CourseEntry> entries = entries_of(resources, folder);
+  const auto found = std::ranges::find(entries, id, &CourseEntry::id);
+  if (found == entries.end()) return {};
   Lesson lesson = load_lesson(resources, folder / (id + ".toml"));
-  lesson.number = static_cast<int>(found - ids.begin()) + 1;
+  lesson.number = static_cast<int>(found - entries.begin()) + 1;
+  lesson.topic = found->topic;
   return lesson;
 }
 

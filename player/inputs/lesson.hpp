@@ -43,9 +43,18 @@ struct Step {
   std::vector<std::string> choices;
   /// The right choice, from 1.
   int answer = 0;
+  /// Shown with the answer.
+  std::string why;
+  /// For the teacher alone.
+  std::string notes;
+
   /// The whole setting of the controls: a step keeps what the steps before it set.
   source::Edits edits;
   std::string view;
+  /// Where the step starts, from 1; 0 leaves that to its kind.
+  std::size_t moment = 0;
+  /// What it selects, as `explain` names them.
+  std::string thread, cell;
 };
 
 /// As a .toml and the command line spell them, by trace::Probes.
@@ -57,6 +66,8 @@ struct Lesson {
   int number = 0;
   /// Its question.
   std::string title;
+  /// The name of its group in the course, if that has groups.
+  std::string topic;
   std::string view;
   std::filesystem::path source_path;
   /// With its headers, as they were when the lesson was read.
@@ -66,6 +77,9 @@ struct Lesson {
   std::vector<Knob> knobs;
   trace::Probes probes = trace::Probes::kAll;
   bool as_written = false;
+  /// With more than one, it runs on the emulator.
+  std::uint32_t gpus = 1;
+
   std::vector<Step> steps;
 };
 

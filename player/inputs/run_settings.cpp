@@ -54,6 +54,7 @@ trace::Options options_of(const Input& input, const RunSettings& settings) {
   if (input.trace) options = input.trace->options;
   if (input.lesson) {
     options = {.probes = input.lesson->probes, .as_written = input.lesson->as_written};
+    options.gpus = input.lesson->gpus;
   }
   options.probes = settings.probes.value_or(options.probes);
   options.seed = settings.seed.value_or(options.seed);

@@ -12,7 +12,8 @@ namespace warpwatch::player {
 /// edited, or that a teacher wrote, stays as it is.
 inline std::string translated(const viz::Catalog& words, const Lesson& lesson,
                               const std::string& text) {
-  const auto entry = words.entries().find("lesson." + lesson.id + "." + text);
+  const std::string owner = text == lesson.topic ? "topics" : lesson.id;
+  const auto entry = words.entries().find("lesson." + owner + "." + text);
   return entry == words.entries().end() ? text : entry->second;
 }
 

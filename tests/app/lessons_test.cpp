@@ -6,6 +6,8 @@
 #include <set>
 
 #include "analysis/analysis.hpp"
+#include "analysis/time/profile.hpp"
+#include "app/runs/record.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
 #include "base/files.hpp"
@@ -34,7 +36,8 @@ TEST(Recordings, EveryOfferedSettingHasOneAndNoneIsStale) {
           << "run `warpwatch record " << lesson.id << "` on a GPU";
       const Trace trace = trace::read_trace(path);
       EXPECT_EQ(trace.source.text(), request.source.text());
-      EXPECT_TRUE(trace.device().recorded && trace.device().kind == trace::DeviceKind::kGpu);
+      EXPECT_TRUE(trace.device().recorded);
+      EXPECT_EQ(trace.device().kind == trace::DeviceKind::kGpu, lesson.gpus == 1) << path;
       EXPECT_THAT(testing::broken_invariants(trace), IsEmpty()) << path;
     }
   }
@@ -74,6 +77,38 @@ TEST(LessonFile, AMistakeIsReportedWithItsLine) {
   EXPECT_EQ(player::offered_settings(player::load_course(disk(), folder.path()).at(0)).size(), 2U);
 }
 
+TEST(LessonFile, ASwitchThatIsNamedByItsCommentOutlivesANewLine) {
+  const testing::ScratchFolder folder;
+  const auto load = [&](const std::string& source) {
+    folder.write("own.cu", "__global__ void k() {\n" + source + "}\n");
+    return player::load_lesson(disk(), folder.write("own.toml", R"(
+      title = 'T'
+      view = 'barrier'
+      switches = ['tile is full']
+      [[steps]]
+      kind = 'reveal'
+      off = ['tile is full'])"));
+  };
+  const std::string named = "__syncthreads();  // tile is full \r\n", other = "__syncthreads();\n";
+  EXPECT_THAT(load(named + other).steps[0].edits.off, ElementsAre(LineName(2)));
+  EXPECT_THAT(load(other + named).steps[0].edits.off, ElementsAre(LineName(3)));
+  EXPECT_THAT([&] { load(named + named); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("own.toml:4: more than one")));
+}
+
+TEST(Recordings, OfTheEmulatorSaySoAndHoldTheirVariables) {
+  const testing::ScratchFolder folder;
+  std::filesystem::copy(resource_path("kernels/barrier.cu"), folder / "own.cu");
+  folder.write("own.toml", "title = 'T'\nview = 'barrier'\n");
+  const std::vector<player::Lesson> course = player::load_course(disk(), folder.path());
+  record(course, trace::DeviceKind::kEmulator, {});
+  record_variables(course, {});
+  const Trace trace =
+      obtain_trace(player::lesson_input(course[0]), {.device = player::DeviceChoice::kRecorded});
+  EXPECT_EQ(trace.device().kind, trace::DeviceKind::kEmulator);
+  EXPECT_THAT(trace.flows, ::testing::Not(IsEmpty()));
+}
+
 /// One setting of a lesson, with what the tests ask of it.
 struct Shown {
   Trace trace;
@@ -82,6 +117,7 @@ struct Shown {
   bool is_right() const { return trace.outcome.succeeded(); }
   bool is_clean() const { return is_right() && !analysis.has_error(); }
 
+  analysis::KernelProfile kernel() const { return analysis::make_profile(trace).kernels.at(0); }
   std::vector<std::string> kinds() const {
     std::vector<std::string> names;
     for (const auto& finding : analysis.findings) {
@@ -290,6 +326,90 @@ TEST_P(Point, OnlyPinnedStreamsOverlap) {
   EXPECT_GT(busy_share(show("streams")), 1.5);
   EXPECT_LT(busy_share(show("streams", {{"PINNED", "0"}})), 1.05);
   EXPECT_LT(busy_share(show("streams", {{"DEFAULT_CALL", "1"}})), 1.05);
+}
+
+TEST_P(Point, ATileIsLoadedOnceAndNeedsBothBarriers) {
+  const Shown run = show("matmul");
+  EXPECT_TRUE(run.is_clean());
+  std::multiset<trace::Address> loaded;
+  for (const auto& event : run.events(SiteKind::kLoad)) {
+    for (const int lane : trace::Lanes{event.line == 15 ? event.mask : 0}) {
+      loaded.insert(run.trace.blocks[0].address(event, lane));
+    }
+  }
+  ASSERT_EQ(loaded.size(), 8U * 24);
+  EXPECT_EQ(std::ranges::adjacent_find(loaded), loaded.end());
+  for (const int barrier : {17, 20}) {
+    EXPECT_THAT(show("matmul", {}, {barrier}).kinds(), Contains("shared-race"));
+  }
+}
+
+TEST_P(Point, NobodyLoadsAHaloUnlessTold) {
+  EXPECT_THAT(show("stencil").kinds(), Contains("uninitialized-read"));
+  EXPECT_TRUE(show("stencil", {{"HALO", "1"}}).is_clean());
+}
+
+TEST_P(Point, AScanInPlaceRaces) {
+  EXPECT_THAT(show("scan").kinds(), Contains("shared-race"));
+  EXPECT_TRUE(show("scan", {{"SPLIT", "1"}}).is_clean());
+}
+
+TEST_P(Point, PrivateBinsShortenTheGlobalQueue) {
+  const auto global_additions = [](const Shown& run) {
+    int lanes = 0;
+    for (const auto& event : run.events(SiteKind::kAtomic)) {
+      const trace::Address cell = run.trace.blocks[0].address(event, trace::first_lane(event.mask));
+      if (run.trace.region(cell).space == trace::Space::kGlobal) {
+        lanes += trace::lane_count(event.mask);
+      }
+    }
+    return run.is_clean() ? lanes : -1;
+  };
+  EXPECT_EQ(global_additions(show("histogram")), 64);
+  EXPECT_EQ(global_additions(show("histogram", {{"PRIVATE", "1"}})), 2);
+}
+
+TEST_P(Point, MoreWarpsHideTheWaitForLoads) {
+  const analysis::KernelProfile one = show("occupancy").kernel();
+  EXPECT_EQ(one.timing.limit, analysis::Limit::kLatency);
+  EXPECT_GT(one.nanoseconds, 5 * show("occupancy", {{"WARPS", "32"}}).kernel().nanoseconds);
+}
+
+TEST_P(Point, ArithmeticIsFreeUntilItIsTheLimit) {
+  const double one = show("roofline").kernel().nanoseconds;
+  EXPECT_LT(show("roofline", {{"STEPS", "8"}}).kernel().nanoseconds, 1.15 * one);
+  EXPECT_GT(show("roofline", {{"STEPS", "256"}}).kernel().nanoseconds, 2.5 * one);
+}
+
+TEST_P(Point, AFetchBlendsItsNeighbours) {
+  EXPECT_THAT(show("textures").trace.outcome.standard_output, HasSubstr("first pixel is 20 "));
+  EXPECT_THAT(show("textures", {{"LINEAR", "0"}}).trace.outcome.standard_output,
+              HasSubstr("first pixel is 0 "));
+}
+
+TEST_P(Point, TwoGpusWorkTogetherOnlyIfTheHostGoesOn) {
+  using enum trace::OperationKind;
+  const Shown together = show("two-gpus", {}, {28});
+  EXPECT_TRUE(together.is_clean());
+  EXPECT_GT(show("two-gpus").time_of({kCopyToDevice, kCopyToHost}),
+            1.6 * together.time_of({kCopyToDevice, kCopyToHost}));
+}
+
+TEST_P(Point, ACopyNeedsItsWaitAndThenABarrier) {
+  EXPECT_TRUE(show("async-copy").is_clean());
+  for (const int line : {13, 14}) {
+    EXPECT_THAT(show("async-copy", {}, {line}).kinds(), Contains("shared-race"));
+  }
+}
+
+TEST_P(Point, ASwizzleSpreadsAMatrixOverTheBanks) {
+  const auto passes = [](const Shown& run) {
+    std::uint64_t sum = 0;
+    for (const trace::LineCounters& line : run.analysis.lines) sum += line.shared_passes;
+    return run.is_clean() ? sum : 0;
+  };
+  EXPECT_EQ(passes(show("tensor-cores")), 64U);
+  EXPECT_EQ(passes(show("tensor-cores", {{"SWIZZLE", "1"}})), 8U);
 }
 
 TEST_P(Point, TwoLargeGridsAreNoFasterSideBySide) {

@@ -192,6 +192,75 @@ TEST(Gallery, DrawsEveryLessonAndResumesTheLastOne) {
   EXPECT_TRUE(played.picture() == before.picture());
 }
 
+TEST(Gallery, GroupsByTopicAndIsSearchedInEitherLanguage) {
+  Played played("");
+  EXPECT_THAT(played.texts(), Not(HasSubstr("histogram")));
+  played.press(viz::Browse::kNextPage);
+  EXPECT_THAT(played.texts(), HasSubstr("Atomics"));
+  EXPECT_THAT(layout_faults(played.picture()), IsEmpty());
+
+  played.press(viz::Browse::kSearch);
+  EXPECT_TRUE(played.player.takes_text());
+  played.press(viz::Type{"SWIZZLE lane锁"});
+  EXPECT_THAT(played.texts(), HasSubstr("No lesson has those words."));
+  played.press(viz::Accept{});
+  played.press(viz::Browse::kDown);
+  played.press(viz::Browse::kErase);
+  EXPECT_THAT(played.texts(), Not(HasSubstr("Whose temp")));
+  played.press(viz::Accept{});
+  EXPECT_EQ(played.session.input().name, "tensor-cores.cu");
+  EXPECT_FALSE(played.player.takes_text());
+
+  Played chinese("", {.language = "zh"});
+  chinese.press(viz::Type{"纹理"});
+  chinese.press(viz::Accept{});
+  EXPECT_EQ(chinese.session.input().name, "textures.cu");
+}
+
+TEST(Player, AKeyFlipsTheSwitchAndEscapeClosesALine) {
+  Played played("barrier");
+  played.press(viz::RunCommand::kFlip);
+  EXPECT_TRUE(played.session.run()->analysis.has_error());
+  played.press(viz::RunCommand::kFlip);
+  EXPECT_FALSE(played.session.run()->analysis.has_error());
+  played.press(viz::InspectLine{played.player.frame().switches.at(0).line});
+  ASSERT_TRUE(played.session.selection().line);
+  played.press(viz::Dismiss{});
+  EXPECT_FALSE(played.session.selection().line);
+}
+
+TEST(Player, AStepStartsAtItsMomentAndThreadAndHasItsNotes) {
+  const ScratchFolder folder;
+  fs::copy(resource_path("kernels/barrier.cu"), folder / "mine.cu");
+  write_file(folder / "mine.toml", R"(
+    title = "Mine"
+    view = "barrier"
+    [[steps]]
+    kind = "predict"
+    say = "Who waits?"
+    choices = ["The first", "The last"]
+    answer = 1
+    why = "It came early."
+    [[steps]]
+    kind = "reveal"
+    moment = 3
+    notes = "Point at warp 1."
+    [[steps]]
+    kind = "remember"
+    say = "Done."
+    view = "thread"
+    thread = "0:40")");
+  Played played(folder / "mine.toml");
+  played.press(viz::Transport::kNextMoment);
+  EXPECT_EQ(played.player.notes(), "Point at warp 1.");
+  EXPECT_EQ(played.session.playback().position(), played.session.view()->story().moments[2].step);
+  played.go_on_to("Answer");
+  EXPECT_THAT(played.texts(), HasSubstr("It came early."));
+  played.go_on_to("Remember");
+  EXPECT_EQ(played.session.selection().warp, 1);
+  EXPECT_EQ(played.session.selection().lane, 8);
+}
+
 TEST(Gallery, ShowsATeachersFolderInItsOrderAndRunsNothing) {
   const ScratchFolder folder;
   fs::copy(resource_path("kernels/banks.cu"), folder / "mine.cu");

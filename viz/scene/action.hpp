@@ -126,6 +126,13 @@ struct Vote {
   bool operator==(const Vote&) const = default;
 };
 
+/// Characters for the gallery's search.
+struct Type {
+  std::string text;
+
+  bool operator==(const Type&) const = default;
+};
+
 /// A card of the gallery, from 0.
 struct OpenLesson {
   std::size_t index = 0;
@@ -147,13 +154,14 @@ enum class Transport : std::uint8_t {
 };
 
 /// Asks for a run, or stops the one under way.
-enum class RunCommand : std::uint8_t { kRun, kAsWritten, kCompare, kCancel, kFollow };
+enum class RunCommand : std::uint8_t { kRun, kAsWritten, kCompare, kCancel, kFollow, kFlip };
 
 /// Leaves what is open, for the gallery or for the course's next lesson.
 enum class Go : std::uint8_t { kLessons, kNextLesson };
 
-/// Moves the focus in the gallery.
-enum class Browse : std::uint8_t { kUp, kDown, kNextPage };
+/// Moves the focus in the gallery, starts a search of it, or takes back the search's last
+/// character.
+enum class Browse : std::uint8_t { kUp, kDown, kNextPage, kSearch, kErase };
 
 /// Hides a part of the picture, or shows it again.
 enum class Hide : std::uint8_t { kOutcome, kSource };
@@ -189,7 +197,7 @@ struct Dismiss {
 using Action =
     std::variant<Transport, RunCommand, Go, Browse, Hide, Overlay, Appearance, Menu, Tool, Accept,
                  Dismiss, Select, ShowView, Seek, Scrub, Timeline, Scroll, InspectLine, ShowFinding,
-                 FlipSwitch, SetKnob, SetRowWidth, SetOrder, Vote, OpenLesson>;
+                 FlipSwitch, SetKnob, SetRowWidth, SetOrder, Vote, OpenLesson, Type>;
 
 /// Whether the action is of one of these types.
 template <typename... Kinds>

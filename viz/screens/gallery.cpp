@@ -10,7 +10,8 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr Rect kThumbnailStage{0, 0, 1500, 688};
-constexpr int kMostCardRows = 4;
+constexpr float kTopicWidth = 232, kSearchWidth = 340;
+
 constexpr float kCardTitleHeight = 62, kTitleLine = 25;
 
 /// Moves and shrinks the shapes of a thumbnail into a card.
@@ -101,7 +102,27 @@ void draw_gallery_card(Scene& scene, const Canvas& canvas, Rect rect, const Gall
   if (index == page.focus) draw_focus(canvas, rect, kPanelRadius);
 }
 
-void draw_gallery_header(const Canvas& canvas, Rect bar, const std::string& course) {
+void draw_topic(const Canvas& canvas, Rect room, const std::string& topic) {
+  constexpr float kPitch = 34;
+  const TextStyle style = kHeading.within(room.w);
+  const std::vector<RichText> lines = canvas.wrap({{topic}}, style);
+  const std::size_t shown = std::min<std::size_t>(lines.size(), room.h / kPitch);
+  for (std::size_t at = 0; at < shown; ++at) {
+    canvas.text({room.x, room.centre().y + kPitch * (at - (shown - 1) / 2.F)}, plain(lines[at]),
+                style);
+  }
+}
+
+void draw_search(const Canvas& canvas, Rect room, const std::optional<std::string>& search) {
+  const Rect field = Rect::around(room.centre(), room.w - 12, 42);
+  canvas.outline(field, {search ? Role::kText : Role::kRule, 2}, 8);
+  canvas.hotspot(field, Browse::kSearch);
+  const Rect inside = field.inset(14, 0);
+  canvas.text(inside.left_middle(), search ? *search + "|" : canvas.words()("gallery.search"),
+              (search ? kLabel : kLabel.in(Role::kSecondary)).within(inside.w));
+}
+
+void draw_gallery_header(const Canvas& canvas, Rect bar, const GalleryPage& page) {
   const Catalog& words = canvas.words();
   canvas.box(bar, Role::kPanel);
   bar = bar.inset(kMargin, 0);
@@ -109,18 +130,21 @@ void draw_gallery_header(const Canvas& canvas, Rect bar, const std::string& cour
   cut_button(canvas, bar, words("gallery.theme"), Appearance::kTheme);
   cut_button(canvas, bar, words("gallery.other_language"), Appearance::kLanguage);
   cut_button(canvas, bar, words("gallery.open"), Tool::kOpen);
+  draw_search(canvas, bar.cut_right(kSearchWidth), page.search);
+
   draw_logo(canvas, {bar.cut_left(56).x + 8, bar.centre().y - 15});
   bar.cut_left(canvas.text(bar.left_middle(), "Warpwatch", kTitle).w + 20);
-  canvas.text(bar.left_middle(), course.empty() ? words("gallery.motto") : course,
+  canvas.text(bar.left_middle(), page.course.empty() ? words("gallery.motto") : page.course,
               TextStyle{24}.in(Role::kSecondary).within(bar.w));
 }
 
 void draw_gallery_footer(const Canvas& canvas, Rect strip, const GalleryPage& page,
                          std::size_t per_page) {
   const Catalog& words = canvas.words();
-  if (const std::size_t pages = (page.cards.size() + per_page - 1) / per_page; pages > 1) {
+  if (const std::size_t pages = (page.rows.size() + per_page - 1) / per_page; pages > 1) {
     cut_button(canvas, strip,
-               words("gallery.page", {{"page", page.focus / per_page + 1}, {"pages", pages}}),
+               words("gallery.page",
+                     {{"page", row_with(page.rows, page.focus) / per_page + 1}, {"pages", pages}}),
                Browse::kNextPage);
   }
   strip.cut_right(canvas.text(strip.right_middle(), words("gallery.hint"), kNote.right()).w + kGap);
@@ -146,26 +170,39 @@ Scene make_thumbnail(const View& view, Look look) {
 
 int gallery_columns(std::size_t cards) { return cards <= 6 ? 3 : cards <= 12 ? 4 : 5; }
 
-std::size_t cards_on_a_page(std::size_t cards) {
-  return static_cast<std::size_t>(gallery_columns(cards)) * kMostCardRows;
+std::size_t rows_on_a_page(std::size_t cards) { return gallery_columns(cards) - 1; }
+
+std::size_t row_with(const std::vector<GalleryRow>& rows, std::size_t card) {
+  return std::ranges::find_if(
+             rows, [&](const GalleryRow& row) { return std::ranges::count(row, card) > 0; }) -
+         rows.begin();
 }
 
 Scene compose_gallery(const GalleryPage& page, Look look, int pixel_width, int pixel_height) {
   Scene scene = blank_page(look.theme, pixel_width, pixel_height);
   const Canvas canvas(scene, look);
   Rect area{0, 0, scene.width, scene.height};
-  draw_gallery_header(canvas, area.cut_top(64), page.course);
+  draw_gallery_header(canvas, area.cut_top(64), page);
   area.cut_top(8);
-  const std::size_t count = page.cards.size(), per_page = cards_on_a_page(count);
+  const std::size_t count = page.cards.size(), per_page = rows_on_a_page(count);
   draw_gallery_footer(canvas, area.cut_bottom(48).inset(kMargin + 8, 0), page, per_page);
 
   area = area.inset(kMargin - kGap / 2, 0);
-  const int columns = gallery_columns(count), rows = columns - 1;
-  const std::size_t first = page.focus / per_page * per_page;
-  for (std::size_t index = first; index < std::min(count, first + per_page); ++index) {
-    const int place = static_cast<int>(index - first);
-    const Rect cell = area.row(place / columns, rows).column(place % columns, columns);
-    draw_gallery_card(scene, canvas, cell.inset(kGap / 2, kGap / 2), page, index);
+  if (page.rows.empty())
+    canvas.text(area.centre(), look.words("gallery.no_match"), kHeading.centred());
+  const bool has_topics =
+      std::ranges::any_of(page.cards, [](const GalleryCard& card) { return !card.topic.empty(); });
+  const std::size_t first = row_with(page.rows, page.focus) / per_page * per_page;
+  for (std::size_t at = first; at < std::min(page.rows.size(), first + per_page); ++at) {
+    const GalleryRow& row = page.rows[at];
+    Rect strip = area.row(static_cast<int>(at - first), static_cast<int>(per_page));
+    if (has_topics) {
+      draw_topic(canvas, strip.cut_left(kTopicWidth).inset(kGap, kGap), page.cards[row[0]].topic);
+    }
+    for (int column = 0; column < std::ssize(row); ++column) {
+      const Rect cell = strip.column(column, gallery_columns(count));
+      draw_gallery_card(scene, canvas, cell.inset(kGap / 2, kGap / 2), page, row[column]);
+    }
   }
   return scene;
 }
