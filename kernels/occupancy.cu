@@ -6,7 +6,7 @@
 constexpr int EACH = 8192;
 
 __global__ void twice(
-    int* in, int* out) {
+    float* in, float* out) {
   int first = blockIdx.x * EACH;
   for (int i = threadIdx.x; i < EACH;
        i += blockDim.x)
@@ -14,9 +14,9 @@ __global__ void twice(
 }
 
 int main() {
-  std::vector<int> values(132 * EACH, 21);
-  const size_t bytes = values.size() * sizeof(int);
-  int *in, *out;
+  std::vector<float> values(132 * EACH, 21);
+  const size_t bytes = values.size() * sizeof(float);
+  float *in, *out;
   cudaMalloc(&in, bytes);
   cudaMalloc(&out, bytes);
   cudaMemcpy(in, values.data(), bytes, cudaMemcpyHostToDevice);
@@ -25,7 +25,7 @@ int main() {
   cudaMemcpy(values.data(), out, bytes, cudaMemcpyDeviceToHost);
 
   int wrong = 0;
-  for (int value : values) wrong += value != 42;
+  for (float value : values) wrong += value != 42;
   printf("%d outputs are wrong.\n", wrong);
   return wrong > 0;
 }

@@ -18,8 +18,11 @@ __global__ void multiply(float4* out) {
 #endif
   tile[row][chunk] = eight_of(row);
   __syncwarp();
-  uint4 a = ldmatrix(&tile[row][chunk]);
-  out[lane] = mma(a, eight_of(1));
+  uint4 a, b = eight_of(1);
+  LDMATRIX(a, &tile[row][chunk]);
+  float4 c = {};
+  MMA(c, a, b);
+  out[lane] = c;
 }
 
 int main() {

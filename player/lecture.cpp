@@ -130,9 +130,11 @@ void Lecture::poll() {
 
 void Lecture::wait() {
   while (arriving_) {
-    session_.wait();
+        session_.wait();
     poll();
   }
+  // The step's view may have asked for variables.
+  session_.wait();
 }
 
 void Lecture::move(int direction) {

@@ -79,7 +79,11 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
       std::ranges::any_of(run.trace.streams, &trace::Stream::branch)) {
     prefer("streams");
   }
-  if (!run.analysis.findings.empty()) prefer(view_of(run.trace, run.analysis.findings.front()));
+  // A program that is small, to be looked at, is not about its size.
+  const auto worst = std::ranges::find_if(run.analysis.findings, [](const trace::Finding& finding) {
+    return finding.kind != trace::FindingKind::kUnderfilled;
+  });
+  if (worst != run.analysis.findings.end()) prefer(view_of(run.trace, *worst));
 
   const auto telling = std::ranges::find_if(names, [&](const std::string& name) {
     return !viz::make_view(name, subject)->story().empty;

@@ -29,7 +29,10 @@ void expect_to_tell(const std::string& program, const std::string& view, const s
 }
 
 TEST(Phases, WaitForCopiesAsWellAsArrivals) {
-  expect_to_tell("gaps/ok-cuda-barrier", "barrier/phases", "phase 0 also waits for copies");
+  Newer session("gaps/ok-cuda-barrier", "barrier/phases");
+  EXPECT_THAT(session.captions(), ::testing::HasSubstr("The one phase has ended"));
+  session.settle(viz::Seek{static_cast<double>(*session.view()->story().key_step)});
+  EXPECT_THAT(session.caption(), ::testing::HasSubstr("phase 0 also waits for copies"));
 }
 
 TEST(Phases, OfAClusterCountAllItsBlocks) {

@@ -11,6 +11,7 @@
 #include "analysis/flow/origins.hpp"
 #include "analysis/flow/thread_steps.hpp"
 #include "app/runs/runner.hpp"
+#include "base/disk.hpp"
 #include "base/resources.hpp"
 #include "tests/support/paths.hpp"
 
@@ -139,16 +140,13 @@ class KernelWriter {
     std::string name = any_of(names);
     const bool declares = name[0] != 'v' || below(3) == 0;
     if (declares) name = names.emplace_back("v" + std::to_string(lines_));
-    // Even -G makes no code for a line whose value the next one throws away, so each is added to.
-    const unsigned line =
-        write((declares ? "unsigned " + name + " = " : name + " += ") + right.code + ";");
+    const unsigned line = write((declares ? "unsigned " : "") + name + " = " + right.code + ";");
     assignments_.insert(line);
     return [=](const Threads& threads) {
       std::vector<Known> values;
       for (const ModelThread* thread : threads) values.push_back(right.value(threads, *thread));
       for (std::size_t nth = 0; nth < threads.size(); ++nth) {
-        Known& known = threads[nth]->variables[name];
-        known = declares ? values[nth] : sum(known, values[nth]);
+        threads[nth]->variables[name] = values[nth];
         Variables now;
         for (const auto& [each, held] : threads[nth]->variables) {
           now[each] = std::to_string(held.value);
@@ -243,8 +241,10 @@ TEST(RandomKernels, HaveTheVariablesAndSourcesThatAreWorkedOutForThem) {
       std::vector<std::pair<unsigned, Variables>> steps;
       const std::vector<analysis::ThreadStep> all = replay.steps();
       for (std::size_t nth = 0; nth < all.size(); ++nth) {
-        // A line with a call is visited before the call and again after it.
-        const bool calls = nth + 1 < all.size() && all[nth + 1].line.number() <= 2;
+        // A line with a call may be visited before the call, as well as after it.
+        std::size_t back = nth + 1;
+        while (back < all.size() && all[back].line.number() <= 2) ++back;
+        const bool calls = back > nth + 1 && all.at(back).line == all[nth].line;
         if (calls || !writer.is_assignment(all[nth].line.number())) continue;
         Variables& now = steps.emplace_back(all[nth].line.number(), Variables()).second;
         for (const analysis::VariableValue& each : replay.variables_after(all[nth].marks)) {

@@ -9,7 +9,13 @@ __global__ void sumAll(const float* in, float* total) {
   atomicAdd(total, value);
 #else
   for (int step = 16; step > 0; step /= 2) value += __shfl_down_sync(~0u, value, step);
-  if (threadIdx.x % 32 == 0) atomicAdd(total, value);
+    __shared__ float parts[8];
+  if (threadIdx.x % 32 == 0) parts[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  for (int warp = 1; warp < 8; ++warp) value += parts[warp];
+  atomicAdd(total, value);
+
 #endif
 }
 
