@@ -130,7 +130,7 @@ void Lecture::poll() {
 
 void Lecture::wait() {
   while (arriving_) {
-        session_.wait();
+    session_.wait();
     poll();
   }
   // The step's view may have asked for variables.

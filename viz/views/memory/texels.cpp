@@ -105,23 +105,25 @@ class TexelsView : public EventView {
 
   void draw_texels(const Canvas& canvas, Rect area, const trace::WarpEvent& event,
                    const trace::Fetch& fetch, bool has_fetched) const {
-    constexpr float kTexelSide = 84, kIndexRoom = 56;
+    constexpr float kIndexRoom = 56;
     const trace::Texture& texture = *fetch.texture;
     area.cut_left(kIndexRoom);
     area.cut_top(32);
+    const float side = std::clamp(
+        std::min(area.w / texture.size.x, area.h / std::max(texture.size.y, 1U)) - 1, 84.F, 168.F);
     const auto window = [&](int axis, std::uint32_t size, float room) {
-      const int count = std::clamp(static_cast<int>(room / kTexelSide), 1, static_cast<int>(size));
+      const int count = std::clamp(static_cast<int>(room / side), 1, static_cast<int>(size));
       const auto centre = std::ranges::max_element(fetch.taps, {}, &trace::Tap::weight)->at[axis];
       return std::pair(std::clamp(centre - count / 2, 0, static_cast<int>(size) - count), count);
     };
     const auto [left, columns] = window(0, texture.size.x, area.w);
     const auto [top, rows] = window(1, texture.size.y, area.h);
     const auto point_at = [&](double x, double y) {
-      return Point{area.x + static_cast<float>(x - left) * kTexelSide,
-                   area.y + static_cast<float>(y - top) * kTexelSide};
+      return Point{area.x + static_cast<float>(x - left) * side,
+                   area.y + static_cast<float>(y - top) * side};
     };
     for (int x = left; x < left + columns; ++x) {
-      canvas.text_if_fits(Rect::around({point_at(x + 0.5, 0).x, area.y - 18}, kTexelSide, 28),
+      canvas.text_if_fits(Rect::around({point_at(x + 0.5, 0).x, area.y - 18}, side, 28),
                           std::to_string(x), kNote);
     }
     for (int y = top; y < top + rows; ++y) {
@@ -134,7 +136,7 @@ class TexelsView : public EventView {
           weight +=
               has_fetched && !tap.is_border && tap.at[0] == x && tap.at[1] == y ? tap.weight : 0;
         }
-        const Rect box = Rect::around(point_at(x + 0.5, y + 0.5), kTexelSide - 4, kTexelSide - 4);
+        const Rect box = Rect::around(point_at(x + 0.5, y + 0.5), side - 4, side - 4);
         if (weight == 0) {
           canvas.box(box, Role::kRaised, 5);
           continue;
