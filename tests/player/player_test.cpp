@@ -194,9 +194,10 @@ TEST(Gallery, DrawsEveryLessonAndResumesTheLastOne) {
 
 TEST(Gallery, GroupsByTopicAndIsSearchedInEitherLanguage) {
   Played played("");
-  EXPECT_THAT(played.texts(), Not(HasSubstr("histogram")));
+  EXPECT_THAT(played.texts(), Not(HasSubstr("Atomics")));
   played.press(viz::Browse::kNextPage);
   EXPECT_THAT(played.texts(), HasSubstr("Atomics"));
+  EXPECT_THAT(played.texts(), Not(HasSubstr("…")));
   EXPECT_THAT(layout_faults(played.picture()), IsEmpty());
 
   played.press(viz::Browse::kSearch);

@@ -148,7 +148,7 @@ std::vector<RichText> Canvas::wrap(const RichText& text, TextStyle style) const 
     rest = rest.substr(0, rest.find('\n'));
     std::size_t length = fitting(rest, style, std::max(style.max_width, 2 * style.size));
     bool drops_separator = length == rest.size();
-    for (std::size_t at = length; !drops_separator && at > length / 2; --at) {
+    for (std::size_t at = length; !drops_separator && at > length / 3; --at) {
       if (rest[at] != ' ' && !can_break_before(rest.substr(at))) continue;
       drops_separator = rest[at] == ' ';
       length = at;

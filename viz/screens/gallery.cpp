@@ -10,9 +10,9 @@ namespace warpwatch::viz {
 namespace {
 
 constexpr Rect kThumbnailStage{0, 0, 1500, 688};
-constexpr float kTopicWidth = 232, kSearchWidth = 340;
+constexpr float kTopicWidth = 216, kSearchWidth = 340;
 
-constexpr float kCardTitleHeight = 62, kTitleLine = 25;
+constexpr float kTitleLine = 25;
 
 /// Moves and shrinks the shapes of a thumbnail into a card.
 struct Shrink {
@@ -68,20 +68,26 @@ void place_thumbnail(Scene& scene, Rect room, const Scene& thumbnail) {
   }
 }
 
-void draw_card_title(const Canvas& canvas, Rect strip, std::size_t number,
+/// Cuts the room that it needs off the bottom.
+void draw_card_title(const Canvas& canvas, Rect& card, std::size_t number,
                      const std::string& title) {
-  canvas.text(strip.cut_left(38).left_middle(), std::to_string(number),
-              kHeading.in(Role::kSecondary));
-  const TextStyle style = TextStyle{21, Face::kSemibold}.within(strip.w);
-  const std::vector<RichText> lines = canvas.wrap({{title}}, style);
-  if (lines.size() < 2) {
-    canvas.text(strip.left_middle(), title, style);
-    return;
+  constexpr float kNumberWidth = 38;
+  const TextStyle style = TextStyle{21, Face::kSemibold}.within(card.w - kNumberWidth);
+  std::vector<std::string> lines;
+  for (const RichText& line : canvas.wrap({{title}}, style)) {
+    if (lines.size() < 3) {
+      lines.push_back(plain(line));
+    } else {
+      lines.back() += " " + plain(line);
+    }
   }
-  const std::string first = plain(lines.front());
-  const std::size_t rest = std::min(title.find_first_not_of(" \n", first.size()), title.size());
-  canvas.text({strip.x, strip.centre().y - kTitleLine / 2}, first, style);
-  canvas.text({strip.x, strip.centre().y + kTitleLine / 2}, title.substr(rest), style);
+  Rect strip = card.cut_bottom(12 + kTitleLine * std::max<std::size_t>(lines.size(), 2));
+  canvas.text(strip.cut_left(kNumberWidth).left_middle(), std::to_string(number),
+              kHeading.in(Role::kSecondary));
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    canvas.text({strip.x, strip.centre().y + kTitleLine * (at - (lines.size() - 1) / 2.F)},
+                lines[at], style);
+  }
 }
 
 void draw_gallery_card(Scene& scene, const Canvas& canvas, Rect rect, const GalleryPage& page,
@@ -90,7 +96,7 @@ void draw_gallery_card(Scene& scene, const Canvas& canvas, Rect rect, const Gall
   canvas.box(rect, Role::kPanel, kPanelRadius);
   canvas.hotspot(rect, OpenLesson{index});
   Rect inside = rect.inset(kGap, 4);
-  draw_card_title(canvas, inside.cut_bottom(kCardTitleHeight), index + 1, card.title);
+  draw_card_title(canvas, inside, index + 1, card.title);
   inside.cut_top(8);
   if (card.thumbnail) place_thumbnail(scene, inside, *card.thumbnail);
   if (!card.remark.empty()) {

@@ -110,10 +110,13 @@ void FixPanel::show(const Offer& offer) {
   ImGui::SetNextWindowPos({screen.x / 2, screen.y - margin / 2}, ImGuiCond_Always, {0.5F, 1});
   ImGui::SetNextWindowSizeConstraints({screen.x - 2 * margin, 0},
                                       {screen.x - 2 * margin, screen.y * 0.4F});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::Begin("fix", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings |
                    ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav);
+  ImGui::PopStyleColor();
+
   float room = ImGui::GetContentRegionAvail().x;
   const bool keeps = button_on_right(room, look.words("fix.keep"), true),
              undoes = button_on_right(room, look.words("fix.undo"));
