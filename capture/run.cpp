@@ -120,12 +120,14 @@ void execute(const Request& request, const Program& program,
                      .stop = observer.stop,
                      .on_output = observer.standard_output,
                      .on_error = observer.standard_error,
-                     .on_tick = [&](Usage usage) {
-                       journal.catch_up();
-                       observer.progress({Phase::kRunning, journal.progress()});
-                       if (!passed) passed = limit_passed(usage, most_memory, journal);
-                       return !passed;
-                     }};
+                     .on_tick =
+                         [&](Usage usage) {
+                           journal.catch_up();
+                           observer.progress({Phase::kRunning, journal.progress()});
+                           if (!passed) passed = limit_passed(usage, most_memory, journal);
+                           return !passed;
+                         },
+                     .most_memory = most_memory};
   if (!request.inquiry.empty()) child.environment[kInquiryVariable] = request.inquiry;
   child.arguments.insert(child.arguments.begin(), program.executable.file);
   observer.progress({Phase::kRunning});

@@ -41,6 +41,18 @@ void print_array(const char* name, const T* device, size_t count) {
 }
 )";
 
+constexpr std::string_view kTableHelper = R"(
+template <typename T>
+T** rows_of(T* square, size_t side) {
+  return filled_array<T*>(side, [=](size_t row) { return square + row * side; });
+}
+
+struct PointerTable {
+  void* rows;
+  template <typename T> operator T**() const { return (T**)rows; }
+};
+)";
+
 constexpr std::string_view kEnding = R"(  cudaDeviceSynchronize();
   const cudaError_t error = cudaGetLastError();
   if (error) printf("%s\n", cudaGetErrorString(error));
@@ -127,7 +139,9 @@ class LaunchWriter {
     for (const ArgumentForm& argument : form_.arguments) {
       const Declaration& declared = argument.declared;
       const std::string cast = "(" + declared.type + " (*)" + declared.row_extents + ")";
-      const std::string value = (declared.row_extents.empty() ? "" : cast) + passed(argument);
+      std::string value = (declared.row_extents.empty() ? "" : cast) + passed(argument);
+      // Its conversion gives it whatever `const` the kernel wants.
+      if (argument.is_table()) value = "PointerTable{rows_of(" + value + ", grid.x * block.x)}";
       if (argument.owner.name.empty()) {
         arguments.push_back(value);
       } else if (std::exchange(owner, argument.owner) != argument.owner) {
@@ -232,6 +246,12 @@ std::string with_main(std::string_view text, const std::vector<LaunchForm>& laun
   std::string program(without_generated_main(text)), calls;
   if (!program.ends_with('\n')) program += '\n';
   program.append(kHeading).append(kHelpers);
+  if (std::ranges::any_of(launches, [](const LaunchForm& launch) {
+        return std::ranges::any_of(launch.arguments, &ArgumentForm::is_table);
+      })) {
+    program.append(kTableHelper);
+  }
+
   for (const LaunchForm& launch : launches) {
     if (!launch.enabled) continue;
     const std::string function = launcher_for(launch, without_generated_main(text));

@@ -101,6 +101,37 @@ std::vector<Declaration> find_members(const Code& code, std::string_view type) {
   return members;
 }
 
+std::optional<WrittenLaunch> find_launch(const Code& code, std::string_view kernel) {
+  const auto spelled = [&](Range list) {
+    std::vector<std::string> items;
+    for (const Range item : split_at_commas(code, list)) items.push_back(code.spell(item));
+    return items;
+  };
+  const auto is_chevrons = [&](Position at, std::string_view sign) {
+    return code.is(at, sign) && code.is(at + 1, sign) && code.is(at + 2, sign);
+  };
+  for (auto name = code.find({kernel, "<"}); name;
+       name = code.find({kernel, "<"}, {*name + 1, code.size()})) {
+    Position open = *name + 1;
+    while (open < code.size() && !code.is(open, ";") && !is_chevrons(open, "<")) ++open;
+    Position close = open;
+    while (close < code.size() && !code.is(close, ";") && !is_chevrons(close, ">")) ++close;
+    if (!is_chevrons(close, ">")) continue;
+    const std::vector<Range> shape = split_at_commas(code, {open + 3, close});
+    if (shape.size() < 2) continue;
+    WrittenLaunch launch;
+    if (open > *name + 2) launch.template_arguments = spelled({*name + 2, open - 1});
+    // The block is a number, a `dim3(...)`, or a variable that is declared as one.
+    const Position block = shape[1].first;
+    const auto declared = code.find({"dim3", code[block].text, "("});
+    const Position bracket = code.is(block, "dim3") ? block + 1 : declared ? *declared + 2 : 0;
+    launch.block =
+        spelled(bracket == 0 ? shape[1] : Range{bracket + 1, code.partner(bracket).value_or(0)});
+    return launch;
+  }
+  return {};
+}
+
 std::vector<KernelHead> find_kernels(const Code& code) {
   std::vector<KernelHead> kernels;
   for (const Function& function : find_functions(code)) {

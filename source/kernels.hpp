@@ -1,6 +1,7 @@
 // Reads the heads of the kernels that a source defines.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,5 +34,11 @@ std::vector<KernelHead> find_kernels(const Code& code);
 
 /// The members of a structure that holds only single values and pointers; else nothing.
 std::vector<Declaration> find_members(const Code& code, std::string_view type);
+
+/// What the source's own launch of a kernel says, as expressions.
+struct WrittenLaunch {
+  std::vector<std::string> template_arguments, block;
+};
+std::optional<WrittenLaunch> find_launch(const Code& code, std::string_view kernel);
 
 }  // namespace warpwatch::source

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <set>
 
+#include "base/text.hpp"
 #include "source/constants.hpp"
 
 namespace warpwatch::source {
@@ -83,7 +84,11 @@ Axes axes_outside(const Code& code, const std::vector<KernelHead>& kernels) {
 class Guesser {
  public:
   Guesser(const Code& code, Integers integers, const KernelHead& head, Axes axes)
-      : code_(code), integers_(std::move(integers)), head_(head), form_{.kernel = head.name} {
+      : code_(code),
+        integers_(std::move(integers)),
+        head_(head),
+        form_{.kernel = head.name},
+        written_(find_launch(code, head.name).value_or(WrittenLaunch{})) {
     Axes own;
     own.add(code, head.body);
     if (own.block > 0) axes = own;
@@ -94,9 +99,11 @@ class Guesser {
     is_serial_ = axes.block == 0 && !counts;
   }
 
-  LaunchForm guess() && {
+  std::optional<LaunchForm> guess() && {
     for (const Declaration& declared : head_.template_parameters) add_template_argument(declared);
-    choose_block();
+    // So many depend on each other, and a wrong guess would be blamed on the kernel.
+    if (guessed_numbers_ > 2) return {};
+    if (!take_written_block()) choose_block();
     constexpr std::array kGrids = {"1", "4", "2, 2", "2, 2, 2"};
     form_.grid = kGrids[grid_dimensions_];
     for (const Declaration& declared : head_.parameters) add_parameter(declared);
@@ -138,9 +145,16 @@ class Guesser {
       declared.name = "T" + std::to_string(form_.template_arguments.size());
     }
     std::string value = declared.default_value;
+    const std::size_t place = form_.template_arguments.size();
+    const bool is_written = place < written_.template_arguments.size();
+    if (const auto number =
+            evaluate(is_written ? written_.template_arguments[place] : "", integers_)) {
+      value = std::to_string(*number);
+    }
     if (value.empty() && declared.type == "typename") value = "float";
     if (value.empty() && declared.type == "bool") value = "true";
     if (value.empty()) {
+      ++guessed_numbers_;
       const bool sizes_block = names_block_size(declared.name) || uses({"[", declared.name, "]"});
       value = !sizes_block ? "4" : dimensions_ == 1 && !is_folded_by(declared.name) ? "128" : "16";
     }
@@ -173,10 +187,26 @@ class Guesser {
                              [&](const std::string& name) { return value_of(name); });
     for (const std::size_t rank : {dimensions_, 1}) {
       const std::vector<std::string> extents = shared_extents(rank);
-      if (!extents.empty()) candidates.push_back(extents.back());
+      if (extents.empty()) continue;
+      // A short array that threads take care to stay within is not the size of their block.
+      const bool is_guarded = dimensions_ == 1 && value_of(extents.back()) < 128 &&
+                              uses({"threadIdx", ".", "x", "<", extents.back(), ")"});
+      if (!is_guarded) candidates.push_back(extents.back());
     }
     if (dimensions_ == 1) candidates.push_back(head_.most_threads);
     return candidates;
+  }
+
+  bool take_written_block() {
+    std::string block;
+    for (const std::string& edge : written_.block) {
+      const auto number = evaluate(edge, integers_);
+      if (!number) return false;
+      append_item(block, std::to_string(*number));
+    }
+    form_.block = block;
+    form_.is_block_stated = true;
+    return !block.empty();
   }
 
   void choose_block() {
@@ -295,6 +325,11 @@ class Guesser {
   }
 
   void size_array(ArgumentForm& array) const {
+    if (array.is_table()) {
+      array.value = std::string(kExtent) + " * " + kExtent;
+      return;
+    }
+
     array.value = element_count(array.declared);
     array.is_sized = sizes_.size() == 1 && array.value == sizes_.front();
     if (holds_offsets(array.declared)) array.value += " + 1";
@@ -341,6 +376,9 @@ class Guesser {
   Integers integers_;
   const KernelHead& head_;
   LaunchForm form_;
+  WrittenLaunch written_;
+  std::size_t guessed_numbers_ = 0;
+
   int dimensions_ = 1, grid_dimensions_ = 0;
   bool is_serial_ = false;
   /// The integer parameters that give the size of the data.
@@ -349,9 +387,9 @@ class Guesser {
 
 }  // namespace
 
-std::vector<LaunchForm> guess_launches(std::string_view text) {
+std::vector<LaunchForm> guess_launches(std::string_view text, std::string_view headers) {
   const Code code(text);
-  const Integers integers = find_integers(text);
+  const Integers integers = find_integers(std::string(headers) + "\n" + std::string(text));
   std::vector<LaunchForm> forms;
   std::set<std::string> named;
   const std::vector<KernelHead> kernels = find_kernels(code);
@@ -359,9 +397,10 @@ std::vector<LaunchForm> guess_launches(std::string_view text) {
   for (const KernelHead& head : kernels) {
     const bool can_be_filled =
         head.parameters.size() + head.template_parameters.size() <= kMostParameters &&
-        std::ranges::all_of(head.parameters, [](const Declaration& d) { return d.pointers < 2; });
+        std::ranges::all_of(head.parameters, [](const Declaration& d) { return d.pointers < 3; });
     if (!can_be_filled || forms.size() == kMostKernels || !named.insert(head.name).second) continue;
-    forms.push_back(Guesser(code, integers, head, helpers).guess());
+    if (auto form = Guesser(code, integers, head, helpers).guess())
+      forms.push_back(std::move(*form));
   }
   return forms;
 }

@@ -29,6 +29,8 @@ struct ArgumentForm {
   Declaration owner;
 
   bool is_array() const { return declared.pointers > 0; }
+  /// It is passed as pointers to its rows, which are as many and as long as the grid is wide.
+  bool is_table() const { return declared.pointers > 1; }
   bool operator==(const ArgumentForm&) const = default;
 };
 
@@ -46,8 +48,9 @@ struct LaunchForm {
   bool operator==(const LaunchForm&) const = default;
 };
 
-/// A small launch for each kernel, guessed from how it indexes and from its names and constants.
-/// Kernels that take pointers to pointers are left out.
-std::vector<LaunchForm> guess_launches(std::string_view text);
+/// A small launch for each kernel: the source's own block, or else one guessed from how it indexes
+/// and from its names and constants, and those of its `headers`. Leaves out a kernel with no honest
+/// guess.
+std::vector<LaunchForm> guess_launches(std::string_view text, std::string_view headers = {});
 
 }  // namespace warpwatch::source

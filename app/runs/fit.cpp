@@ -117,6 +117,11 @@ std::map<trace::RegionId, source::ArgumentForm*> find_arrays(
       if (region == trace.regions.end()) return arrays;
       arrays[region++ - trace.regions.begin()] = &argument;
     }
+    // The tables of pointers to its arrays come after them.
+    for (auto tables = std::ranges::count_if(launch->arguments, &source::ArgumentForm::is_table);
+         tables > 0 && region != trace.regions.end(); ++region) {
+      tables -= region->kind == trace::RegionKind::kDevice ? 1 : 0;
+    }
   }
   return arrays;
 }

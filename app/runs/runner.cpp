@@ -32,7 +32,7 @@ trace::Trace run_with_one_main(const player::Input& input, const player::RunSett
   try {
     return run_source(input, settings, observer);
   } catch (const capture::NoMain&) {
-    const player::Input completed = player::with_generated_main(input);
+    const player::Input completed = player::with_generated_main(disk(), input);
     if (completed.text == input.text) throw;
     return run_source(completed, settings, observer);
   } catch (const capture::CompileError& with_ours) {

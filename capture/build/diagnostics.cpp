@@ -43,7 +43,9 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {"atomicAdd(double *, double)\" has already", "CUDA has this atomicAdd now; delete yours"},
     {"helper_cuda.h: No such", "it is in the Common folder of NVIDIA's samples; name that with -I"},
     {"No such file or directory", "put the header beside the source, or name its folder with -I"},
-    {kNoMainSymptom, "there is no main, and no kernel that one could be made for"},
+    {kNoMainSymptom,
+     "there is no main, and no kernel that one could be made for; if a template has several "
+     "numbers, give each a default, as in `int BM = 64`"},
     {"undefined reference to",
      "name the file that defines this too, or the project's folder, or a library with -l"},
     {"multiple definition of",

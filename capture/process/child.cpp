@@ -124,9 +124,12 @@ class Running {
     const Clock::time_point start = Clock::now();
     std::optional<Clock::time_point> kill_time;
     trace::Outcome& outcome = result_.outcome;
-    while (!has_ended()) {
-      read_output(kTickMilliseconds);
-      const bool may_go_on = !child_.on_tick || child_.on_tick({resident_bytes(pid_), printed_});
+    for (std::uint64_t memory = 0; !has_ended();) {
+      const bool has_limit = child_.most_memory > 0;
+      read_output(has_limit && memory > child_.most_memory / 3 ? 2 : kTickMilliseconds);
+      memory = resident_bytes(pid_);
+      if (has_limit && memory > child_.most_memory) send(SIGKILL);
+      const bool may_go_on = !child_.on_tick || child_.on_tick({memory, printed_});
       const bool timed_out = child_.timeout && Clock::now() - start > *child_.timeout;
       if (!kill_time && (timed_out || !may_go_on || child_.stop.stop_requested())) {
         outcome.ending = timed_out ? trace::Ending::kTimedOut : trace::Ending::kCancelled;

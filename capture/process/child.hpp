@@ -40,6 +40,8 @@ struct ChildProcess {
   std::function<void(std::string_view)> on_output, on_error;
   /// Called many times a second while it runs. Stops it by returning false.
   std::function<bool(Usage)> on_tick;
+  /// A child that passes it gets no time to end, in which it would take more. 0 is no limit.
+  std::uint64_t most_memory = 0;
 };
 
 struct ChildResult {

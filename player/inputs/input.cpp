@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "source/decode.hpp"
@@ -53,8 +54,15 @@ bool seems_to_lack_main(const Resources& resources, const Input& input) {
                                                                source::has_main, &SourceFile::text);
 }
 
-Input with_generated_main(Input input) {
-  const std::vector<source::LaunchForm> launches = source::guess_launches(input.text);
+std::vector<source::LaunchForm> guess_launches(const Resources& resources, const Input& input) {
+  std::string headers;
+  const Source source = source_of(resources, input);
+  for (const SourceFile& file : source.files | std::views::drop(1)) headers += file.text + "\n";
+  return source::guess_launches(input.text, headers);
+}
+
+Input with_generated_main(const Resources& resources, Input input) {
+  const std::vector<source::LaunchForm> launches = guess_launches(resources, input);
   if (launches.empty()) return input;
   input.has_generated_main = true;
   input.text = source::with_main(input.text, launches);
@@ -75,7 +83,8 @@ Input source_input(const Resources& resources, const std::filesystem::path& path
   for (const std::string& note : decoded.notes) {
     input.notes.push_back(input.name + ": note: " + note);
   }
-  return seems_to_lack_main(resources, input) ? with_generated_main(std::move(input)) : input;
+  return seems_to_lack_main(resources, input) ? with_generated_main(resources, std::move(input))
+                                              : input;
 }
 
 Input lesson_input(Lesson lesson) {

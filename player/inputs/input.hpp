@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "player/inputs/lesson.hpp"
+#include "source/launch_form.hpp"
 #include "trace/trace.hpp"
 
 namespace warpwatch::player {
@@ -63,7 +64,8 @@ Source source_of(const Resources& resources, const Input& input);
 bool seems_to_lack_main(const Resources& resources, const Input& input);
 
 /// Unchanged if it has no kernel that a `main` could launch.
-Input with_generated_main(Input input);
+Input with_generated_main(const Resources& resources, Input input);
+std::vector<source::LaunchForm> guess_launches(const Resources& resources, const Input& input);
 
 Input lesson_input(Lesson lesson);
 

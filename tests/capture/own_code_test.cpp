@@ -73,6 +73,21 @@ TEST_F(OwnProgram, KernelsThatReachBeyondTheGuessesGetWhatTheyNeed) {
   EXPECT_THAT(outcome.standard_output, StartsWith("out: 21 28 35"));
 }
 
+TEST_F(OwnProgram, WithNoMainGetsAHeadersBlockAndTablesOfPointers) {
+  scratch_.write("sizes.h", "#define BLOCK_SIZE 256\n");
+  const trace::Outcome outcome = run(scratch_.write("rows.cu", R"(
+      #include "sizes.h"
+      __global__ void add(const float* const* rows, float* out) {
+        __shared__ float s[BLOCK_SIZE];
+        s[threadIdx.x] = rows[0][threadIdx.x] + rows[1][threadIdx.x];
+        __syncthreads();
+        out[threadIdx.x] = s[BLOCK_SIZE - 1 - threadIdx.x];
+      })"));
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.standard_error;
+  // Elements 255 and 511 of the digits.
+  EXPECT_THAT(outcome.standard_output, StartsWith("out: 6 4 "));
+}
+
 TEST_F(OwnProgram, AKernelThatIsOffByOneIsStillToBlame) {
   const fs::path file = scratch_.write("diff.cu", R"(
       __global__ void diff(const float* in, float* out, int n) {

@@ -63,8 +63,40 @@ TEST(GeneratedMain, GivesOneBlockToAKernelThatIgnoresItsBlock) {
 }
 
 TEST(GeneratedMain, LeavesOutWhatItCannotLaunch) {
-  EXPECT_THAT(guess_launches("__global__ void a(int);\n__global__ void b(float** rows) {}"),
+  EXPECT_THAT(guess_launches("__global__ void a(int);\n__global__ void b(float*** planes) {}"),
               IsEmpty());
+}
+
+TEST(GeneratedMain, TakesTheSourcesOwnLaunchOverAnyGuess) {
+  const std::string kernel = R"(
+      template <int BM, int BK, int TM> __global__ void k(float* a) { a[threadIdx.x] = BM; })";
+  EXPECT_THAT(guess_launches(kernel), IsEmpty());
+  const LaunchForm form = guess_launches(kernel + R"(
+      void run(float* a, int n) {
+        const int rows = 64;
+        dim3 threads(rows * rows / 8);
+        k<rows, 8, 4><<<n / rows, threads>>>(a);
+      })")
+                              .at(0);
+  EXPECT_EQ(form.block, "512");
+  EXPECT_EQ(form.template_arguments.at(0).value, "64");
+  EXPECT_EQ(form.template_arguments.at(2).value, "4");
+  EXPECT_EQ(guess_launches("__global__ void k(int* a) { a[threadIdx.y] = 0; }\n"
+                           "void run(int* a) { k<<<1, dim3(32, 4), 0>>>(a); }")
+                .at(0)
+                .block,
+            "32, 4");
+}
+
+TEST(GeneratedMain, TakesNoGuardedArrayForTheBlock) {
+  const auto block_with = [](const std::string& guard) {
+    return guess_launches("__global__ void k() { __shared__ int s[16]; " + guard +
+                          " s[threadIdx.x] = 0; }")
+        .at(0)
+        .block;
+  };
+  EXPECT_EQ(block_with(""), "16");
+  EXPECT_EQ(block_with("if (threadIdx.x < 16)"), "128");
 }
 
 TEST(GeneratedMain, FollowsTheTextAndReplacesItself) {

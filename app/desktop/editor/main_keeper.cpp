@@ -37,7 +37,9 @@ void MainKeeper::refresh(const Documents& documents) {
   std::vector<source::LaunchForm> launches;
   player::Input without_main = documents.as_input();
   without_main.text = own;
-  if (player::seems_to_lack_main(disk(), without_main)) launches = source::guess_launches(own);
+  if (player::seems_to_lack_main(disk(), without_main)) {
+    launches = player::guess_launches(disk(), without_main);
+  }
   const std::vector<source::LaunchForm> old_guesses = std::exchange(guesses_, launches);
   // Only what the user has changed is worth keeping; a guess is better made again.
   for (source::LaunchForm& launch : launches) {
