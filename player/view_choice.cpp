@@ -70,8 +70,12 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
   if (splits_often(run.analysis)) prefer("divergence");
   prefer("barrier");
   const viz::Subject subject{.trace = run.trace, .words = words, .findings = run.analysis.findings};
+  // A program that is small, to be looked at, is not about its size.
+  const auto worst = std::ranges::find_if(run.analysis.findings, [](const trace::Finding& finding) {
+    return finding.kind != trace::FindingKind::kUnderfilled;
+  });
   const std::string picture =
-      run.analysis.findings.empty() ? viz::make_view("memory", subject)->story().aspect : "";
+      worst == run.analysis.findings.end() ? viz::make_view("memory", subject)->story().aspect : "";
   if (picture == "memory/matrices" || picture == "memory/fragments" || picture == "memory/texels") {
     prefer("memory");
   }
@@ -79,10 +83,7 @@ std::string best_view(const Run& run, const viz::Catalog& words) {
       std::ranges::any_of(run.trace.streams, &trace::Stream::branch)) {
     prefer("streams");
   }
-  // A program that is small, to be looked at, is not about its size.
-  const auto worst = std::ranges::find_if(run.analysis.findings, [](const trace::Finding& finding) {
-    return finding.kind != trace::FindingKind::kUnderfilled;
-  });
+
   if (worst != run.analysis.findings.end()) prefer(view_of(run.trace, *worst));
 
   const auto telling = std::ranges::find_if(names, [&](const std::string& name) {

@@ -53,6 +53,7 @@ std::vector<std::string> faults_of(const viz::Texts& english, viz::Texts transla
 /// Under the keys that their translations have. Numbers and formulas need none.
 void add_lessons(viz::Texts& english) {
   for (const player::Lesson& lesson : player::load_lessons(disk())) {
+    english["lesson.topics." + lesson.topic] = lesson.topic;
     std::vector<std::string> texts = {lesson.title};
     for (const player::Knob& knob : lesson.knobs) {
       texts.push_back(knob.label);
@@ -62,6 +63,8 @@ void add_lessons(viz::Texts& english) {
     }
     for (const player::Step& step : lesson.steps) {
       texts.push_back(step.say);
+      texts.push_back(step.why);
+
       std::ranges::copy(step.choices, back_inserter(texts));
     }
     const auto are_letters = [](unsigned char a, unsigned char b) {

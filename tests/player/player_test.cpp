@@ -164,7 +164,7 @@ TEST(Player, EveryTextSizeKeepsTheOriginAndTheVerdictAndClipsNothing) {
         for (const int height : {720, 960}) {
           const viz::Scene scene = played.player.scene(1280, height);
           EXPECT_THAT(layout_faults(scene), IsEmpty()) << lesson.id << " " << size << " " << height;
-          EXPECT_THAT(texts_of(scene), HasSubstr("Recorded"));
+          EXPECT_THAT(texts_of(scene), HasSubstr(lesson.gpus == 1 ? "Recorded" : "Emulated"));
           EXPECT_THAT(texts_of(scene), HasSubstr(played.player.frame().verdict.title));
         }
       }

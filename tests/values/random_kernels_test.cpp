@@ -140,7 +140,9 @@ class KernelWriter {
     std::string name = any_of(names);
     const bool declares = name[0] != 'v' || below(3) == 0;
     if (declares) name = names.emplace_back("v" + std::to_string(lines_));
-    const unsigned line = write((declares ? "unsigned " : "") + name + " = " + right.code + ";");
+    // Even -G makes no code for a value that nothing uses.
+    const unsigned line = write((declares ? "unsigned " : "") + name + " = " + right.code +
+                                R"(; asm volatile("" :: "r"()" + name + "));");
     assignments_.insert(line);
     return [=](const Threads& threads) {
       std::vector<Known> values;
