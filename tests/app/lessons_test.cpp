@@ -404,12 +404,10 @@ TEST_P(Point, ACopyNeedsItsWaitAndThenABarrier) {
 
 TEST_P(Point, ASwizzleSpreadsAMatrixOverTheBanks) {
   const auto passes = [](const Shown& run) {
-    std::uint64_t sum = 0;
-    for (const trace::LineCounters& line : run.analysis.lines) sum += line.shared_passes;
-    return run.is_clean() ? sum : 0;
+    return run.is_clean() ? run.line(22).shared_passes : 0;
   };
-  EXPECT_EQ(passes(show("tensor-cores")), 64U);
-  EXPECT_EQ(passes(show("tensor-cores", {{"SWIZZLE", "1"}})), 8U);
+  EXPECT_EQ(passes(show("tensor-cores")), 32U);
+  EXPECT_EQ(passes(show("tensor-cores", {{"SWIZZLE", "1"}})), 4U);
 }
 
 TEST_P(Point, TwoLargeGridsAreNoFasterSideBySide) {

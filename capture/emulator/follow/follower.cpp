@@ -17,6 +17,18 @@ bool is_only_braces(std::string_view line) {
   return line.substr(0, line.find("//")).find_first_not_of(" \t{}") == std::string_view::npos;
 }
 
+/// Where paths meet, nvcc copies and jumps with no `.loc`, and so seems to be on the line of the
+/// path that it happened to write last.
+bool only_joins_paths(std::string_view ptx, const ptx::Instruction& before,
+                      const ptx::Instruction& own, bool joined_before) {
+  const auto jumps = [](const ptx::Instruction& each) {
+    return each.opcode == ptx::Opcode::kBra && !each.guard;
+  };
+  const std::string_view between = ptx.substr(before.text.end, own.text.begin - before.text.end);
+  return (joined_before || jumps(before)) && (own.opcode == ptx::Opcode::kMov || jumps(own)) &&
+         between.find(".loc") == std::string_view::npos;
+}
+
 }  // namespace
 
 Follower::FollowedWarp::FollowedWarp(Follower& follower, Warp& warp, std::size_t most_marks)
@@ -28,6 +40,7 @@ Follower::Follower(const trace::Trace& trace, std::string_view ptx, const Loaded
                    trace::KernelId kernel, const LaunchContext& launch,
                    std::vector<trace::BlockIndex> blocks)
     : trace_(trace),
+      ptx_(ptx),
       flow_{.launch = launch.id, .blocks = std::move(blocks)},
       variables_{ptx::find_source_variables(ptx, module.ptx)},
       maths_(module.ptx.functions.size()),
@@ -49,9 +62,13 @@ void Follower::place_function(Decoder& decoder, ptx::Index index) {
     variables_.slots[index].push_back(
         decoder.destination({.kind = ptx::OperandKind::kRegister, .index = id}));
   }
+  bool joins = false;
   for (ptx::Index at = 0; at < described.scopes.size(); ++at) {
+    joins = at > 0 &&
+            only_joins_paths(ptx_, function.instructions[at - 1], function.instructions[at], joins);
+
     const Line line = function.instructions[at].place.line;
-    const bool is_step = at >= described.body &&
+    const bool is_step = at >= described.body && !joins &&
                          function.instructions[at].opcode != ptx::Opcode::kRet &&
                          !is_only_braces(trace_.source.text_of(line));
     variables_.lines[index].push_back(is_step ? line : 0);

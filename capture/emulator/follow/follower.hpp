@@ -59,6 +59,9 @@ class Follower {
   void decode_after(Decoder& decoder);
 
   const trace::Trace& trace_;
+  /// Only while the kernel is decoded.
+  std::string_view ptx_;
+
   trace::Flow flow_;
   ValueGraph graph_{flow_};
   PlacedVariables variables_;
