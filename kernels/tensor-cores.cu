@@ -11,13 +11,13 @@ __global__ void multiply(float4* out) {
   // A chunk is 8 halves: 4 banks.
   __shared__ uint4 tile[16][8];
   int lane = threadIdx.x;
-  int mask = SWIZZLE ? 7 : 0;
-  for (int r = lane / 8; r < 16; r += 4)
-    tile[r][lane % 8 ^ (r & mask)] =
-        eight_of(r);
-  __syncwarp();
   int row = lane % 16;
-  int chunk = lane / 16 ^ (row & mask);
+  int chunk = lane / 16;
+#if SWIZZLE
+  chunk ^= row % 8;
+#endif
+  tile[row][chunk] = eight_of(row);
+  __syncwarp();
   uint4 a, b = eight_of(1);
   LDMATRIX(a, &tile[row][chunk]);
   float4 c = {};

@@ -218,6 +218,16 @@ TEST(Gallery, GroupsByTopicAndIsSearchedInEitherLanguage) {
   EXPECT_EQ(chinese.session.input().name, "textures.cu");
 }
 
+TEST(Player, ASwizzleIsJudgedByOneAndTheSameLoad) {
+  Played played("tensor-cores");
+  played.press(viz::ShowView{"banks"});
+  for (const char* swizzle : {"1", "0"}) {
+    played.press(viz::SetKnob{"SWIZZLE", swizzle});
+    played.press(viz::ShowView{"banks"});
+    EXPECT_THAT(played.texts(), HasSubstr("reads shared memory on line 22"));
+  }
+}
+
 TEST(Player, AKeyFlipsTheSwitchAndEscapeClosesALine) {
   Played played("barrier");
   played.press(viz::RunCommand::kFlip);

@@ -71,7 +71,12 @@ class AccessSearch {
                             event.line == subject_.selection.line,
                             waste_of(access, space_)};
     const int lanes = trace::lane_count(access.mask);
-    const std::tuple score(next.on_selected_line, next.waste, lanes > 1, access.is_load, lanes);
+    // One ldmatrix or stmatrix is an event for each of its matrices, and they waste alike.
+    const trace::Matrix& matrix = subject_.trace.site(event).matrix;
+    const int pieces =
+        matrix.role == trace::MatrixRole::kEightByEight ? std::max<int>(matrix.m / 8, 1) : 1;
+    const std::tuple score(next.on_selected_line, pieces * next.waste, lanes > 1, access.is_load,
+                           lanes);
     // Of equals, the lowest warp of the first block, whichever ran first.
     const bool is_lower =
         best && best->access.block == &block && event.warp < best->access.event().warp;
