@@ -399,8 +399,9 @@ std::vector<LaunchForm> guess_launches(std::string_view text, std::string_view h
         head.parameters.size() + head.template_parameters.size() <= kMostParameters &&
         std::ranges::all_of(head.parameters, [](const Declaration& d) { return d.pointers < 3; });
     if (!can_be_filled || forms.size() == kMostKernels || !named.insert(head.name).second) continue;
-    if (auto form = Guesser(code, integers, head, helpers).guess())
+    if (auto form = Guesser(code, integers, head, helpers).guess()) {
       forms.push_back(std::move(*form));
+    }
   }
   return forms;
 }

@@ -236,8 +236,9 @@ std::vector<CourseEntry> read_course(const Resources& resources, const fs::path&
 }
 
 std::vector<CourseEntry> entries_of(const Resources& resources, const fs::path& folder) {
-  if (resources.exists(folder / "course.toml"))
+  if (resources.exists(folder / "course.toml")) {
     return read_course(resources, folder / "course.toml");
+  }
   std::vector<CourseEntry> entries;
   for (const fs::path& file : resources.list(folder)) {
     // Systems and editors leave such files as "._a.toml", ".#a.toml" and "~$a.toml".

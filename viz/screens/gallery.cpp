@@ -194,8 +194,9 @@ Scene compose_gallery(const GalleryPage& page, Look look, int pixel_width, int p
   draw_gallery_footer(canvas, area.cut_bottom(48).inset(kMargin + 8, 0), page, per_page);
 
   area = area.inset(kMargin - kGap / 2, 0);
-  if (page.rows.empty())
+  if (page.rows.empty()) {
     canvas.text(area.centre(), look.words("gallery.no_match"), kHeading.centred());
+  }
   const bool has_topics =
       std::ranges::any_of(page.cards, [](const GalleryCard& card) { return !card.topic.empty(); });
   const std::size_t first = row_with(page.rows, page.focus) / per_page * per_page;
