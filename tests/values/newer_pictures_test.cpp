@@ -1,4 +1,5 @@
 // The pictures of phases, stages, fragments, texels and graphs.
+#include "base/files.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/values/onlooker.hpp"
 
