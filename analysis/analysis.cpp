@@ -125,7 +125,7 @@ std::string_view gap_name(trace::GapKind kind) {
   constexpr std::string_view kNames[] = {"unlogged_writer", "unknown_order",   "too_large",
                                          "host_accesses",   "instruction",     "fallback",
                                          "other_source",    "unfollowed_call", "unknown_memory",
-                                         "own_arrays",      "callback"};
+                                         "own_arrays",      "callback",        "repeat"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

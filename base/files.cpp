@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -103,7 +104,8 @@ void write_file(const fs::path& path, std::string_view bytes, Durability durabil
   }
   const fs::path folder = target->parent_path();
   remove_partial_files(folder);
-  const fs::path partial = folder / (std::string(kPartialPrefix) + std::to_string(gettid()));
+  const fs::path partial =
+      folder / (std::string(kPartialPrefix) + std::to_string(syscall(SYS_gettid)));
   const File file(std::fopen(partial.c_str(), "wbe"));
   if (file) flock(fileno(file.get()), LOCK_EX);
   std::error_code ignored;

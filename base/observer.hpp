@@ -11,12 +11,16 @@
 
 namespace warpwatch {
 
-enum class Phase : std::uint8_t { kCompiling, kProbing, kRunning, kReading };
+enum class Phase : std::uint8_t { kCompiling, kProbing, kRunning, kReading, kConnecting, kQueued };
 
 struct Progress {
   Phase phase = Phase::kCompiling;
   /// From 0 to 1, where it is known.
   std::optional<double> fraction;
+  /// Of the launch under way, by its pace so far; 0 until that is known.
+  std::uint32_t seconds_left = 0;
+  /// In Slurm's queue, from 1.
+  std::uint32_t place = 0;
 };
 
 /// Follows a run and can cancel it. The functions are called on the thread of the run.

@@ -13,8 +13,7 @@ std::optional<LineName> LineName::parse(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   const std::string_view digits = text.substr(colon + 1);
   LineName name(0, colon == std::string_view::npos ? "" : std::string(text.substr(0, colon)));
-  const bool is_number =
-      std::from_chars(digits.begin(), digits.end(), name.number).ptr == digits.end();
+  const bool is_number = read_number(digits, name.number);
   return is_number && name.number > 0 ? std::optional(name) : std::nullopt;
 }
 

@@ -6,8 +6,14 @@ warpwatch_library(warpwatch_source
   PUBLIC warpwatch_base)
 
 # From bytes to text. It stands apart so that the emulator does not load ICU into a user's program.
-find_package(ICU REQUIRED COMPONENTS i18n uc)
 warpwatch_library(warpwatch_source_files
   SOURCES decode.cpp headers.cpp
-  PUBLIC warpwatch_source
-  PRIVATE ICU::i18n ICU::uc)
+  PUBLIC warpwatch_source)
+if(NOT EMSCRIPTEN)
+  find_package(ICU REQUIRED COMPONENTS i18n uc)
+  target_sources(warpwatch_source_files PRIVATE encodings.cpp)
+  target_link_libraries(warpwatch_source_files PRIVATE ICU::i18n ICU::uc)
+  warpwatch_compile_by_folder(warpwatch_source_files)
+endif()
+# An object of its own, so that the capture program can do without.
+set_source_files_properties(encodings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,12 +1,10 @@
 #include "source/decode.hpp"
 
-#include <unicode/ucsdet.h>
-#include <unicode/unistr.h>
-
 #include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
+#include "source/encodings.hpp"
 #include "source/tokens.hpp"
 
 namespace warpwatch::source {
@@ -19,22 +17,6 @@ constexpr std::array kWideSpaces = {"\u00a0"sv, "\u2002"sv, "\u2003"sv, "\u2004"
                                     "\u2028"sv, "\u202f"sv, "\u205f"sv, "\u3000"sv};
 constexpr std::array kInvisibleMarks = {"\u00ad"sv, "\u200b"sv, "\u200c"sv, "\u200d"sv,
                                         "\u200e"sv, "\u200f"sv, "\u2060"sv, "\ufeff"sv};
-
-std::string likeliest_encoding(std::string_view bytes) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
-  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  if (match == nullptr) throw Error("it is not a text file");
-  return ucsdet_getName(match, &status);
-}
-
-std::string to_utf8(std::string_view bytes, const std::string& encoding) {
-  std::string text;
-  icu::UnicodeString(bytes.data(), static_cast<int>(bytes.size()), encoding.c_str())
-      .toUTF8String(text);
-  return text;
-}
 
 void require_text(std::string_view text) {
   const std::size_t zero = text.find('\0');
@@ -79,10 +61,10 @@ std::string with_plain_line_ends(std::string_view text) {
 void append_plainly(std::string& plain, std::string_view token) {
   while (!token.empty()) {
     const auto starts = [&](std::string_view mark) { return token.starts_with(mark); };
-    if (const auto* space = std::ranges::find_if(kWideSpaces, starts); space != kWideSpaces.end()) {
+    if (const auto space = std::ranges::find_if(kWideSpaces, starts); space != kWideSpaces.end()) {
       plain += ' ';
       token.remove_prefix(space->size());
-    } else if (const auto* mark = std::ranges::find_if(kInvisibleMarks, starts);
+    } else if (const auto mark = std::ranges::find_if(kInvisibleMarks, starts);
                mark != kInvisibleMarks.end()) {
       token.remove_prefix(mark->size());
     } else {

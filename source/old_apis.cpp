@@ -77,11 +77,12 @@ std::string warp_stand_in(const std::string& name) {
 }
 
 std::string located_stand_in(const std::string& name) {
-  return "#define WARPWATCH_LOCATION(device) (device == cudaCpuDeviceId ? "
+  return "#if CUDART_VERSION >= 13000\n"
+         "#define WARPWATCH_LOCATION(device) (device == cudaCpuDeviceId ? "
          "cudaMemLocation{cudaMemLocationTypeHost} : "
          "cudaMemLocation{cudaMemLocationTypeDevice, device})\n"
          "inline cudaError_t " +
-         name + kLocated.at(name);
+         name + kLocated.at(name) + "#endif\n";
 }
 
 class Finder {

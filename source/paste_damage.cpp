@@ -5,6 +5,7 @@
 #include <charconv>
 #include <optional>
 
+#include "base/text.hpp"
 #include "source/tokens.hpp"
 
 namespace warpwatch::source {
@@ -101,9 +102,9 @@ std::vector<Label> find_line_numbers(std::string_view text) {
     if (first != std::string_view::npos) {
       ++filled;
       unsigned number = 0;
-      const auto [end, error] = std::from_chars(row.begin() + first, row.end(), number);
-      std::string_view rest(end, row.end());
-      if (error == std::errc() && !rest.starts_with(',')) {
+      std::string_view rest = row.substr(first);
+      const bool has_number = take_number(rest, number);
+      if (has_number && !rest.starts_with(',')) {
         if (rest.find_first_of(".:|)") == 0) rest.remove_prefix(1);
         if (rest.find_first_of(" \t") == 0) rest.remove_prefix(1);
         counting += labels.empty() || (number > previous && number - previous <= 3) ? 1 : 0;

@@ -6,4 +6,9 @@ warpwatch_library(warpwatch_trace
     ptx/opcode.cpp ptx/operand_parser.cpp ptx/parser.cpp ptx/spin_loops.cpp ptx/variable_parser.cpp
     ptx/async_operands.cpp ptx/expressions.cpp ptx/images.cpp ptx/matrices.cpp
   PUBLIC warpwatch_base
-  PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared)
+  PRIVATE nlohmann_json::nlohmann_json)
+if(NOT EMSCRIPTEN)
+  target_sources(warpwatch_trace PRIVATE compression.cpp)
+  target_link_libraries(warpwatch_trace PRIVATE zstd::libzstd_shared)
+  warpwatch_compile_by_folder(warpwatch_trace)
+endif()

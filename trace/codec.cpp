@@ -151,13 +151,14 @@ WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooper
                  spans, device, has_own_order, cluster, peers, origin, counts, unprobed_ns)
 WARPWATCH_FIELDS(Module, file, ptx)
 WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
-                 architecture, gpus)
+                 architecture, gpus, runs_every_launch)
 WARPWATCH_FIELDS(DeviceLimits, threads_per_block, block, grid, shared_bytes_per_block,
                  threads_per_sm, blocks_per_sm, registers_per_sm, shared_bytes_per_sm,
                  reserved_shared_bytes)
 WARPWATCH_FIELDS(Device, kind, name, recorded, architecture, sm_count, clock_khz, copy_engines,
-                 limits)
-WARPWATCH_FIELDS(Outcome, ending, exit_code, standard_output, standard_error, device_fault)
+                 limits, host)
+WARPWATCH_FIELDS(Outcome, ending, exit_code, standard_output, standard_error, device_fault,
+                 percent_of_last_launch)
 WARPWATCH_FIELDS(LeftOut, host_calls, output_bytes, stray_records)
 WARPWATCH_FIELDS(Witness, action, line, blamed, launch, block, thread, lanes, event, call, address,
                  width, cell)
@@ -167,7 +168,7 @@ WARPWATCH_FIELDS(Finding, kind, cause, witnesses, count, actual, best, detail, a
 WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requests,
                  global_sectors, branches, divergent_branches)
 WARPWATCH_FIELDS(Gap, kind, line, name)
-WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps)
+WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps, repeats)
 WARPWATCH_FIELDS(Trace, source, options, devices, toolkit, modules, outcome, places, sites, kernels,
                  regions, streams, calls, operations, launches, left_out, checked, observed, reruns,
                  ranges, textures, clock_readings)

@@ -309,6 +309,7 @@ enum class GapKind : std::uint8_t {
   kUnknownMemory,   ///< An access on a GPU went to memory that is in no region of the trace.
   kOwnArrays,       ///< A GPU does not show the accesses to a thread's own array.
   kCallback,  ///< Only a host function may order two accesses, and a GPU does not say when it ran.
+  kRepeat,    ///< Nothing orders this work after a launch that was taken for a repeat and not run.
 };
 
 /// A question that was left open: "not checked".
@@ -330,6 +331,8 @@ struct Tally {
   /// By rising line.
   std::vector<LineCounters> lines;
   std::vector<Gap> gaps;
+  /// Launches that repeated a checked one on unchanged data. They count as that one did.
+  std::uint64_t repeats = 0;
 
   bool operator==(const Tally&) const = default;
 };

@@ -29,7 +29,7 @@ bool take_directive(std::string_view& text, std::string_view name) {
 std::uint32_t take_number(std::string_view& text) {
   skip_blanks(text);
   std::uint32_t number = 0;
-  text.remove_prefix(std::from_chars(text.begin(), text.end(), number).ptr - text.begin());
+  warpwatch::take_number(text, number);
   return number;
 }
 

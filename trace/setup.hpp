@@ -36,6 +36,8 @@ struct Options {
   std::string architecture;
   /// How many devices the emulator offers.
   std::uint32_t gpus = 1;
+  /// The emulator then takes no launch for a mere repeat.
+  bool runs_every_launch = false;
 
   bool operator==(const Options&) const = default;
 };
@@ -67,6 +69,8 @@ struct Device {
   std::uint32_t clock_khz = 0;
   std::uint32_t copy_engines = 0;
   DeviceLimits limits;
+  /// The machine that `--host` named, if it ran there.
+  std::string host;
 
   bool operator==(const Device&) const = default;
 };

@@ -41,6 +41,8 @@ struct Outcome {
   std::string standard_output, standard_error;
   /// The sticky error of a kernel that faulted, such as "cudaErrorIllegalAddress".
   std::string device_fault;
+  /// How far that had got, if the time ran out while blocks were still ending; else negative.
+  std::int32_t percent_of_last_launch = -1;
 
   bool succeeded() const {
     return ending == Ending::kExited && exit_code == 0 && device_fault.empty();

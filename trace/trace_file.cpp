@@ -1,12 +1,9 @@
 #include "trace/trace_file.hpp"
 
-#include <zstd.h>
-
 #include <array>
 #include <memory>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "trace/codec.hpp"
 #include "trace/flow.hpp"
 #include "trace/validate.hpp"
@@ -16,42 +13,11 @@ namespace {
 
 // As in PNG, the high byte and the line ends betray a transfer in text mode.
 constexpr std::string_view kMagic = "\x89WWT\r\n\x1a\n";
-constexpr std::uint64_t kLargestContent = std::uint64_t{2} << 30;
 
 using Tag = std::array<char, 4>;
 constexpr Tag kTablesTag = {'T', 'A', 'B', 'L'};
 constexpr Tag kBlockTag = {'B', 'L', 'O', 'K'};
 constexpr Tag kFlowTag = {'F', 'L', 'O', 'W'};
-
-std::string compress(std::string_view content, Compression compression) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                     ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
-                         compression == Compression::kSmall ? 19 : 1);
-  std::string frame(ZSTD_compressBound(content.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), content.data(), content.size());
-  if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
-  frame.resize(size);
-  return frame;
-}
-
-std::string decompress(std::string_view frame) {
-  const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN ||
-      ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
-    throw Error("it is cut short or has stray bytes");
-  }
-  if (size > kLargestContent) throw Error("it unpacks to more than 2 GiB");
-  // At best, four bytes unpack to one block. Believing more would cost the memory first.
-  if (size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX) throw Error("it lies about its size");
-  std::string content(size, '\0');
-  if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != size) {
-    throw Error("its checksum does not match");
-  }
-  return content;
-}
 
 Trace parse_chunks(std::string_view content, std::uint32_t version) {
   ByteReader chunks(content);
@@ -107,10 +73,6 @@ Trace deserialise(std::string_view bytes) {
   } catch (const Error& error) {
     throw Error(std::string("it is damaged: ") + error.what());
   }
-}
-
-void write_trace(const std::filesystem::path& path, const Trace& trace, Compression compression) {
-  write_file(path, serialise(trace, compression));
 }
 
 Trace read_trace(const std::filesystem::path& path, const Resources& resources) {

@@ -6,21 +6,23 @@
 #include <string_view>
 
 #include "base/disk.hpp"
+#include "base/files.hpp"
+#include "trace/compression.hpp"
 #include "trace/trace.hpp"
 
 namespace warpwatch::trace {
 
 inline constexpr std::uint32_t kFormatVersion = 2;
 
-enum class Compression : std::uint8_t { kFast, kSmall };
-
 std::string serialise(const Trace& trace, Compression compression = Compression::kFast);
 
 /// Trusts nothing: throws Error unless the bytes are a whole, consistent trace.
 Trace deserialise(std::string_view bytes);
 
-void write_trace(const std::filesystem::path& path, const Trace& trace,
-                 Compression compression = Compression::kFast);
+inline void write_trace(const std::filesystem::path& path, const Trace& trace,
+                        Compression compression = Compression::kFast) {
+  write_file(path, serialise(trace, compression));
+}
 Trace read_trace(const std::filesystem::path& path, const Resources& resources = disk());
 
 }  // namespace warpwatch::trace

@@ -210,7 +210,7 @@ void validate_findings(const Trace& trace) {
   for (const Finding& finding : trace.checked.findings) validate_finding(trace, finding);
   for (const Finding& finding : trace.observed) validate_finding(trace, finding);
   for (const Gap& gap : trace.checked.gaps) {
-    require(gap.kind <= GapKind::kCallback && is_known(trace, gap.line), "a gap");
+    require(gap.kind <= GapKind::kRepeat && is_known(trace, gap.line), "a gap");
   }
   for (const LineCounters& counters : trace.checked.lines) {
     require(is_known(trace, counters.line), "a counter");

@@ -101,6 +101,8 @@ class Checker::State {
     ++launch_.blocks;
     launch_.cut |= block.cut;
     ledger_.add(block.ledger.tally());
+    launch_.own.add(block.ledger.tally());
+    note_regions(block);
     races_.add(block, launch_.contended);
     children_.add(block);
     const bool reads_nothing = reads_.add(block);
@@ -121,8 +123,24 @@ class Checker::State {
     }
     check_contended(trace_, launch_.held, complete && all_held, launch_.contended, ledger_);
     reads_.end(launch, complete, launch_.contended);
+    last_ = std::move(launch_.record);
+    last_.tally = launch_.own.tally();
+    last_.is_clean = complete && is_clean();
     launch_ = {};
   }
+
+  bool repeat(const LaunchRecord& record) {
+    std::set<trace::RegionId> written = record.written;
+    written.insert(record.updated.begin(), record.updated.end());
+    if (!is_clean() || !races_.repeat(record.read, written)) return false;
+    ledger_.add(record.tally);
+    ledger_.add(trace::Tally{.repeats = 1});
+    launch_.blocks = record.tally.blocks;
+    left_blocks_out_ = true;
+    return true;
+  }
+
+  const LaunchRecord& last_launch() const { return last_; }
 
   const Ledger& ledger() const { return ledger_; }
   bool left_blocks_out() const { return left_blocks_out_; }
@@ -141,7 +159,30 @@ class Checker::State {
     std::size_t held_accesses = 0;
     std::set<trace::RegionId> contended;
     std::size_t contended_shown = 0;
+    Ledger own;
+    LaunchRecord record;
   };
+
+  bool is_clean() const {
+    const auto is_cost = [](const trace::Finding& finding) {
+      return row_of(finding.kind).severity == trace::Severity::kCost;
+    };
+    return ledger_.tally().gaps.empty() && std::ranges::all_of(ledger_.tally().findings, is_cost);
+  }
+
+  void note_regions(const BlockSummary& block) {
+    const StridedAccess* previous = nullptr;
+    for (const StridedAccess& access : block.global_accesses) {
+      const trace::RegionId region = access.first.region();
+      if (previous && previous->role == access.role && previous->first.region() == region) continue;
+      previous = &access;
+      LaunchRecord& record = launch_.record;
+      (is_load(access.role)     ? record.read
+       : is_atomic(access.role) ? record.updated
+                                : record.written)
+          .insert(region);
+    }
+  }
 
   trace::BlockLog spare_log() {
     if (spare_logs_.empty()) return {};
@@ -179,6 +220,7 @@ class Checker::State {
   GlobalReadCheck reads_;
   ChildRaceCheck children_{trace_, ledger_};
   OpenLaunch launch_;
+  LaunchRecord last_;
   std::set<trace::RegionId> regions_shown_;
   bool left_blocks_out_ = false;
 
@@ -198,6 +240,8 @@ void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& l
 }
 void Checker::submit(BlockChecker& block) { state_->add(block.finish()); }
 void Checker::end() { state_->end(); }
+const LaunchRecord& Checker::last_launch() const { return state_->last_launch(); }
+bool Checker::repeat(const LaunchRecord& record) { return state_->repeat(record); }
 trace::Tally Checker::tally() const { return state_->ledger().tally(); }
 bool Checker::left_blocks_out() const { return state_->left_blocks_out(); }
 

@@ -17,6 +17,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "trace/trace.hpp"
 
@@ -43,6 +44,15 @@ class BlockChecker {
   std::unique_ptr<State> state_;
 };
 
+/// What a launch used and showed: all that the checks need of another that does just the same.
+struct LaunchRecord {
+  /// Of global memory. `updated` is by atomics.
+  std::set<trace::RegionId> read, written, updated;
+  trace::Tally tally;
+  /// It was seen whole, and the run so far has nothing but costs.
+  bool is_clean = false;
+};
+
 class Checker {
  public:
   /// Gets the logs that the trace should hold, one at a time and in the order of their turns.
@@ -65,6 +75,11 @@ class Checker {
 
   /// Also after a launch that hung or was cancelled, with whatever blocks were submitted.
   void end();
+
+  const LaunchRecord& last_launch() const;
+  /// In place of the open launch's blocks. False, and nothing is done, if another stream's work may
+  /// clash with it or the run is no longer clean.
+  bool repeat(const LaunchRecord& record);
 
   trace::Tally tally() const;
 

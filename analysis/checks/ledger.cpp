@@ -65,6 +65,7 @@ void Ledger::add(const trace::Gap& gap) {
 
 void Ledger::add(const trace::Tally& tally) {
   tally_.blocks += tally.blocks;
+  tally_.repeats += tally.repeats;
   tally_.events_dropped += tally.events_dropped;
   for (const Finding& finding : tally.findings) add(finding);
   for (const trace::Gap& gap : tally.gaps) add(gap);

@@ -36,9 +36,9 @@ std::optional<CellPath> parse_cell(std::string_view written) {
   const auto take_subscripts = [&](std::vector<std::int64_t>& subscripts) {
     while (rest.starts_with('[')) {
       const auto [end, error] =
-          std::from_chars(rest.begin() + 1, rest.end(), subscripts.emplace_back());
-      if (error != std::errc() || end == rest.end() || *end != ']') return;
-      rest = {end + 1, rest.end()};
+          std::from_chars(rest.data() + 1, rest.data() + rest.size(), subscripts.emplace_back());
+      if (error != std::errc() || end == rest.data() + rest.size() || *end != ']') return;
+      rest.remove_prefix(end + 1 - rest.data());
     }
   };
   CellPath path{take_name("[.")};
@@ -243,9 +243,7 @@ std::uint64_t flat_index(std::string_view text, trace::Dim3 shape, const std::st
   for (std::size_t axis = 0; axis == 0 || !rest.empty(); stride *= extents[axis++]) {
     const std::string_view digits = take_until(rest, ',');
     std::uint64_t index = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), index);
-    if (error != std::errc() || end != digits.end() || axis == extents.size() ||
-        index >= extents[axis]) {
+    if (!read_number(digits, index) || axis == extents.size() || index >= extents[axis]) {
       throw Error(Failure::kUsage, "there is no " + what + " '" + std::string(text) +
                                        "'; there are " + std::to_string(shape.count()) + ", as " +
                                        std::to_string(shape.x) + "," + std::to_string(shape.y) +

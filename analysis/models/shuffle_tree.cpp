@@ -24,7 +24,7 @@ class ShuffleRun {
  public:
   ShuffleRun(const trace::Trace& trace, const trace::BlockLog& block, trace::WarpIndex warp,
              trace::EventIndex around)
-      : trace_(trace), block_(block) {
+      : block_(block) {
     for (trace::EventIndex index = 0; index < block.events.size(); ++index) {
       const trace::WarpEvent& event = block.events[index];
       const trace::Site& site = trace.site(event);
@@ -119,7 +119,6 @@ class ShuffleRun {
     return made;
   }
 
-  const trace::Trace& trace_;
   const trace::BlockLog& block_;
   std::vector<trace::EventIndex> shuffles_;
   /// The store that ends the run, which may hold its result.

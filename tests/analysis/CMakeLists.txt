@@ -14,4 +14,4 @@ warpwatch_tests(gaps_tests SOURCES gaps_test.cpp LIBRARIES warpwatch_capture war
 
 warpwatch_tests(mistakes_tests
   SOURCES mistakes_test.cpp
-  LIBRARIES warpwatch_gpu nlohmann_json::nlohmann_json)
+  LIBRARIES warpwatch_capture warpwatch_gpu nlohmann_json::nlohmann_json)

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
-#include "capture/gpu/driver.hpp"
+#include "capture/diagnosis.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/paths.hpp"
 
@@ -80,7 +80,7 @@ TEST_P(Mistake, IsOneFindingAtTheLineToChangeAndItsRepairHasNone) {
   EXPECT_EQ(report("en", true).at("findings"), json::array());
 
   const json english = report("en", false), &findings = english.at("findings");
-  if (gpu::has_gpu() && findings.empty() && english.at("verdict") == "not-checked") {
+  if (capture::has_gpu_here() && findings.empty() && english.at("verdict") == "not-checked") {
     GTEST_SKIP() << "this GPU names a gap: " << english.at("coverage").at("gaps");
   }
   ASSERT_EQ(findings.size(), 1U) << findings.dump(2);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "trace/ptx/module.hpp"
 
 namespace warpwatch::ptx {
@@ -113,8 +114,7 @@ std::uint64_t Lexer::take_integer() {
   if (digits.starts_with("0b") || digits.starts_with("0B")) base = 2;
   if (base == 16 || base == 2) digits.remove_prefix(2);
   std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
-  if (error != std::errc() || end != digits.end()) {
+  if (!read_number(digits, value, base)) {
     fail("'" + std::string(digits) + "' is no integer");
   }
   return value;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cstdlib>
 
+#include "base/text.hpp"
 #include "trace/ptx/async_operands.hpp"
 #include "trace/ptx/expressions.hpp"
 #include "trace/ptx/instruction_table.hpp"
@@ -27,11 +29,10 @@ Operand parse_number(Lexer& lexer) {
   const bool is_float = has_prefix(digits, "fF");
   std::uint64_t bits = 0;
   if (is_float || has_prefix(digits, "dD")) {
-    std::from_chars(digits.begin() + 2, digits.end(), bits, 16);
+    read_number(digits.substr(2), bits, 16);
   } else {
-    double value = 0;
-    std::from_chars(digits.begin(), digits.end(), value);
-    bits = std::bit_cast<std::uint64_t>(value);
+    // The web player's library has no `from_chars` for a double.
+    bits = std::bit_cast<std::uint64_t>(std::strtod(std::string(digits).c_str(), nullptr));
   }
   if (negative) bits ^= std::uint64_t{1} << (is_float ? 31 : 63);
   return {.kind = is_float ? OperandKind::kFloat : OperandKind::kDouble,

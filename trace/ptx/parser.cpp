@@ -60,7 +60,9 @@ class Parser {
   void parse_target() {
     do {
       const std::string_view word = lexer_.take(TokenKind::kName).text;
-      if (word.starts_with("sm_")) std::from_chars(word.begin() + 3, word.end(), module_.target);
+      if (word.starts_with("sm_")) {
+        std::from_chars(word.data() + 3, word.data() + word.size(), module_.target);
+      }
       if (word == "debug") module_.is_debug = true;
     } while (lexer_.accept(","));
   }

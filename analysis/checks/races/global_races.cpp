@@ -117,10 +117,44 @@ trace::Witness GlobalRaceCheck::witness(const Footprint& footprint, trace::Addre
   return witness;
 }
 
+bool GlobalRaceCheck::repeat(const std::set<trace::RegionId>& read,
+                             const std::set<trace::RegionId>& written) {
+  const auto follows = [&](trace::RegionId region, std::uint32_t other) {
+    return other == trace::kNone || is_ordered(region, other);
+  };
+  for (const auto* regions : {&read, &written}) {
+    for (const trace::RegionId region : *regions) {
+      const RegionFootprints& known = prepare(region);
+      if (!known.rivals.empty() || !follows(region, known.repeat_read) ||
+          !follows(region, known.repeat_wrote)) {
+        return false;
+      }
+    }
+  }
+  for (const trace::RegionId region : read) regions_[region].repeat_read = operation_;
+  for (const trace::RegionId region : written) regions_[region].repeat_wrote = operation_;
+  has_repeats_ = true;
+  return true;
+}
+
+void GlobalRaceCheck::check_after_repeats(trace::RegionId region, AccessRole role, Line line) {
+  const RegionFootprints& known = regions_[region];
+  for (const std::uint32_t repeat :
+       {known.repeat_wrote, is_load(role) ? trace::kNone : known.repeat_read}) {
+    if (repeat != trace::kNone && !is_ordered(region, repeat)) {
+      ledger_.add(trace::Gap{trace::GapKind::kRepeat, line});
+    }
+  }
+}
+
 void GlobalRaceCheck::add_copy(trace::Address start, std::uint64_t pitch, AccessRole role) {
   const std::vector<ByteRange> rows = rows_of(trace_, trace_.operations[operation_], start, pitch);
   if (rows.empty()) return;
   RegionFootprints& known = prepare(start.region());
+  if (has_repeats_) {
+    check_after_repeats(start.region(), role,
+                        trace_.calls[trace_.operations[operation_].call].line);
+  }
   const Footprint& own = known.footprints.emplace_front(operation_, role, rows);
   for (const Footprint* rival : is_load(role) ? known.writers : known.rivals) {
     for (const ByteRange row : rows) {
@@ -140,6 +174,9 @@ void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& 
   if (block.uses_signals) with_signals_.insert(operation_);
   for (const StridedAccess& access : block.global_accesses) {
     const RegionFootprints& known = prepare(access.first.region());
+    if (has_repeats_ && may_overlap_others()) {
+      check_after_repeats(access.first.region(), access.role, access.line);
+    }
     for (const Footprint* rival : is_load(access.role) ? known.writers : known.rivals) {
       if (!conflict(access.role, rival->role, false) || !overlaps(access, *rival)) continue;
       if (block.uses_signals && rival->operation == operation_) {

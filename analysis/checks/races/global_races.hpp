@@ -31,6 +31,9 @@ class GlobalRaceCheck {
   /// goes into `contended`.
   void add(const BlockSummary& block, std::set<trace::RegionId>& contended);
 
+  /// Takes the open launch for a repeat, which leaves no footprints. False if it has rivals.
+  bool repeat(const std::set<trace::RegionId>& read, const std::set<trace::RegionId>& written);
+
  private:
   struct RegionFootprints {
     std::list<Footprint> footprints;
@@ -38,11 +41,14 @@ class GlobalRaceCheck {
     std::uint32_t prepared_for = trace::kNone;
     /// The footprints that nothing orders before it, and those of them that write.
     std::vector<Footprint*> rivals, writers;
+    /// The latest repeats that read it and that wrote it.
+    std::uint32_t repeat_read = trace::kNone, repeat_wrote = trace::kNone;
   };
 
   bool is_ordered(trace::RegionId region, std::uint32_t other);
   bool may_overlap_others() const;
   RegionFootprints& prepare(trace::RegionId region);
+  void check_after_repeats(trace::RegionId region, AccessRole role, Line line);
   void add_copy(trace::Address start, std::uint64_t pitch, AccessRole role);
   void remember(const BlockSummary& block, const StridedAccess& access);
   void report(const BlockSummary& block, const StridedAccess& access, const Footprint& rival);
@@ -55,6 +61,7 @@ class GlobalRaceCheck {
   std::map<trace::RegionId, RegionFootprints> regions_;
   /// Launches that use signals, perhaps between one another.
   std::set<std::uint32_t> with_signals_;
+  bool has_repeats_ = false;
 };
 
 }  // namespace warpwatch::analysis
