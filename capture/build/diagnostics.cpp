@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "capture/build/libraries.hpp"
+#include "source/generated_main.hpp"
 #include "source/old_apis.hpp"
 #include "source/paste_damage.hpp"
 #include "trace/ptx_places.hpp"
@@ -133,6 +134,15 @@ std::string_view missing_header(std::string_view messages) {
   return messages.substr(messages.rfind(' ') + 1);
 }
 
+/// As they are copied from a slide or a forum.
+static bool is_loose_statements(const Source& source) {
+  const auto mentions = [&](const char* text) { return source.mentions(text); };
+  return !source.mentions("__global__") && !source.mentions("__device__") &&
+         !source::has_main(source.text()) &&
+         std::ranges::any_of(
+             std::array{"threadIdx", "blockIdx", "__syncthreads", "cudaMalloc", "<<<"}, mentions);
+}
+
 void throw_explained(const Source& source, const std::string& messages) {
   std::string text = source.name() + " does not compile:", damage, constants;
   for (const SourceFile& file : source.files) {
@@ -153,6 +163,11 @@ void throw_explained(const Source& source, const std::string& messages) {
   if (const CudaLibrary* library = library_of_header(missing_header(messages))) {
     remedy = "this header is part of the package " + std::string(library->package) +
              " of conda-forge, or of the whole CUDA Toolkit; install it beside nvcc";
+  }
+  if (is_loose_statements(source)) {
+    remedy =
+        "these statements stand in no function; put those of a thread into `__global__ void "
+        "kernel(...) { }`, and those of the host into `main`";
   }
   if (!remedy.empty()) {
     text += "\n" + format_diagnostic(source.name(), {0, MessageLevel::kNote, remedy});

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/observer.hpp"
+#include "capture/build/libraries.hpp"
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
 #include "capture/process/limits.hpp"
@@ -16,18 +17,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_nvcc() {
-  if (const char* named = std::getenv("WARPWATCH_NVCC")) {
-    if (fs::is_regular_file(named)) return named;
-    throw Error(std::string("WARPWATCH_NVCC names '") + named + "', which is no file");
+Toolkit toolkit_of(const fs::path& nvcc) {
+  Toolkit toolkit{.programs = fs::canonical(nvcc).parent_path()};
+  if (auto compiler = toolkit.programs / "x86_64-conda-linux-gnu-g++"; fs::exists(compiler)) {
+    toolkit.host_compiler = compiler;
   }
-  for (const fs::path& candidate : {resource_path("nvcc"), find_program("nvcc").value_or(""),
-                                    fs::path("/usr/local/cuda/bin/nvcc")}) {
-    if (fs::exists(candidate)) return candidate;
+  for (const char* folder : {"targets/x86_64-linux/lib", "lib64", "extras/CUPTI/lib64", "lib"}) {
+    const fs::path path = toolkit.programs.parent_path() / folder;
+    if (fs::is_directory(path)) toolkit.library_folders.push_back(path);
   }
-  throw Error(
-      "running source needs nvcc from CUDA Toolkit 13, and there is none on PATH; install it or "
-      "name it in WARPWATCH_NVCC. Recordings and trace files open without it");
+  std::vector<fs::path> folders = toolkit.library_folders;
+  folders.push_back(toolkit.programs.parent_path() / "lib/x86_64-linux-gnu");
+  const auto runtime = find_in(folders, {"libcudart.so.13", "libcudart.so.12"});
+  if (runtime && runtime->extension() == ".12") toolkit.major = 12;
+  return toolkit;
 }
 
 /// Some of nvcc's parts say nothing of a failed write, and the next one stumbles over half a file.
@@ -45,16 +48,24 @@ bool ran_out_of_room(const trace::Outcome& outcome, const fs::path& folder) {
 
 }  // namespace
 
-Toolkit find_toolkit() {
-  Toolkit toolkit{.programs = fs::canonical(find_nvcc()).parent_path()};
-  if (auto compiler = toolkit.programs / "x86_64-conda-linux-gnu-g++"; fs::exists(compiler)) {
-    toolkit.host_compiler = compiler;
+Toolkit find_toolkit(int preferred) {
+  if (const char* named = std::getenv("WARPWATCH_NVCC")) {
+    if (fs::is_regular_file(named)) return toolkit_of(named);
+    throw Error(std::string("WARPWATCH_NVCC names '") + named + "', which is no file");
   }
-  for (const char* folder : {"targets/x86_64-linux/lib", "lib64", "extras/CUPTI/lib64", "lib"}) {
-    const fs::path path = toolkit.programs.parent_path() / folder;
-    if (fs::is_directory(path)) toolkit.library_folders.push_back(path);
+  std::vector<Toolkit> found;
+  for (const fs::path& nvcc : {resource_path("nvcc"), find_program("nvcc").value_or(""),
+                               fs::path("/usr/local/cuda/bin/nvcc")}) {
+    if (fs::exists(nvcc)) found.push_back(toolkit_of(nvcc));
   }
-  return toolkit;
+  if (found.empty()) {
+    throw Error(
+        "running source needs nvcc from CUDA Toolkit 12 or 13, and there is none on PATH; install "
+        "it or "
+        "name it in WARPWATCH_NVCC. Recordings and trace files open without it");
+  }
+  const auto best = std::ranges::find(found, preferred, &Toolkit::major);
+  return best == found.end() ? found.front() : *best;
 }
 
 fs::path Toolkit::packages_folder() const { return programs.parent_path() += "-libraries"; }

@@ -18,6 +18,8 @@ struct Toolkit {
   std::filesystem::path host_compiler;
   /// Where the runtime and CUPTI may be.
   std::vector<std::filesystem::path> library_folders;
+  /// Of CUDA: 12 or 13.
+  int major = 13;
 
   /// Where the launcher keeps the packages that were installed beside this toolkit, one in each.
   std::filesystem::path packages_folder() const;
@@ -42,6 +44,7 @@ std::filesystem::path install_package(const Toolkit& toolkit, const std::string&
 
 /// The nvcc that WARPWATCH_NVCC names, else the one that Warpwatch was built with, else the one on
 /// PATH or in /usr/local/cuda. Throws Error, saying what to install, when there is none.
-Toolkit find_toolkit();
+/// Of these last three, one of the `preferred` major version comes first.
+Toolkit find_toolkit(int preferred = 0);
 
 }  // namespace warpwatch::capture

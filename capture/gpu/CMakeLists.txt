@@ -18,5 +18,9 @@ if(TARGET CUDA::cupti)
       hooks/libraries.cpp hooks/log_memory.cpp hooks/runtime_calls.cpp hooks/hook_state.cpp
     PRIVATE
       warpwatch_journal warpwatch_libraries warpwatch_preload warpwatch_probe_log
-      CUDA::cudart CUDA::cupti ${CMAKE_DL_LIBS})
+      CUDA::toolkit Threads::Threads ${CMAKE_DL_LIBS})
+  # The runtime and CUPTI are those of the program's toolkit, of CUDA 12 or 13, and are not linked.
+  target_include_directories(warpwatch_gpu_hooks SYSTEM PRIVATE
+    $<TARGET_PROPERTY:CUDA::cupti,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_options(warpwatch_gpu_hooks PRIVATE LINKER:-z,undefs)
 endif()

@@ -12,9 +12,6 @@
 namespace warpwatch::gpu {
 namespace {
 
-constexpr int kOldestDriver = 13000;
-constexpr std::uint32_t kOldestArchitecture = 75;
-
 /// Values of CUdevice_attribute.
 enum Attribute : int {
   kThreadsPerBlock = 1,
@@ -53,14 +50,6 @@ void call(const char* name, Arguments... arguments) {
               "); see what nvidia-smi says");
 }
 
-std::uint32_t attribute(int which) {
-  int value = 0;
-  call("cuDeviceGetAttribute", &value, which, 0);
-  return value;
-}
-
-trace::Dim3 extents(int x) { return {attribute(x), attribute(x + 1), attribute(x + 2)}; }
-
 }  // namespace
 
 bool has_driver() { return driver() != nullptr; }
@@ -71,14 +60,18 @@ int driver_version() {
   return version;
 }
 
-trace::Device find_gpu() {
-  if (const int version = driver_version(); version < kOldestDriver) {
-    throw Error("the NVIDIA driver runs CUDA " + std::to_string(version / 1000) +
-                " at most, and CUDA 13 is needed; install driver 580 or newer");
-  }
+trace::Device find_gpu(trace::DeviceId id) {
   call("cuInit", 0U);
+  const auto attribute = [&](int which) -> std::uint32_t {
+    int value = 0;
+    call("cuDeviceGetAttribute", &value, which, static_cast<int>(id));
+    return value;
+  };
+  const auto extents = [&](int x) -> trace::Dim3 {
+    return {attribute(x), attribute(x + 1), attribute(x + 2)};
+  };
   std::array<char, 256> name{};
-  call("cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), 0);
+  call("cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), static_cast<int>(id));
   trace::Device device{.kind = trace::DeviceKind::kGpu,
                        .name = name.data(),
                        .architecture = attribute(kMajor) * 10 + attribute(kMinor),
@@ -94,19 +87,24 @@ trace::Device find_gpu() {
                                   .registers_per_sm = attribute(kRegistersPerSm),
                                   .shared_bytes_per_sm = attribute(kSharedPerSm),
                                   .reserved_shared_bytes = attribute(kReservedShared)}};
-  if (device.architecture < kOldestArchitecture) {
-    throw Error("the " + device.name + " is sm_" + std::to_string(device.architecture) +
-                ", and CUDA 13 needs sm_75 or newer; use --device emulator");
-  }
+
   return device;
 }
 
-bool has_gpu() {
-  try {
-    find_gpu();
-    return true;
-  } catch (const Error&) {
-    return false;
+void require_support(int toolkit, const trace::Device& device) {
+  const bool is_13 = toolkit >= 13;
+  const std::string name = "CUDA " + std::to_string(toolkit);
+  if (const int newest = driver_version() / 1000; newest < toolkit) {
+    throw Error(
+        "the NVIDIA driver runs CUDA " + std::to_string(newest) + " at most, and the toolkit is " +
+        name +
+        (is_13 ? "; install driver 580 or newer, or name the nvcc of CUDA 12 in WARPWATCH_NVCC"
+               : "; install driver 525 or newer"));
+  }
+  if (const std::uint32_t oldest = is_13 ? 75 : 70; device.architecture < oldest) {
+    throw Error("the " + device.name + " is sm_" + std::to_string(device.architecture) +
+                ", and with " + name + " Warpwatch needs sm_" + std::to_string(oldest) +
+                " or newer; use --device emulator");
   }
 }
 

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "capture/build/assembler.hpp"
 #include "capture/gpu/decoder.hpp"
+#include "capture/gpu/driver.hpp"
 #include "capture/ptx/link.hpp"
 
 namespace warpwatch::gpu {
@@ -142,6 +143,14 @@ void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
     }
   }
   align_spans(trace);
+}
+
+capture::Toolkit toolkit_for_gpu() {
+  capture::Toolkit newest = capture::find_toolkit();
+  const capture::Toolkit older = capture::find_toolkit(12);
+  // Waking the driver takes long, and is needless where there is no choice.
+  if (older.major == newest.major) return newest;
+  return driver_version() < 13000 || find_gpu().architecture < 75 ? older : newest;
 }
 
 }  // namespace warpwatch::gpu

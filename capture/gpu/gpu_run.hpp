@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture/build/program.hpp"
+#include "capture/build/toolkit.hpp"
 #include "capture/gpu/probe_pass.hpp"
 #include "trace/trace.hpp"
 
@@ -30,5 +31,8 @@ void prepare_run(const ProbedKernels& kernels, const std::filesystem::path& run_
 
 /// Decodes the raw logs into the trace's blocks, and puts block spans on the trace's clock.
 void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace);
+
+/// CUDA 12's, where the driver or the card is too old for 13 and that is installed too.
+capture::Toolkit toolkit_for_gpu();
 
 }  // namespace warpwatch::gpu

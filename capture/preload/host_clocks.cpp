@@ -85,7 +85,9 @@ int clock_gettime(clockid_t which, timespec* time) noexcept {
   return real(which, time);
 }
 
-int gettimeofday(timeval* time, void* zone) noexcept {
+// Under another name here, since versions of the C library differ on the type of `zone`.
+int time_of_day(timeval* time, void* zone) noexcept __asm__("gettimeofday");
+int time_of_day(timeval* time, void* zone) noexcept {
   static const auto real = warpwatch::capture::next_function<int(timeval*, void*)>("gettimeofday");
   warpwatch::capture::note_reading(__builtin_return_address(0));
   return real(time, zone);

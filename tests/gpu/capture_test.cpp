@@ -12,7 +12,7 @@
 #include "base/disk.hpp"
 #include "base/files.hpp"
 #include "capture/build/toolkit.hpp"
-#include "capture/gpu/driver.hpp"
+#include "capture/diagnosis.hpp"
 #include "capture/process/child.hpp"
 #include "tests/support/invariants.hpp"
 #include "tests/support/paths.hpp"
@@ -29,7 +29,7 @@ using trace::Trace;
 class Gpu : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (!gpu::has_gpu()) GTEST_SKIP() << "needs an NVIDIA GPU";
+    if (!capture::has_gpu_here()) GTEST_SKIP() << "needs an NVIDIA GPU";
   }
 
   static Trace run(const std::string& program, player::RunSettings settings = {}) {

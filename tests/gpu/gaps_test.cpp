@@ -4,6 +4,7 @@
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
 #include "capture/build/toolkit.hpp"
+#include "capture/diagnosis.hpp"
 #include "capture/gpu/driver.hpp"
 #include "capture/process/child.hpp"
 #include "tests/support/gap_programs.hpp"
@@ -15,7 +16,7 @@ namespace {
 class GapOnGpu : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (!gpu::has_gpu() || gpu::find_gpu().architecture != 90) {
+    if (!capture::has_gpu_here() || gpu::find_gpu().architecture != 90) {
       GTEST_SKIP() << "needs an NVIDIA GPU of sm_90";
     }
   }

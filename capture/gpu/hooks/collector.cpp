@@ -32,34 +32,35 @@ Collector::Collector(const capture::Journal& journal, HostLog& log, const trace:
 ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch) {
   const OwnCalls own;
   const std::lock_guard lock(mutex_);
-  if (!memory_) {
+  if (!rooms_.contains(launch.device)) {
     const OutsideCaptures outside;
-    memory_.emplace(options_.probes == trace::Probes::kAll);
-    span_arena_ = Arena(memory_->span_bytes());
-    log_arena_ = Arena(memory_->log_bytes());
+    rooms_.try_emplace(launch.device, options_.probes == trace::Probes::kAll);
   }
-  ProbedLaunch probed{.id = id, .launch = launch};
+  LogRoom& own_room = rooms_.at(launch.device);
+  ProbedLaunch probed{.id = id, .launch = launch, .room = &own_room};
+  // The driver's API can change the device with no call of the runtime's.
   int device = -1;
   cudaGetDevice(&device);
-  if (device != memory_->device()) return probed;
+  if (device != own_room.memory.device()) return probed;
 
   ProbeArgument& argument = probed.argument;
   const std::uint64_t blocks = launch.grid.count();
   argument.span_count = std::min(
-      {blocks, kMostSpansPerLaunch, spans_left_, span_arena_.largest_gap() / sizeof(RawSpan)});
+      {blocks, kMostSpansPerLaunch, spans_left_, own_room.spans.largest_gap() / sizeof(RawSpan)});
   if (argument.span_count > 0) {
-    argument.spans = memory_->spans() + span_arena_.take(argument.span_count * sizeof(RawSpan));
+    argument.spans =
+        own_room.memory.spans() + own_room.spans.take(argument.span_count * sizeof(RawSpan));
   }
 
   const auto& named = options_.blocks;
   const std::uint64_t wanted =
       named.empty() ? blocks : std::ranges::lower_bound(named, blocks) - named.begin();
   // A quarter, so that launches queued behind this one get room too.
-  const std::uint64_t room = log_arena_.largest_gap() / 4;
+  const std::uint64_t room = own_room.logs.largest_gap() / 4;
   const LogShape shape = probed.shape =
       shape_logs(plans_[launch.kernel], launch.block, wanted, room);
   if (shape.bytes() > room) return probed;
-  argument.symbols = memory_->logs() + log_arena_.take(shape.bytes());
+  argument.symbols = own_room.memory.logs() + own_room.logs.take(shape.bytes());
   argument.summaries = argument.symbols + shape.summaries_offset();
   argument.logs = argument.symbols + shape.log_offset(0, 0);
   argument.spread = spread_for(blocks, shape.slots);
@@ -79,8 +80,9 @@ void Collector::follow(ProbedLaunch probed, cudaStream_t stream) {
 
 void Collector::give_back(const ProbedLaunch& probed) {
   const std::lock_guard lock(mutex_);
-  if (probed.argument.spans != 0) span_arena_.give_back(probed.argument.spans - memory_->spans());
-  if (probed.argument.symbols != 0) log_arena_.give_back(probed.argument.symbols - memory_->logs());
+  auto& [memory, spans, logs] = *probed.room;
+  if (probed.argument.spans != 0) spans.give_back(probed.argument.spans - memory.spans());
+  if (probed.argument.symbols != 0) logs.give_back(probed.argument.symbols - memory.logs());
 }
 
 bool Collector::collect_finished() {
@@ -93,8 +95,8 @@ bool Collector::collect_finished() {
   }
   if (launches.empty()) return false;
   const OutsideCaptures outside;
-  cudaSetDevice(memory_->device());
   launches.remove_if([this](ProbedLaunch& probed) {
+    cudaSetDevice(probed.room->memory.device());
     const cudaError_t status = cudaEventQuery(probed.finished);
     if (status == cudaErrorNotReady) return false;
     log_.note_status(status);
@@ -103,15 +105,17 @@ bool Collector::collect_finished() {
     give_back(probed);
     return true;
   });
+
   const std::lock_guard lock(mutex_);
   running_.splice(running_.begin(), launches);
   return !running_.empty();
 }
 
-void Collector::forget_device() {
+void Collector::forget(std::optional<trace::DeviceId> device) {
   const std::scoped_lock lock(fetching_, mutex_);
-  running_.clear();
-  memory_.reset();
+  const auto goes = [&](trace::DeviceId id) { return device.value_or(id) == id; };
+  running_.remove_if([&](const ProbedLaunch& probed) { return goes(probed.launch.device); });
+  std::erase_if(rooms_, [&](const auto& room) { return goes(room.first); });
 }
 
 void Collector::collect(ProbedLaunch& probed) {
@@ -121,7 +125,7 @@ void Collector::collect(ProbedLaunch& probed) {
 }
 
 void Collector::collect_spans(ProbedLaunch& probed) {
-  const auto spans = memory_->read<RawSpan>(
+  const auto spans = probed.room->memory.read<RawSpan>(
       {{probed.argument.spans, probed.argument.span_count * sizeof(RawSpan)}});
   if (spans.empty()) return;
   const std::uint64_t origin = std::ranges::min(spans, {}, &RawSpan::start).start;
@@ -135,7 +139,7 @@ void Collector::collect_spans(ProbedLaunch& probed) {
 
 void Collector::collect_symbols(const ProbedLaunch& probed) {
   const auto& regions = plans_[probed.launch.kernel].symbols;
-  const auto bases = memory_->read<std::uint64_t>(
+  const auto bases = probed.room->memory.read<std::uint64_t>(
       {{probed.argument.symbols, regions.size() * sizeof(std::uint64_t)}});
   for (std::size_t at = 0; at < bases.size(); ++at) log_.place_variable(regions[at], bases[at]);
 }
@@ -143,7 +147,7 @@ void Collector::collect_symbols(const ProbedLaunch& probed) {
 void Collector::collect_logs(const ProbedLaunch& probed) {
   const LogShape& shape = probed.shape;
   const std::ptrdiff_t lanes = shape.warps * trace::kWarpSize;
-  const auto summaries = memory_->read<ThreadSummary>(
+  const auto summaries = probed.room->memory.read<ThreadSummary>(
       {{probed.argument.summaries, shape.slots * lanes * sizeof(ThreadSummary)}});
   if (summaries.empty()) return;
 
@@ -167,7 +171,7 @@ void Collector::collect_logs(const ProbedLaunch& probed) {
   for (const std::uint32_t slot :
        budget_.keep(probed.launch.kernel, sizes, !options_.blocks.empty())) {
     RawBlock block = std::move(blocks[slot]);
-    block.rows = memory_->read<Row>(pieces[slot]);
+    block.rows = probed.room->memory.read<Row>(pieces[slot]);
     if (block.rows.empty()) return;
     journal_.write_record(capture::RecordKind::kProbeLog, 0, encode_block(block));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -11,12 +12,21 @@
 
 namespace warpwatch::gpu {
 
+/// One device's memory for logs, and which parts of it are taken.
+struct LogRoom {
+  explicit LogRoom(bool wants_logs) : memory(wants_logs) {}
+
+  LogMemory memory;
+  Arena spans{memory.span_bytes()}, logs{memory.log_bytes()};
+};
+
 struct ProbedLaunch {
   trace::LaunchId id = 0;
   trace::Launch launch;
   ProbeArgument argument;
   LogShape shape;
   cudaEvent_t finished = nullptr;
+  LogRoom* room = nullptr;
 };
 
 class Collector {
@@ -33,8 +43,8 @@ class Collector {
   /// Collects the launches that have finished, and says whether any is still running.
   bool collect_finished();
 
-  /// The context is about to be destroyed, and our memory with it.
-  void forget_device();
+  /// That device's context, or every one, is about to be destroyed, and our memory with it.
+  void forget(std::optional<trace::DeviceId> device);
 
  private:
   void collect(ProbedLaunch& probed);
@@ -52,8 +62,7 @@ class Collector {
   TraceBudget budget_;
 
   std::mutex mutex_;
-  std::optional<LogMemory> memory_;
-  Arena span_arena_, log_arena_;
+  std::map<trace::DeviceId, LogRoom> rooms_;
   std::uint64_t spans_left_;
   std::list<ProbedLaunch> running_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "capture/gpu/hooks/cuda_12.hpp"
 #include "capture/gpu/hooks/hook_state.hpp"
 
 namespace warpwatch::gpu {
@@ -82,11 +83,10 @@ class Planner {
     capture::Edges edges;
     for (cudaGraphNode_t node : nodes) {
       std::size_t count = 0;
-      cudaGraphNodeGetDependencies(node, nullptr, nullptr, &count);
+      get_dependencies(node, nullptr, &count);
       std::vector<cudaGraphNode_t> earlier(count);
-      // This fails for an edge that lets a kernel start early.
-      is_whole_ &= count == 0 || cudaGraphNodeGetDependencies(node, earlier.data(), nullptr,
-                                                              &count) == cudaSuccess;
+
+      is_whole_ &= count == 0 || get_dependencies(node, earlier.data(), &count) == cudaSuccess;
       edges.emplace_back();
       for (cudaGraphNode_t other : earlier) edges.back().push_back(numbers[other]);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "capture/gpu/hooks/cuda_12.hpp"
 #include "capture/gpu/hooks/describers.hpp"
 #include "capture/gpu/hooks/graph_plan.hpp"
 #include "capture/gpu/hooks/hook_state.hpp"
@@ -210,13 +211,9 @@ void take_as_captured(OpenCall& open, cudaStream_t stream) {
 
 void note_captured_node(const OpenCall& open, cudaStream_t stream) {
   const OwnCalls own;
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   const cudaGraphNode_t* latest = nullptr;
-  const cudaGraphEdgeData* edges = nullptr;
   std::size_t count = 0;
-  if (cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &latest, &edges, &count) ==
-          cudaSuccess &&
-      count == 1) {
+  if (get_capture_ends(stream, &latest, &count) == cudaSuccess && count == 1) {
     note_maker(*latest, open);
   }
 }

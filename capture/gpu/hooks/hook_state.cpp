@@ -108,7 +108,7 @@ void HookState::save_work_at_exit() {
     const MutedOutput muted;
     get().save_finished_work(kPatience);
     get().has_exited_ = true;
-    get().collector_.forget_device();
+    get().collector_.forget(std::nullopt);
   });
 }
 
@@ -125,7 +125,10 @@ void HookState::on_fatal_signal(int signal) {
 
 void HookState::before_device_reset() {
   save_finished_work(kPatience);
-  collector_.forget_device();
+  collector_.forget(current_device);
+  // Collecting went from device to device.
+  const OwnCalls own;
+  cudaSetDevice(static_cast<int>(current_device));
 }
 
 void HookState::add_kernel(const void* key, std::string_view mangled_name) {
@@ -192,6 +195,8 @@ cudaError_t HookState::launch(LaunchCall call,
                        .arguments = copy_arguments(*launched, call.arguments),
                        .has_own_order = call.has_own_order,
                        .cluster = shape_of(call.cluster)};
+  launch.device = current_device;
+  launch.peers = log_.peers();
   if (launch.cluster.count() == 1) launch.cluster = launched->cluster;
   std::vector<void*> arguments(call.arguments, call.arguments + launch.arguments.size());
   std::optional<ProbedLaunch> probed;

@@ -67,7 +67,11 @@ void HostLog::begin(OpenCall& open) {
     open.call.graph = node->call.graph;
     open.call.after = node->call.after;
   }
-  if (open.operation) open.operation->call = open.id;
+  open.call.device = current_device;
+  if (open.operation) {
+    open.operation->call = open.id;
+    open.operation->device = stream_devices_[open.operation->stream];
+  }
   open.call.thread =
       threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second;
   open.call.time.start = open.call.time.end = since_origin(timestamp());
@@ -103,6 +107,7 @@ void HostLog::begin_whole(OpenCall& open, const std::vector<trace::Operation>& o
   if (!operations.empty()) open.correlation = own_correlation_;
   for (trace::Operation operation : operations) {
     operation.call = open.id;
+    operation.device = stream_devices_[operation.stream];
     const auto id = static_cast<std::uint32_t>(operations_.size());
     operations_.try_emplace(own_correlation_--, Expected{id, operation});
   }
@@ -156,18 +161,33 @@ void HostLog::add_activity(const Activity& activity) {
 }
 
 trace::StreamId HostLog::add_stream(trace::Stream stream) {
-  journal_.write(stream_count_, stream);
-  return stream_count_++;
+  const trace::StreamId id = stream_devices_.size();
+  stream_devices_.push_back(stream.device = current_device);
+  journal_.write(id, stream);
+  return id;
 }
 
 trace::StreamId HostLog::stream(cudaStream_t handle) {
-  if (handle == nullptr || handle == cudaStreamLegacy) return trace::kDefaultStream;
+  const bool is_default = handle == nullptr || handle == cudaStreamLegacy;
+  if (is_default && current_device == 0) return trace::kDefaultStream;
   const std::lock_guard lock(mutex_);
-  trace::StreamId& id = handle == cudaStreamPerThread
-                            ? per_thread_streams_[std::this_thread::get_id()]
+  trace::StreamId& id = is_default ? default_streams_[current_device]
+                        : handle == cudaStreamPerThread
+                            ? per_thread_streams_[{current_device, std::this_thread::get_id()}]
                             : streams_[handle];
-  if (id == trace::kDefaultStream) id = add_stream({});
+  if (id == trace::kDefaultStream) id = add_stream({.is_default = is_default});
   return id;
+}
+
+std::uint64_t HostLog::peers() {
+  const std::lock_guard lock(mutex_);
+  return peers_[current_device];
+}
+
+void HostLog::set_peer_access(int peer, bool is_enabled) {
+  const std::uint64_t bit = std::uint64_t{1} << peer % 64;
+  const std::lock_guard lock(mutex_);
+  peers_[current_device] = (peers_[current_device] & ~bit) | (is_enabled ? bit : 0);
 }
 
 void HostLog::create_stream(cudaStream_t handle, trace::Stream stream) {
@@ -192,7 +212,8 @@ void HostLog::allocate(trace::CallId call, trace::RegionKind kind, const void* b
   add_region({.kind = kind,
               .base = reinterpret_cast<std::uint64_t>(base),
               .bytes = bytes,
-              .allocated_by = call});
+              .allocated_by = call,
+              .device = current_device});
 }
 
 void HostLog::add_region(const trace::Region& region) {
@@ -214,7 +235,8 @@ void HostLog::free(trace::CallId call, const void* base) {
 void HostLog::free_all(trace::CallId call) {
   const std::lock_guard lock(mutex_);
   for (trace::RegionId id = 0; id < regions_.size(); ++id) {
-    if (regions_[id].allocated_by == trace::kNone || regions_[id].freed_by != trace::kNone) {
+    if (regions_[id].allocated_by == trace::kNone || regions_[id].freed_by != trace::kNone ||
+        regions_[id].device != current_device) {
       continue;
     }
     regions_[id].freed_by = call;

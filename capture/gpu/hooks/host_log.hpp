@@ -42,6 +42,9 @@ class NodeInProgress {
   static inline thread_local OpenCall* current_ = nullptr;
 };
 
+/// The one that the calling thread has chosen.
+inline thread_local trace::DeviceId current_device = 0;
+
 /// Any thread may use it.
 class HostLog {
  public:
@@ -84,6 +87,10 @@ class HostLog {
   void place_variable(trace::RegionId id, std::uint64_t base);
   trace::Address address(const void* pointer);
 
+  /// Bit n is set if the current device's kernels may reach the memory of device n.
+  std::uint64_t peers();
+  void set_peer_access(int peer, bool is_enabled);
+
   /// Writes the first sticky error, which only a kernel's fault can cause.
   void note_status(cudaError_t status);
   void write_calls_left_out();
@@ -109,9 +116,12 @@ class HostLog {
   /// A library's operations get numbers from the far end, for which those of CUPTI's stand.
   std::uint32_t own_correlation_ = UINT32_MAX;
   std::map<std::uint32_t, std::uint32_t> wholes_;
-  trace::StreamId stream_count_ = 1;
+
   std::map<cudaStream_t, trace::StreamId> streams_;
-  std::map<std::thread::id, trace::StreamId> per_thread_streams_;
+  std::map<std::pair<trace::DeviceId, std::thread::id>, trace::StreamId> per_thread_streams_;
+  std::map<trace::DeviceId, trace::StreamId> default_streams_;
+  std::vector<trace::DeviceId> stream_devices_ = {0};
+  std::map<trace::DeviceId, std::uint64_t> peers_;
   trace::CudaEventId event_count_ = 0;
   std::map<cudaEvent_t, trace::CudaEventId> events_;
   std::vector<trace::Region> regions_;

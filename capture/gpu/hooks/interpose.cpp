@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "capture/gpu/hooks/cuda_12.hpp"
 #include "capture/gpu/hooks/cupti_feed.hpp"
 #include "capture/gpu/hooks/graphs.hpp"
 #include "capture/gpu/hooks/hook_state.hpp"
@@ -163,8 +164,10 @@ WARPWATCH_HOOK cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, di
 
 WARPWATCH_HOOK cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
                                             void** arguments, size_t shared, cudaStream_t stream) {
-  return launch(WARPWATCH_REAL(cudaLaunchKernel), kernel,
-                {"cudaLaunchKernel", kernel, grid, block, arguments, shared, stream});
+  LaunchCall call{"cudaLaunchKernel", kernel, grid, block, arguments, shared, stream};
+  // With CUDA 12, a `<<<>>>` comes this way.
+  if (!configured_at.empty()) call.stack = std::exchange(configured_at, {});
+  return launch(WARPWATCH_REAL(cudaLaunchKernel), kernel, call);
 }
 
 WARPWATCH_HOOK cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block,
@@ -232,8 +235,21 @@ WARPWATCH_HOOK cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t g
                                             const cudaGraphNode_t* after,
                                             const cudaGraphEdgeData* edges, size_t count,
                                             cudaGraphNodeParams* given) {
+  // CUDA 12's has no edges, so its last two arguments come one place early.
+  const bool is_12 = warpwatch::gpu::is_cuda_12();
+  return with_node_arguments(
+      is_12 ? reinterpret_cast<cudaGraphNodeParams*>(count) : given, [&](cudaGraphNodeParams* all) {
+        return WARPWATCH_REAL(cudaGraphAddNode)(node, graph, after, edges,
+                                                is_12 ? reinterpret_cast<size_t>(all) : count, all);
+      });
+}
+
+WARPWATCH_HOOK cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t* node, cudaGraph_t graph,
+                                               const cudaGraphNode_t* after,
+                                               const cudaGraphEdgeData* edges, size_t count,
+                                               cudaGraphNodeParams* given) {
   return with_node_arguments(given, [&](cudaGraphNodeParams* all) {
-    return WARPWATCH_REAL(cudaGraphAddNode)(node, graph, after, edges, count, all);
+    return WARPWATCH_REAL(cudaGraphAddNode_v2)(node, graph, after, edges, count, all);
   });
 }
 

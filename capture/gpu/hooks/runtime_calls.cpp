@@ -165,6 +165,15 @@ void use(CallContext& context, const Parameters& p) {
   if constexpr (requires { p.event; }) context.open.call.event = context.log.event(p.event);
 }
 
+void choose_device(CallContext& context, const cudaSetDevice_v3020_params& p) {
+  context.on_success = [p] { current_device = p.device; };
+}
+
+template <bool kEnables, typename Parameters>
+void set_peer_access(CallContext& context, const Parameters& p) {
+  context.on_success = [&context, p] { context.log.set_peer_access(p.peerDevice, kEnables); };
+}
+
 Describers make_describers() {
   Describers all = {
       WARPWATCH_CALL(cudaMemcpy, 3020, copy),
@@ -194,6 +203,9 @@ Describers make_describers() {
       WARPWATCH_CALL(cudaFreeAsync, 11020, release),
       WARPWATCH_CALL(cudaFreeHost, 3020, release),
       WARPWATCH_CALL(cudaHostUnregister, 4000, release),
+      WARPWATCH_CALL(cudaSetDevice, 3020, choose_device),
+      WARPWATCH_CALL(cudaDeviceEnablePeerAccess, 4000, set_peer_access<true>),
+      WARPWATCH_CALL(cudaDeviceDisablePeerAccess, 4000, set_peer_access<false>),
       WARPWATCH_CALL(cudaStreamCreate, 3020, create_stream),
       WARPWATCH_CALL(cudaStreamCreateWithFlags, 5000, create_stream),
       WARPWATCH_CALL(cudaStreamCreateWithPriority, 5050, create_stream),
@@ -256,7 +268,7 @@ void describe_call(CallContext& context, const void* parameters) {
     context.on_success = [&context, node = *static_cast<cudaGraphNode_t* const*>(parameters)] {
       note_maker(*node, context.open);
     };
-  } else if (call.name == "cudaDeviceSynchronize") {
+  } else if (call.name == "cudaDeviceSynchronize" || call.name == "cudaThreadSynchronize") {
     call.kind = CallKind::kSyncDevice;
   } else if (call.name == "cudaDeviceReset") {
     call.kind = CallKind::kResetDevice;
