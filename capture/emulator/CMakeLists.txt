@@ -32,21 +32,21 @@ warpwatch_write_stubs("${CMAKE_CURRENT_BINARY_DIR}/stubs.inc")
 
 warpwatch_preloaded_library(warpwatch_emulator
   SOURCES
-    api/allocation.cpp api/call.cpp api/copies.cpp api/device.cpp api/kernels.cpp
+    api/allocation.cpp api/call.cpp api/copies.cpp api/cuda_12.cpp api/device.cpp api/kernels.cpp
     api/properties.cpp api/streams.cpp api/stubs.cpp
     api/arrays.cpp api/captures.cpp api/graph_launch.cpp api/graph_nodes.cpp api/graphs.cpp
     api/libraries.cpp api/peers.cpp runtime/family.cpp runtime/launch_rules.cpp
     follow/follower.cpp follow/investigator.cpp follow/unoptimised.cpp follow/value_graph.cpp
     follow/variable_log.cpp follow/warp_shadows.cpp follow/watch.cpp
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
-    runtime/occupancy.cpp runtime/recorder.cpp runtime/runtime.cpp runtime/transfers.cpp
+    runtime/occupancy.cpp runtime/recorder.cpp runtime/repeats.cpp runtime/runtime.cpp runtime/transfers.cpp
     runtime/work_queue.cpp
   PRIVATE warpwatch_interpreter warpwatch_journal warpwatch_libraries warpwatch_preload CUDA::toolkit)
 if(WARPWATCH_SANITIZE MATCHES "undefined")
   # A program may pass any number for one of the runtime's enumerations, and must get an error.
   target_compile_options(warpwatch_emulator PRIVATE -fno-sanitize=enum)
 endif()
-set_source_files_properties(api/stubs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(api/cuda_12.cpp api/stubs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(warpwatch_emulator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 # It takes the real runtime's name and symbol version, so that the real one is never loaded.
 target_link_options(warpwatch_emulator PRIVATE

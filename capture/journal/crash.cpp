@@ -1,5 +1,6 @@
 #include "capture/journal/crash.hpp"
 
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -26,7 +27,8 @@ void on_crash(int signal, siginfo_t* info, void* context) {
       .code = info->si_code,
       .address = address,
       .is_write = (registers[REG_ERR] & kFaultWasWrite) != 0,
-      .is_below_stack = gettid() == getpid() && address < main_stack_top &&
+      .is_below_stack = static_cast<pid_t>(syscall(SYS_gettid)) == getpid() &&
+                        address < main_stack_top &&
                         address + kRedZone >= static_cast<std::uint64_t>(registers[REG_RSP])};
   fill_call_stack(crash.stack, registers[REG_RIP]);
   crash_journal->write_in_a_handler(RecordKind::kCrash,

@@ -1,4 +1,4 @@
-// Puts findings, coverage and verdicts into words.
+// Puts findings and verdicts into words.
 #pragma once
 
 #include <string>
@@ -28,23 +28,8 @@ struct FindingText {
 /// Takes a finding of `analysis::analyse`.
 FindingText describe(const Catalog& text, const trace::Trace& trace, const trace::Finding& finding);
 
-/// One sentence that starts with "not checked".
-std::string describe(const Catalog& text, const trace::Trace& trace, const trace::Gap& gap);
-/// The same, for where "Not checked" has been said already.
-std::string reason_for(const Catalog& text, const trace::Trace& trace, const trace::Gap& gap);
-
 /// A finding's message or fix, which is worded as a compiler would, as a sentence.
 std::string sentence(const Catalog& words, std::string text);
-
-/// Such as "the run was cancelled"; empty for a program that ended by itself.
-std::string why_stopped(const Catalog& text, const trace::Outcome& outcome);
-
-/// Whether the program was given times that the emulator worked out, which it may have printed.
-bool reads_modelled_timers(const trace::Trace& trace);
-
-/// Such as "checked 16 of 512 blocks", then a sentence for each gap and each rerun.
-std::vector<std::string> describe_coverage(const Catalog& text, const trace::Trace& trace,
-                                           const analysis::Coverage& coverage);
 
 /// Such as "Right by luck".
 std::string verdict_title(const Catalog& text, analysis::Verdict verdict);

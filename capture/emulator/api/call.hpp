@@ -89,6 +89,9 @@ struct Transfer;
 /// A call that copies or sets memory.
 cudaError_t serve_transfer(const char* name, const Transfer& what, cudaStream_t handle);
 
+/// What the emulated device says of itself.
+int attribute(cudaDeviceAttr which);
+
 /// The host's threads are numbered by their first call. Needs the runtime's mutex.
 std::uint32_t thread_number();
 

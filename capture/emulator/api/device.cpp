@@ -76,6 +76,7 @@ cudaError_t cudaDeviceReset() {
   for (Allocation* allocation : live) runtime.free(*allocation, call.id());
   runtime.module.select_device(device);
   runtime.module.reset_variables();
+  runtime.recorder.repeats().forget();
   std::erase_if(runtime.streams, [&](const auto& entry) {
     return runtime.recorder.trace().streams[entry.second].device == device;
   });

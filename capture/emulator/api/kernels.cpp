@@ -193,7 +193,9 @@ cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t stream) {
-  return launch(__func__, function, arguments, {grid, block, shared_bytes, stream});
+  // With CUDA 12, a `<<<>>>` comes this way.
+  return launch(__func__, function, arguments,
+                {grid, block, shared_bytes, stream, false, std::exchange(popped_stack, {})});
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,

@@ -7,11 +7,9 @@
 using namespace warpwatch;
 using namespace warpwatch::emulator;
 
-namespace {
-
 using hardware::kLimits;
 
-int attribute(cudaDeviceAttr which) {
+int emulator::attribute(cudaDeviceAttr which) {
   switch (which) {
       // clang-format off
     case cudaDevAttrMaxThreadsPerBlock: return kLimits.threads_per_block;
@@ -93,6 +91,8 @@ int attribute(cudaDeviceAttr which) {
       return 0;
   }
 }
+
+namespace {
 
 void describe_images(cudaDeviceProp& p) {
   const auto fill = [](int* limits, std::initializer_list<cudaDeviceAttr> which) {

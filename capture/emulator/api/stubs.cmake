@@ -17,5 +17,17 @@ function(warpwatch_write_stubs file)
       string(APPEND stubs "REFUSED(${name})\n")
     endif()
   endforeach()
+  # CUDA 12's other names for what is the same in 13.
+  foreach(pair IN ITEMS
+      cudaEventElapsedTime_v2 cudaGraphAddDependencies_v2 cudaGraphAddNode_v2 cudaGraphGetEdges_v2
+      cudaGraphNodeGetDependencies_v2 cudaGraphNodeGetDependentNodes_v2 cudaMemAdvise_v2
+      cudaGraphRemoveDependencies_v2 cudaMemPrefetchAsync_v2 cudaStreamGetCaptureInfo_v3
+      cudaStreamUpdateCaptureDependencies_v2 cudaThreadExit=cudaDeviceReset
+      cudaThreadSynchronize=cudaDeviceSynchronize cudaThreadSetLimit=cudaDeviceSetLimit
+      cudaThreadGetLimit=cudaDeviceGetLimit cudaThreadSetCacheConfig=cudaDeviceSetCacheConfig)
+    string(REGEX REPLACE "=.*" "" old "${pair}")
+    string(REGEX REPLACE ".*=|_v[23]$" "" now "${pair}")
+    string(APPEND forwards "RENAMED(${old}, ${now})\n")
+  endforeach()
   file(CONFIGURE OUTPUT "${file}" CONTENT "${stubs}${forwards}")
 endfunction()

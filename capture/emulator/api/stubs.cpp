@@ -25,4 +25,9 @@ struct StackArguments {
     return result;                                                        \
   }
 
+#define RENAMED(old, now)                                                \
+  extern "C" __attribute__((visibility("default"))) int old(ARGUMENTS) { \
+    return now(a, b, c, d, e, f, rest);                                  \
+  }
+
 #include "stubs.inc"

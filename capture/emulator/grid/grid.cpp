@@ -29,13 +29,10 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   meter_.emplace(trace_, plans_.of(trace_.launches[launch.id].kernel), launch.id);
   lengths_.assign(std::min(launch.grid.count(), kMostSpansPerLaunch), 1);
   result_ = {.time = {std::numeric_limits<Nanoseconds>::max(), earliest}};
-  if (trace_.options.probes != trace::Probes::kOff) {
-    result_.spans.resize(std::min({launch.grid.count(), kMostSpansPerLaunch, spans_left_}));
-    spans_left_ -= result_.spans.size();
-  }
+  make_room_for_spans(launch);
   sample_.begin_launch(trace_.launches[launch.id].kernel, launch.grid.count());
   sms_.open(launch, earliest_);
-  launch.program->blocks_interact || launch.cluster.count() > 1 ? run_interleaved()
+  launch.program->runs_in_turns() || launch.cluster.count() > 1 ? run_interleaved()
                                                                 : run_in_batches();
   if (result_.hang && result_.hang->cause != trace::Cause::kTimeLimit &&
       result_.side_effects.endless_wait) {
@@ -48,6 +45,22 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   spans.erase(std::ranges::find(spans, trace::TimeSpan{}, &trace::BlockSpan::time), spans.end());
   settle_time(earliest);
   return std::move(result_);
+}
+
+GridResult Grid::repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost) {
+  launch.complete();
+  result_ = {.counts = cost.counts};
+  make_room_for_spans(launch);
+  const analysis::Timing timing = analysis::time_of(
+      analysis::total_of(cost.counts), analysis::shape_of(trace_, trace_.launches[launch.id]));
+  result_.time = timeline_.place(launch, earliest, timing, cost.lengths, result_.spans);
+  return std::move(result_);
+}
+
+void Grid::make_room_for_spans(const LaunchContext& launch) {
+  if (trace_.options.probes == trace::Probes::kOff) return;
+  result_.spans.resize(std::min({launch.grid.count(), kMostSpansPerLaunch, spans_left_}));
+  spans_left_ -= result_.spans.size();
 }
 
 /// A launch that was cut short has no counts, and keeps the times of its order.

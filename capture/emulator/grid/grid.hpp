@@ -19,6 +19,13 @@
 
 namespace warpwatch::emulator {
 
+/// What the time model needs of a launch.
+struct LaunchCost {
+  std::vector<trace::Counted> counts;
+  /// Of its blocks, against each other.
+  std::vector<float> lengths;
+};
+
 struct GridResult {
   SideEffects side_effects;
   trace::TimeSpan time;
@@ -43,12 +50,17 @@ class Grid {
   ~Grid();
 
   GridResult run(LaunchContext& launch, Nanoseconds earliest, const GridObserver& observer);
+  /// Of the launch that ran last.
+  LaunchCost cost(const GridResult& result) const { return {result.counts, lengths_}; }
+  /// Only takes the launch's time, going by an earlier one's cost.
+  GridResult repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost);
 
  private:
   class Runner;
   struct BatchEntry;
   class Residents;
 
+  void make_room_for_spans(const LaunchContext& launch);
   void run_in_batches();
   void run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn);
   void settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn);

@@ -55,8 +55,9 @@ trace::TimeSpan Timeline::place(const LaunchContext& launch, Nanoseconds earlies
                        static_cast<double>(deal(empty, launch, 0, lengths, 1, {}).end);
   // Blocks that signal to each other, or ask where they are, are shown in the order that they ran.
   const bool is_alone = busy_until_ <= first;
+  const bool has_run = !spans.empty() && spans[0].time != trace::TimeSpan{};
   const bool keeps_order =
-      launch.program->blocks_interact && is_alone && spans.size() == launch.grid.count();
+      launch.program->runs_in_turns() && is_alone && has_run && spans.size() == launch.grid.count();
   const Stretch blocks = deal(sms_, launch, first, lengths, scale,
                               keeps_order ? std::span<trace::BlockSpan>() : spans);
   busy_until_ = std::max(busy_until_, blocks.end);

@@ -80,6 +80,29 @@ const Op* update(Warp& warp, const Op& op) {
   return &op + 1;
 }
 
+bool names_register(const ptx::Operand& operand, ptx::Index index) {
+  return (operand.kind == ptx::OperandKind::kRegister && operand.index == index) ||
+         std::ranges::any_of(operand.elements,
+                             [&](const ptx::Operand& part) { return names_register(part, index); });
+}
+
+/// An integer's relaxed `atomicAdd` whose result no instruction uses.
+bool is_blind_sum(const Decoder& decoder) {
+  if (!decoder.has("add") || ptx::is_float(decoder.type()) ||
+      decoder.choice({"acquire", "release", "acq_rel"}) < 3) {
+    return false;
+  }
+  const ptx::Operand& result = decoder.operand(0);
+  if (decoder.opcode() != ptx::Opcode::kAtom || result.kind != ptx::OperandKind::kRegister) {
+    return true;
+  }
+  return std::ranges::none_of(decoder.function().instructions, [&](const ptx::Instruction& other) {
+    return std::ranges::any_of(other.operands, [&](const ptx::Operand& operand) {
+      return &operand != &result && names_register(operand, result.index);
+    });
+  });
+}
+
 }  // namespace
 
 Rule find_atomic_rule(const Decoder& decoder) {
@@ -125,7 +148,12 @@ void decode_atomic(Decoder& decoder) {
   op.rule = rule;
   op.form = decoder.form();
   if (op.out[0] != kSinkSlot) decoder.note_load(op.out[0]);
-  note_interaction(decoder);
+  if (!is_blind_sum(decoder)) {
+    decoder.program().depends_on_timing = true;
+    note_interaction(decoder);
+  } else if (decoder.instruction().space != ptx::StateSpace::kShared) {
+    decoder.program().has_sums = true;
+  }
 }
 
 }  // namespace warpwatch::emulator

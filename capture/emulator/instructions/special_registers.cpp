@@ -146,6 +146,7 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
   Op& op = decoder.emit(vectorised<read_uniform>(), out, {}, 0);
   op.immediate = uniform - kUniformRegisters;
   if (name.starts_with("%clock") || name.starts_with("%globaltimer")) {
+    decoder.program().depends_on_timing = true;
     op.run = read_clock;
     op.cycles = kClockReadCycles;
   }

@@ -167,8 +167,16 @@ struct DecodedKernel {
   std::uint32_t argument_bytes = 0;
   /// Whether its blocks may wait for or signal to each other, or ask where and when they run.
   bool blocks_interact = false;
+  /// It adds to integers with atomics and never looks at what was there, so their order is no
+  /// matter.
+  bool has_sums = false;
+  /// It reads a clock, or has an atomic whose order matters.
+  bool depends_on_timing = false;
   bool uses_heap = false;
   bool prints = false;
+
+  /// Blocks that have atomics on global memory share one core.
+  bool runs_in_turns() const { return blocks_interact || has_sums; }
 };
 
 }  // namespace warpwatch::emulator

@@ -213,12 +213,34 @@ GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
   runtime.recorder.journal().refuse(error.what());
 }
 
+/// Nothing unless the launch only repeats an earlier one.
+std::optional<GridResult> repeat_grid(Runtime& runtime, LaunchContext& launch,
+                                      Nanoseconds earliest) {
+  Repeats& repeats = runtime.recorder.repeats();
+  const Repeats::Original* const original =
+      Investigator::get() ? nullptr : repeats.find(launch, runtime.memory);
+  if (!original || !runtime.recorder.checker().repeat(original->record)) return {};
+  Repeats::add_sums(*original, runtime.memory);
+  GridResult result = runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
+  for (const trace::RegionId region : std::set(original->record.updated)) {
+    repeats.note_change(region);
+  }
+  return result;
+}
+
 /// Runs one grid of a family, and gives its time.
 trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_t operation,
                            Nanoseconds earliest, Family& family, ClashFinder& clashes) {
   Recorder& recorder = runtime.recorder;
   GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
-  if (clashes.has_touches()) observer.inspect = [&](const auto& log) { clashes.inspect(log); };
+  Repeats::Original done{launch.id, launch.arguments};
+  const bool notes_sums = launch.program->has_sums && recorder.repeats().may_be_repeated(launch);
+  if (clashes.has_touches() || notes_sums) {
+    observer.inspect = [&](const trace::BlockLog& log) {
+      if (clashes.has_touches()) clashes.inspect(log);
+      if (notes_sums) recorder.repeats().note_sums(log, done.sums);
+    };
+  }
   std::optional<Heap>& heap = runtime.devices[launch.device].settings.heap;
   launch.heap = heap ? &*heap : nullptr;
   ChildLaunches children = family.make_room();
@@ -226,13 +248,21 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
   runtime.module.select_device(launch.device);
 
   recorder.begin_operation(operation);
-  GridResult result = run_grid(runtime, launch, earliest, observer);
+  std::optional<GridResult> repeated = repeat_grid(runtime, launch, earliest);
+  GridResult result =
+      repeated ? std::move(*repeated) : run_grid(runtime, launch, earliest, observer);
   // First, since a program that was told to stop may be killed before its checks end.
   if (result.hang && result.side_effects.aborted.empty()) {
     recorder.journal().write(*result.hang);
     if (runtime.write_open_call) runtime.write_open_call();
   }
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : result.time);
+  if (!repeated) {
+    done.record = recorder.checker().last_launch();
+    done.record.is_clean &= result.side_effects.overruns.empty();
+    done.cost = runtime.grid_of(launch.device).cost(result);
+    recorder.repeats().note_launch(launch, std::move(done));
+  }
   if (result.hang) {
     runtime.queue.spend(std::max<Nanoseconds>(result.time.end - runtime.queue.now(), 0));
   }
@@ -274,7 +304,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
       {.engine = Engine::kSms,
        .stream = stream,
        .is_visible = !claims.empty(),
-       .may_wait_for_host = !claims.empty() && launch.program->blocks_interact,
+       .may_wait_for_host = !claims.empty() && launch.program->runs_in_turns(),
        .perform = [&runtime, launch = std::move(launch), operation](
                       Work& work) mutable { run_kernel(runtime, launch, operation, work); }},
       claims);

@@ -49,6 +49,12 @@ trace::LaunchId Recorder::add_launch(const trace::Launch& launch) {
   return trace_.launches.size() - 1;
 }
 
+void Recorder::begin_operation(std::uint32_t id) {
+  checker_.begin(id);
+  const trace::Operation& operation = trace_.operations[id];
+  if (operation.kind != trace::OperationKind::kKernel) repeats_.note_transfer(operation);
+}
+
 void Recorder::end_operation(std::uint32_t id, trace::TimeSpan time) {
   checker_.end();
   tally_is_stale_ = true;

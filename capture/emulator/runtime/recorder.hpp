@@ -7,6 +7,7 @@
 #include "capture/emulator/grid/sample.hpp"
 #include "capture/emulator/machine/memory.hpp"
 #include "capture/emulator/runtime/host_guard.hpp"
+#include "capture/emulator/runtime/repeats.hpp"
 #include "capture/journal/journal.hpp"
 
 namespace warpwatch::emulator {
@@ -19,6 +20,7 @@ class Recorder {
   const capture::Journal& journal() const { return journal_; }
   analysis::Checker& checker() { return checker_; }
   BlockSample& sample() { return sample_; }
+  Repeats& repeats() { return repeats_; }
 
   trace::RegionId next_region() const { return trace_.regions.size(); }
   void put_region(trace::RegionId id, const trace::Region& region);
@@ -27,7 +29,7 @@ class Recorder {
   trace::LaunchId add_launch(const trace::Launch& launch);
 
   /// Bracket the effect of a copy, memset or kernel.
-  void begin_operation(std::uint32_t id) { checker_.begin(id); }
+  void begin_operation(std::uint32_t id);
   void end_operation(std::uint32_t id, trace::TimeSpan time);
   void put_spans(trace::LaunchId id, std::vector<trace::BlockSpan> spans,
                  std::vector<trace::Counted> counts);
@@ -45,6 +47,7 @@ class Recorder {
   trace::Trace trace_;
   BlockSample sample_;
   analysis::Checker checker_;
+  Repeats repeats_{trace_};
   bool dropped_a_log_ = false, tally_is_stale_ = false;
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
 };

@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "analysis/analysis.hpp"
+#include "tests/emulator/emulate.hpp"
+#include "tests/support/command.hpp"
+
+namespace warpwatch::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+trace::Trace timing_loop(const std::string& deeds, bool runs_every_launch = false) {
+  return emulate("tests/programs/emulator/timing-loop.cu",
+                 {.arguments = {deeds}, .runs_every_launch = runs_every_launch});
+}
+
+TEST(Repeats, AreSkippedOnlyWhileNothingChanges) {
+  EXPECT_EQ(timing_loop("....").checked.repeats, 6);
+  EXPECT_EQ(timing_loop("ssss").checked.repeats, 6);
+  EXPECT_EQ(timing_loop("....", true).checked.repeats, 0);
+  for (const char* deeds : {"bbb", "BBB", "ccc", "xxx", "zzz", "ppp"}) {
+    EXPECT_EQ(timing_loop(deeds).checked.repeats, 0) << deeds;
+  }
+}
+
+TEST(Repeats, ChangeNoResultCountOrFinding) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 8; ++trial) {
+    std::string deeds;
+    while (deeds.size() < 6) deeds += "....bBcsxzp"[random() % 11];
+    const trace::Trace quick = timing_loop(deeds), whole = timing_loop(deeds, true);
+    EXPECT_EQ(quick.outcome, whole.outcome) << deeds;
+    const analysis::Analysis a = analysis::analyse(quick), b = analysis::analyse(whole);
+    EXPECT_EQ(a.lines, b.lines) << deeds;
+    EXPECT_EQ(a.coverage.blocks_checked, b.coverage.blocks_checked) << deeds;
+    EXPECT_TRUE(std::ranges::equal(a.findings, b.findings, {}, &trace::Finding::kind,
+                                   &trace::Finding::kind))
+        << deeds;
+  }
+}
+
+TEST(Repeats, AreAGapWhereOtherWorkMayOverlapOne) {
+  const analysis::Analysis quick = analysis::analyse(timing_loop("..!"));
+  EXPECT_TRUE(quick.has_error() || !quick.coverage.complete());
+  EXPECT_THAT(quick.coverage.gaps,
+              ::testing::Contains(::testing::Field(&trace::Gap::kind, trace::GapKind::kRepeat)));
+  EXPECT_TRUE(analysis::analyse(timing_loop("..!", true)).has_error());
+}
+
+TEST(TimeLimit, CallsOnlyWhatIsStuckALoop) {
+  const ScratchFolder folder;
+  const auto said_of = [&](const std::string& body) {
+    const auto file = folder.write(
+        "a.cu", "constexpr int kBlocks = 1 << 30;\n__global__ void k(volatile int* a) { " + body +
+                    " }\nint main() { int* a; cudaMalloc(&a, 4); cudaMemset(a, 0, 4); k<<<kBlocks, "
+                    "32>>>(a); cudaDeviceSynchronize(); }\n");
+    const trace::Outcome outcome =
+        run_warpwatch({"run", file, "--device", "emulator", "--timeout", "2"});
+    EXPECT_EQ(outcome.exit_code, 1);
+    return outcome.standard_error;
+  };
+  EXPECT_THAT(said_of(""),
+              AllOf(HasSubstr("still ending"), HasSubstr("--set kBlocks="), HasSubstr("[hang]")));
+  EXPECT_THAT(said_of("for (long i = 0; i >= *a; ++i) {}"),
+              AllOf(HasSubstr("[hang]"), Not(HasSubstr("still ending"))));
+}
+
+}  // namespace
+}  // namespace warpwatch::testing
