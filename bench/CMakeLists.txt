@@ -1,3 +1,6 @@
+add_executable(warpwatch-flips flips.cpp)
+target_link_libraries(warpwatch-flips PRIVATE warpwatch_app)
+
 if(TARGET warpwatch_render)
   warpwatch_executable(warpwatch-bench in_process.cpp)
   target_link_libraries(warpwatch-bench PRIVATE warpwatch_host warpwatch_render warpwatch_scene_checks)

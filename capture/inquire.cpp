@@ -8,15 +8,10 @@
 #include "capture/build/program.hpp"
 #include "capture/build/toolkit.hpp"
 #include "capture/process/folders.hpp"
+#include "capture/remote/machine.hpp"
 
 namespace warpwatch::capture {
 namespace {
-
-std::vector<std::string> unoptimised_ptx(Request request, const Observer& observer) {
-  request.options.as_written = true;
-  observer.progress({Phase::kCompiling});
-  return {compile(find_toolkit(), request, observer).ptx};
-}
 
 void require_same_launches(const trace::Trace& first, const trace::Trace& second,
                            trace::LaunchId last) {
@@ -36,6 +31,17 @@ void require_same_launches(const trace::Trace& first, const trace::Trace& second
 
 }  // namespace
 
+void complete_inquiry(Request request, const Observer& observer) {
+  std::optional<Inquiry> inquiry = take_inquiry(request.inquiry);
+  if (!inquiry) return;
+  if (!inquiry->blocks.empty()) {
+    request.options.as_written = true;
+    observer.progress({Phase::kCompiling});
+    inquiry->unoptimised_ptx = {compile(find_toolkit(), request, observer).ptx};
+  }
+  write_inquiry(request.inquiry, *inquiry);
+}
+
 std::vector<trace::Flow> inquire(Request request, const trace::Trace& trace, Inquiry inquiry,
                                  const Observer& observer) {
   const Observer quiet{.progress = observer.progress, .stop = observer.stop};
@@ -47,8 +53,8 @@ std::vector<trace::Flow> inquire(Request request, const trace::Trace& trace, Inq
   request.inherit_input = false;
   request.inquiry = folder.path();
   inquiry.regions = trace.regions;
-  if (!inquiry.blocks.empty()) inquiry.unoptimised_ptx = unoptimised_ptx(request, quiet);
   write_inquiry(folder.path(), inquiry);
+  if (!runs_elsewhere()) complete_inquiry(request, quiet);
 
   const trace::Trace again = run(request, quiet);
   require_same_launches(trace, again,

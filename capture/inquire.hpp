@@ -16,4 +16,7 @@ namespace warpwatch::capture {
 std::vector<trace::Flow> inquire(Request request, const trace::Trace& trace, Inquiry inquiry,
                                  const Observer& observer);
 
+/// Adds the unoptimised PTX that the request's inquiry needs, on the machine that will run it.
+void complete_inquiry(Request request, const Observer& observer);
+
 }  // namespace warpwatch::capture

@@ -13,6 +13,7 @@
 #include "capture/journal/inquiry.hpp"
 #include "capture/journal/reader.hpp"
 #include "capture/library_kernels.hpp"
+#include "capture/pace.hpp"
 #include "capture/prepare.hpp"
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
@@ -42,11 +43,15 @@ std::string toolkit_version(std::string_view ptx) {
 }
 
 std::map<std::string, std::string> child_environment(const Toolkit& toolkit, const Program& program,
-                                                     const fs::path& library,
+                                                     const fs::path& library, bool on_gpu,
                                                      const fs::path& run_folder) {
   // LD_PRELOAD cannot hold a path with a space, so it gets a bare name to search for.
   constexpr const char* kLink = "libwarpwatch_preload.so";
   fs::create_symlink(library, run_folder / kLink);
+  // The hooks serve either version of CUDA, so they name none, and the emulator answers to both.
+  const std::string version = ".so." + std::to_string(toolkit.major);
+  const std::string also = on_gpu ? " libcupti" + version + " libcudart" + version : "";
+  if (!on_gpu) fs::create_symlink(library, run_folder / "libcudart.so.12");
   std::string search = run_folder;
   for (const fs::path& folder : toolkit.library_folders) search += ":" + folder.string();
   for (const fs::path& folder : program.executable.library_folders) search += ":" + folder.string();
@@ -54,7 +59,7 @@ std::map<std::string, std::string> child_environment(const Toolkit& toolkit, con
     search += ":" + std::string(ours);
   }
   return {{kRunFolderVariable, run_folder},
-          {"LD_PRELOAD", std::string(WARPWATCH_SANITIZER_RUNTIME " ") + kLink},
+          {"LD_PRELOAD", std::string(WARPWATCH_SANITIZER_RUNTIME " ") + kLink + also},
           {"LD_LIBRARY_PATH", search},
           // Loading a kernel at its first launch would wait for other streams.
           {"CUDA_MODULE_LOADING", "EAGER"}};
@@ -78,6 +83,15 @@ Prepared prepare_while_waking(const Toolkit& toolkit, const Request& request,
   Prepared built = prepare(toolkit, request, observer, gpu.get().architecture);
   std::ofstream(memo) << gpu.get().architecture;
   return built;
+}
+
+/// Up to the last one that the program used.
+void add_other_gpus(trace::Trace& trace) {
+  for (const trace::HostCall& call : trace.calls) {
+    while (trace.devices.size() <= call.device) {
+      trace.devices.push_back(gpu::find_gpu(trace.devices.size()));
+    }
+  }
 }
 
 struct Limit {
@@ -111,8 +125,13 @@ void execute(const Request& request, const Program& program,
              trace::Trace& trace, const Observer& observer) {
   const std::uint64_t most_memory = memory_limit();
   std::optional<Limit> passed;
+  using Clock = std::chrono::steady_clock;
+  Pace pace;
+  Clock::time_point end;
+
   ChildProcess child{.arguments = request.options.arguments,
                      .name = "./" + fs::path(request.source.name()).stem().string(),
+                     .folder = request.folder,
                      .environment = std::move(environment),
                      .inherit_input = request.inherit_input,
                      .input = request.input,
@@ -123,7 +142,10 @@ void execute(const Request& request, const Program& program,
                      .on_tick =
                          [&](Usage usage) {
                            journal.catch_up();
-                           observer.progress({Phase::kRunning, journal.progress()});
+                           // Told to end, even a stuck block does, which is no progress.
+                           if (Clock::now() < end) {
+                             observer.progress(pace.update(journal.progress()));
+                           }
                            if (!passed) passed = limit_passed(usage, most_memory, journal);
                            return !passed;
                          },
@@ -131,7 +153,12 @@ void execute(const Request& request, const Program& program,
   if (!request.inquiry.empty()) child.environment[kInquiryVariable] = request.inquiry;
   child.arguments.insert(child.arguments.begin(), program.executable.file);
   observer.progress({Phase::kRunning});
+  const auto start = Clock::now();
+  end = start + std::chrono::ceil<std::chrono::milliseconds>(request.timeout);
   ChildResult result = run_child(child);
+  if (result.outcome.ending == trace::Ending::kTimedOut) {
+    result.outcome.percent_of_last_launch = pace.percent_of_last_launch(end);
+  }
   if (ran_out_of_disk(result.outcome)) {
     passed = {trace::Ending::kDiskFull,
               "no room is left for its trace; free some disk space, or set TMPDIR to another disk"};
@@ -153,14 +180,18 @@ void execute(const Request& request, const Program& program,
 
 }  // namespace
 
-trace::Trace run(const Request& request, const Observer& observer) {
+trace::Trace run_here(const Request& request, const Observer& observer) {
   const bool on_gpu = request.device == trace::DeviceKind::kGpu;
   const fs::path library = runtime_library(request.device);
-  const Toolkit toolkit = find_toolkit();
+  if (on_gpu && !gpu::has_driver()) gpu::find_gpu();
+  const Toolkit toolkit = on_gpu ? gpu::toolkit_for_gpu() : find_toolkit();
   // The driver takes about as long to wake as nvcc takes to compile.
   const std::shared_future<trace::Device> gpu_device =
-      std::async(on_gpu ? std::launch::async : std::launch::deferred, gpu::find_gpu);
-  if (on_gpu && !gpu::has_driver()) gpu_device.get();
+      std::async(on_gpu ? std::launch::async : std::launch::deferred, [major = toolkit.major] {
+        trace::Device first = gpu::find_gpu();
+        gpu::require_support(major, first);
+        return first;
+      });
   observer.progress({Phase::kCompiling});
   const auto device = [&] {
     return on_gpu ? gpu_device.get()
@@ -187,9 +218,12 @@ trace::Trace run(const Request& request, const Observer& observer) {
   HostLines lines(program.executable.file, CompiledFiles(program.objects));
   JournalReader journal(run_folder.path(), trace,
                         [&](const CallStack& stack) { return lines.line_of(stack); });
-  execute(request, program, child_environment(toolkit, program, library, run_folder.path()),
+  execute(request, program, child_environment(toolkit, program, library, on_gpu, run_folder.path()),
           journal, trace, observer);
-  if (on_gpu) gpu::finish_run(journal.probe_logs(), trace);
+  if (on_gpu) {
+    add_other_gpus(trace);
+    gpu::finish_run(journal.probe_logs(), trace);
+  }
   std::ranges::sort(trace.blocks, {}, [](const trace::BlockLog& block) {
     return std::tie(block.launch, block.block);
   });

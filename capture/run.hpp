@@ -24,9 +24,11 @@ struct Request {
   std::string input;
   /// The folder of a question for the emulator, if there is one: see inquire.hpp.
   std::filesystem::path inquiry;
+  /// Where the program runs; our own folder if empty.
+  std::filesystem::path folder;
 };
 
 /// Throws Error when the program cannot be compiled or run. One that runs and fails has a trace.
-trace::Trace run(const Request& request, const Observer& observer);
+trace::Trace run_here(const Request& request, const Observer& observer);
 
 }  // namespace warpwatch::capture

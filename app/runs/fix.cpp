@@ -11,6 +11,7 @@
 #include "capture/process/child.hpp"
 #include "capture/process/folders.hpp"
 #include "player/inputs/run.hpp"
+#include "viz/text/coverage.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {

@@ -14,6 +14,7 @@
 #include "base/disk.hpp"
 #include "capture/build/program.hpp"
 #include "capture/gpu/driver.hpp"
+#include "capture/gpu/gpu_run.hpp"
 #include "player/inputs/recordings.hpp"
 #include "trace/trace_file.hpp"
 
@@ -31,9 +32,13 @@ struct Take {
 std::vector<Take> takes_of(const std::vector<player::Lesson>& lessons) {
   std::vector<Take> takes;
   for (const player::Lesson& lesson : lessons) {
-    for (const source::Edits& edits : player::offered_settings(lesson)) {
-      takes.push_back({lesson, make_request(player::lesson_input(lesson), {.edits = edits}),
-                       recording_path(disk(), lesson, edits)});
+    const player::Input input = player::lesson_input(lesson);
+    for (const player::RunSettings& settings : player::recorded_settings(lesson)) {
+      takes.push_back(
+          {lesson, make_request(input, settings), recording_path(disk(), input, settings)});
+      if (lesson.gpus > 1 || settings.schedule) {
+        takes.back().request.device = trace::DeviceKind::kEmulator;
+      }
     }
   }
   return takes;
@@ -65,18 +70,23 @@ void record(const std::vector<player::Lesson>& lessons, trace::DeviceKind device
             const Observer& observer) {
   std::vector<Take> takes = takes_of(lessons);
   for (Take& take : takes) {
-    take.request.device = take.lesson.gpus > 1 ? trace::DeviceKind::kEmulator : device;
+    if (device == trace::DeviceKind::kEmulator) take.request.device = device;
   }
   // Programs run one at a time, so that none disturbs another's times, but all cores can compile.
-  const capture::Toolkit toolkit = capture::find_toolkit();
-  on_all_cores(takes, [&](const Take& take) {
-    if (take.request.device != trace::DeviceKind::kGpu) return;
-    capture::compile(toolkit, take.request, {.stop = observer.stop}, gpu::find_gpu().architecture);
-  });
+  if (device == trace::DeviceKind::kGpu && !capture::runs_elsewhere()) {
+    const std::uint32_t architecture = gpu::find_gpu().architecture;
+    const capture::Toolkit toolkit = gpu::toolkit_for_gpu();
+    on_all_cores(takes, [&](const Take& take) {
+      if (take.request.device == device) {
+        capture::compile(toolkit, take.request, {.stop = observer.stop}, architecture);
+      }
+    });
+  }
 
   std::set<fs::path> written;
   for (const Take& take : takes) {
-    trace::Trace trace = capture::run(take.request, {.stop = observer.stop});
+    trace::Trace trace =
+        capture::run(take.request, {.progress = observer.progress, .stop = observer.stop});
     if (trace.outcome.ending == trace::Ending::kCancelled) throw Cancelled();
     if (trace.outcome.ending != trace::Ending::kExited) {
       throw Error(describe(take) + " did not finish");
@@ -87,6 +97,7 @@ void record(const std::vector<player::Lesson>& lessons, trace::DeviceKind device
       analysis::add_emulated_counts(trace, capture::run(counting, {.stop = observer.stop}));
     }
     trace.device().recorded = true;
+    for (trace::Device& each : trace.devices) each.host.clear();
     fs::create_directories(take.path.parent_path());
     trace::write_trace(take.path, trace, trace::Compression::kSmall);
     written.insert(take.path);

@@ -6,6 +6,7 @@
 #include "analysis/analysis.hpp"
 #include "analysis/checks/races/removed_accesses.hpp"
 #include "app/runs/follow.hpp"
+#include "capture/remote/machine.hpp"
 
 namespace warpwatch::app {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/disk.hpp"
 #include "capture/build/diagnostics.hpp"
 #include "capture/build/disassembler.hpp"
-#include "capture/gpu/driver.hpp"
+#include "capture/remote/machine.hpp"
 #include "player/inputs/recordings.hpp"
 #include "source/generated_main.hpp"
 
@@ -19,8 +19,7 @@ trace::Trace run_source(const player::Input& input, const player::RunSettings& s
   capture::Request request = make_request(
       input.has_generated_main ? with_fitted_main(input, settings, observer) : input, settings);
   const bool demands_gpu = settings.device == DeviceChoice::kGpu;
-  const bool on_gpu = demands_gpu || (!asks_for_emulator(settings) && gpu::has_gpu());
-  request.device = on_gpu ? trace::DeviceKind::kGpu : trace::DeviceKind::kEmulator;
+  request.device = live_device(input, settings, observer);
   return run_and_follow_up(request, !demands_gpu, observer);
 }
 
@@ -61,22 +60,33 @@ capture::Request make_request(const player::Input& input, const player::RunSetti
           .inquiry = settings.inquiry};
 }
 
+trace::DeviceKind live_device(const player::Input& input, const player::RunSettings& settings,
+                              const Observer& observer) {
+  const bool needs_emulator =
+      asks_for_emulator(settings) || (input.lesson && input.lesson->gpus > 1);
+  const bool on_gpu =
+      settings.device == DeviceChoice::kGpu || (!needs_emulator && capture::has_gpu(observer));
+  return on_gpu ? trace::DeviceKind::kGpu : trace::DeviceKind::kEmulator;
+}
+
 trace::Trace obtain_trace(const player::Input& input, const player::RunSettings& settings,
                           const Observer& observer) {
   for (const std::string& note : input.notes) observer.note(note);
+  const bool may_be_a_step = input.lesson && !settings.seed && !settings.gpus;
   if (asks_for_emulator(settings) &&
-      (settings.device == DeviceChoice::kGpu || settings.device == DeviceChoice::kRecorded)) {
+      (settings.device == DeviceChoice::kGpu ||
+       (settings.device == DeviceChoice::kRecorded && !may_be_a_step))) {
     throw Error(Failure::kUsage,
                 "--seed and --schedule order the emulator's warps; a GPU chooses its own order");
   }
-  if (auto stored = player::Recordings(disk()).find(input, settings, observer)) {
+  // Whoever names a machine wants it used, but not for the code of a course that was handed around.
+  const bool prefers_live = capture::runs_elsewhere() && settings.device == DeviceChoice::kAuto &&
+                            input.lesson && !brings_recordings(disk(), *input.lesson);
+  if (auto stored = prefers_live ? std::nullopt
+                                 : player::Recordings(disk()).find(input, settings, observer)) {
     return std::move(*stored);
   }
-  player::RunSettings live = settings;
-  if (input.lesson && input.lesson->gpus > 1 && settings.device != DeviceChoice::kGpu) {
-    live.device = DeviceChoice::kEmulator;
-  }
-  return run_with_one_main(input, live, observer);
+  return run_with_one_main(input, settings, observer);
 }
 
 trace::MachineCode LocalCapture::disassemble(const trace::Trace& trace,

@@ -1,14 +1,18 @@
-// Chooses a device on this machine for an input, and gets its trace from there.
+// Chooses a device for an input, and gets its trace from there.
 #pragma once
 
 #include "app/runs/follow.hpp"
-#include "capture/run.hpp"
+#include "capture/remote/machine.hpp"
 #include "player/inputs/trace_source.hpp"
 
 namespace warpwatch::app {
 
 /// The edited source and its options. The choice of a device is left to `obtain_trace`.
 capture::Request make_request(const player::Input& input, const player::RunSettings& settings);
+
+/// Where it would run, if no stored trace served.
+trace::DeviceKind live_device(const player::Input& input, const player::RunSettings& settings,
+                              const Observer& observer);
 
 /// A stored trace where the settings allow one, or else that of a run. Blocks. Throws Error.
 trace::Trace obtain_trace(const player::Input& input, const player::RunSettings& settings,

@@ -5,18 +5,17 @@
 #include "analysis/time/profile.hpp"
 #include "app/runs/runner.hpp"
 #include "base/disk.hpp"
-#include "capture/gpu/driver.hpp"
 #include "player/inputs/recordings.hpp"
 
 namespace warpwatch::app {
 namespace {
 
-bool runs_on_gpu(const player::Input& input, const player::RunSettings& settings) {
+bool runs_on_gpu(const player::Input& input, const player::RunSettings& settings,
+                 const Observer& observer) {
   using enum player::DeviceChoice;
-  if (settings.device == kGpu) return true;
-  const bool is_free =
-      settings.device == kLive || (settings.device == kAuto && !input.trace && !input.lesson);
-  return is_free && !asks_for_emulator(settings) && gpu::has_gpu();
+  const bool may_be_stored =
+      settings.device == kRecorded || (settings.device == kAuto && (input.trace || input.lesson));
+  return !may_be_stored && live_device(input, settings, observer) == trace::DeviceKind::kGpu;
 }
 
 void count_what_logs_missed(trace::Trace& trace, const player::Input& input,
@@ -50,7 +49,7 @@ trace::Trace obtain_timed_trace(const player::Input& input, player::RunSettings 
     settings.device = player::DeviceChoice::kLive;
   }
   const trace::Probes probes = settings.probes.value_or(trace::Probes::kAll);
-  if (!runs_on_gpu(input, settings)) return obtain_trace(input, settings, observer);
+  if (!runs_on_gpu(input, settings, observer)) return obtain_trace(input, settings, observer);
 
   settings.probes = trace::Probes::kOff;
   trace::Trace unprobed = obtain_trace(input, settings, observer);

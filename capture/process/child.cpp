@@ -177,6 +177,8 @@ class Running {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    // The HTTP library ignores this signal, which a child would inherit.
+    std::signal(SIGPIPE, SIG_DFL);
     const rlimit no_core_file{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_file);
     if (const auto most = child_.most_address_space) {

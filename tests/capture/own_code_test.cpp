@@ -88,6 +88,26 @@ TEST_F(OwnProgram, WithNoMainGetsAHeadersBlockAndTablesOfPointers) {
   EXPECT_THAT(outcome.standard_output, StartsWith("out: 6 4 "));
 }
 
+TEST_F(OwnProgram, AnErrorThatAnotherBlockTakesAwayIsANoteAboutTheGuess) {
+  const trace::Outcome outcome = run(scratch_.write("flip.cu", R"(
+      __global__ void flip(float* a) {
+        __shared__ float s[1024];
+        s[threadIdx.x] = a[threadIdx.x];
+        __syncthreads();
+        a[threadIdx.x] = s[255 - threadIdx.x];
+      })"));
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.standard_error;
+  EXPECT_THAT(outcome.standard_error, HasSubstr("flip.cu:6: note: this line has an error"));
+}
+
+TEST_F(OwnProgram, LooseStatementsGetAHintAndABrokenKernelGetsNone) {
+  const std::string statements = "int t = threadIdx.x;\nout[t] = t;\n";
+  expect_refusal(run(scratch_.write("loose.cu", statements)), "stand in no function");
+  const fs::path kernel = scratch_.write("k.cu", "__global__ void k() {\n" + statements + "}\n");
+  EXPECT_THAT(run(kernel).standard_error,
+              AllOf(HasSubstr("does not compile"), Not(HasSubstr("stand in no function"))));
+}
+
 TEST_F(OwnProgram, AKernelThatIsOffByOneIsStillToBlame) {
   const fs::path file = scratch_.write("diff.cu", R"(
       __global__ void diff(const float* in, float* out, int n) {
