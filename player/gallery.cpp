@@ -134,8 +134,9 @@ void Gallery::draw_thumbnails(const std::string& theme) {
     }
   }
   if (is_drawn()) return;
-  thumbnail_session_->open(lesson_input(lessons_[thumbnails_.size()]),
-                           {.device = DeviceChoice::kRecorded});
+  Lesson next = lessons_[thumbnails_.size()];
+  next.view = next.cover;
+  thumbnail_session_->open(lesson_input(std::move(next)), {.device = DeviceChoice::kRecorded});
 }
 
 viz::GalleryPage Gallery::page(const viz::Catalog& words) const {

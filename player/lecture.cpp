@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "player/inputs/recordings.hpp"
 #include "player/inputs/translation.hpp"
 
 namespace warpwatch::player {
@@ -58,6 +59,19 @@ void Lecture::go(std::size_t step) {
   enter(beat == beats_.end() ? 0 : beat - beats_.begin(), false);
 }
 
+RunSettings Lecture::settings_of(const Step& step) const {
+  RunSettings settings = settings_;
+  settings.edits = step.edits;
+  if (!step.schedule) return settings;
+  settings.schedule = step.schedule;
+  // A course that was handed around must not get its code run by naming an order.
+  if (settings.device == DeviceChoice::kAuto &&
+      brings_recordings(session_.host().resources, lesson())) {
+    settings.device = DeviceChoice::kRecorded;
+  }
+  return settings;
+}
+
 void Lecture::enter(std::size_t beat, bool at_end) {
   beat_ = beat;
   at_end_ = at_end;
@@ -65,15 +79,14 @@ void Lecture::enter(std::size_t beat, bool at_end) {
   arriving_ = true;
   paired_ = false;
   if (asking()) vote_.reset();
+  const RunSettings settings = settings_of(present());
   const Run* run = session_.run();
   const bool is_shown =
       run && !session_.is_running() && session_.input().lesson &&
       session_.input().path == input_.path && session_.input().text == input_.text &&
-      session_.selection() == viz::Selection{} &&
+      session_.selection() == viz::Selection{} && run->settings.schedule == settings.schedule &&
       spelled_out(lesson(), run->settings.edits) == spelled_out(lesson(), present().edits);
   if (is_shown) return poll();
-  RunSettings settings = settings_;
-  settings.edits = present().edits;
   session_.open(input_, settings);
 }
 
@@ -92,7 +105,8 @@ void Lecture::pair_runs() {
 void Lecture::point() {
   if (present().thread.empty() && present().cell.empty()) return;
   try {
-    session_.point_at({.cell = present().cell, .thread = present().thread}, present().view);
+    session_.point_at({present().cell, present().thread, present().block, present().launch},
+                      present().view);
   } catch (const Error& error) {
     session_.notify(error.what());
   }
@@ -163,7 +177,7 @@ bool Lecture::next_beat() {
 }
 
 void Lecture::vote(std::optional<std::size_t> choice) {
-  if (!asking()) return;
+  if (!asking() || arriving_) return;
   vote_ = choice;
   next_beat();
 }

@@ -23,6 +23,10 @@ class Lecture {
   /// Whether the present beat is a run to walk through, as opposed to one picture.
   bool walking() const;
 
+  /// Whether the answer to a question is up, and whether the teacher has left the script.
+  bool answering() const { return beats_[beat_].answers.has_value(); }
+  bool improvising() const { return improvising_; }
+
   void go(std::size_t step);
   /// To the next or the previous moment, or beyond the last one to the next beat.
   void move(int direction);
@@ -52,6 +56,7 @@ class Lecture {
   };
 
   std::optional<source::Edits> earlier_setting() const;
+  RunSettings settings_of(const Step& step) const;
   void enter(std::size_t beat, bool at_end);
   void pair_runs();
   void point();

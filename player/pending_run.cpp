@@ -6,13 +6,19 @@ namespace warpwatch::player {
 
 std::optional<viz::Activity> PendingRun::activity(const viz::Catalog& words) const {
   if (!job_) return {};
-  constexpr std::array kPhases = {"compiling", "probing", "running", "reading"};
+  constexpr std::array kPhases = {"compiling", "probing",    "running",
+                                  "reading",   "connecting", "queued"};
   const auto progress = job_->progress();
   const std::string phase = job_->cancelled() ? "cancelling"
                             : progress        ? kPhases[static_cast<int>(progress->phase)]
                                               : "opening";
-  return viz::Activity{words("window.phase." + phase, {{"name", request_.input.name}}),
-                       progress ? progress->fraction : std::nullopt};
+  const Progress known = progress.value_or(Progress{});
+  std::string text =
+      words("window.phase." + phase, {{"name", request_.input.name}, {"place", known.place}});
+  if (known.seconds_left > 0) {
+    text += " " + words("window.phase.left", {{"seconds", known.seconds_left}});
+  }
+  return viz::Activity{text, known.fraction};
 }
 
 void PendingRun::start(RunRequest request) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "viz/frame/pointer.hpp"
 #include "viz/screens/keys.hpp"
 
 namespace warpwatch::player {
@@ -53,8 +54,21 @@ void Player::open(const std::string& argument, const RunSettings& run, std::size
 }
 
 void Player::open_program(Input input, const RunSettings& run) {
-  gallery_.emplace(session_.host(), load_lessons(session_.host().resources), "");
+  const Resources& resources = session_.host().resources;
+  // The web page of a program has no course.
+  const bool has_course = resources.exists(resources.shipped("kernels"));
+  gallery_.emplace(session_.host(), has_course ? load_lessons(resources) : std::vector<Lesson>(),
+                   "");
   start_lesson(std::move(input), run, 0);
+}
+
+bool Player::open_lesson(std::string_view id) {
+  const std::vector<Lesson>& lessons = gallery_->lessons();
+  const auto lesson = std::ranges::find(lessons, id, &Lesson::id);
+  if (lesson == lessons.end()) return false;
+  settings_.step = 0;
+  open_card(lesson - lessons.begin());
+  return true;
 }
 
 /// There is none unless the input is a lesson with steps.
@@ -175,6 +189,9 @@ bool Player::take(ProgramScreen /*screen*/, const viz::Action& action) {
     toggle(*part);
   } else if (is_one_of(action, kNextMoment, kPreviousMoment, kPlay, kEnd)) {
     hides_outcome_ = false;
+  } else if (viz::holds<viz::Dismiss>(action) && has_spotlight_) {
+    has_spotlight_ = false;
+    return true;
   } else if (viz::holds<viz::Dismiss>(action) && session_.error().empty() &&
              session_.notice().empty() && !session_.selection().line) {
     settings_.full_screen = false;
@@ -196,6 +213,9 @@ void Player::toggle(viz::Hide part) {
       return;
     case viz::Hide::kSource:
       return session_.toggle_source();
+    case viz::Hide::kAllButSelection:
+      has_spotlight_ = !has_spotlight_;
+      return;
   }
 }
 
@@ -234,6 +254,7 @@ void Player::change_text_size(int direction) {
 }
 
 void Player::go(viz::Go destination) {
+  if (gallery_->lessons().empty()) return;
   const auto card = gallery_->find(session_.input().path);
   switch (destination) {
     case viz::Go::kLessons:
@@ -261,14 +282,14 @@ void Player::wait() {
   poll();
 }
 
-/// The user may have opened a file, from the gallery too, or edited the lesson.
+/// The user may have opened a file, from the gallery too. A lesson goes on after an edit of its own
+/// source, and its next step brings back the text that its words are about.
 void Player::follow_session() {
   if (!session_.is_running() && runs_seen_ != session_.runs_ended()) {
     runs_seen_ = session_.runs_ended();
     const Input& input = session_.input();
-    if (lecture_ && (!input.lesson || input.path != lecture_->lesson().source_path)) {
-      lecture_.reset();
-    }
+    if (lecture_ && input.path != lecture_->lesson().source_path) lecture_.reset();
+    if (lecture_ && !input.lesson) lecture_->improvise();
     screen_ = shows_editor() ? EditorScreen{} : run_screen();
   }
   if (lecture_) settings_.step = static_cast<int>(lecture_->step());
@@ -281,6 +302,7 @@ viz::Frame Player::frame() const {
     frame.cursor.position = std::floor(frame.cursor.position);
     frame.caption_opacity = 1;
   }
+  frame.has_gallery = gallery_ && !gallery_->lessons().empty();
   if (lecture_) lecture_->annotate(frame);
   frame.withhold_outcome = frame.withhold_outcome || hides_outcome_;
   return frame;
@@ -289,6 +311,7 @@ viz::Frame Player::frame() const {
 viz::Scene Player::gallery_scene(int width, int height) const {
   const viz::Look look = session_.look();
   viz::GalleryPage page = gallery_->page(look.words);
+  page.can_run = session_.host().traces.can_run();
   const viz::Frame behind = session_.frame();
   if (!behind.notice.empty()) page.footnote = behind.notice;
   if (behind.activity) page.footnote = behind.activity->text;
@@ -298,14 +321,22 @@ viz::Scene Player::gallery_scene(int width, int height) const {
   return compose_gallery(page, look, width, height);
 }
 
-viz::Scene Player::scene(int width, int height) const {
+viz::Scene Player::scene(int width, int height, std::optional<viz::Point> pointer) const {
   const viz::Look look = session_.look();
   if (overlay_ == viz::Overlay::kBlank) return black_scene(width, height);
   if (overlay_ == viz::Overlay::kKeys) {
-    return compose_keys({settings_.text_percent, settings_.reduced_motion}, look, width, height);
+    return compose_keys(
+        {settings_.text_percent, settings_.reduced_motion, session_.host().traces.can_run()}, look,
+        width, height);
   }
   if (shows_editor()) return session_.scene(width, height);
-  return is_in_gallery() ? gallery_scene(width, height) : compose(frame(), look, width, height);
+  if (is_in_gallery()) return gallery_scene(width, height);
+  const viz::Frame shown = frame();
+  viz::Scene scene = compose(shown, look, width, height);
+  if (!shown.view) return scene;
+  if (has_spotlight_) viz::add_spotlight(scene, shown, pointer);
+  if (pointer) viz::add_hover(scene, look, *shown.trace, *pointer);
+  return scene;
 }
 
 std::string Player::title() const {

@@ -39,6 +39,8 @@ class Player {
   void open(const std::string& argument, const RunSettings& run = {}, std::size_t step = 0);
   /// The same for what only the host can open, such as a project.
   void open_program(Input input, const RunSettings& run);
+  /// A lesson of the gallery by its id, from its start. Says whether there is one.
+  bool open_lesson(std::string_view id);
 
   /// The screen has the first turn, then `widgets`, and then the session.
   void apply(const viz::Action& action, const Widgets& widgets = {});
@@ -53,17 +55,26 @@ class Player {
 
   /// The session's, with the lesson's step added.
   viz::Frame frame() const;
-  viz::Scene scene(int width, int height) const;
+  /// The pointer is in the units of the scene, and marks what it is over.
+  viz::Scene scene(int width, int height, std::optional<viz::Point> pointer = {}) const;
   /// For the title bar, where a screen reader finds it too.
   std::string title() const;
 
   /// Whether characters are text for now, and no commands.
   bool takes_text() const { return is_in_gallery() && !shows_editor() && gallery_->is_searching(); }
+  /// Of the gallery's card in focus.
+  std::string focused_title() const {
+    return gallery_->page(session_.look().words).cards[gallery_->focus()].title;
+  }
   /// The teacher's notes for the present step.
   std::string notes() const {
     return lecture_ && !is_in_gallery() ? lecture_->present().notes : "";
   }
 
+  /// Null unless a lesson is being given.
+  Lecture* lecture() { return lecture_ && !is_in_gallery() ? &*lecture_ : nullptr; }
+  /// Also under the editor.
+  bool is_in_gallery() const;
   bool has_all_thumbnails() const { return gallery_->is_drawn(); }
   Session& session() { return session_; }
   Settings& settings() { return settings_; }
@@ -84,8 +95,6 @@ class Player {
 
   /// The lesson's screen if one is being given, or else the program's.
   Screen run_screen() const;
-  /// Also under the editor.
-  bool is_in_gallery() const;
   void start_lecture(const Input& input, const RunSettings& run);
   void start_lesson(Input input, const RunSettings& run, std::size_t step);
   void open_card(std::size_t index);
@@ -106,6 +115,7 @@ class Player {
   std::optional<Lecture> lecture_;
   /// For a vote that the teacher takes outside a lesson's own questions.
   bool hides_outcome_ = false;
+  bool has_spotlight_ = false;
   std::uint64_t runs_seen_ = 0;
 };
 

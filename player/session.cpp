@@ -119,7 +119,9 @@ void Session::wait() {
 
 void Session::finish_request() {
   auto [request, result] = pending_.take();
-  error_ = std::move(result.error);
+  // A setting that a web page lacks is no failure, so the picture stays.
+  const bool is_missing = !host_.traces.can_run() && request.purpose != Purpose::kOpen;
+  (is_missing ? notice_ : error_) = std::move(result.error);
   if (request.purpose == Purpose::kBaseline) {
     return shown_.compare_with(result.value.value_or(nullptr));
   }
@@ -239,7 +241,9 @@ void Session::carry_out(const viz::Action& action) {
   if (const auto* width = std::get_if<viz::SetRowWidth>(&action)) {
     return shown_.set_row_width(*width);
   }
-  if (run() && would_run_held_code(action)) return notify(words_("editor.trace_not_run"));
+  if (run() && would_run_held_code(action)) {
+    return notify(words_(host_.traces.can_run() ? "editor.trace_not_run" : "page.not_packed"));
+  }
   if (const auto* command = std::get_if<viz::RunCommand>(&action)) return obey(*command);
   if (viz::holds<viz::Dismiss>(action)) {
     return error_.empty() && view() && selection().line ? inspect(0) : error_.clear();
@@ -336,10 +340,11 @@ viz::Frame Session::frame() const {
                    .error = error_,
                    .notice = notice_,
                    .show_source = show_source_};
+  frame.can_run = host_.traces.can_run();
   if (!frame.activity && notice_.empty()) frame.activity = side_activity_;
   shown_.describe(frame);
   // A lesson is mended with its own switches.
-  frame.offers_fix = run() &&
+  frame.offers_fix = host_.traces.can_fix() && run() &&
                      std::ranges::any_of(run()->analysis.findings, analysis::may_be_fixed) &&
                      !input_.lesson && !comparing() && !holds_back_its_code();
   // A switch answers its click at once, while the code beside it stays that of the shown run.

@@ -91,6 +91,10 @@ warpwatch_library(warpwatch_viz
   PUBLIC warpwatch_text
   PRIVATE tomlplusplus::tomlplusplus)
 
+if(EMSCRIPTEN)
+  return()
+endif()
+
 # Pictures are optional, so that the command line builds on a server with no graphics libraries.
 find_package(Freetype QUIET)
 find_path(WARPWATCH_FONTS IBMPlexSans-Text.ttf PATH_SUFFIXES fonts

@@ -16,8 +16,10 @@ endif()
 
 # All but the window itself.
 warpwatch_library(warpwatch_desktop
-  SOURCES background_audit.cpp background_export.cpp export.cpp film.cpp settings_file.cpp
-  PUBLIC warpwatch_host warpwatch_render
+  SOURCES
+    background_audit.cpp background_export.cpp converters.cpp export.cpp film.cpp settings_file.cpp
+    step_keeper.cpp
+  PUBLIC warpwatch_host warpwatch_pages warpwatch_render
   PRIVATE tomlplusplus::tomlplusplus)
 
 warpwatch_executable(warpwatch-window
@@ -32,4 +34,4 @@ warpwatch_executable(warpwatch-window
   window.cpp)
 target_compile_definitions(warpwatch-window PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(warpwatch-window PRIVATE warpwatch_desktop glfw imgui::imgui ${CMAKE_DL_LIBS})
-add_dependencies(product warpwatch-window)
+add_dependencies(for_the_window warpwatch-window)

@@ -9,10 +9,12 @@ BackgroundExport::BackgroundExport(const player::Session& session,
       session_(session.copy(host_)),
       export_(plan(*session_)),
       job_(host_.threads, [this](const Observer& observer) {
-        export_.write([&](const viz::Scene& scene, int width, int height) {
-          Shot shot([&](const Camera& camera) { return camera(scene, width, height); });
-          return ask_for_picture(std::move(shot), observer.stop);
-        });
+        export_.write(
+            [&](const viz::Scene& scene, int width, int height) {
+              Shot shot([&](const Camera& camera) { return camera(scene, width, height); });
+              return ask_for_picture(std::move(shot), observer.stop);
+            },
+            host_.fonts, observer);
         return export_.files();
       }) {}
 

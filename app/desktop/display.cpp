@@ -43,6 +43,10 @@ GLFWwindow* create_window(int width, int height, bool in_pixels) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // By these a desktop finds warpwatch.desktop, and so the icon.
+  for (const int name : {GLFW_WAYLAND_APP_ID, GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME}) {
+    glfwWindowHintString(name, "warpwatch");
+  }
   for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
     if (auto* window = glfwCreateWindow(width, height, "Warpwatch", nullptr, nullptr)) {

@@ -1,10 +1,13 @@
 #include "app/desktop/export.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <utility>
 
 #include "app/desktop/host.hpp"
+#include "app/pages/page_maker.hpp"
 #include "base/disk.hpp"
 #include "base/files.hpp"
 #include "trace/perfetto.hpp"
@@ -18,15 +21,17 @@ namespace fs = std::filesystem;
 
 void check_options(const PictureOptions& options, const fs::path& path) {
   const fs::path format = path.extension();
-  if (format != ".png" && format != ".svg" && format != ".gif" && format != ".json") {
+  constexpr std::array kFormats = {".png", ".svg", ".pdf", ".gif", ".mp4", ".html", ".json"};
+  if (std::ranges::count(kFormats, format) == 0) {
     throw Error("cannot export to '" + path.string() +
-                "': the name must end in .png, .svg, .gif or .json");
+                "': the name must end in .png, .svg, .pdf, .gif, .mp4, .html or .json");
   }
-  if (format == ".gif" && (options.at || options.moment || options.all_moments)) {
-    throw Error("a GIF shows a span: give --from and --to, or --step");
+  if (is_film(path) && (options.at || options.moment || options.all_moments)) {
+    throw Error("a GIF or an MP4 shows a span: give --from and --to, or --step");
   }
-  if (format != ".gif" && (options.from || options.to)) {
-    throw Error("--from and --to give the span of a .gif; a picture takes --at or --moment");
+  if (!is_film(path) && (options.from || options.to)) {
+    throw Error(
+        "--from and --to give the span of a .gif or .mp4; a picture takes --at or --moment");
   }
   if (options.from.value_or(0) > options.to.value_or(1)) {
     throw Error("the span ends before it starts");
@@ -57,17 +62,13 @@ double chosen_position(const viz::Story& story, const PictureOptions& options) {
 /// At rest, and with no message over it.
 viz::Scene exported_scene(viz::Frame frame, viz::Look look, const PictureOptions& options) {
   frame.stage_only = options.stage_only;
+  frame.is_slide = options.is_slide;
   frame.show_caption = options.caption != "";
   if (options.caption) {
     frame.caption = {{*options.caption}};
     frame.cue.tag.clear();
   }
-  frame.playing = false;
-  frame.caption_opacity = 1;
-  frame.activity.reset();
-  frame.error.clear();
-  frame.notice.clear();
-  return viz::compose(frame, look, options.width, options.height);
+  return viz::compose(at_rest(std::move(frame)), look, options.width, options.height);
 }
 
 viz::Frame frame_at(const player::Session& session, const player::Lecture& lecture,
@@ -87,6 +88,7 @@ Export::Export(const player::Session& session, viz::Frame frame, PictureOptions 
       options_(std::move(options)),
       path_(std::move(path)) {
   check_options(options_, path_);
+  options_.is_slide |= path_.extension() == ".pdf";
   if (!options_.steps) return;
   const auto& lesson = session.input().lesson;
   const std::size_t count = lesson ? lesson->steps.size() : 0;
@@ -100,7 +102,7 @@ Export::Export(const player::Session& session, viz::Frame frame, PictureOptions 
 
 std::vector<fs::path> Export::files() const {
   std::vector<fs::path> paths;
-  if (path_.extension() == ".gif" || path_.extension() == ".json") return {path_};
+  if (path_.extension() != ".png" && path_.extension() != ".svg") return {path_};
   if (options_.steps && options_.steps->first < options_.steps->last) {
     for (std::size_t step = options_.steps->first; step <= options_.steps->last; ++step) {
       paths.push_back(numbered(path_, step, options_.steps->last));
@@ -114,10 +116,20 @@ std::vector<fs::path> Export::files() const {
   return paths;
 }
 
-void Export::write(const Camera& camera) const {
+void Export::write(const Camera& camera, const viz::Fonts& fonts, const Observer& observer) const {
   if (path_.extension() == ".json") return write_file(path_, trace::to_perfetto(*frame_.trace));
-  if (path_.extension() == ".gif") return write_film(camera);
-  write_pictures(camera);
+  if (path_.extension() == ".html") return write_page(observer);
+  if (is_film(path_)) return write_film(camera);
+  write_pictures(camera, fonts);
+}
+
+void Export::write_page(const Observer& observer) const {
+  PageMaker page(observer);
+  page.start = {{"theme", session_.theme_name()}, {"lang", session_.look().words.language()}};
+  player::RunSettings settings = session_.run()->settings;
+  if (session_.input().lesson) settings = {};
+  page.add_input(session_.input(), settings, frame_.trace);
+  write_file(path_, page.html());
 }
 
 void Export::give_lesson(
@@ -133,19 +145,25 @@ void Export::give_lesson(
   } while (lecture.next_beat() && lecture.step() < options_.steps->last);
 }
 
-void Export::write_pictures(const Camera& camera) const {
+void Export::write_pictures(const Camera& camera, const viz::Fonts& fonts) const {
   const std::vector<fs::path> paths = files();
+  const bool is_pdf = path_.extension() == ".pdf";
+  std::vector<std::string> pages;
   std::size_t written = 0;
   const auto write_next = [&](const viz::Frame& frame) {
     const viz::Scene scene = exported_scene(frame, session_.look(), options_);
-    write_file(paths[written++],
-               path_.extension() == ".svg"
-                   ? viz::encode_svg(scene, options_.width, options_.height)
-                   : viz::encode_png(camera(scene, options_.width, options_.height)));
+    const auto [width, height] = std::pair(options_.width, options_.height);
+    std::string picture =
+        path_.extension() == ".png"
+            ? viz::encode_png(camera(scene, width, height))
+            : viz::encode_svg(scene, width, height, std::bind_front(&viz::Fonts::outline, &fonts));
+    if (is_pdf) return pages.push_back(std::move(picture));
+    write_file(paths[written++], picture);
   };
   if (options_.steps) {
     give_lesson([&](const player::Session& session, const player::Lecture& lecture) {
-      if (lecture.step() + 1 < options_.steps->first + written) return;  // Its answer.
+      // Numbered files have no place for an answer.
+      if (!is_pdf && lecture.answering()) return;
       const double position = lecture.walking() ? chosen_position(session.view()->story(), {})
                                                 : session.frame().cursor.position;
       write_next(frame_at(session, lecture, position));
@@ -159,10 +177,11 @@ void Export::write_pictures(const Camera& camera) const {
   } else {
     write_next(frame_);
   }
+  if (is_pdf) write_file(path_, make_pdf(pages));
 }
 
 void Export::write_film(const Camera& camera) const {
-  Film film(options_.width, options_.height, camera);
+  Film film(options_.width, options_.height, camera, path_.extension() == ".mp4");
   if (options_.steps) {
     give_lesson([&](const player::Session& session, const player::Lecture& lecture) {
       const auto scene_at = [&](double position) {
@@ -185,13 +204,13 @@ void Export::write_film(const Camera& camera) const {
 }
 
 void export_command(const Invocation& invocation) {
-  const PictureOptions& options = invocation.picture;
+  PictureOptions options = invocation.picture;
   check_options(options, invocation.output);
   DesktopHost host;
   player::Session session(host, session_options(options));
   std::optional<viz::HeadlessContext> context;
   std::optional<viz::Renderer> renderer;
-  if (invocation.output.extension() == ".png" || invocation.output.extension() == ".gif") {
+  if (invocation.output.extension() == ".png" || is_film(invocation.output)) {
     context.emplace();
     renderer.emplace(host.fonts);
   }
@@ -215,8 +234,17 @@ void export_command(const Invocation& invocation) {
   }
 
   session.playback().seek(chosen_position(session.view()->story(), options));
+  if (invocation.output.extension() == ".pdf" && !options.at && !options.moment && !options.steps &&
+      !options.all_moments) {
+    const bool is_as_taught = input.lesson && !input.lesson->steps.empty() &&
+                              options.view.empty() && !session.comparing() &&
+                              session.run()->settings.edits == source::Edits{} &&
+                              session.selection() == viz::Selection{};
+    if (is_as_taught) options.steps.emplace();
+    options.all_moments = !is_as_taught;
+  }
   Export(session, session.frame(), options, invocation.output)
-      .write(renderer ? camera_of(*renderer) : nullptr);
+      .write(renderer ? camera_of(*renderer) : nullptr, host.fonts);
 }
 
 }  // namespace warpwatch::app

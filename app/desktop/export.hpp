@@ -11,6 +11,10 @@
 
 namespace warpwatch::app {
 
+inline bool is_film(const std::filesystem::path& path) {
+  return path.extension() == ".gif" || path.extension() == ".mp4";
+}
+
 class Export {
  public:
   /// Of `frame`, which the session gave, unless the options ask for other moments or a lesson's
@@ -21,10 +25,11 @@ class Export {
   /// All that `write` will make or replace.
   std::vector<std::filesystem::path> files() const;
   /// Throws Error.
-  void write(const Camera& camera) const;
+  void write(const Camera& camera, const viz::Fonts& fonts, const Observer& observer = {}) const;
 
  private:
-  void write_pictures(const Camera& camera) const;
+  void write_pictures(const Camera& camera, const viz::Fonts& fonts) const;
+  void write_page(const Observer& observer) const;
   void write_film(const Camera& camera) const;
   /// Gives the chosen steps in a session of their own, and calls `visit` at each beat.
   void give_lesson(

@@ -69,8 +69,8 @@ void ExportDialog::show() {
   if (!ImGui::BeginPopup(kPopup)) return;
   choose_file();
   const fs::path format = fs::path(path_).extension();
-  if (format != ".json") {
-    choose_extent(format == ".gif");
+  if (format != ".json" && format != ".html") {
+    choose_extent(is_film(path_));
     choose_layout();
   }
   ImGui::Separator();
@@ -82,7 +82,7 @@ void ExportDialog::show() {
 void ExportDialog::choose_file() {
   const viz::Catalog& words = session_.look().words;
   start_row(words("export.format"));
-  for (const std::string format : {"png", "svg", "gif", "json"}) {
+  for (const std::string format : {"png", "svg", "pdf", "gif", "mp4", "html", "json"}) {
     if (radio(words("export." + format), fs::path(path_).extension() == "." + format)) {
       path_ = fs::path(path_).replace_extension(format);
     }
@@ -133,6 +133,8 @@ void ExportDialog::choose_layout() {
   start_row(words("export.parts"));
   checkbox(words("export.stage_only"), options_.stage_only);
   ImGui::SameLine(0, ImGui::GetFontSize());
+  checkbox(words("export.slide"), options_.is_slide);
+  ImGui::SameLine(0, ImGui::GetFontSize());
   checkbox(words("export.with_caption"), with_caption_);
   if (!with_caption_) return;
   start_row(words("export.caption"));
@@ -147,7 +149,7 @@ Export ExportDialog::planned(const player::Session& session) const {
   if (!with_caption_ || caption_ != first_caption_) options.caption = with_caption_ ? caption_ : "";
   options.all_moments = extent_ == Extent::kMoments;
   if (extent_ == Extent::kSteps) options.steps.emplace();
-  if (extent_ == Extent::kPresent && path.extension() == ".gif") {
+  if (extent_ == Extent::kPresent && is_film(path)) {
     options.from = from_percent_ / 100.;
     options.to = to_percent_ / 100.;
   } else if (extent_ == Extent::kPresent) {

@@ -11,8 +11,14 @@ constexpr double kFilmFrameSeconds = 0.1, kRestSeconds = 2, kStillSeconds = 4;
 
 }  // namespace
 
-Film::Film(int width, int height, Camera camera)
-    : width_(width), height_(height), camera_(std::move(camera)), gif_(width, height) {}
+Film::Film(int width, int height, Camera camera, bool is_mp4)
+    : width_(width), height_(height), camera_(std::move(camera)) {
+  if (is_mp4) {
+    mp4_.emplace();
+  } else {
+    gif_.emplace(width, height);
+  }
+}
 
 void Film::play(const viz::Story& story, double from, double to,
                 const std::function<viz::Scene(double)>& scene_at) {
@@ -36,12 +42,15 @@ void Film::show(viz::Scene scene, double seconds) {
 }
 
 void Film::flush() {
-  if (held_) gif_.add(camera_(*held_, width_, height_), std::exchange(held_seconds_, 0));
+  if (!held_) return;
+  const viz::Image image = camera_(*held_, width_, height_);
+  const double seconds = std::exchange(held_seconds_, 0);
+  mp4_ ? mp4_->add(image, seconds) : gif_->add(image, seconds);
 }
 
 std::string Film::finish() {
   flush();
-  return gif_.finish();
+  return mp4_ ? mp4_->finish() : gif_->finish();
 }
 
 }  // namespace warpwatch::app

@@ -1,10 +1,11 @@
-// Films a story at the pace of the Play button, as a GIF.
+// Films a story at the pace of the Play button, as a GIF or an MP4.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <string>
 
+#include "app/desktop/converters.hpp"
 #include "viz/render/gif.hpp"
 #include "viz/render/renderer.hpp"
 #include "viz/views/view.hpp"
@@ -20,7 +21,7 @@ inline Camera camera_of(viz::Renderer& renderer) {
 
 class Film {
  public:
-  Film(int width, int height, Camera camera);
+  Film(int width, int height, Camera camera, bool is_mp4 = false);
 
   /// From one position to another, with a rest at both ends and at each moment.
   void play(const viz::Story& story, double from, double to,
@@ -35,7 +36,9 @@ class Film {
 
   int width_, height_;
   Camera camera_;
-  viz::GifWriter gif_;
+  /// One of the two.
+  std::optional<viz::GifWriter> gif_;
+  std::optional<Mp4Writer> mp4_;
   /// The latest scene, kept until it is known how long it stays.
   std::optional<viz::Scene> held_;
   double held_seconds_ = 0;

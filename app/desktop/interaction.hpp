@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "player/session.hpp"
+#include "player/pointer.hpp"
 
 namespace warpwatch::app {
 
@@ -13,15 +13,11 @@ class Interaction {
   /// `scene` is what the user sees. Dragging and the wheel act on the session directly.
   std::vector<viz::Action> read(const viz::Scene& scene, player::Session& session, bool takes_text);
   /// None while it is not over the scene.
-  std::optional<viz::Point> pointer() const { return pointer_; }
+  std::optional<viz::Point> pointer() const { return place_; }
 
  private:
-  void drag(viz::Point pointer, player::Session& session);
-
-  /// The track or the timeline on which the button went down.
-  std::optional<viz::Hotspot> held_;
-  viz::Point last_pointer_;
-  std::optional<viz::Point> pointer_;
+  player::Pointer pointer_;
+  std::optional<viz::Point> place_;
 };
 
 }  // namespace warpwatch::app

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/flow/cell_names.hpp"
 #include "app/desktop/widgets.hpp"
 #include "viz/text/findings.hpp"
 
@@ -17,16 +16,24 @@ constexpr std::array kMenus = {viz::Menu::kFindings, viz::Menu::kLaunches, viz::
 
 std::string popup_id(viz::Menu menu) { return "menu" + std::to_string(static_cast<int>(menu)); }
 
-/// Lists `count` items, making only those in sight. Returns the one that was clicked.
-std::optional<int> pick(int count, const std::function<std::string(int)>& label) {
-  std::optional<int> picked;
-  ImGuiListClipper clipper;
-  clipper.Begin(count);
-  while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      if (ImGui::Selectable(as_label(label(i)).c_str())) picked = i;
+/// Makes only those in sight, where all are of one height. Returns what was clicked.
+std::optional<viz::Action> pick(const player::MenuContent& menu, bool are_alike) {
+  std::optional<viz::Action> picked;
+  const auto list = [&](int from, int to) {
+    for (int at = from; at < to; ++at) {
+      const player::MenuEntry entry = menu.entry(at);
+      const std::string label = as_label(entry.label) + "##" + std::to_string(at);
+      if (ImGui::Selectable(label.c_str())) picked = entry.action;
+      if (!entry.detail.empty()) ImGui::TextDisabled("%s", entry.detail.c_str());
     }
+  };
+  if (!are_alike) {
+    list(0, static_cast<int>(menu.entries));
+    return picked;
   }
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(menu.entries));
+  while (clipper.Step()) list(clipper.DisplayStart, clipper.DisplayEnd);
   return picked;
 }
 
@@ -57,8 +64,6 @@ void Menus::open(viz::Menu menu) {
 }
 
 void Menus::show() {
-  const std::array contents = {&Menus::findings, &Menus::launches, &Menus::blocks,
-                               &Menus::warps,    &Menus::cell,     &Menus::row_widths};
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   for (std::size_t i = 0; i < kMenus.size(); ++i) {
     ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x * 0.9F, screen.y * 0.9F});
@@ -69,7 +74,7 @@ void Menus::show() {
     }
     if (!ImGui::BeginPopup(popup_id(kMenus[i]).c_str())) continue;
     try {
-      (this->*contents[i])();
+      fill(kMenus[i]);
     } catch (const Error& error) {
       session_.notify(error.what());
     }
@@ -78,26 +83,40 @@ void Menus::show() {
   }
 }
 
-void Menus::findings() {
-  const viz::Catalog& words = session_.look().words;
-  const player::Run& run = *session_.run();
+void Menus::fill(viz::Menu which) {
+  const player::MenuContent menu = player::content_of(which, session_);
+  if (ImGui::IsWindowAppearing()) {
+    refusal_.clear();
+    typed_.clear();
+  }
   ImGui::PushTextWrapPos(36 * ImGui::GetFontSize());
-  if (run.analysis.findings.empty()) {
-    ImGui::TextUnformatted(words("window.menu.no_findings").c_str());
-  }
-  for (std::size_t i = 0; i < run.analysis.findings.size(); ++i) {
-    const viz::FindingText text = viz::describe(words, run.trace, run.analysis.findings[i]);
-    if (ImGui::Selectable((as_label(text.title) + "##" + std::to_string(i)).c_str())) {
-      session_.apply(viz::ShowFinding{i});
+  if (!menu.prompt.empty()) ImGui::TextUnformatted(menu.prompt.c_str());
+  const player::MenuField* entered = nullptr;
+  for (const player::MenuField& field : menu.fields) {
+    ImGui::SetNextItemWidth((field.label.empty() ? 20 : 5) * ImGui::GetFontSize());
+    std::string& text = typed_.try_emplace(field.label, field.value).first->second;
+    const bool takes_keys = ImGui::IsWindowAppearing() && &field == menu.fields.data();
+    if (text_field((as_label(field.label) + "##field").c_str(), text, field.hint, takes_keys)) {
+      entered = &field;
     }
-    ImGui::TextDisabled("%s", viz::sentence(words, text.message).c_str());
   }
-  ImGui::Separator();
-  for (const std::string& part : viz::describe_coverage(words, run.trace, run.analysis.coverage)) {
-    ImGui::TextDisabled("%s", viz::sentence(words, part).c_str());
-  }
-  if (!run.trace.source.switches.empty()) audit();
+  if (!refusal_.empty()) ImGui::TextDisabled("%s", refusal_.c_str());
+  const std::optional<viz::Action> picked = pick(menu, which != viz::Menu::kFindings);
+  if (!menu.footnotes.empty()) ImGui::Separator();
+  for (const std::string& footnote : menu.footnotes) ImGui::TextDisabled("%s", footnote.c_str());
+  if (which == viz::Menu::kFindings && !session_.run()->trace.source.switches.empty()) audit();
   ImGui::PopTextWrapPos();
+  if (picked) return session_.apply(*picked);
+  if (entered) enter(*entered);
+}
+
+void Menus::enter(const player::MenuField& field) {
+  try {
+    field.enter(typed_[field.label]);
+    ImGui::CloseCurrentPopup();
+  } catch (const Error& error) {
+    refusal_ = error.what();
+  }
 }
 
 /// A button, then progress, then what each switch is needed for.
@@ -116,84 +135,6 @@ void Menus::audit() {
   } else {
     if (!result.error.empty()) ImGui::TextDisabled("%s", result.error.c_str());
     if (button(words("window.audit.start"))) audit_.start();
-  }
-}
-
-void Menus::launches() {
-  const viz::Catalog& words = session_.look().words;
-  const trace::Trace& trace = session_.run()->trace;
-  if (ImGui::Selectable(words("window.menu.any").c_str())) session_.apply(viz::Select{});
-  const auto picked = pick(static_cast<int>(trace.launches.size()), [&](int i) {
-    const trace::Launch& launch = trace.launches[i];
-    return words("window.menu.launch", {{"launch", analysis::launch_number(trace, i)},
-                                        {"kernel", trace.kernels[launch.kernel].name},
-                                        {"line", trace.calls[launch.call].line}});
-  });
-  if (picked) session_.apply(viz::Select{{.launch = *picked}});
-}
-
-void Menus::blocks() {
-  const viz::Catalog& words = session_.look().words;
-  const trace::Trace& trace = session_.run()->trace;
-  const auto launch = session_.view()->story().shown.launch;
-  if (!launch) return;
-  const auto logs = trace.logs_of(*launch);
-  ImGui::SetNextItemWidth(4 * ImGui::GetFontSize());
-  ImGui::InputScalar("##block", ImGuiDataType_U64, &other_block_);
-  other_block_ = std::min(other_block_, trace.launches[*launch].grid.count() - 1);
-  ImGui::SameLine();
-  if (button(words("window.menu.other_block"))) {
-    ImGui::CloseCurrentPopup();
-    session_.apply(viz::Select{{launch, other_block_}});
-  }
-  const auto picked = pick(static_cast<int>(logs.size()),
-                           [&](int i) { return words("frame.block", {{"block", logs[i].block}}); });
-  if (picked) session_.apply(viz::Select{{launch, logs[*picked].block}});
-}
-
-void Menus::warps() {
-  const viz::Selection shown = session_.view()->story().shown;
-  if (!shown.launch) return;
-  const trace::Dim3 shape = session_.run()->trace.launches[*shown.launch].block;
-  const auto picked = pick(static_cast<int>(trace::warps_in(shape)), [&](int i) {
-    return session_.look().words("view.warp", {{"warp", i}});
-  });
-  if (picked) session_.apply(viz::Select{{shown.launch, shown.block, *picked}});
-}
-
-void Menus::cell() {
-  const viz::Catalog& words = session_.look().words;
-  if (ImGui::IsWindowAppearing()) refusal_.clear();
-  ImGui::TextUnformatted(words("window.menu.cell").c_str());
-  ImGui::SetNextItemWidth(20 * ImGui::GetFontSize());
-  const bool is_entered = text_field("##cell", named_, "out[447]", ImGui::IsWindowAppearing());
-  if (!refusal_.empty()) ImGui::TextDisabled("%s", refusal_.c_str());
-  if (!is_entered) return;
-  const viz::Selection shown = session_.view()->story().shown;
-  player::Pointing pointing{.block = std::to_string(shown.block.value_or(0))};
-  (named_.find_first_of("0123456789") == 0 ? pointing.thread : pointing.cell) = named_;
-  if (!pointing.thread.empty() && shown.launch) {
-    pointing.launch = analysis::launch_number(session_.run()->trace, *shown.launch);
-  }
-  try {
-    session_.point_at(pointing);
-    ImGui::CloseCurrentPopup();
-  } catch (const Error& error) {
-    refusal_ = error.what();
-  }
-}
-
-void Menus::row_widths() {
-  const trace::Trace& trace = session_.run()->trace;
-  const auto launch = session_.view()->story().shown.launch;
-  if (!launch) return;
-  ImGui::TextUnformatted(session_.look().words("window.menu.row_widths").c_str());
-  for (const std::string& name : analysis::flat_arrays(trace, *launch)) {
-    std::uint64_t width = session_.row_widths().contains(name) ? session_.row_widths().at(name) : 0;
-    ImGui::SetNextItemWidth(5 * ImGui::GetFontSize());
-    if (ImGui::InputScalar(as_label(name).c_str(), ImGuiDataType_U64, &width)) {
-      session_.apply(viz::SetRowWidth{name, width});
-    }
   }
 }
 

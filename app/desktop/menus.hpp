@@ -1,10 +1,11 @@
 // The menus and dialogs, which Dear ImGui draws over the scene and no export shows.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "app/desktop/background_audit.hpp"
-#include "player/session.hpp"
+#include "player/menus.hpp"
 
 namespace warpwatch::app {
 
@@ -16,18 +17,14 @@ class Menus {
   void show();
 
  private:
-  void findings();
+  void fill(viz::Menu which);
+  void enter(const player::MenuField& field);
   void audit();
-  void launches();
-  void blocks();
-  void warps();
-  void cell();
-  void row_widths();
 
   player::Session& session_;
-  trace::BlockIndex other_block_ = 0;
-  /// What was typed for a cell or a thread, and why the run has none such.
-  std::string named_, refusal_;
+  /// What the open menu's fields hold, by their labels, and why the last entry was refused.
+  std::map<std::string, std::string> typed_;
+  std::string refusal_;
   BackgroundAudit audit_;
 };
 

@@ -4,6 +4,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <functional>
@@ -17,6 +18,7 @@
 #include "app/desktop/interaction.hpp"
 #include "app/desktop/menus.hpp"
 #include "app/desktop/settings_file.hpp"
+#include "app/desktop/step_keeper.hpp"
 #include "app/desktop/style.hpp"
 #include "player/player.hpp"
 #include "viz/frame/pointer.hpp"
@@ -116,13 +118,13 @@ class Window {
     menus_.show();
     export_dialog_.show();
     ImGui::Render();
-    if (ImGui::IsAnyMouseDown() || editor_.is_typing()) frames_owed_ = kFramesAfterInput;
-
-    viz::Scene scene = player_.scene(width, height);
-    if (const auto pointer = interaction_.pointer(); pointer && session_.run()) {
-      viz::add_hover(scene, session_.look(), session_.run()->trace, *pointer);
+    if (ImGui::IsAnyMouseDown() || editor_.is_typing() || !GImGui->InputEventsQueue.empty()) {
+      frames_owed_ = kFramesAfterInput;
     }
+
+    viz::Scene scene = player_.scene(width, height, interaction_.pointer());
     editor_.paint(scene);
+    if (ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) viz::add_shade(scene);
     const bool widgets_move = display_.widgets_have_changed();
     if (widgets_move) frames_owed_ = kFramesAfterInput;
     if (std::exchange(damaged_, false) || widgets_move || scene != shown_) {
@@ -148,7 +150,7 @@ class Window {
     }
     try {
       player_.apply(action, std::bind_front(&Window::give_to_widgets, this));
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
       session_.notify(error.what());
     }
   }
@@ -174,6 +176,8 @@ class Window {
         return editor_.fix().start();
       case viz::Tool::kExport:
         return offer_export();
+      case viz::Tool::kKeepStep:
+        return session_.notify(keep_step(session_));
     }
   }
 

@@ -140,6 +140,15 @@ trace::Probes read_probes(const toml::node* node) {
   throw mistake(node->source(), "'probes' is all, blocks or none");
 }
 
+std::optional<trace::Schedule> read_schedule(const toml::node* node) {
+  if (!node) return {};
+  const auto name = std::ranges::find(kScheduleNames, text_of(*node));
+  if (name != kScheduleNames.end()) {
+    return static_cast<trace::Schedule>(name - kScheduleNames.begin());
+  }
+  throw mistake(node->source(), "'schedule' is mixed, in-order or reversed");
+}
+
 bool read_flag(const toml::node* node) {
   if (node && !node->is_boolean()) throw mistake(node->source(), "expected true or false");
   return node && node->value_or(false);
@@ -186,15 +195,18 @@ Step read_step(const toml::node& node, const Lesson& lesson) {
   const toml::table* table = node.as_table();
   if (!table) throw mistake(node.source(), "a step is a [[steps]] table");
   refuse_other_keys(*table, {"kind", "say", "choices", "answer", "why", "notes", "set", "off",
-                             "view", "moment", "thread", "cell"});
+                             "view", "schedule", "moment", "thread", "cell", "block", "launch"});
   Step step{.kind = read_step_kind(required(*table, "kind")),
             .choices = texts_of(*table, "choices"),
             .why = text_or_empty(*table, "why"),
             .notes = text_or_empty(*table, "notes"),
             .view = table->contains("view") ? read_view(*table->get("view")) : lesson.view,
+            .schedule = read_schedule(table->get("schedule")),
             .moment = read_count(*table, "moment", 99, 0),
             .thread = text_or_empty(*table, "thread"),
-            .cell = text_or_empty(*table, "cell")};
+            .cell = text_or_empty(*table, "cell"),
+            .block = text_or_empty(*table, "block"),
+            .launch = read_count(*table, "launch", INT32_MAX, 0)};
   const bool may_be_silent = step.kind == StepKind::kReveal || step.kind == StepKind::kCompare;
   if (!may_be_silent || table->contains("say")) step.say = text_of(required(*table, "say"));
   if (step.kind == StepKind::kPredict) {
@@ -253,13 +265,14 @@ std::vector<CourseEntry> entries_of(const Resources& resources, const fs::path& 
 
 Lesson load_lesson(const Resources& resources, const fs::path& toml_path) {
   const toml::table table = parse_toml(resources, toml_path);
-  refuse_other_keys(
-      table, {"title", "view", "switches", "knobs", "probes", "as_written", "gpus", "steps"});
+  refuse_other_keys(table, {"title", "view", "cover", "switches", "knobs", "probes", "as_written",
+                            "gpus", "steps"});
   // Not in braces: when a later initialiser throws, GCC 14 destroys the source's files twice.
   Lesson lesson;
   lesson.id = toml_path.stem();
   lesson.title = text_of(required(table, "title"));
   lesson.view = read_view(required(table, "view"));
+  lesson.cover = table.contains("cover") ? read_view(*table.get("cover")) : lesson.view;
   lesson.source_path = fs::path(toml_path).replace_extension(".cu");
   lesson.probes = read_probes(table.get("probes"));
   lesson.as_written = read_flag(table.get("as_written"));
@@ -316,9 +329,10 @@ std::optional<Lesson> find_lesson(const Resources& resources, const std::string&
   return lesson;
 }
 
-std::vector<source::Edits> offered_settings(const Lesson& lesson) {
+std::vector<source::Edits> combinations(const std::vector<LineName>& switches,
+                                        const std::vector<Knob>& knobs) {
   std::vector<source::Edits> settings(1);
-  for (const Knob& knob : lesson.knobs) {
+  for (const Knob& knob : knobs) {
     std::vector<source::Edits> with_knob;
     for (source::Edits edits : settings) {
       for (const std::string& value : knob.values) {
@@ -328,7 +342,7 @@ std::vector<source::Edits> offered_settings(const Lesson& lesson) {
     }
     settings = std::move(with_knob);
   }
-  for (const LineName& line : lesson.switches) {
+  for (const LineName& line : switches) {
     for (source::Edits edits : std::vector(settings)) {
       edits.off.insert(line);
       settings.push_back(std::move(edits));

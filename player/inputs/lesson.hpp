@@ -51,14 +51,20 @@ struct Step {
   /// The whole setting of the controls: a step keeps what the steps before it set.
   source::Edits edits;
   std::string view;
+  /// An order of warps, which only the emulator can keep. It holds for this step alone.
+  std::optional<trace::Schedule> schedule;
   /// Where the step starts, from 1; 0 leaves that to its kind.
   std::size_t moment = 0;
   /// What it selects, as `explain` names them.
-  std::string thread, cell;
+  std::string thread, cell, block;
+  std::uint32_t launch = 0;
 };
 
 /// As a .toml and the command line spell them, by trace::Probes.
 inline constexpr std::array<std::string_view, 3> kProbesNames = {"all", "blocks", "none"};
+
+/// The same by trace::Schedule.
+inline constexpr std::array<std::string_view, 3> kScheduleNames = {"mixed", "in-order", "reversed"};
 
 struct Lesson {
   std::string id;
@@ -69,6 +75,8 @@ struct Lesson {
   /// The name of its group in the course, if that has groups.
   std::string topic;
   std::string view;
+  /// The view on its card, where its own would look like another lesson's.
+  std::string cover;
   std::filesystem::path source_path;
   /// With its headers, as they were when the lesson was read.
   Source source;
@@ -97,7 +105,11 @@ std::vector<Lesson> load_lessons(const Resources& resources);
 /// Just one of them.
 std::optional<Lesson> find_lesson(const Resources& resources, const std::string& id);
 
-/// Every combination of the lesson's switches and knobs.
-std::vector<source::Edits> offered_settings(const Lesson& lesson);
+/// Every combination of these switches and knobs.
+std::vector<source::Edits> combinations(const std::vector<LineName>& switches,
+                                        const std::vector<Knob>& knobs);
+inline std::vector<source::Edits> offered_settings(const Lesson& lesson) {
+  return combinations(lesson.switches, lesson.knobs);
+}
 
 }  // namespace warpwatch::player

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "analysis/flow/cell_names.hpp"
+#include "analysis/names.hpp"
 #include "base/error.hpp"
 
 namespace warpwatch::player {
@@ -68,6 +69,25 @@ RunSettings logging_its_block(const Input& input, RunSettings settings, const Po
     settings.blocks = {block};
   }
   return settings;
+}
+
+Pointing name_of(const trace::Trace& trace, const viz::Selection& selection) {
+  Pointing pointing;
+  if (selection.cell) {
+    const analysis::Question& question = selection.cell->question;
+    const trace::LaunchId named_by = selection.launch.value_or(question.launch);
+    pointing.cell =
+        analysis::cell_name(trace, named_by, question.cell->address, question.cell->bytes);
+    if (question.block) pointing.block = std::to_string(*question.block);
+    if (question.launch != trace::kNone) {
+      pointing.launch = analysis::launch_number(trace, question.launch);
+    }
+  } else if (selection.launch && selection.warp) {
+    const int thread = *selection.warp * trace::kWarpSize + selection.lane.value_or(0);
+    pointing.thread = std::to_string(selection.block.value_or(0)) + ":" + std::to_string(thread);
+    pointing.launch = analysis::launch_number(trace, *selection.launch);
+  }
+  return pointing;
 }
 
 }  // namespace warpwatch::player

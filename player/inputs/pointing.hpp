@@ -7,6 +7,7 @@
 #include "analysis/flow/question.hpp"
 #include "player/inputs/input.hpp"
 #include "player/inputs/run_settings.hpp"
+#include "viz/scene/action.hpp"
 
 namespace warpwatch::player {
 
@@ -29,6 +30,9 @@ struct Pointed {
 
 /// A thread is one of the first launch that has it, unless a launch is named. Throws Error.
 Pointed resolve(const trace::Trace& trace, const Pointing& pointing);
+
+/// The way back, for a cell or a thread; a warp counts as its first thread.
+Pointing name_of(const trace::Trace& trace, const viz::Selection& selection);
 
 /// So that a source's run has a log of the block to compare with, and to draw.
 RunSettings logging_its_block(const Input& input, RunSettings settings, const Pointing& pointing);

@@ -19,7 +19,8 @@ fs::path recordings_of_course(const Resources& resources, const fs::path& course
 }
 
 /// `source` is `unedited` with its controls set.
-std::string file_name(const Source& unedited, const Source& source, const trace::Options& options) {
+std::string file_name(const Source& unedited, const Source& source, const trace::Options& options,
+                      std::optional<trace::Schedule> schedule) {
   std::vector<std::string> parts = {source::text_to_compile(source),
                                     std::to_string(static_cast<int>(options.probes)),
                                     options.as_written ? "as written" : "optimised"};
@@ -27,6 +28,7 @@ std::string file_name(const Source& unedited, const Source& source, const trace:
   for (const std::string& define : options.defines) parts.push_back("-D" + define);
   for (const std::string& argument : options.arguments) parts.push_back("--" + argument);
   if (!options.architecture.empty()) parts.push_back("sm_" + options.architecture);
+  if (schedule) parts.emplace_back(kScheduleNames[static_cast<int>(*schedule)]);
   for (const CompiledFile& file : source.build.files) {
     parts.push_back(file.path);
     std::ranges::copy(file.options, std::back_inserter(parts));
@@ -85,13 +87,15 @@ std::optional<trace::Trace> find_recording(const Resources& resources, const Inp
     trace.source = source;
     return trace;
   };
-  const std::string name = file_name(unedited, source, options);
+  const std::string name = file_name(unedited, source, options, settings.schedule);
   const fs::path beside = recordings_of_course(resources, input.path.parent_path());
   const fs::path own = beside / input.path.stem();
   if (auto trace = read(own / name)) return trace;
   for (const Source& earlier : earlier_readings(resources, input, unedited)) {
     const Source edited = with_edits(earlier, input, settings);
-    if (auto trace = read(own / file_name(earlier, edited, options))) return trace;
+    if (auto trace = read(own / file_name(earlier, edited, options, settings.schedule))) {
+      return trace;
+    }
   }
   for (const fs::path& course : {beside, resources.shipped("assets/recordings")}) {
     for (const fs::path& folder : resources.list(course)) {
@@ -126,11 +130,21 @@ fs::path recordings_of(const Resources& resources, const Lesson& lesson) {
   return recordings_of_course(resources, lesson.source_path.parent_path()) / lesson.id;
 }
 
-fs::path recording_path(const Resources& resources, const Lesson& lesson,
-                        const source::Edits& edits) {
-  return recordings_of(resources, lesson) / file_name(lesson.source,
-                                                      source::apply_edits(lesson.source, edits),
-                                                      options_of(lesson_input(lesson), {}));
+fs::path recording_path(const Resources& resources, const Input& input,
+                        const RunSettings& settings) {
+  const Source unedited = unedited_source(resources, input, settings);
+  return recordings_of_course(resources, input.path.parent_path()) / input.path.stem() /
+         file_name(unedited, with_edits(unedited, input, settings), options_of(input, settings),
+                   settings.schedule);
+}
+
+std::vector<RunSettings> recorded_settings(const Lesson& lesson) {
+  std::vector<RunSettings> all;
+  for (const source::Edits& edits : offered_settings(lesson)) all.push_back({.edits = edits});
+  for (const Step& step : lesson.steps) {
+    if (step.schedule) all.push_back({.edits = step.edits, .schedule = step.schedule});
+  }
+  return all;
 }
 
 bool brings_recordings(const Resources& resources, const Lesson& lesson) {
@@ -142,7 +156,10 @@ std::optional<trace::Trace> Recordings::find(const Input& input, const RunSettin
   if (input.trace && !asks_for_a_run(settings)) return replay(*input.trace, observer);
   const bool is_demanded = settings.device == DeviceChoice::kRecorded;
   const bool is_preferred = settings.device == DeviceChoice::kAuto && input.lesson;
-  if (asks_for_emulator(settings) || (!is_demanded && !is_preferred)) return {};
+  const bool is_a_steps_order = is_demanded && !settings.seed && !settings.gpus;
+  if ((asks_for_emulator(settings) && !is_a_steps_order) || (!is_demanded && !is_preferred)) {
+    return {};
+  }
   if (auto recording = find_recording(resources_, input, settings)) {
     return replay(std::move(*recording), observer);
   }

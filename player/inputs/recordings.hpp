@@ -12,8 +12,11 @@ std::filesystem::path recordings_of(const Resources& resources, const Lesson& le
 
 /// It is named after the text that ran and the recording options, so an edit of a lesson makes its
 /// recordings go missing rather than lie.
-std::filesystem::path recording_path(const Resources& resources, const Lesson& lesson,
-                                     const source::Edits& edits);
+std::filesystem::path recording_path(const Resources& resources, const Input& input,
+                                     const RunSettings& settings);
+
+/// What a lesson is recorded with: each combination of its controls, and each step's schedule.
+std::vector<RunSettings> recorded_settings(const Lesson& lesson);
 
 /// Whether it is not one of ours and came with recordings. Its code then runs only on request.
 bool brings_recordings(const Resources& resources, const Lesson& lesson);

@@ -61,6 +61,7 @@ trace::Options options_of(const Input& input, const RunSettings& settings) {
   options.schedule = settings.schedule.value_or(options.schedule);
   options.gpus = settings.gpus.value_or(options.gpus);
   options.as_written = options.as_written || settings.as_written;
+  options.runs_every_launch |= settings.runs_every_launch;
   if (!settings.architecture.empty()) options.architecture = settings.architecture;
   if (!settings.blocks.empty()) options.blocks = settings.blocks;
   if (!settings.defines.empty()) options.defines = settings.defines;

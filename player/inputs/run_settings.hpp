@@ -46,6 +46,8 @@ struct RunSettings {
   std::vector<std::string> libraries;
   std::vector<std::filesystem::path> library_folders;
   std::string standard;
+  /// As in trace::Options.
+  bool runs_every_launch = false;
 };
 
 /// The lines that have a switch to show: those that a lesson offers, or else all of `source`.

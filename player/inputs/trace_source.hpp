@@ -13,6 +13,11 @@ class TraceSource {
  public:
   virtual ~TraceSource() = default;
 
+  /// False for one that only has what was stored, so that nothing offers to run or edit.
+  virtual bool can_run() const { return true; }
+  /// Whether the host can try and prove a fix.
+  virtual bool can_fix() const { return can_run(); }
+
   /// Blocks until the trace is there, and may be called from several threads at once. Throws Error,
   /// or Cancelled if the observer stopped it before there was anything to show.
   virtual trace::Trace obtain(const Input& input, const RunSettings& settings,

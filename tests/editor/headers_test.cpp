@@ -127,7 +127,8 @@ TEST_F(Headers, ASwitchStaysOffAcrossAnEditAndItsRaceIsMarkedInTheHeader) {
   EXPECT_THAT(session_.run()->settings.edits.off, ElementsAre(LineName(6, "include/flip.cuh")));
   std::set<Line> marked;
   for (const capture::Diagnostic& diagnostic : bench_.diagnostics()) marked.insert(diagnostic.line);
-  EXPECT_THAT(marked, ElementsAre(Line(1, 5), Line(1, 7)));
+  EXPECT_THAT(marked, ElementsAre(Line(1, 5), Line(1, 6), Line(1, 7)))
+      << "the write, the barrier that is off, and the read";
 }
 
 TEST_F(Headers, OfferTheirConstantsAsKnobsUnlessTheInputFileHasTheName) {

@@ -1,59 +1,28 @@
 // The player in a host that has no files, threads, fonts or compiler, as a web page would be.
 #include <gmock/gmock.h>
 
-#include <fstream>
-#include <iterator>
-#include <map>
 #include <set>
 #include <utility>
 
+#include "base/bundle.hpp"
+#include "base/disk.hpp"
 #include "player/inputs/recordings.hpp"
 #include "player/player.hpp"
 
 namespace warpwatch::player {
 namespace {
 
-namespace fs = std::filesystem;
 using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 using ::testing::Not;
 
 /// The checkout's files, held in memory under paths that no disk has.
-class Bundle : public Resources {
- public:
-  Bundle() {
-    for (const char* folder : {"assets", "kernels"}) {
-      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-        const Path path = root_ / entry.path();
-        folders_[path.parent_path()].push_back(path);
-        if (entry.is_directory()) continue;
-        std::ifstream file(entry.path(), std::ios::binary);
-        files_[path] = {std::istreambuf_iterator<char>(file), {}};
-      }
-    }
-  }
-
-  Path shipped(std::string_view relative) const override { return root_ / relative; }
-  Path resolve(const Path& path) const override {
-    return (root_ / path / "").lexically_normal().parent_path();
-  }
-  Kind kind_of(const Path& path) const override {
-    if (files_.contains(path)) return Kind::kFile;
-    return folders_.contains(path) ? Kind::kFolder : Kind::kMissing;
-  }
-  std::vector<Path> list(const Path& folder) const override {
-    return is_folder(folder) ? folders_.at(folder) : std::vector<Path>{};
-  }
-  std::string read(const Path& path, std::uint64_t /*most_bytes*/) const override {
-    return files_.at(path);
-  }
-
- private:
-  Path root_ = "/in-memory";
-  std::map<Path, std::string> files_;
-  std::map<Path, std::vector<Path>> folders_;
-};
+Bundle shipped_files() {
+  Bundle bundle;
+  for (const char* folder : {"assets", "kernels"}) bundle.add_copy(disk(), folder, folder);
+  return bundle;
+}
 
 class EvenWidths : public viz::TextMeasure {
   float advance(char32_t /*character*/, viz::Face /*face*/) const override { return 0.5; }
@@ -127,7 +96,7 @@ class PlayerAlone : public ::testing::TestWithParam<bool> {
     return std::holds_alternative<Kind>(player_.screen());
   }
 
-  Bundle bundle_;
+  Bundle bundle_ = shipped_files();
   Recordings recordings_{bundle_};
   OneThread executor_{GetParam()};
   EvenWidths widths_;

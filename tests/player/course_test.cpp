@@ -49,7 +49,7 @@ TEST_F(RecordedCourse, OfTheFirstReleaseKeepsItsFileNames) {
   std::vector<std::string> names;
   for (const player::Lesson& lesson : player::load_course(disk(), folder_.path())) {
     for (const source::Edits& edits : offered_settings(lesson)) {
-      names.push_back(recording_path(disk(), lesson, edits)
+      names.push_back(recording_path(disk(), player::lesson_input(lesson), {.edits = edits})
                           .lexically_relative(disk().resolve(folder_ / "recordings")));
     }
   }
@@ -111,7 +111,7 @@ steps = [{ kind = "reveal" },
 )"));
   for (const source::Edits& edits : offered_settings(lesson)) {
     const player::RunSettings emulated{.device = player::DeviceChoice::kEmulator, .edits = edits};
-    trace::write_trace(recording_path(disk(), lesson, edits),
+    trace::write_trace(recording_path(disk(), player::lesson_input(lesson), {.edits = edits}),
                        app::obtain_trace(lesson_input(lesson), emulated));
   }
   open(folder_ / "rotate.toml");

@@ -80,7 +80,11 @@ void add_lessons(viz::Texts& english) {
 TEST(Languages, ChineseHasEveryTextWithTheSameFields) {
   viz::Texts english = viz::read_texts(disk(), "en");
   add_lessons(english);
-  EXPECT_THAT(faults_of(english, viz::read_texts(disk(), "zh")), IsEmpty());
+  viz::Texts chinese = viz::read_texts(disk(), "zh");
+  // Their English is in the lessons' code.
+  std::erase_if(chinese,
+                [](const auto& text) { return text.first.starts_with("lesson.printed."); });
+  EXPECT_THAT(faults_of(english, chinese), IsEmpty());
 }
 
 TEST(Languages, TheCheckSeesEachKindOfFault) {

@@ -11,6 +11,7 @@ warpwatch_tests(window_tests
     export_test.cpp
     formats_test.cpp
     settings_test.cpp
+    stage_test.cpp
     window_test.cpp
   LIBRARIES warpwatch_scene_checks warpwatch_desktop GIF::GIF nlohmann_json::nlohmann_json)
 

@@ -56,7 +56,7 @@ class Filming : public ::testing::Test {
 };
 
 TEST_F(Filming, IsOfWhatWasShownWhateverTheUserDoesNext) {
-  film(session_, folder_ / "direct.gif").write(plain_camera);
+  film(session_, folder_ / "direct.gif").write(plain_camera, viz::Fonts());
   session_.settle(viz::SetKnob{"STRIDE", "32"});
   session_.set_language("zh");
   EXPECT_EQ(finish(plain_camera), "Saved " + path_.string());

@@ -5,6 +5,7 @@
 
 #include "analysis/checks/races/removed_accesses.hpp"
 #include "analysis/models/line_code.hpp"
+#include "viz/text/coverage.hpp"
 #include "viz/text/findings.hpp"
 #include "viz/views/wording.hpp"
 
@@ -43,8 +44,22 @@ std::string last_line_of(std::string_view output) {
   return line;
 }
 
+/// The translation of a line that the lessons print is filed with `#` for each of its numbers.
+std::string as_a_lesson_says(const Catalog& words, const std::string& line) {
+  std::string key = "lesson.printed.";
+  Fields numbers;
+  for (std::string_view rest = line; !rest.empty();) {
+    std::string_view run = rest.substr(0, rest.find_first_not_of("-0123456789."));
+    run = run.substr(0, run.find_last_of("0123456789") + 1);
+    if (!run.empty()) numbers.emplace_back(std::to_string(numbers.size() + 1), std::string(run));
+    key += run.empty() ? rest.front() : '#';
+    rest.remove_prefix(std::max<std::size_t>(run.size(), 1));
+  }
+  return words.entries().contains(key) ? words(key, numbers) : line;
+}
+
 /// The program's last line of output, or else how it ended.
-std::string program_result(const Catalog& words, const trace::Outcome& outcome) {
+std::string program_result(const Catalog& words, const trace::Outcome& outcome, bool is_lesson) {
   constexpr std::size_t kLongestLine = 70;
   if (const std::string why = why_stopped(words, outcome); !why.empty()) {
     return sentence(words, why);
@@ -53,7 +68,8 @@ std::string program_result(const Catalog& words, const trace::Outcome& outcome) 
   if (line.empty() || line.size() > kLongestLine) {
     return words("frame.program.status", {{"status", outcome.exit_code}});
   }
-  return words("frame.program.printed", {{"line", line}});
+  return words("frame.program.printed",
+               {{"line", is_lesson ? as_a_lesson_says(words, line) : line}});
 }
 
 /// "4" or "2.5".
@@ -97,7 +113,8 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
                    const analysis::Analysis& analysis, const analysis::Yardstick& yardstick) {
   const Verdict verdict = analysis::judge(trace, analysis, yardstick);
   Banner banner{verdict_role(verdict), verdict_title(words, verdict),
-                program_result(words, trace.outcome)};
+                program_result(words, trace.outcome, yardstick.checks_itself)};
+  std::string reason;
   // Green would say that the answer is right, which nothing here has checked.
   const bool is_unjudged = verdict == Verdict::kNoRaceFound &&
                            analysis::judge_answer(trace, yardstick) == analysis::Answer::kUnknown;
@@ -112,6 +129,11 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     const std::string message = sentence(words, describe(words, trace, worst).message);
     const bool says_how_it_ended = worst.cause == trace::Cause::kTimeLimit;
     banner.detail = says_how_it_ended ? message : banner.detail + "\n" + message;
+    const std::vector<Line> lines = analysis::lines_of(worst);
+    reason = describe(words, trace, worst).title;
+    if (!lines.empty()) {
+      reason = words("frame.program.reason", {{"finding", reason}, {"line", lines.back()}});
+    }
 
     if (verdict == Verdict::kNoRaceFound &&
         row_of(worst.kind).severity == trace::Severity::kDoubt) {
@@ -127,6 +149,10 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     const std::vector<std::string> parts = describe_coverage(words, trace, analysis.coverage);
     const bool skips_count = !analysis.coverage.sampled() && parts.size() > 1;
     banner.detail += "\n" + sentence(words, parts.at(skips_count ? 1 : 0));
+    if (analysis.coverage.blocks_total > 0 && analysis.coverage.blocks_checked == 0) {
+      reason = words("frame.program.unlogged");
+    }
+
   } else if (is_unjudged) {
     banner.detail += "\n" + words("frame.program.unjudged");
   }
@@ -134,6 +160,9 @@ Banner make_banner(const Catalog& words, const trace::Trace& trace,
     banner.detail.insert(std::min(banner.detail.find('\n'), banner.detail.size()),
                          " " + words("frame.program.modelled"));
   }
+  banner.gist = reason.empty() ? banner.detail
+                               : banner.detail.substr(0, banner.detail.find('\n')) + " " + reason;
+  std::ranges::replace(banner.gist, '\n', ' ');
   return banner;
 }
 

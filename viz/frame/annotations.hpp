@@ -14,6 +14,8 @@ namespace warpwatch::viz {
 struct Banner {
   Role role = Role::kMasked;
   std::string title, detail;
+  /// The detail in one short line, to be read from the back of a hall.
+  std::string gist;
 };
 
 Banner make_banner(const Catalog& words, const trace::Trace& trace,

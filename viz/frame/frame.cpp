@@ -17,7 +17,7 @@ constexpr float kNarrowestChoices = 640;
 
 /// The parts round the panels, which give way in turn as the text grows.
 struct Parts {
-  bool verdict = false, top_bar = false, transport = false;
+  bool verdict = false, top_bar = false, transport = false, source = false;
 };
 
 Parts parts_within(float height) {
@@ -42,6 +42,9 @@ void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
 /// In the place of the tabs, where the top bar has given way.
 void draw_stage_title(const Canvas& canvas, Rect strip, const Frame& frame, Parts parts) {
   draw_origin(canvas, strip, frame);
+  if (!parts.source && !frame.stage_only && !frame.is_slide) {
+    draw_lone_controls(canvas, strip, frame);
+  }
   const bool judges = !parts.verdict && !frame.stage_only && !frame.withhold_outcome;
   const bool is_neutral = !judges || frame.verdict.role == Role::kMasked;
   const TextStyle style = kStrongLabel.in(is_neutral ? Role::kText : text_role(frame.verdict.role));
@@ -58,7 +61,9 @@ void draw_stage(const Canvas& canvas, Rect panel, const Frame& frame, Parts part
   } else if (!frame.cue.choices.empty()) {
     canvas.text({tabs.x + kGap, tabs.centre().y}, canvas.words()("lecture.vote"), kNote);
   } else {
-    draw_navigation(canvas.clipped(tabs), tabs, frame);
+    Rect strip = tabs;
+    if (!parts.source && frame.magnification > 1) draw_lone_controls(canvas, strip, frame);
+    draw_navigation(canvas.clipped(strip), strip, frame);
   }
   if (frame.cue.choices.empty()) {
     Cursor cursor = frame.cursor;
@@ -78,7 +83,8 @@ void draw_panels(const Canvas& canvas, Rect area, const Frame& frame, Parts part
   const float needed =
       frame.cue.choices.empty() ? frame.view->story().least_width : kNarrowestChoices;
   const bool has_room = area.w - source_pane_width(frame) - kGap >= needed;
-  if (frame.show_source && !frame.stage_only && has_room) {
+  parts.source = frame.show_source && !frame.stage_only && has_room;
+  if (parts.source) {
     const Rect pane = area.cut_left(source_pane_width(frame));
     draw_source_pane(canvas.clipped(pane), pane, frame);
     area.cut_left(kGap);
@@ -90,6 +96,26 @@ void draw_panels(const Canvas& canvas, Rect area, const Frame& frame, Parts part
   }
 }
 
+/// A lesson's question needs no run, so the class can think while the program compiles.
+void draw_question_alone(const Canvas& canvas, Rect area, const Frame& frame) {
+  draw_caption(canvas, area.cut_top(kCaptionHeight).inset(8, 0), frame);
+  if (frame.cue.choices.empty()) return;
+  canvas.box(area, Role::kPanel, kPanelRadius);
+  draw_cue_choices(canvas, area, frame.cue);
+}
+
+void draw_slide(const Canvas& canvas, Rect area, const Frame& frame) {
+  area.cut_bottom(kMargin);
+  area = area.inset(kMargin, 0);
+  const bool judges = !frame.stage_only && !frame.withhold_outcome;
+  if (judges) {
+    const Rect strip = area.cut_bottom(kVerdictHeight);
+    area.cut_bottom(kGap);
+    draw_verdict(canvas.clipped(strip), strip, frame);
+  }
+  draw_panels(canvas, area, frame, {.verdict = judges});
+}
+
 }  // namespace
 
 Rect working_area(const Scene& scene) {
@@ -97,8 +123,21 @@ Rect working_area(const Scene& scene) {
                        scene.height - kTransportHeight - kVerdictHeight);
 }
 
+Rect caption_area(const Scene& scene) {
+  return {0, parts_within(scene.height).top_bar ? kBarHeight : 0, scene.width, kCaptionHeight};
+}
+
 RichText caption_of(const Frame& frame) {
   return frame.caption ? *frame.caption : caption_at(*frame.view, frame.cursor.done());
+}
+
+Frame at_rest(Frame frame) {
+  frame.playing = false;
+  frame.caption_opacity = 1;
+  frame.activity.reset();
+  frame.error.clear();
+  frame.notice.clear();
+  return frame;
 }
 
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) {
@@ -110,9 +149,9 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
   Scene scene{pixel_width / scale, pixel_height / scale, look.theme[Role::kBackground]};
   const Canvas canvas(scene, look);
   Rect area{0, 0, scene.width, scene.height};
-  if (frame.stage_only && frame.view) {
-    area.cut_bottom(kMargin);
-    draw_panels(canvas, area.inset(kMargin, 0), frame, {});
+  if ((frame.stage_only || frame.is_slide) && frame.view) {
+    draw_slide(canvas, area, frame);
+    if (frame.is_slide) remove_buttons(scene);
     if (frame.withhold_outcome) withhold_headlines(scene, look.measure);
     return scene;
   }
@@ -131,6 +170,8 @@ Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height) 
   } else if (!frame.error.empty()) {
     area.cut_top(kMargin);
     draw_error(canvas.clipped(area), area, frame.error);
+  } else if (frame.caption) {
+    draw_question_alone(canvas, area, frame);
   }
 
   if (frame.activity) {

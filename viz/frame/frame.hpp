@@ -62,6 +62,8 @@ struct Frame {
   std::vector<Control> controls;
   Banner verdict;
   bool offers_fix = false;
+  /// What the host has: a compiler and an editor, and a course to go back to.
+  bool can_run = true, has_gallery = true;
   std::vector<LineNote> notes;
   /// Null while no line is open.
   const Inspection* inspection = nullptr;
@@ -76,6 +78,8 @@ struct Frame {
   bool show_source = true;
   /// Only the caption, the stage and the origin.
   bool stage_only = false;
+  /// The caption, the source, the stage and the verdict, and nothing that asks to be clicked.
+  bool is_slide = false;
   bool show_caption = true;
   /// Above 1, the transport, the source, the top bar and the verdict's strip give way as room runs
   /// out.
@@ -90,6 +94,9 @@ struct Frame {
 
 RichText caption_of(const Frame& frame);
 
+/// For a picture that is saved: not playing, and with no message over it.
+Frame at_rest(Frame frame);
+
 /// Unless magnified, the scene is at least 1920x1080 design units, and grows one way to the shape
 /// of the pixels.
 Scene compose(const Frame& frame, Look look, int pixel_width, int pixel_height);
@@ -99,6 +106,7 @@ double position_on_track(const Story& story, double fraction);
 
 /// Between the top bar and the verdict: what the editor covers.
 Rect working_area(const Scene& scene);
+Rect caption_area(const Scene& scene);
 
 /// The longest row of a listing that the source pane can hold.
 inline constexpr int kMostSourceColumns = 46;

@@ -7,7 +7,8 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr TextStyle kDetail{26};
+constexpr TextStyle kDetail{26}, kGist{30}, kVerdict{32, Face::kBold};
+constexpr float kChevronRoom = 48;
 
 void draw_verdict_icon(const Canvas& canvas, Point centre, Role role) {
   const Rect rect = Rect::around(centre, 36, 36);
@@ -61,17 +62,22 @@ void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame) {
   const Banner& verdict = frame.verdict;
   const bool neutral = verdict.role == Role::kMasked;
   canvas.box(strip, neutral ? Paint(Role::kPanel) : tint(verdict.role), kPanelRadius);
-  canvas.hotspot(strip, Menu::kFindings);
+  if (!frame.is_slide) canvas.hotspot(strip, Menu::kFindings);
   strip.cut_right(kMargin);
-  if (frame.offers_fix) {
+  if (frame.offers_fix && !frame.is_slide) {
     cut_button(canvas, strip, canvas.words()("fix.button"), Tool::kFix, kMargin);
   }
   draw_verdict_icon(canvas, strip.cut_left(74).centre(), verdict.role);
-  const TextStyle title = kTitle.in(neutral ? Role::kText : text_role(verdict.role));
+  const TextStyle title = kVerdict.in(neutral ? Role::kText : text_role(verdict.role));
   strip.cut_left(canvas.text(strip.left_middle(), verdict.title, title.within(strip.w / 2)).w + 26);
   cut_footnote(canvas, strip, frame.view->story().footnote,
-               strip.w - canvas.width(verdict.detail, kDetail));
-  draw_detail(canvas, strip, verdict.detail);
+               strip.w - canvas.width(verdict.gist, kGist) - kChevronRoom);
+  // Nobody can click on a slide for the rest.
+  if (frame.is_slide) return draw_detail(canvas, strip, verdict.detail);
+  const float end =
+      canvas.text(strip.left_middle(), verdict.gist, kGist.within(strip.w - kChevronRoom)).right();
+  draw_icon(canvas, Icon::kChevron, {end + kChevronRoom / 2, strip.centre().y + 1}, 15,
+            Role::kSecondary);
 }
 
 void draw_activity(const Canvas& canvas, Rect strip, const Activity& activity) {

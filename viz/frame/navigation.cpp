@@ -6,14 +6,17 @@
 namespace warpwatch::viz {
 namespace {
 
-constexpr float kTabPadding = 12;
+constexpr float kTabPadding = 9;
+constexpr TextStyle kTab = TextStyle{24}.in(Role::kSecondary);
 
 void draw_tabs(const Canvas& canvas, Rect& strip, std::string_view current) {
   strip.cut_left(4);
   for (const std::string& name : view_names()) {
     const std::string label = canvas.words()("view.name." + name);
-    Rect tab = strip.cut_left(canvas.width(label, kStrongNote) + 2 * kTabPadding);
-    canvas.text(tab.centre(), label, (name == current ? kStrongNote : kNote).centred());
+    const float width = canvas.width(label, kHeading) + 2 * kTabPadding;
+    if (width > strip.w) return;
+    Rect tab = strip.cut_left(width);
+    canvas.text(tab.centre(), label, (name == current ? kHeading : kTab).centred());
     canvas.hotspot(tab, ShowView{name});
     if (name == current) canvas.box(tab.cut_bottom(4).inset(kTabPadding, 0), Role::kText, 2);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "analysis/names.hpp"
 #include "viz/views/wording.hpp"
@@ -61,6 +62,51 @@ Rect ring_around(Rect rect) {
   return Rect::around(rect.centre(), std::max(rect.w, 8.F) + 4, std::max(rect.h, 8.F) + 4);
 }
 
+std::vector<Rect> places_of(const std::vector<Hotspot>& hotspots, const trace::Trace& trace,
+                            const Selection& selection) {
+  std::vector<Rect> places;
+  for (const Hotspot& hotspot : hotspots) {
+    const auto* select = std::get_if<Select>(&hotspot.action);
+    // A view that keeps a click to itself marks its own choice.
+    if (!select || select->view.empty() || select->step) continue;
+    const Selection& own = select->selection;
+    std::optional<Rect> place;
+    if (own.cell) {
+      if (selection.cell) place = place_of_cell(trace, hotspot, own, selection.cell->question);
+    } else if (own.warp &&
+               std::tie(own.launch, own.block, own.warp, own.lane) ==
+                   std::tie(selection.launch, selection.block, selection.warp, selection.lane)) {
+      place = hotspot.rect;
+    }
+    if (place) places.push_back(*place);
+  }
+  return places;
+}
+
+/// Lays the background's colour thinly over all but the lit places.
+void shade(Scene& scene, const std::vector<Rect>& lit) {
+  const Rect all{0, 0, scene.width, scene.height};
+  std::vector<Rect> dark = {all};
+  for (const Rect light : lit) {
+    for (const Rect part : std::exchange(dark, {})) {
+      const Rect hole = part.intersection(light);
+      if (hole.empty()) {
+        dark.push_back(part);
+        continue;
+      }
+      dark.insert(dark.end(), {Rect::between(part.x, part.y, part.right(), hole.y),
+                               Rect::between(part.x, hole.bottom(), part.right(), part.bottom()),
+                               Rect::between(part.x, hole.y, hole.x, hole.bottom()),
+                               Rect::between(hole.right(), hole.y, part.right(), hole.bottom())});
+    }
+    std::erase_if(dark, [](Rect part) { return part.empty(); });
+  }
+  Color veil = scene.background;
+  veil.a = 185;
+  // A clip ends on a whole pixel, so neighbouring parts leave no seam.
+  for (const Rect part : dark) scene.primitives.push_back({Box{all, 0, veil}, part});
+}
+
 }  // namespace
 
 bool exists_in(const trace::Trace& trace, const Selection& selection) {
@@ -112,21 +158,37 @@ void add_hover(Scene& scene, Look look, const trace::Trace& trace, Point pointer
 }
 
 void ring_selection(const Canvas& canvas, const trace::Trace& trace, const Selection& selection) {
-  for (const Hotspot& hotspot : canvas.hotspots()) {
-    const auto* select = std::get_if<Select>(&hotspot.action);
-    // A view that keeps a click to itself marks its own choice.
-    if (!select || select->view.empty() || select->step) continue;
-    const Selection& own = select->selection;
-    std::optional<Rect> place;
-    if (own.cell) {
-      if (selection.cell) place = place_of_cell(trace, hotspot, own, selection.cell->question);
-    } else if (own.warp &&
-               std::tie(own.launch, own.block, own.warp, own.lane) ==
-                   std::tie(selection.launch, selection.block, selection.warp, selection.lane)) {
-      place = hotspot.rect;
-    }
-    if (place) canvas.outline(ring_around(*place), {Role::kText, 3}, 5);
+  for (const Rect place : places_of(canvas.hotspots(), trace, selection)) {
+    canvas.outline(ring_around(place), {Role::kText, 3}, 5);
   }
 }
+
+void add_spotlight(Scene& scene, const Frame& frame, std::optional<Point> pointer) {
+  constexpr float kHalo = 14, kBeamWidth = 420, kBeamHeight = 260;
+  std::vector<Rect> lit = places_of(scene.hotspots, *frame.trace, frame.selection);
+  for (const Hotspot& hotspot : scene.hotspots) {
+    // The thread view keeps its clicks to itself, and so has no place above.
+    const auto* select = std::get_if<Select>(&hotspot.action);
+    if (select && select->view.empty() && frame.selection.lane &&
+        select->selection.lane == frame.selection.lane &&
+        select->selection.warp == frame.selection.warp) {
+      lit.push_back(hotspot.rect);
+    }
+  }
+  for (Rect& place : lit) place = place.inset(-kHalo, -kHalo);
+
+  if (lit.empty() && pointer) lit = {Rect::around(*pointer, kBeamWidth, kBeamHeight)};
+  const Line line = frame.selection.line.value_or(frame.view->marks(frame.cursor.done()).line);
+  for (const Hotspot& hotspot : scene.hotspots) {
+    // The row of an open line closes it.
+    if (line != 0 && is_one_of(hotspot.action, InspectLine{line}, InspectLine{0})) {
+      lit.push_back(hotspot.rect);
+    }
+  }
+  lit.push_back(caption_area(scene));
+  shade(scene, lit);
+}
+
+void add_shade(Scene& scene) { shade(scene, {}); }
 
 }  // namespace warpwatch::viz

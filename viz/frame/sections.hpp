@@ -24,6 +24,12 @@ void draw_source_pane(const Canvas& canvas, Rect pane, const Frame& frame);
 void draw_controls(const Canvas& canvas, Rect& pane, const Frame& frame);
 void draw_inspector(const Canvas& canvas, Rect& pane, const Frame& frame);
 void draw_variables(const Canvas& canvas, Rect& pane, const Frame& frame);
+/// The switches and the first knob, cut off the right of a strip, for when the source has given
+/// way.
+void draw_lone_controls(const Canvas& canvas, Rect& strip, const Frame& frame);
+
+/// Takes out what only asks to be clicked, which a slide or a thumbnail has no use for.
+void remove_buttons(Scene& scene);
 
 void draw_verdict(const Canvas& canvas, Rect strip, const Frame& frame);
 void draw_transport(const Canvas& canvas, Rect strip, const Frame& frame);

@@ -54,6 +54,9 @@ void draw_origin(const Canvas& canvas, Rect& strip, const Frame& frame) {
                     : device.recorded ? "frame.origin.recorded"
                                       : "frame.origin.live";
   std::string label = canvas.words()(key, {{"device", short_name(device.name)}});
+  if (!device.host.empty() && !device.recorded) {
+    label = canvas.words()("frame.origin.on_host", {{"origin", label}, {"host", device.host}});
+  }
   TextStyle style = kLabel.within(340);
   if (!emulated && frame.view->story().has_variables) {
     label = canvas.words()("frame.origin.with_variables", {{"origin", canvas.elide(label, style)}});
@@ -85,8 +88,10 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   draw_button(canvas, cut_button_room(rest, 44), "?", Overlay::kKeys);
   cut_bar_button(canvas, rest, "frame.export", Tool::kExport, false);
   cut_bar_button(canvas, rest, "compare.button", RunCommand::kCompare, frame.comparing);
-  cut_bar_button(canvas, rest, "editor.edit", Tool::kEdit, false);
-  cut_bar_button(canvas, rest, "frame.run", RunCommand::kRun, true);
+  if (frame.can_run) {
+    cut_bar_button(canvas, rest, "editor.edit", Tool::kEdit, false);
+    cut_bar_button(canvas, rest, "frame.run", RunCommand::kRun, true);
+  }
   rest.cut_right(kButtonGap);
   if (frame.trace) draw_origin(canvas, rest, frame);
 
@@ -98,6 +103,7 @@ void draw_top_bar(const Canvas& canvas, Rect bar, const Frame& frame) {
   }
   const TextStyle style{26, Face::kSemibold};
   const float end = canvas.text(rest.left_middle(), frame.title, style.within(rest.w - 40)).right();
+  if (!frame.has_gallery) return;
   draw_icon(canvas, Icon::kChevron, {end + 22, y + 1}, 15, Role::kSecondary);
   canvas.hotspot(Rect::between(left, bar.y, end + 40, bar.bottom()), Go::kLessons);
 }

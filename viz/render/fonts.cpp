@@ -113,4 +113,31 @@ GlyphImage Fonts::rasterise(char32_t character, Face face, float pixel_size, flo
   return image;
 }
 
+GlyphOutline Fonts::outline(char32_t character, Face face) const {
+  struct Tracer {
+    std::string path;
+    double scale = 1;
+  };
+  const Glyph& glyph = library_->glyph(character, face);
+  if (FT_Load_Glyph(glyph.face, glyph.index, FT_LOAD_NO_SCALE) != 0) return {};
+  static constexpr auto kDraw = [](void* to, char command, auto... points) {
+    Tracer& pen = *static_cast<Tracer*>(to);
+    pen.path += command;
+    for (const FT_Vector* point : {points...}) {
+      pen.path += std::to_string(std::lround(point->x * pen.scale)) + " " +
+                  std::to_string(std::lround(-point->y * pen.scale)) + " ";
+    }
+    return 0;
+  };
+  using At = const FT_Vector*;
+  const FT_Outline_Funcs strokes = {
+      [](At end, void* pen) { return kDraw(pen, 'M', end); },
+      [](At end, void* pen) { return kDraw(pen, 'L', end); },
+      [](At a, At end, void* pen) { return kDraw(pen, 'Q', a, end); },
+      [](At a, At b, At end, void* pen) { return kDraw(pen, 'C', a, b, end); }};
+  Tracer pen{.scale = 1000. / glyph.face->units_per_EM};
+  FT_Outline_Decompose(&glyph.face->glyph->outline, &strokes, &pen);
+  return {pen.path, glyph.advance};
+}
+
 }  // namespace warpwatch::viz

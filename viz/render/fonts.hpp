@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
+#include "viz/render/svg.hpp"
 #include "viz/scene/text_measure.hpp"
 
 namespace warpwatch::viz {
@@ -27,6 +29,8 @@ class Fonts final : public TextMeasure {
 
   /// `shift` moves the glyph to the right by a fraction of a pixel.
   GlyphImage rasterise(char32_t character, Face face, float pixel_size, float shift) const;
+
+  GlyphOutline outline(char32_t character, Face face) const;
 
  private:
   struct Library;

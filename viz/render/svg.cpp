@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <map>
 #include <set>
 
 #include "base/text.hpp"
@@ -15,8 +16,8 @@ namespace {
 
 std::string svg_number(float value) {
   std::array<char, 32> digits{};
-  return {digits.data(),
-          std::to_chars(digits.begin(), digits.end(), std::round(value * 100) / 100).ptr};
+  char* const first = digits.data();
+  return {first, std::to_chars(first, first + digits.size(), std::round(value * 100) / 100).ptr};
 }
 
 std::string hex(Color color) {
@@ -78,6 +79,8 @@ std::string escaped(std::string_view text) {
 
 class SvgWriter {
  public:
+  explicit SvgWriter(const Outlines& outlines) : outlines_(outlines) {}
+
   void add(const Primitive& primitive) {
     const auto* text = std::get_if<Text>(&primitive.shape);
     if (!text || primitive.clip != clip_ || !continues_line(*text)) end_line();
@@ -134,7 +137,35 @@ class SvgWriter {
              (path.dash > 0 ? attribute("stroke-dasharray", path.dash) : "") + "/>\n";
   }
 
-  void write(const Text& text) { line_.push_back(&text); }
+  void write(const Text& text) {
+    line_.push_back(&text);
+    if (outlines_) write_outlines(text);
+  }
+
+  void write_outlines(const Text& text) {
+    body_ += "<g" +
+             attribute("transform", "translate(" + svg_number(text.box.x) + " " +
+                                        svg_number(text.baseline()) + ") scale(" +
+                                        svg_number(text.size()) + "e-3)") +
+             svg_paint("fill", text.color) + ">";
+    float x = 0;
+    for (std::string_view rest = text.text; !rest.empty();) {
+      const char32_t character = take_character(rest);
+      const std::string id =
+          "g" + std::to_string(static_cast<int>(text.face)) + "-" + std::to_string(character);
+      const auto [glyph, is_new] = glyphs_.try_emplace(id);
+      if (is_new) glyph->second = outlines_(character, text.face);
+      const auto& [path, advance] = glyph->second;
+      if (is_new && !path.empty()) {
+        definitions_ += "<path" + attribute("id", id) + attribute("d", path) + "/>\n";
+      }
+      if (!path.empty()) {
+        body_ += "<use" + attribute("xlink:href", "#" + id) + attribute("x", x) + "/>";
+      }
+      x += 1000 * advance;
+    }
+    body_ += "</g>\n";
+  }
 
   bool continues_line(const Text& text) const {
     if (line_.empty()) return false;
@@ -164,10 +195,13 @@ class SvgWriter {
                       : "") +
              attribute("textLength", line_.back()->box.right() - text.box.x) +
              attribute("lengthAdjust", "spacingAndGlyphs") + attribute("xml:space", "preserve") +
-             svg_paint("fill", text.color) + ">" + content + "</text>\n";
+             svg_paint("fill", text.color) + (outlines_ ? attribute("fill-opacity", 0.F) : "") +
+             ">" + content + "</text>\n";
     line_.clear();
   }
 
+  const Outlines& outlines_;
+  std::map<std::string, GlyphOutline> glyphs_;
   std::string definitions_, body_;
   std::vector<const Text*> line_;
   std::set<std::string> patterns_;
@@ -177,11 +211,12 @@ class SvgWriter {
 
 }  // namespace
 
-std::string encode_svg(const Scene& scene, int width, int height) {
-  SvgWriter writer;
+std::string encode_svg(const Scene& scene, int width, int height, const Outlines& outlines) {
+  SvgWriter writer(outlines);
   for (const Primitive& primitive : scene.primitives) writer.add(primitive);
   return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg" +
          attribute("xmlns", "http://www.w3.org/2000/svg") +
+         (outlines ? attribute("xmlns:xlink", "http://www.w3.org/1999/xlink") : "") +
          attribute("width", std::to_string(width)) + attribute("height", std::to_string(height)) +
          attribute("viewBox", "0 0 " + svg_number(scene.width) + " " + svg_number(scene.height)) +
          attribute("font-family", "'IBM Plex Sans',Arial,Helvetica,'Noto Sans CJK SC',sans-serif") +

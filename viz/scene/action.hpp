@@ -164,7 +164,7 @@ enum class Go : std::uint8_t { kLessons, kNextLesson };
 enum class Browse : std::uint8_t { kUp, kDown, kNextPage, kSearch, kErase };
 
 /// Hides a part of the picture, or shows it again.
-enum class Hide : std::uint8_t { kOutcome, kSource };
+enum class Hide : std::uint8_t { kOutcome, kSource, kAllButSelection };
 
 /// Covers the whole screen, or uncovers it.
 enum class Overlay : std::uint8_t { kKeys, kBlank };
@@ -182,7 +182,7 @@ enum class Appearance : std::uint8_t {
 
 /// These two open something that the host draws with its own widgets.
 enum class Menu : std::uint8_t { kFindings, kLaunches, kBlocks, kWarps, kCell, kRowWidths };
-enum class Tool : std::uint8_t { kEdit, kOpen, kExport, kFix };
+enum class Tool : std::uint8_t { kEdit, kOpen, kExport, kFix, kKeepStep };
 
 /// The Enter key.
 struct Accept {

@@ -135,7 +135,7 @@ void draw_gallery_header(const Canvas& canvas, Rect bar, const GalleryPage& page
   cut_button(canvas, bar, words("gallery.keys"), Overlay::kKeys);
   cut_button(canvas, bar, words("gallery.theme"), Appearance::kTheme);
   cut_button(canvas, bar, words("gallery.other_language"), Appearance::kLanguage);
-  cut_button(canvas, bar, words("gallery.open"), Tool::kOpen);
+  cut_button(canvas, bar, words(page.can_run ? "gallery.open" : "gallery.open_trace"), Tool::kOpen);
   draw_search(canvas, bar.cut_right(kSearchWidth), page.search);
 
   draw_logo(canvas, {bar.cut_left(56).x + 8, bar.centre().y - 15});
@@ -163,14 +163,10 @@ Scene make_thumbnail(const View& view, Look look) {
   Scene scene{kThumbnailStage.w, kThumbnailStage.h};
   const auto step = static_cast<double>(view.story().key_step.value_or(view.steps()));
   view.draw(Canvas(scene, look), kThumbnailStage, {step});
-  // Neither words nor the buttons of the view's aspects mean anything at this size.
-  std::erase_if(scene.primitives, [&](const Primitive& each) {
-    const auto* box = std::get_if<Box>(&each.shape);
-    if (!box) return std::holds_alternative<Text>(each.shape);
-    return std::ranges::any_of(scene.hotspots, [&](const Hotspot& hotspot) {
-      return std::holds_alternative<ShowView>(hotspot.action) && hotspot.rect == box->rect;
-    });
-  });
+  // Neither words nor buttons mean anything at this size.
+  remove_buttons(scene);
+  std::erase_if(scene.primitives,
+                [](const Primitive& each) { return std::holds_alternative<Text>(each.shape); });
   return scene;
 }
 

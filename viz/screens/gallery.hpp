@@ -34,6 +34,8 @@ struct GalleryPage {
   std::string course;
   /// Where the pictures came from, or a message.
   std::string footnote;
+  /// Whether the host can run programs, or only open traces.
+  bool can_run = true;
 };
 
 /// The view at its most telling step, without the words, which would be too small to read.

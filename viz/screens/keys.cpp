@@ -40,6 +40,7 @@ const std::vector<KeyGroup>& key_groups() {
        {{{"F5", "F11"}, "full_screen", Appearance::kFullScreen},
         {{"B", "."}, "blank", Overlay::kBlank},
         {{"P"}, "predict", Hide::kOutcome},
+        {{"H"}, "spotlight", Hide::kAllButSelection},
         {{"S"}, "source", Hide::kSource},
         {{"+"}, "larger", Appearance::kLargerText},
         {{"-"}, "smaller", Appearance::kSmallerText},
@@ -54,6 +55,7 @@ const std::vector<KeyGroup>& key_groups() {
         {{"F"}, "findings", Menu::kFindings},
         {{"W"}, "cell", Menu::kCell},
         {{"E"}, "edit", Tool::kEdit},
+        {{"K"}, "keep_step", Tool::kKeepStep},
         {{"Ctrl R"}, "run", RunCommand::kRun},
         {{"Ctrl O"}, "open", Tool::kOpen},
         {{"Ctrl E"}, "export", Tool::kExport},
@@ -84,7 +86,7 @@ void draw_key_row(const Canvas& canvas, Rect strip, float caps_width, const KeyR
 }  // namespace
 
 Scene compose_keys(const KeySheet& sheet, Look look, int pixel_width, int pixel_height) {
-  constexpr int kMostKeyRows = 10;
+  constexpr int kMostKeyRows = 11;
   Scene scene = blank_page(look.theme, pixel_width, pixel_height);
   const Canvas canvas(scene, look);
   Rect area = Rect{0, 0, scene.width, scene.height}.inset(kMargin - kGap / 2, kMargin);
@@ -100,8 +102,13 @@ Scene compose_keys(const KeySheet& sheet, Look look, int pixel_width, int pixel_
     panel = panel.inset(kPadding, kGap);
     canvas.text(panel.cut_top(kHeadingHeight).left_middle(), look.words("keys." + group.name),
                 kTitle);
-    for (int row = 0; row < std::ssize(group.rows); ++row) {
-      draw_key_row(canvas, panel.row(row, kMostKeyRows), group.caps_width, group.rows[row], sheet);
+    int place = 0;
+    for (const KeyRow& row : group.rows) {
+      if (!sheet.can_run && row.action &&
+          is_one_of(*row.action, Tool::kEdit, Tool::kKeepStep, RunCommand::kRun)) {
+        continue;
+      }
+      draw_key_row(canvas, panel.row(place++, kMostKeyRows), group.caps_width, row, sheet);
     }
   }
   return scene;

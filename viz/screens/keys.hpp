@@ -9,6 +9,7 @@ namespace warpwatch::viz {
 struct KeySheet {
   int text_percent = 100;
   bool reduced_motion = false;
+  bool can_run = true;
 };
 
 Scene compose_keys(const KeySheet& sheet, Look look, int pixel_width, int pixel_height);

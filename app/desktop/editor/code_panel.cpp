@@ -200,9 +200,15 @@ void CodePanel::show_code(const viz::Canvas& canvas, Rect area,
   if (has_keys) take_typing(buffer, static_cast<int>(area.h / kRowHeight), canvas.words());
   const std::vector<LineMessage> messages =
       messages_in(documents.shown_index(), workbench_.diagnostics());
-  views_[&documents.shown()].show(
-      canvas, area, buffer,
-      {.has_cursor = has_keys || search_has_keys_, .messages = messages, .matches = matches});
+  std::vector<int> struck;
+  for (const LineMessage& message : messages) {
+    if (message.text == canvas.words()("editor.switched_off")) struck.push_back(message.row);
+  }
+  views_[&documents.shown()].show(canvas, area, buffer,
+                                  {.has_cursor = has_keys || search_has_keys_,
+                                   .messages = messages,
+                                   .matches = matches,
+                                   .struck = struck});
   if (!buffer.text().empty() || documents.shown_index() != 0) return;
   canvas.text(area.centre(), canvas.words()("editor.empty"),
               viz::kLabel.in(Role::kSecondary).centred());

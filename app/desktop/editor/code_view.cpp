@@ -191,6 +191,12 @@ class CodeView::Pass {
       canvas.outline(box.inset(-1, 1), {Role::kNow}, 4);
     }
     draw_text(canvas, strip.centre().y, span);
+    if (std::ranges::count(marks_.struck, row) > 0) {
+      const std::size_t indent =
+          std::min(buffer_.slice(span).find_first_not_of(" \t"), span.to - span.from);
+      const Rect code = extent(strip, row, {span.from + indent, span.to});
+      canvas.line(code.left_middle(), code.right_middle(), {Role::kWaitingText, 3});
+    }
     if (!has_cursor) return;
     const float x = text_.x - view_.left_ + x_of(row, buffer_.cursor());
     canvas.box({x - 1, strip.y + 2, 2, strip.h - 4}, Role::kText);

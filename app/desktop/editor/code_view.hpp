@@ -26,6 +26,8 @@ struct CodeMarks {
   /// A row shows the first of its messages.
   std::span<const LineMessage> messages;
   std::span<const TextRange> matches;
+  /// The rows whose calls are switched off.
+  std::span<const int> struck;
 };
 
 class CodeView {

@@ -2,26 +2,6 @@
 
 namespace warpwatch::app {
 
-std::vector<std::string> split_arguments(std::string_view line) {
-  std::vector<std::string> arguments;
-  char quote = 0;
-  bool is_between = true;
-  for (const char c : line) {
-    if (c == ' ' && quote == 0) {
-      is_between = true;
-      continue;
-    }
-    if (is_between) arguments.emplace_back();
-    is_between = false;
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      arguments.back() += c;
-    }
-  }
-  return arguments;
-}
-
 std::string join_arguments(const std::vector<std::string>& arguments) {
   std::string line;
   for (const std::string& argument : arguments) {

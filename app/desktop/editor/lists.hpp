@@ -10,7 +10,6 @@
 namespace warpwatch::app {
 
 /// At spaces outside quotes. Nothing is expanded.
-std::vector<std::string> split_arguments(std::string_view line);
 std::string join_arguments(const std::vector<std::string>& arguments);
 
 /// At commas outside brackets.

@@ -1,6 +1,7 @@
 #include "app/desktop/editor/neighbours.hpp"
 
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -50,9 +51,9 @@ std::jthread compile_neighbours(player::Input input, player::RunSettings setting
   return std::jthread([input = std::move(input), settings = std::move(settings),
                        device](const std::stop_token& stop) mutable {
     // On Linux this sets one thread's priority, which its children inherit.
-    setpriority(PRIO_PROCESS, gettid(), 19);
+    setpriority(PRIO_PROCESS, static_cast<id_t>(syscall(SYS_gettid)), 19);
     for (const source::Edits& edits : neighbouring_edits(input, settings.edits)) {
-      if (stop.stop_requested()) return;
+      if (stop.stop_requested() || capture::runs_elsewhere()) return;
       settings.edits = edits;
       try {
         capture::Request request = make_request(input, settings);

@@ -7,6 +7,7 @@
 #include "app/desktop/widgets.hpp"
 #include "base/text.hpp"
 #include "viz/frame/sections.hpp"
+#include "viz/text/coverage.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {

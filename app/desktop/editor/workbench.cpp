@@ -295,6 +295,12 @@ void Workbench::run(const std::optional<std::set<LineName>>& switches_off) {
 }
 
 void Workbench::add_findings(const player::Run& run) {
+  for (const Switch& control : run.trace.source.switches) {
+    const Line line = as_sent(run.trace.source, control.line);
+    if (control.on || line == 0) continue;
+    diagnostics_.push_back(
+        {line, capture::MessageLevel::kWarning, session_.look().words("editor.switched_off")});
+  }
   for (const trace::Finding& finding : run.analysis.findings) {
     if (!finding.is_error()) continue;
     const viz::FindingText text = viz::describe(session_.look().words, run.trace, finding);
@@ -309,6 +315,11 @@ void Workbench::add_findings(const player::Run& run) {
   }
 }
 
+void Workbench::mark_lines() {
+  diagnostics_ = read_diagnostics(session_.error() + "\n" + session_.run_notes());
+  if (session_.run() && session_.error().empty()) add_findings(*session_.run());
+}
+
 void Workbench::finish_run() {
   has_ended_ = true;
   damaged_files_.clear();
@@ -318,12 +329,11 @@ void Workbench::finish_run() {
       damaged_files_.push_back(file);
     }
   }
-  diagnostics_ = read_diagnostics(session_.error() + "\n" + session_.run_notes());
+  mark_lines();
   const player::Run* run = session_.run();
   const player::Input& shown = session_.input();
   if (!run || !session_.error().empty()) return;
   is_in_picture_ = true;
-  add_findings(*run);
   take_fitted_main(*run);
   if (shown.lesson || shown.trace) return;
   neighbours_ = compile_neighbours(sent_, run->settings, run->trace.device());
@@ -335,6 +345,11 @@ void Workbench::poll() {
   }
   if (session_.is_running()) neighbours_.request_stop();
   if (std::exchange(runs_seen_, session_.runs_ended()) != session_.runs_ended()) finish_run();
+  const std::string& language = session_.look().words.language();
+  if (std::exchange(language_, language) != language && is_in_picture_) {
+    mark_lines();
+    has_ended_ = true;
+  }
   documents_->follow_includes();
   if (!documents_->follow_files()) return;
   main_.follow_file(*documents_);

@@ -96,6 +96,7 @@ class Workbench {
   void take_fitted_main(const player::Run& run);
   void carry_over(const player::Input& input, player::RunSettings& settings) const;
   void add_findings(const player::Run& run);
+  void mark_lines();
   void finish_run();
   std::optional<FileId> document_of(Line sent_line) const;
 
@@ -111,6 +112,8 @@ class Workbench {
   player::Input sent_;
   std::vector<SourceFile> sent_files_;
   std::uint64_t runs_seen_ = 0;
+  /// That of the marks. A change counts as an ending, so that the output is worded again too.
+  std::string language_;
   bool has_opened_ = false, has_ended_ = false, is_in_picture_ = false;
   /// Both are in terms of `sent_files_`.
   std::vector<capture::Diagnostic> diagnostics_;

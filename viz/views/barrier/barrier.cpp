@@ -52,7 +52,13 @@ class BarrierView : public View {
     Rect lower = stage.cut_bottom(stage.h * 0.45F).inset(kPadding, 0);
     draw_gate(canvas, stage.inset(kPadding, 0), model_, now);
     draw_divider(canvas, stage, lower.y);
-    if (model_.array && lower.w > 1000) {
+    const bool has_room_for_both = lower.w > 1000;
+    // The captions speak of the array, unless the waits of two runs are being compared.
+    if (model_.array && !has_room_for_both &&
+        (other_cycles_ == 0 || model_.early_reads(kNone) > 0)) {
+      return draw_shared_array(canvas, lower, model_, now);
+    }
+    if (model_.array && has_room_for_both) {
       draw_shared_array(canvas, lower.cut_right(std::clamp(lower.w * 0.48F, 540.F, 760.F)), model_,
                         now);
       lower.cut_right(kPadding);
