@@ -5,6 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - gxx_linux-64=14
+  # What is sent to another machine must run on the C library that clusters still have.
+  - sysroot_linux-64=2.28
   - cmake=4
   - ninja=1
   - pkg-config
@@ -30,6 +32,7 @@ dependencies:
   - zstd=1.5
   - xxhash=0.8
   - cli11=2
+  - cpp-httplib=0.43
   - elfutils=0.194
   - icu
   - font-ttf-ibm-plex-sans

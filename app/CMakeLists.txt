@@ -5,6 +5,21 @@ warpwatch_library(warpwatch_report
 set_source_files_properties(cli/report_json.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
+warpwatch_library(warpwatch_pages
+  SOURCES pages/html.cpp pages/page_maker.cpp
+  PUBLIC warpwatch_app
+  PRIVATE OpenSSL::Crypto ZLIB::ZLIB tomlplusplus::tomlplusplus)
+
+find_path(HTTPLIB_INCLUDE_DIR httplib.h)
+if(HTTPLIB_INCLUDE_DIR)
+  warpwatch_executable(warpwatch-serve serve/folder.cpp serve/main.cpp serve/runs.cpp serve/server.cpp)
+  target_include_directories(warpwatch-serve SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
+  target_link_libraries(warpwatch-serve PRIVATE warpwatch_pages nlohmann_json::nlohmann_json OpenSSL::Crypto)
+  add_dependencies(product warpwatch-serve)
+endif()
+
 find_package(CLI11 REQUIRED)
 
 warpwatch_library(warpwatch_app
@@ -20,8 +35,8 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
 
 warpwatch_executable(warpwatch cli/console.cpp cli/doctor.cpp cli/lesson_list.cpp cli/main.cpp
   cli/outputs.cpp)
-target_link_libraries(warpwatch PRIVATE warpwatch_app warpwatch_report nlohmann_json::nlohmann_json)
-add_dependencies(product warpwatch)
+target_link_libraries(warpwatch PRIVATE warpwatch_pages warpwatch_report nlohmann_json::nlohmann_json)
+add_dependencies(for_the_command_line warpwatch)
 
 add_subdirectory(desktop)
 if(TARGET warpwatch_host)

@@ -1,6 +1,6 @@
 # Data flows one way: each folder may use only those that are listed for it here.
 
-set(WARPWATCH_LAYERS base trace source analysis capture viz player app)
+set(WARPWATCH_LAYERS base trace source analysis capture viz player web app)
 set(WARPWATCH_USED_BY_base "")
 set(WARPWATCH_USED_BY_trace base)
 set(WARPWATCH_USED_BY_source base)
@@ -8,6 +8,7 @@ set(WARPWATCH_USED_BY_analysis base trace source)
 set(WARPWATCH_USED_BY_capture base trace source analysis)
 set(WARPWATCH_USED_BY_viz base trace source analysis)
 set(WARPWATCH_USED_BY_player base trace source analysis viz)
+set(WARPWATCH_USED_BY_web base trace source analysis viz player)
 set(WARPWATCH_USED_BY_app base trace source analysis capture viz player)
 
 # The top folder that defines a target; empty for a library of someone else's.

@@ -6,6 +6,7 @@ file(MAKE_DIRECTORY "${WARPWATCH_SHARE}")
 foreach(folder assets kernels shaders)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${WARPWATCH_SHARE}/${folder}" SYMBOLIC)
 endforeach()
-# Only a checkout installs libraries when they are first needed, so `cmake --install` leaves it out.
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/install-library" "${WARPWATCH_SHARE}/install-library"
-     SYMBOLIC)
+# Only a checkout installs what is first needed, so `cmake --install` leaves these out.
+foreach(script install-library build-page)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/${script}" "${WARPWATCH_SHARE}/${script}" SYMBOLIC)
+endforeach()

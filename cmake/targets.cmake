@@ -19,12 +19,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/warpwatch")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-# The same for executables as for libraries, so that they can share precompiled headers.
-add_compile_options(-fPIC)
+if(NOT EMSCRIPTEN)
+  # The same for executables as for libraries, so that they can share precompiled headers.
+  add_compile_options(-fPIC)
+endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
-# All that a user runs, and no test.
+# All that a user runs, and no test. The launcher builds only the part that its command needs, and
+# each of these holds the one before.
+add_custom_target(for_the_command_line)
+add_custom_target(for_the_window)
 add_custom_target(product)
+add_dependencies(for_the_window for_the_command_line)
+add_dependencies(product for_the_window)
 
 # Parses the standard headers once, for the targets that follow in this folder and below. A
 # source with options of its own must skip them.
@@ -84,5 +91,5 @@ function(warpwatch_preloaded_library name)
   target_link_libraries(${name} PRIVATE ${ARG_PRIVATE})
   target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
                       LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:--no-undefined)
-  add_dependencies(product ${name})
+  add_dependencies(for_the_command_line ${name})
 endfunction()

@@ -90,6 +90,12 @@ ensure_test_tools() {
   test_tools=$environment
 }
 
+# Sets `web_tools`.
+ensure_web_tools() {
+  ensure_environment "$root/web/environment.yml" "Emscripten and Node.js (2 GB unpacked)"
+  web_tools=$environment
+}
+
 # configure [CMAKE_OPTION...]
 configure() {
   local stamp=$build/.configured-with
@@ -114,17 +120,25 @@ build_target() {
     fail "the build failed."
 }
 
+# build_product [TARGET]
 build_product() {
   local stamp=$build/.configured-with
   ensure_toolchain
   [[ -e $stamp && $(<"$stamp") == "$toolchain $root" ]] || configure
-  build_target product
+  build_target "${1:-product}"
 }
 
 # build_tests [CMAKE_OPTION...]
 build_tests() {
   ensure_toolchain
   ensure_test_tools
-  configure -DWARPWATCH_TESTS=ON -DWARPWATCH_TEST_TOOLS="$test_tools" "$@"
+  ensure_web_tools
+  ensure_environment "$root/tests/firefox.yml" "Firefox"
+  local firefox=$environment/bin/firefox
+  ensure_environment "$root/tests/cuda-12.yml" "CUDA 12 (1 GB unpacked)"
+  configure -DWARPWATCH_TESTS=ON -DWARPWATCH_TEST_TOOLS="$test_tools" \
+    -DWARPWATCH_NODE="$web_tools/bin/node" -DWARPWATCH_FIREFOX="$firefox" \
+    -DWARPWATCH_NVCC_12="$environment/bin/nvcc" "$@"
   build_target all
+  "$root/scripts/build-page" "$build"
 }

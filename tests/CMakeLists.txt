@@ -1,4 +1,7 @@
 set(WARPWATCH_TEST_TOOLS "" CACHE PATH "An install of tests/environment.yml, if there is one")
+foreach(tool NODE FIREFOX NVCC_12)
+  set(WARPWATCH_${tool} "" CACHE FILEPATH "Tests that need this program skip without it")
+endforeach()
 list(APPEND CMAKE_PREFIX_PATH "${WARPWATCH_TEST_TOOLS}")
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -8,6 +11,8 @@ include(GoogleTest)
 add_compile_options(-O0)
 warpwatch_precompile(warpwatch_test_headers)
 
+# The tests have a cache of their own, but not a toolchain.
+cmake_path(GET WARPWATCH_TEST_TOOLS PARENT_PATH environments)
 # The tests' Mesa and the system's would share a shader cache, and the older one shortens its index
 # while the newer one has it mapped.
 set(test_environment
@@ -17,7 +22,10 @@ set(test_environment
   "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/test-home/state"
   "LC_ALL=C"
   "RC_PARAMS=seed=1"
+  "WARPWATCH_ENVIRONMENTS=${environments}"
   "WARPWATCH_TEST_TOOLS=${WARPWATCH_TEST_TOOLS}"
+  "WARPWATCH_NODE=${WARPWATCH_NODE}"
+  "WARPWATCH_NVCC_12=${WARPWATCH_NVCC_12}"
   ${WARPWATCH_SANITIZER_ENVIRONMENT})
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/checkout" SYMBOLIC)
 
@@ -47,6 +55,8 @@ add_subdirectory(player)
 add_subdirectory(values)
 add_subdirectory(window)
 add_subdirectory(editor)
+add_subdirectory(remote)
+add_subdirectory(web)
 add_subdirectory(fuzz)
 
 set(layers_test "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh")

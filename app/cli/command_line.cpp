@@ -105,8 +105,8 @@ void add_edit_options(CLI::App& command, player::RunSettings& run) {
       [&run](std::string_view name) {
         if (!name.starts_with("sm_")) throw Error("'" + std::string(name) + "' is not sm_NN");
         name.remove_prefix(3);
-        number_in(name.substr(0, name.size() - name.ends_with('a')), 75, 999,
-                  "an architecture from 75 on");
+        number_in(name.substr(0, name.size() - name.ends_with('a')), 70, 999,
+                  "an architecture from 70 on");
         run.architecture = name;
       });
   command.add_flag("--as-written", run.as_written,
@@ -124,7 +124,7 @@ void add_run_options(CLI::App& command, player::RunSettings& run) {
       [&run](const std::string& seed) {
         run.seed = number_in<std::uint64_t>(seed, 0, UINT64_MAX, "a whole number");
       });
-  add_choice(command, "--schedule", {"mixed", "in-order", "reversed"},
+  add_choice(command, "--schedule", {player::kScheduleNames.begin(), player::kScheduleNames.end()},
              "How the emulator orders warps",
              [&run](std::size_t choice) { run.schedule = static_cast<trace::Schedule>(choice); });
   add(command, "--gpus", "N", "How many devices the emulator offers (1)",
@@ -136,11 +136,23 @@ void add_run_options(CLI::App& command, player::RunSettings& run) {
              [&run](std::size_t choice) { run.probes = static_cast<trace::Probes>(choice); });
   add(command, "--blocks", "LIST", "The blocks to log in full, such as 0,5,8-11",
       [&run](const std::string& list) { read_blocks(list, run.blocks); });
+  command.add_flag("--every-launch", run.runs_every_launch,
+                   "Also emulate large launches that only repeat an earlier one");
   add(command, "--timeout", "SECONDS", "Bounds the program's run, not its compilation (60)",
       [&run](const std::string& seconds) {
         run.timeout = std::chrono::duration<double>(
             number_in<double>(seconds, 1e-3, 1e7, "a positive number of seconds"));
       });
+}
+
+void add_machine_options(CLI::App& command, capture::Machine& machine) {
+  add(command, "--host", "[USER@]HOST", "Build and run there, over SSH",
+      [&machine](const std::string& host) {
+        if (host.empty() || host.starts_with('-')) throw Error("'" + host + "' is no host");
+        machine.host = host;
+      });
+  add(command, "--slurm", "'OPTIONS'", "Run as a Slurm job with these options, here or on --host",
+      [&machine](const std::string& options) { machine.slurm = split_arguments(options); });
 }
 
 void add_language(CLI::App& command, PictureOptions& picture) {
@@ -243,6 +255,8 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
       ->excludes("--step");
   add_against(command, picture)->excludes("--step", "--compare");
   command.add_flag("--stage-only", picture.stage_only, "Leave out the source and the transport");
+  command.add_flag("--slide", picture.is_slide,
+                   "Keep the source and the verdict, and leave out all buttons");
 }
 
 void add_commands(CLI::App& app, Invocation& invocation) {
@@ -316,9 +330,11 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   add_output(explain, "TRACE.wwt", "Keep the trace, with what was fetched");
   add_json(explain);
 
-  CLI::App& picture = command(Command::kExport, "export", "Write a picture, with no display");
+  CLI::App& picture =
+      command(Command::kExport, "export", "Write a picture, a film or a web page, with no display");
   add_input(picture, "INPUT", kInputHelp)->required();
-  add_output(picture, "FILE", "A .png, .svg, .gif, or .json for Perfetto")->required();
+  add_output(picture, "FILE", "A .png, .svg, .pdf, .gif, .mp4 or .html, or .json for Perfetto")
+      ->required();
   add_run_options(picture, invocation.run);
   add_picture_options(picture, invocation.picture);
   add_export_options(picture, invocation.picture);
@@ -330,7 +346,17 @@ void add_commands(CLI::App& app, Invocation& invocation) {
   for (CLI::App* worded : {&run, &explain, &report, &audit, &lessons}) {
     add_language(*worded, invocation.picture);
   }
-  command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
+  CLI::App& serve =
+      command(Command::kServe, "serve", "Edit, run and play in a browser, for one user");
+  add_input(serve, "FOLDER", "The folder to serve, or a file in it; the present one by default");
+  serve.add_option("--target", invocation.target, "Which program of a project")->type_name("NAME");
+  add(serve, "--port", "N", "On this machine's loopback; 0 takes a free one (8642)",
+      [&invocation](const std::string& port) {
+        invocation.port = number_in(port, 0, 65535, "a port");
+      });
+  add_run_options(serve, invocation.run);
+  CLI::App& doctor =
+      command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
   CLI::App& record = command(Command::kRecord, "record", "Make the lessons' recordings again");
   add_input(record, "LESSONS", "One lesson, or a folder of your own");
   add_choice(record, "--device", {"gpu", "emulator"}, "Where to run (gpu)",
@@ -339,6 +365,10 @@ void add_commands(CLI::App& app, Invocation& invocation) {
              });
   record.add_flag("--variables-only", invocation.variables_only,
                   "Keep the recordings and fetch their variables again, with no GPU");
+  for (CLI::App* runs :
+       {&app, &run, &audit, &fix, &profile, &explain, &picture, &serve, &doctor, &record}) {
+    add_machine_options(*runs, invocation.machine);
+  }
 }
 
 std::string_view variable(const char* name) {
@@ -381,6 +411,7 @@ int run_command_line(int argc, char** argv, const std::function<int(const Invoca
   };
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
+    capture::use_machine(invocation.machine);
     return perform(invocation);
   } catch (const CLI::Success& answered) {
     return app.exit(answered);

@@ -11,6 +11,7 @@
 
 #include "app/runs/opening.hpp"
 #include "base/error.hpp"
+#include "capture/remote/machine.hpp"
 #include "player/inputs/pointing.hpp"
 #include "player/inputs/run_settings.hpp"
 
@@ -29,7 +30,8 @@ enum class Command : std::uint8_t {
   kRecord,
   kAudit,
   kFix,
-  kExplain
+  kExplain,
+  kServe
 };
 
 /// Steps of a lesson, counted from 1.
@@ -50,6 +52,7 @@ struct PictureOptions {
   /// Empty where not given.
   std::string theme, language;
   bool stage_only = false;
+  bool is_slide = false;
   /// Beside the run with every switch on and every knob at its default.
   bool compare = false;
   /// Another input to compare with; empty for none.
@@ -72,6 +75,8 @@ struct Invocation {
   std::vector<std::string> other_files;
   std::string target;
   player::RunSettings run;
+  capture::Machine machine;
+  int port = 8642;
   PictureOptions picture;
   bool variables_only = false;
   bool writes = false;

@@ -70,7 +70,8 @@ void die_of_caught_signal() {
 
 void Console::show(const Progress& progress) {
   if (!progress.fraction || isatty(STDERR_FILENO) == 0) return clear_progress();
-  std::fprintf(stderr, "\rrunning: %3.0f%% of this launch", 100 * *progress.fraction);
+  std::fprintf(stderr, "\r\033[Krunning: %3.0f%% of this launch", 100 * *progress.fraction);
+  if (progress.seconds_left > 0) std::fprintf(stderr, ", about %u s left", progress.seconds_left);
   shows_progress_ = true;
 }
 

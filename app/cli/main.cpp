@@ -17,6 +17,7 @@
 #include "app/cli/report.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/cli/window_program.hpp"
+#include "app/pages/page_maker.hpp"
 #include "app/runs/record.hpp"
 #include "app/runs/runner.hpp"
 #include "app/runs/timed_run.hpp"
@@ -39,19 +40,6 @@ viz::Catalog words_for(const Invocation& invocation) {
   return viz::Catalog(disk(), asked.empty() ? locale_language() : asked);
 }
 
-int run(const Invocation& invocation) {
-  // Reading the texts takes a twentieth of a short run, so it is done meanwhile.
-  auto words = std::async(std::launch::async, words_for, std::cref(invocation));
-  player::RunSettings settings = invocation.run;
-  settings.inherit_input = true;
-  const player::Input input = open_named(invocation);
-  const trace::Trace trace = obtain_trace(input, settings, Console().observer());
-  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
-  require_output_written();
-  return report(words.get(), trace, invocation.json, {.checks_itself = input.lesson.has_value()},
-                player::points_of(input));
-}
-
 /// Each run needs all of it, so it is read first; but a shell loop's list is left to the loop.
 std::string input_for_every_run(const player::Input& input, const player::RunSettings& settings) {
   constexpr std::uint64_t kLargestInput = 256 << 20;
@@ -59,6 +47,20 @@ std::string input_for_every_run(const player::Input& input, const player::RunSet
   if (std::ranges::none_of(source.files, source::reads_input, &SourceFile::text)) return {};
   if (isatty(STDIN_FILENO) != 0) print_plainly("Type the program's input, then Ctrl+D.\n", stderr);
   return read_standard_input(kLargestInput);
+}
+
+int run(const Invocation& invocation) {
+  // Reading the texts takes a twentieth of a short run, so it is done meanwhile.
+  auto words = std::async(std::launch::async, words_for, std::cref(invocation));
+  player::RunSettings settings = invocation.run;
+  const player::Input input = open_named(invocation);
+  settings.inherit_input = !capture::runs_elsewhere();
+  if (!settings.inherit_input) settings.input = input_for_every_run(input, settings);
+  const trace::Trace trace = obtain_trace(input, settings, Console().observer());
+  if (!invocation.output.empty()) trace::write_trace(invocation.output, trace);
+  require_output_written();
+  return report(words.get(), trace, invocation.json, {.checks_itself = input.lesson.has_value()},
+                player::points_of(input));
 }
 
 int audit(const Invocation& invocation) {
@@ -115,6 +117,38 @@ int export_perfetto(const Invocation& invocation) {
   return kExitClean;
 }
 
+int export_page(const Invocation& invocation) {
+  const PictureOptions& picture = invocation.picture;
+  const Console console;
+  Observer observer = without_output(console.observer());
+  observer.note = console.observer().note;
+  PageMaker page(observer);
+  page.start = {{"theme", picture.theme}, {"lang", picture.language}};
+  const bool is_shipped_course = invocation.input == "course" && !disk().exists("course");
+  const bool is_course = disk().is_folder(invocation.input) &&
+                         !names_a_project(invocation.naming()) &&
+                         !player::find_lesson(disk(), invocation.input);
+  if (is_shipped_course || is_course) {
+    page.add_course(
+        is_course ? player::load_course(disk(), invocation.input) : player::load_lessons(disk()),
+        invocation.run);
+  } else {
+    const player::Input input = open_named(invocation);
+    player::RunSettings settings = invocation.run;
+    if (!input.trace && !input.lesson) settings.input = input_for_every_run(input, settings);
+    page.start["view"] = picture.view;
+    if (picture.steps) page.start["step"] = std::to_string(picture.steps->first);
+    page.add_input(input, settings);
+  }
+  write_file(invocation.output, page.html());
+  return kExitClean;
+}
+
+[[noreturn]] void hand_over(const std::filesystem::path& program, char** argv) {
+  execv(program.c_str(), argv);
+  throw Error("cannot start " + program.filename().string() + ": " + std::strerror(errno));
+}
+
 /// All shipped lessons, those of a folder, or just one.
 std::vector<player::Lesson> lessons_named(const std::string& argument) {
   if (argument.empty()) return player::load_lessons(disk());
@@ -143,7 +177,7 @@ int perform(const Invocation& invocation, char** argv) {
       list_lessons(words_for(invocation), lessons_named(invocation.input), invocation.json);
       break;
     case Command::kDoctor:
-      print_diagnosis();
+      print_diagnosis(Console().observer());
       break;
     case Command::kRecord:
       if (!invocation.variables_only) {
@@ -156,10 +190,12 @@ int perform(const Invocation& invocation, char** argv) {
       break;
     case Command::kExport:
       if (invocation.output.extension() == ".json") return export_perfetto(invocation);
+      if (invocation.output.extension() == ".html") return export_page(invocation);
       [[fallthrough]];
     case Command::kWindow:
-      execv(window_program().c_str(), argv);
-      throw Error(std::string("cannot start warpwatch-window: ") + std::strerror(errno));
+      hand_over(window_program(), argv);
+    case Command::kServe:
+      hand_over(install_prefix() / "bin/warpwatch-serve", argv);
   }
   return kExitClean;
 }

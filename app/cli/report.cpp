@@ -8,6 +8,7 @@
 #include "app/cli/report_json.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/files.hpp"
+#include "viz/text/coverage.hpp"
 #include "viz/text/findings.hpp"
 
 namespace warpwatch::app {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "viz/text/coverage.hpp"
 #include "viz/text/findings.hpp"
 #include "viz/text/profile.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "capture/gpu/driver.hpp"
+#include "capture/diagnosis.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/paths.hpp"
 #include "trace/trace_file.hpp"
@@ -63,7 +63,7 @@ TEST(CommandLine, WhatCannotBeDoneNamesItsCauseAndExitsTwo) {
 }
 
 TEST(CommandLine, ANamedGpuNeverFallsBack) {
-  if (gpu::has_gpu()) GTEST_SKIP() << "needs a machine with no GPU";
+  if (capture::has_gpu_here()) GTEST_SKIP() << "needs a machine with no GPU";
   const auto run = run_warpwatch({"run", "barrier", "--device", "gpu"});
   EXPECT_EQ(run.exit_code, 2);
   EXPECT_EQ(run.standard_output, "");

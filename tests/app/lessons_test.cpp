@@ -31,7 +31,9 @@ TEST(Recordings, EveryOfferedSettingHasOneAndNoneIsStale) {
   for (const player::Lesson& lesson : player::load_lessons(disk())) {
     for (const source::Edits& edits : player::offered_settings(lesson)) {
       const capture::Request request = make_request(player::lesson_input(lesson), {.edits = edits});
-      const auto path = *wanted.insert(recording_path(disk(), lesson, edits)).first;
+      const auto path =
+          *wanted.insert(recording_path(disk(), player::lesson_input(lesson), {.edits = edits}))
+               .first;
       ASSERT_TRUE(std::filesystem::exists(path))
           << "run `warpwatch record " << lesson.id << "` on a GPU";
       const Trace trace = trace::read_trace(path);

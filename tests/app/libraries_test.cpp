@@ -3,7 +3,7 @@
 
 #include "analysis/analysis.hpp"
 #include "base/files.hpp"
-#include "capture/gpu/driver.hpp"
+#include "capture/diagnosis.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/paths.hpp"
 #include "trace/trace_file.hpp"
@@ -14,7 +14,7 @@ namespace {
 class Libraries : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (is_on_gpu() && !gpu::has_gpu()) GTEST_SKIP() << "needs an NVIDIA GPU";
+    if (is_on_gpu() && !capture::has_gpu_here()) GTEST_SKIP() << "needs an NVIDIA GPU";
   }
 
   static bool is_on_gpu() { return GetParam() == "gpu"; }

@@ -1,0 +1,4 @@
+// The script of an exported page.
+import { showFailure, Stage } from "./stage.ts";
+
+Stage.start(false).catch(showFailure);
