@@ -9,7 +9,7 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/lane_memory.cpp instructions/moves.cpp instructions/special_registers.cpp
     instructions/warp_functions.cpp instructions/async_copies.cpp instructions/matrix_moves.cpp
     instructions/matrix_products.cpp instructions/packed_integers.cpp instructions/split_barriers.cpp
-    machine/async_work.cpp
+    machine/async_work.cpp machine/atomic_turns.cpp
     instructions/device_runtime.cpp instructions/images.cpp machine/child_launches.cpp
     grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
     grid/timeline.cpp grid/workers.cpp

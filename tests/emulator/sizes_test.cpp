@@ -51,6 +51,32 @@ TEST(Repeats, AreAGapWhereOtherWorkMayOverlapOne) {
   EXPECT_TRUE(analysis::analyse(timing_loop("..!", true)).has_error());
 }
 
+trace::Trace totals(std::vector<std::string> defines, std::uint64_t seed = 0) {
+  return emulate("tests/programs/emulator/totals.cu",
+                 {.defines = std::move(defines), .seed = seed});
+}
+
+TEST(BlindAtomics, GiveOnAllCoresWhatTheyGiveOnOne) {
+  for (const std::uint64_t seed : {0, 1, 2}) {
+    const trace::Trace spread = totals({"STEP=0.5f"}, seed);
+    EXPECT_EQ(spread.outcome, totals({"STEP=0.5f", "FENCE"}, seed).outcome);
+    EXPECT_THAT(spread.outcome.standard_output, HasSubstr(" 0x1.ep+13 1276800\n"));
+    EXPECT_FALSE(analysis::analyse(spread).has_error());
+  }
+}
+
+TEST(BlindAtomics, RoundAndRaceAlikeOnAnyNumberOfCores) {
+  std::vector<trace::Trace> runs;
+  for (const char* threads : {"1", "5"}) {
+    setenv("WARPWATCH_THREADS", threads, 1);
+    runs.push_back(totals({"STEP=1.f/(i+1)", "PEEK"}));
+  }
+  unsetenv("WARPWATCH_THREADS");
+  EXPECT_EQ(runs[0].outcome, runs[1].outcome);
+  EXPECT_TRUE(runs[0].blocks == runs[1].blocks);
+  EXPECT_EQ(analysis::analyse(runs[0]).findings.at(0).kind, trace::FindingKind::kGlobalRace);
+}
+
 TEST(TimeLimit, CallsOnlyWhatIsStuckALoop) {
   const ScratchFolder folder;
   const auto said_of = [&](const std::string& body) {

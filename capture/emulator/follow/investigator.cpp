@@ -81,7 +81,7 @@ GridResult Investigator::follow(const trace::Trace& trace, DeviceMemory& memory,
   has_followed_ = true;
   if (std::ranges::max(blocks) >= launch.grid.count()) return run(observer);
   // Blocks that signal to each other may hand values on, so a small grid is followed whole.
-  if (launch.program->runs_in_turns() &&
+  if (launch.program->shares_memory_between_blocks() &&
       launch.grid.count() <= analysis::most_followed_blocks(launch.block)) {
     for (trace::BlockIndex block = 0; block < launch.grid.count(); ++block) {
       if (std::ranges::count(blocks, block) == 0) blocks.push_back(block);

@@ -32,8 +32,7 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   make_room_for_spans(launch);
   sample_.begin_launch(trace_.launches[launch.id].kernel, launch.grid.count());
   sms_.open(launch, earliest_);
-  launch.program->runs_in_turns() || launch.cluster.count() > 1 ? run_interleaved()
-                                                                : run_in_batches();
+  must_interleave() ? run_interleaved() : run_in_batches();
   if (result_.hang && result_.hang->cause != trace::Cause::kTimeLimit &&
       result_.side_effects.endless_wait) {
     result_.hang = result_.side_effects.endless_wait;
@@ -110,17 +109,26 @@ bool Grid::must_end() const {
   return result_.hang || result_.side_effects.ends_launch() || *launch_->stop;
 }
 
+/// A small grid's atomics are there to be watched, so its blocks' are mixed as on a GPU.
+bool Grid::must_interleave() const {
+  const DecodedKernel& program = *launch_->program;
+  return program.blocks_interact || launch_->cluster.count() > 1 ||
+         (program.has_blind_atomics && launch_->grid.count() <= hardware::kSmCount);
+}
+
 void Grid::run_in_batches() {
   const std::uint64_t blocks = launch_->grid.count();
   batch_.resize(hardware::kSmCount * std::min(launch_->occupancy, 2U));
   runner(workers_.count() - 1);
+  atomic_turns_.ordered_accesses = 0;
 
   for (std::uint64_t first = 0; first < blocks && !must_end(); first += batch_.size()) {
     const std::uint64_t count = std::min<std::uint64_t>(batch_.size(), blocks - first);
     std::atomic<std::uint64_t> next = 0;
+    atomic_turns_.begin_batch(count);
     const auto work = [&](std::uint32_t worker) {
       for (std::uint64_t at = 0; !*launch_->stop && (at = next++) < count;) {
-        run_batch_entry(*runners_[worker], batch_[at], first + at);
+        run_batch_entry(*runners_[worker], at, first + at);
         if (worker == 0) observer_->progress(static_cast<double>(first + at) / blocks);
       }
     };
@@ -129,12 +137,15 @@ void Grid::run_in_batches() {
   }
 }
 
-void Grid::run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn) {
-  runner.start({.index = block_of_turn(turn), .start = earliest_}, &entry.writes, nullptr, 1);
+void Grid::run_batch_entry(Runner& runner, std::size_t at, std::uint64_t turn) {
+  BatchEntry& entry = batch_[at];
+  runner.start({.index = block_of_turn(turn), .start = earliest_},
+               {&entry.writes, &atomic_turns_, at}, nullptr, 1);
   do {
     runner.run(kSlice);
     entry.state = runner.block.state();
   } while (entry.state == Block::State::kRunning && !*launch_->stop);
+  if (launch_->program->has_blind_atomics) atomic_turns_.leave(at);
   entry.cycles = runner.block.elapsed();
   entry.whereabouts = runner.block.whereabouts();
   entry.side_effects = std::move(runner.block.side_effects());
@@ -152,7 +163,11 @@ void Grid::settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn) {
       note_hang(batch[at].state, batch[at].whereabouts);
     }
   }
-  if (launch_->schedule == trace::Schedule::kMixed) std::ranges::sort(endings);
+  // Each block's atomics built on those of the block before it.
+  atomic_turns_.results.apply();
+  if (launch_->schedule == trace::Schedule::kMixed && !launch_->program->has_blind_atomics) {
+    std::ranges::sort(endings);
+  }
   for (const auto& [end, at] : endings) {
     batch[at].writes.apply();
     result_.side_effects.absorb(batch[at].side_effects);

@@ -61,8 +61,9 @@ class Grid {
   class Residents;
 
   void make_room_for_spans(const LaunchContext& launch);
+  bool must_interleave() const;
   void run_in_batches();
-  void run_batch_entry(Runner& runner, BatchEntry& entry, std::uint64_t turn);
+  void run_batch_entry(Runner& runner, std::size_t at, std::uint64_t turn);
   void settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn);
   void run_interleaved();
   void settle_time(Nanoseconds earliest);
@@ -84,6 +85,7 @@ class Grid {
   Workers workers_;
   std::vector<std::unique_ptr<Runner>> runners_;
   std::vector<BatchEntry> batch_;
+  AtomicTurns atomic_turns_;
   std::uint64_t spans_left_ = 1 << 21;
 
   // The launch in progress.

@@ -79,7 +79,7 @@ class Grid::Residents {
       const bool joins_cluster = started_ % cluster_size_ != 0;
       runner.start({block_of_turn(started_++), runner.seat.sm, runner.seat.free,
                     joins_cluster ? cluster_ : nullptr},
-                   nullptr, &counters_, std::min(limit_, launch_.grid.count()));
+                   {}, &counters_, std::min(limit_, launch_.grid.count()));
       if (cluster_size_ > 1) cluster_ = runner.block.placement().cluster;
       running_.push_back(&runner);
       std::ranges::push_heap(running_, is_later);

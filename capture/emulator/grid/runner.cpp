@@ -9,11 +9,11 @@ constexpr std::size_t kLongestFirstPiece = 1 << 16, kHeldEvents = 1 << 19, kLate
 
 }  // namespace
 
-void Grid::Runner::start(const Placement& placement, PendingWrites* held, SharedCounters* counters,
+void Grid::Runner::start(const Placement& placement, PlaceInBatch batch, SharedCounters* counters,
                          std::size_t neighbours) {
   const auto& stand_in = grid_.observer_->stand_in;
   const LaunchContext* other = stand_in ? stand_in(placement.index) : nullptr;
-  block.start(other ? *other : *grid_.launch_, placement, held, counters);
+  block.start(other ? *other : *grid_.launch_, placement, batch, counters);
   has_first_piece_ = false;
   grid_.meter_->start(meter_, placement.index);
   piece_events_ = std::min(kLongestFirstPiece, kHeldEvents / neighbours);

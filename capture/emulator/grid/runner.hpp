@@ -11,7 +11,7 @@ class Grid::Runner {
   explicit Runner(Grid& grid) : grid_(grid), checker_(grid.trace_) {}
 
   /// `neighbours` is how many blocks hold logs at once.
-  void start(const Placement& placement, PendingWrites* held, SharedCounters* counters,
+  void start(const Placement& placement, PlaceInBatch batch, SharedCounters* counters,
              std::size_t neighbours);
   void run(Cycles cycles);
   /// Hands the block to the checker, finished or not.

@@ -56,8 +56,8 @@ trace::TimeSpan Timeline::place(const LaunchContext& launch, Nanoseconds earlies
   // Blocks that signal to each other, or ask where they are, are shown in the order that they ran.
   const bool is_alone = busy_until_ <= first;
   const bool has_run = !spans.empty() && spans[0].time != trace::TimeSpan{};
-  const bool keeps_order =
-      launch.program->runs_in_turns() && is_alone && has_run && spans.size() == launch.grid.count();
+  const bool keeps_order = launch.program->shares_memory_between_blocks() && is_alone && has_run &&
+                           spans.size() == launch.grid.count();
   const Stretch blocks = deal(sms_, launch, first, lengths, scale,
                               keeps_order ? std::span<trace::BlockSpan>() : spans);
   busy_until_ = std::max(busy_until_, blocks.end);

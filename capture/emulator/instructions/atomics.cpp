@@ -36,11 +36,24 @@ Exchange exchange(Warp& warp, const Op& op, int lane, U64 address) {
   Form form = op.form;
   form.flush = form.type == Type::kF32 && extent.space == trace::Space::kGlobal;
   Exchange values;
+  const std::uint64_t offset = address - extent.base;
+  PendingWrites* const own =
+      extent.space == trace::Space::kGlobal ? warp.block().held_writes() : nullptr;
+  PendingWrites* const of_batch = own ? &warp.block().take_atomic_turn() : nullptr;
   std::memcpy(&values.before, extent.at(address), op.width);
+  if (own) {
+    of_batch->lay_over(extent, offset, &values.before, op.width);
+    own->lay_over(extent, offset, &values.before, op.width);
+  }
   values.after =
       op.rule(form, {extend(values.before, form.type), operand(op.in[2]), operand(op.in[3])});
   values.after &= low_bits(8 * op.width);
-  std::memcpy(extent.at(address), &values.after, op.width);
+  if (own) {
+    of_batch->write(extent, offset, &values.after, op.width);
+    own->write(extent, offset, &values.after, op.width);
+  } else {
+    std::memcpy(extent.at(address), &values.after, op.width);
+  }
   return values;
 }
 
@@ -86,12 +99,9 @@ bool names_register(const ptx::Operand& operand, ptx::Index index) {
                              [&](const ptx::Operand& part) { return names_register(part, index); });
 }
 
-/// An integer's relaxed `atomicAdd` whose result no instruction uses.
-bool is_blind_sum(const Decoder& decoder) {
-  if (!decoder.has("add") || ptx::is_float(decoder.type()) ||
-      decoder.choice({"acquire", "release", "acq_rel"}) < 3) {
-    return false;
-  }
+/// A relaxed atomic whose result no instruction uses.
+bool is_blind(const Decoder& decoder) {
+  if (decoder.choice({"acquire", "release", "acq_rel"}) < 3) return false;
   const ptx::Operand& result = decoder.operand(0);
   if (decoder.opcode() != ptx::Opcode::kAtom || result.kind != ptx::OperandKind::kRegister) {
     return true;
@@ -148,11 +158,15 @@ void decode_atomic(Decoder& decoder) {
   op.rule = rule;
   op.form = decoder.form();
   if (op.out[0] != kSinkSlot) decoder.note_load(op.out[0]);
-  if (!is_blind_sum(decoder)) {
-    decoder.program().depends_on_timing = true;
+  DecodedKernel& program = decoder.program();
+  const bool blind = is_blind(decoder);
+  const bool is_sum = blind && decoder.has("add") && !ptx::is_float(decoder.type());
+  program.depends_on_timing |= !is_sum;
+  if (!blind) {
     note_interaction(decoder);
   } else if (decoder.instruction().space != ptx::StateSpace::kShared) {
-    decoder.program().has_sums = true;
+    program.has_blind_atomics = true;
+    program.has_sums |= is_sum;
   }
 }
 

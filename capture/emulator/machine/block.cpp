@@ -34,7 +34,7 @@ void SideEffects::add_overrun(const trace::Finding& overrun) {
   known->count += overrun.count;
 }
 
-void Block::start(const LaunchContext& launch, Placement placement, PendingWrites* held,
+void Block::start(const LaunchContext& launch, Placement placement, PlaceInBatch batch,
                   SharedCounters* counters) {
   launch_ = &launch;
   // A cluster of one is kept for its memory.
@@ -42,8 +42,9 @@ void Block::start(const LaunchContext& launch, Placement placement, PendingWrite
     placement.cluster = placement_.cluster;
   }
   placement_ = placement;
-  held_ = held;
-  async_work_.reset(held);
+  batch_ = batch;
+  has_atomic_turn_ = false;
+  async_work_.reset(batch.writes);
   own_counters_ = {};
   counters_ = counters ? counters : &own_counters_;
   random_ = Random(mix(mix(launch.seed) + launch.id) + placement.index);
@@ -68,6 +69,15 @@ void Block::start(const LaunchContext& launch, Placement placement, PendingWrite
     note_readiness(warps_[index]);
   }
   restart_log();
+}
+
+PendingWrites& Block::take_atomic_turn() {
+  AtomicTurns& turns = *batch_.turns;
+  if (!std::exchange(has_atomic_turn_, true)) {
+    turns.wait_for(batch_.turn);
+    turns.ordered_accesses = std::max(turns.ordered_accesses, counters_->ordered_accesses);
+  }
+  return turns.results;
 }
 
 void Block::restart_log() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "capture/emulator/machine/async_work.hpp"
+#include "capture/emulator/machine/atomic_turns.hpp"
 #include "capture/emulator/machine/cluster.hpp"
 #include "capture/emulator/machine/launch.hpp"
 #include "capture/emulator/machine/memory_timing.hpp"
@@ -63,8 +64,8 @@ class Block {
     kDeadlocked,
   };
 
-  /// With `held`, writes to global memory go there. Otherwise `tickers` must be given.
-  void start(const LaunchContext& launch, Placement placement, PendingWrites* held,
+  /// It has either a place in a batch or `counters`.
+  void start(const LaunchContext& launch, Placement placement, PlaceInBatch batch,
              SharedCounters* counters);
   /// Runs for about that many cycles.
   void run(Cycles cycles);
@@ -90,7 +91,9 @@ class Block {
   Cluster& cluster() { return *placement_.cluster; }
   std::uint32_t rank() const { return rank_; }
   MemoryTiming& timing() { return timing_; }
-  PendingWrites* held_writes() const { return held_; }
+  PendingWrites* held_writes() const { return batch_.writes; }
+  /// Waits for its turn at atomics on global memory, and gives what earlier ones have left.
+  PendingWrites& take_atomic_turn();
   /// The extent that a generic address lies in or near; an unmapped one if there is none.
   const Extent& extent_at(std::uint64_t address);
 
@@ -110,7 +113,9 @@ class Block {
 
   std::uint64_t changes() const { return counters_->changes; }
   void note_change() { ++counters_->changes; }
-  std::uint32_t next_ordered_access() { return ++counters_->ordered_accesses; }
+  std::uint32_t next_ordered_access() {
+    return ++(has_atomic_turn_ ? batch_.turns->ordered_accesses : counters_->ordered_accesses);
+  }
 
   /// `threads` is how many the barrier waits for; 0 for all that have not exited.
   void arrive(const Warp& warp, std::uint32_t id, std::uint32_t threads, LaneMask voting_yes);
@@ -147,7 +152,8 @@ class Block {
 
   const LaunchContext* launch_ = nullptr;
   Placement placement_;
-  PendingWrites* held_ = nullptr;
+  PlaceInBatch batch_;
+  bool has_atomic_turn_ = false;
   SharedCounters own_counters_, *counters_ = nullptr;
   Random random_;
   MemoryTiming timing_;

@@ -65,6 +65,11 @@ void PendingWrites::write(const Extent& extent, std::uint64_t offset, const void
 void PendingWrites::read(const Extent& extent, std::uint64_t offset, void* to,
                          std::uint32_t bytes) {
   std::memcpy(to, extent.data + offset, bytes);
+  lay_over(extent, offset, to, bytes);
+}
+
+void PendingWrites::lay_over(const Extent& extent, std::uint64_t offset, void* to,
+                             std::uint32_t bytes) {
   for (std::uint32_t done = 0; done < bytes;) {
     const std::uint32_t first = (offset + done) % kLineBytes;
     const std::uint32_t count = std::min(bytes - done, kLineBytes - first);

@@ -19,6 +19,8 @@ class PendingWrites {
 
   void write(const Extent& extent, std::uint64_t offset, const void* from, std::uint32_t bytes);
   void read(const Extent& extent, std::uint64_t offset, void* to, std::uint32_t bytes);
+  /// Changes only those bytes of `to` that were written here.
+  void lay_over(const Extent& extent, std::uint64_t offset, void* to, std::uint32_t bytes);
 
   /// Makes the writes visible and forgets them.
   void apply();

@@ -167,16 +167,16 @@ struct DecodedKernel {
   std::uint32_t argument_bytes = 0;
   /// Whether its blocks may wait for or signal to each other, or ask where and when they run.
   bool blocks_interact = false;
-  /// It adds to integers with atomics and never looks at what was there, so their order is no
-  /// matter.
+  /// It has atomics on global memory that never look at what was there, so no block waits on them.
+  bool has_blind_atomics = false;
+  /// Some of those add to integers, so their order is no matter.
   bool has_sums = false;
   /// It reads a clock, or has an atomic whose order matters.
   bool depends_on_timing = false;
   bool uses_heap = false;
   bool prints = false;
 
-  /// Blocks that have atomics on global memory share one core.
-  bool runs_in_turns() const { return blocks_interact || has_sums; }
+  bool shares_memory_between_blocks() const { return blocks_interact || has_blind_atomics; }
 };
 
 }  // namespace warpwatch::emulator

@@ -304,7 +304,7 @@ void enqueue_kernel(Runtime& runtime, trace::LaunchId id, trace::StreamId stream
       {.engine = Engine::kSms,
        .stream = stream,
        .is_visible = !claims.empty(),
-       .may_wait_for_host = !claims.empty() && launch.program->runs_in_turns(),
+       .may_wait_for_host = !claims.empty() && launch.program->shares_memory_between_blocks(),
        .perform = [&runtime, launch = std::move(launch), operation](
                       Work& work) mutable { run_kernel(runtime, launch, operation, work); }},
       claims);
