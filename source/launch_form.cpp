@@ -24,6 +24,22 @@ bool mentions(std::string name, Words parts) {
       parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
 }
 
+/// Whether a word of a name such as `numIters` or `row_ptr` is one of these, or its plural.
+bool has_word(std::string_view name, Words words) {
+  std::string spaced = "_";
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool starts_word = at > 0 && std::isupper(static_cast<unsigned char>(name[at])) != 0 &&
+                             std::islower(static_cast<unsigned char>(name[at - 1])) != 0;
+    if (starts_word) spaced += '_';
+    spaced += name[at];
+  }
+  spaced += '_';
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    const std::string start = "_" + std::string(word);
+    return mentions(spaced, {start + "_", start + "s_"});
+  });
+}
+
 bool names_block_size(const std::string& name) {
   if (mentions(name, {"blocksize"})) return true;
   return mentions(name, {"block", "thread", "tpb", "tile", "blk", "bdim"}) &&
@@ -36,22 +52,23 @@ bool is_integer(const Declaration& declared) {
 
 /// Where each row of a sparse matrix or a graph starts, and where the last one ends.
 bool holds_offsets(const Declaration& array) {
-  return is_integer(array) && mentions(array.name, {"ptr", "offset", "start"});
+  return is_integer(array) && has_word(array.name, {"ptr", "rowptr", "offset", "start"});
 }
 
 bool holds_indices(const Declaration& array) {
   return holds_offsets(array) ||
-         (is_integer(array) && mentions(array.name, {"idx", "ind", "perm", "map", "pos"}));
+         (is_integer(array) &&
+          has_word(array.name, {"idx", "ind", "index", "indice", "perm", "map"}));
 }
 
-/// The value for an integer that is not a size of the data; empty for one that is.
+/// The value for an integer whose usual meaning is no size of the data; empty for any other.
 std::string small_integer_for(const std::string& name, int dimensions) {
-  if (mentions(name, {"offset", "shift", "start", "begin", "first"})) return "0";
-  if (mentions(name, {"stride", "pitch"}) && dimensions > 1) return "";
-  if (mentions(name, {"stride", "radius", "seed", "channel", "batch"})) return "1";
-  if (mentions(name, {"mask", "filter", "kernel"})) return "3";
-  if (mentions(name, {"iter", "step", "repeat", "round", "times", "val", "factor"})) return "2";
-  return mentions(name, {"bin", "bucket"}) ? "16" : "";
+  if (has_word(name, {"offset", "shift", "start", "begin"})) return "0";
+  if (has_word(name, {"stride"})) return dimensions > 1 ? "" : "1";
+  if (has_word(name, {"radius", "channel", "batch"})) return "1";
+  if (has_word(name, {"mask", "filter", "kernel"})) return "3";
+  if (has_word(name, {"iter", "iteration", "step", "repeat"})) return "2";
+  return has_word(name, {"bin", "bucket"}) ? "16" : "";
 }
 
 /// How many axes of the block and of the grid some code tells apart.
