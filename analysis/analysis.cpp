@@ -50,6 +50,14 @@ void fill_in(const trace::Trace& trace, Finding& finding) {
   }
 }
 
+std::uint64_t count_screened_blocks(const trace::Trace& trace) {
+  std::uint64_t blocks = 0;
+  for (const trace::Launch& launch : trace.launches | std::views::take(trace.screening.launches)) {
+    if (trace.has_started(launch)) blocks += launch.grid.count();
+  }
+  return blocks;
+}
+
 bool shows(const trace::Trace& trace, const trace::BlockLog& block, const trace::WarpEvent& event,
            const Witness& witness) {
   using trace::SiteKind;
@@ -75,6 +83,7 @@ Analysis analyse(const trace::Trace& trace, const std::set<FindingKind>& lesson_
   Ledger ledger;
   ledger.add(tally);
   add_gaps(trace, ledger);
+  add_unshown_suspects(trace, ledger);
   find_launch_errors(trace, ledger);
   find_failed_calls(trace, ledger);
   find_bad_library_buffers(trace, ledger);
@@ -98,6 +107,7 @@ Analysis analyse(const trace::Trace& trace, const std::set<FindingKind>& lesson_
           .lines = ledger.tally().lines,
           .coverage = {.blocks_total = std::max(trace.blocks_launched(), tally.blocks),
                        .blocks_checked = tally.blocks,
+                       .blocks_screened = count_screened_blocks(trace),
                        .events_dropped = tally.events_dropped,
                        .gaps = ledger.tally().gaps}};
 }
@@ -122,10 +132,10 @@ trace::CallId first_unwatched_buffer(const trace::Trace& trace) {
 std::string_view kind_name(FindingKind kind) { return trace::row_of(kind).name; }
 
 std::string_view gap_name(trace::GapKind kind) {
-  constexpr std::string_view kNames[] = {"unlogged_writer", "unknown_order",   "too_large",
-                                         "host_accesses",   "instruction",     "fallback",
-                                         "other_source",    "unfollowed_call", "unknown_memory",
-                                         "own_arrays",      "callback",        "repeat"};
+  constexpr std::string_view kNames[] = {
+      "unlogged_writer", "unknown_order", "too_large",       "host_accesses",  "instruction",
+      "fallback",        "other_source",  "unfollowed_call", "unknown_memory", "own_arrays",
+      "callback",        "repeat",        "suspect"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

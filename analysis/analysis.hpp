@@ -15,10 +15,13 @@ struct Coverage {
   /// Of the launches that were not refused.
   std::uint64_t blocks_total = 0;
   std::uint64_t blocks_checked = 0;
+  /// See trace/screening.hpp.
+  std::uint64_t blocks_screened = 0;
   std::uint64_t events_dropped = 0;
   std::vector<trace::Gap> gaps;
 
   bool sampled() const { return blocks_checked < blocks_total; }
+  bool screened() const { return blocks_screened > 0 && blocks_screened == blocks_total; }
   bool complete() const { return !sampled() && events_dropped == 0 && gaps.empty(); }
 };
 

@@ -73,7 +73,8 @@ Verdict judge(const trace::Trace& trace, const Analysis& analysis, const Yardsti
   if (answer == Answer::kRight && has_cost) return Verdict::kCorrectButSlow;
   const Coverage& coverage = analysis.coverage;
   const bool saw_nothing = coverage.sampled() && coverage.blocks_checked == 0;
-  const bool saw_part = coverage.events_dropped > 0 || !coverage.gaps.empty();
+  const bool saw_part =
+      (coverage.events_dropped > 0 && !coverage.screened()) || !coverage.gaps.empty();
   return saw_nothing || saw_part ? Verdict::kNotChecked : Verdict::kNoRaceFound;
 }
 

@@ -5,9 +5,11 @@
 #include <chrono>
 #include <cstdio>
 #include <functional>
+#include <map>
 
 #include "analysis/analysis.hpp"
 #include "app/desktop/host.hpp"
+#include "app/runs/runner.hpp"
 #include "base/disk.hpp"
 #include "player/session.hpp"
 #include "tests/support/paths.hpp"
@@ -193,6 +195,23 @@ void measure_probes() {
             lifetime(trace::Probes::kBlocks), "us");
 }
 
+/// Prints the seconds from the program's start to its end.
+void measure_screen(const char* program) {
+  capture::Request request = app::make_request(player::open_input(disk(), program), {});
+  request.options.probes = trace::Probes::kScreen;
+  std::printf(
+      "%f\n", median_of(5, [&](int) {
+        std::map<Phase, std::chrono::steady_clock::time_point> starts;
+        const trace::Trace trace = capture::run_here(
+            request, {.progress = [&](Progress progress) {
+              starts.try_emplace(progress.phase, std::chrono::steady_clock::now());
+            }});
+        if (trace.screening.launches != trace.launches.size()) throw Error("not all was screened");
+        return std::chrono::duration<double>(starts[Phase::kReading] - starts[Phase::kRunning])
+            .count();
+      }));
+}
+
 }  // namespace
 }  // namespace warpwatch
 
@@ -200,6 +219,8 @@ int main(int argc, char** argv) {
   try {
     if (argc > 1 && std::string_view(argv[1]) == "probes") {
       warpwatch::measure_probes();
+    } else if (argc > 2 && std::string_view(argv[1]) == "screen") {
+      warpwatch::measure_screen(argv[2]);
     } else {
       warpwatch::measure_frames();
       warpwatch::measure_seeking();

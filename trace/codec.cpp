@@ -151,7 +151,7 @@ WARPWATCH_FIELDS(Launch, kernel, call, grid, block, dynamic_shared_bytes, cooper
                  spans, device, has_own_order, cluster, peers, origin, counts, unprobed_ns)
 WARPWATCH_FIELDS(Module, file, ptx)
 WARPWATCH_FIELDS(Options, probes, blocks, as_written, defines, arguments, seed, schedule,
-                 architecture, gpus, runs_every_launch)
+                 architecture, gpus, runs_every_launch, doomed_launch, runs_named_blocks_only)
 WARPWATCH_FIELDS(DeviceLimits, threads_per_block, block, grid, shared_bytes_per_block,
                  threads_per_sm, blocks_per_sm, registers_per_sm, shared_bytes_per_sm,
                  reserved_shared_bytes)
@@ -169,9 +169,11 @@ WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requ
                  global_sectors, branches, divergent_branches)
 WARPWATCH_FIELDS(Gap, kind, line, name)
 WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps, repeats)
+WARPWATCH_FIELDS(Suspect, suspicion, launch, line, block, other_block, address)
+WARPWATCH_FIELDS(Screening, launches, suspects)
 WARPWATCH_FIELDS(Trace, source, options, devices, toolkit, modules, outcome, places, sites, kernels,
                  regions, streams, calls, operations, launches, left_out, checked, observed, reruns,
-                 ranges, textures, clock_readings)
+                 ranges, textures, clock_readings, screening)
 
 template <typename T>
 std::string encode(const T& value) {
@@ -239,6 +241,7 @@ WARPWATCH_ENCODABLE(Operation)
 WARPWATCH_ENCODABLE(Launch)
 WARPWATCH_ENCODABLE(Finding)
 WARPWATCH_ENCODABLE(Tally)
+WARPWATCH_ENCODABLE(Screening)
 WARPWATCH_ENCODABLE(Texture)
 
 }  // namespace trace

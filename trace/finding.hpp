@@ -310,6 +310,7 @@ enum class GapKind : std::uint8_t {
   kOwnArrays,       ///< A GPU does not show the accesses to a thread's own array.
   kCallback,  ///< Only a host function may order two accesses, and a GPU does not say when it ran.
   kRepeat,    ///< Nothing orders this work after a launch that was taken for a repeat and not run.
+  kSuspect,   ///< The screen suspects an access, in which the logs show no error.
 };
 
 /// A question that was left open: "not checked".
@@ -346,6 +347,8 @@ enum class Rerun : std::uint8_t {
   kFaultNotRepeated,  ///< The emulator did not meet the fault or hang of this GPU trace.
   kHostAccesses,      ///< The emulator watched the host's accesses, which a GPU cannot.
   kOwnArrays,         ///< The emulator checked the threads' own arrays, which a GPU cannot.
+  kSuspects,  ///< This trace is of a later run, which logged the blocks that the screen suspects.
+  kDoomedLaunch,  ///< The logs of the launch that faulted or hung are from a later run on the GPU.
 };
 
 }  // namespace warpwatch::trace

@@ -20,7 +20,8 @@ struct Module {
   bool operator==(const Module&) const = default;
 };
 
-enum class Probes : std::uint8_t { kAll, kBlocks, kOff };
+/// No user asks for the last: see screening.hpp.
+enum class Probes : std::uint8_t { kAll, kBlocks, kOff, kScreen };
 enum class Schedule : std::uint8_t { kMixed, kInOrder, kReversed };
 
 struct Options {
@@ -38,6 +39,11 @@ struct Options {
   std::uint32_t gpus = 1;
   /// The emulator then takes no launch for a mere repeat.
   bool runs_every_launch = false;
+  /// For a second run on a GPU: the launch that will fault or hang. It alone is logged, into the
+  /// host's memory, and the run ends with it.
+  LaunchId doomed_launch = kNone;
+  /// Whether that launch runs only `blocks`, since another block might fault before them.
+  bool runs_named_blocks_only = false;
 
   bool operator==(const Options&) const = default;
 };

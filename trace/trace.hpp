@@ -14,6 +14,7 @@
 #include "trace/ids.hpp"
 #include "trace/memory.hpp"
 #include "trace/place.hpp"
+#include "trace/screening.hpp"
 #include "trace/setup.hpp"
 #include "trace/site.hpp"
 #include "trace/texture.hpp"
@@ -98,6 +99,7 @@ struct Trace {
   /// In the order of their making.
   std::vector<Texture> textures;
   std::vector<ClockReading> clock_readings;
+  Screening screening;
 
   /// The first. All devices of a run are of one kind, and all or none are recorded.
   const Device& device() const { return devices.front(); }

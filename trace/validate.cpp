@@ -36,8 +36,9 @@ bool is_valid(const ElementType& type) {
 }
 
 void validate_setup(const Trace& trace) {
-  require(trace.options.probes <= Probes::kOff && trace.options.schedule <= Schedule::kReversed &&
-              trace.options.gpus >= 1 && trace.options.gpus <= 16,
+  require(trace.options.probes <= Probes::kScreen &&
+              trace.options.schedule <= Schedule::kReversed && trace.options.gpus >= 1 &&
+              trace.options.gpus <= 16,
           "an option");
   require(!trace.devices.empty() && !trace.source.files.empty(), "the number of devices or files");
   for (const Device& device : trace.devices) {
@@ -210,12 +211,18 @@ void validate_findings(const Trace& trace) {
   for (const Finding& finding : trace.checked.findings) validate_finding(trace, finding);
   for (const Finding& finding : trace.observed) validate_finding(trace, finding);
   for (const Gap& gap : trace.checked.gaps) {
-    require(gap.kind <= GapKind::kRepeat && is_known(trace, gap.line), "a gap");
+    require(gap.kind <= GapKind::kSuspect && is_known(trace, gap.line), "a gap");
   }
   for (const LineCounters& counters : trace.checked.lines) {
     require(is_known(trace, counters.line), "a counter");
   }
-  for (const Rerun rerun : trace.reruns) require(rerun <= Rerun::kOwnArrays, "a rerun");
+  for (const Rerun rerun : trace.reruns) require(rerun <= Rerun::kDoomedLaunch, "a rerun");
+  require(trace.screening.launches <= trace.launches.size(), "the number of screened launches");
+  for (const Suspect& suspect : trace.screening.suspects) {
+    require(suspect.suspicion <= Suspicion::kUnclear && suspect.launch < trace.launches.size() &&
+                is_known(trace, suspect.line) && suspect.address.region() < trace.regions.size(),
+            "a suspect");
+  }
 }
 
 void validate_block(const Trace& trace, const BlockLog& block) {

@@ -6,6 +6,7 @@
 #include "analysis/analysis.hpp"
 #include "analysis/checks/races/removed_accesses.hpp"
 #include "app/runs/follow.hpp"
+#include "app/runs/gpu_reruns.hpp"
 #include "capture/remote/machine.hpp"
 
 namespace warpwatch::app {
@@ -107,11 +108,17 @@ void check_unseen_accesses(trace::Trace& trace, const capture::Request& request,
   if (of_threads && has_ended(*rerun)) trace.reruns.push_back(Rerun::kOwnArrays);
 }
 
-trace::Trace explain(trace::Trace on_gpu, const capture::Request& request,
+bool is_explained(const trace::Trace& trace) {
+  return std::ranges::any_of(analysis::analyse(trace).findings, explains_ending);
+}
+
+trace::Trace explain(trace::Trace on_gpu, const capture::Request& request, bool may_emulate,
                      const Observer& observer) {
-  if (std::ranges::any_of(analysis::analyse(on_gpu).findings, explains_ending)) return on_gpu;
+  if (is_explained(on_gpu)) return on_gpu;
+  log_doomed_launch(on_gpu, request, observer);
+  if (!may_emulate || is_explained(on_gpu)) return on_gpu;
   auto rerun = emulate_quietly(request, observer);
-  if (!rerun || std::ranges::none_of(analysis::analyse(*rerun).findings, explains_ending)) {
+  if (!rerun || !is_explained(*rerun)) {
     on_gpu.reruns.push_back(Rerun::kFaultNotRepeated);
     return on_gpu;
   }
@@ -125,12 +132,14 @@ trace::Trace explain(trace::Trace on_gpu, const capture::Request& request,
 trace::Trace run_and_follow_up(const capture::Request& request, bool may_switch_device,
                                const Observer& observer) {
   trace::Trace trace = capture::run(request, observer);
-  const bool may_emulate = may_switch_device && request.device == trace::DeviceKind::kGpu;
-  if (may_emulate &&
+  const bool on_gpu = request.device == trace::DeviceKind::kGpu;
+  const bool may_emulate = may_switch_device && on_gpu;
+  if (on_gpu &&
       (!trace.outcome.device_fault.empty() || trace.outcome.ending == trace::Ending::kTimedOut)) {
-    return explain(std::move(trace), request, observer);
+    return explain(std::move(trace), request, may_emulate, observer);
   }
   if (!has_ended(trace) || trace.options.probes != trace::Probes::kAll) return trace;
+  if (on_gpu) screen_every_block(trace, request, observer);
   check_as_written(trace, request, observer);
   capture::Request brief = request;
   brief.timeout = kLongestRerun;

@@ -7,7 +7,10 @@
 #include "base/files.hpp"
 #include "capture/build/assembler.hpp"
 #include "capture/gpu/decoder.hpp"
+#include "capture/gpu/doomed_launch.hpp"
 #include "capture/gpu/driver.hpp"
+#include "capture/gpu/screen/device_code.hpp"
+#include "capture/gpu/screen/screen_pass.hpp"
 #include "capture/ptx/link.hpp"
 
 namespace warpwatch::gpu {
@@ -106,10 +109,14 @@ ProbedKernels probe_kernels(const capture::Toolkit& toolkit, const capture::Requ
                             std::uint32_t architecture, const std::stop_token& stop) {
   const trace::Options& options = request.options;
   ProbedPtx probed{.text = program.ptx};
-  if (probes_for(program, options.probes) != trace::Probes::kOff) {
-    const bool keep_occupancy =
-        options.probes == trace::Probes::kBlocks || depends_on_occupancy(program, request.source);
-    probed = add_probes(parsed, {options.probes, options.blocks, keep_occupancy});
+  const trace::Probes probes = probes_for(program, options.probes);
+  const bool keep_occupancy =
+      probes == trace::Probes::kBlocks || depends_on_occupancy(program, request.source);
+  if (probes == trace::Probes::kScreen) {
+    probed = add_screen(parsed, compile_screen(toolkit, stop), keep_occupancy);
+  } else if (probes != trace::Probes::kOff) {
+    probed = add_probes(
+        parsed, {probes, options.blocks, keep_occupancy, options.doomed_launch != trace::kNone});
   }
   const auto assembled =
       capture::assemble(toolkit, probed.text, architecture, program.folder, stop);
@@ -138,6 +145,10 @@ void finish_run(const std::vector<std::string>& raw_logs, trace::Trace& trace) {
         rank = trace::Clusters{launch.grid, launch.cluster}.rank_of(raw->second.block);
       }
       DecodedBlock decoded = decode_log(raw->second, trace.sites, launch.block, map, rank, &trace);
+      if (id == trace.options.doomed_launch) {
+        drop_unfinished_reads(trace, decoded.log);
+        note_stuck_threads(raw->second, trace);
+      }
       trace.left_out.stray_records += decoded.stray_records;
       trace.blocks.push_back(std::move(decoded.log));
     }

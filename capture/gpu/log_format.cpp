@@ -36,6 +36,7 @@ std::string encode_plans(const std::vector<KernelPlan>& plans) {
   for (const KernelPlan& plan : plans) {
     writer.put(plan.row_bound);
     writer.put_array(plan.symbols);
+    writer.put(plan.narrowest_access);
   }
   return writer.bytes();
 }
@@ -43,7 +44,8 @@ std::string encode_plans(const std::vector<KernelPlan>& plans) {
 std::vector<KernelPlan> decode_plans(std::string_view bytes) {
   std::vector<KernelPlan> plans;
   for (ByteReader reader(bytes); reader.remaining() > 0;) {
-    plans.push_back({reader.get<std::uint32_t>(), reader.get_array<trace::RegionId>()});
+    plans.push_back({reader.get<std::uint32_t>(), reader.get_array<trace::RegionId>(),
+                     reader.get<std::uint32_t>()});
   }
   return plans;
 }

@@ -44,8 +44,9 @@ struct ThreadSummary {
   /// The capacity less the rows used; negative if the last record reached into the spare rows.
   std::int32_t room;
   std::uint32_t dropped;
-  std::uint32_t warp_slot;
-  std::uint32_t sm;
+  std::uint16_t warp_slot, sm;
+  /// Only in a doomed launch, whose threads keep all this up to date as they go.
+  trace::SiteId latest_site;
 };
 
 /// Written by every block. `end` is a running maximum, so it must start in the past.
@@ -69,6 +70,10 @@ struct ProbeArgument {
   std::uint64_t spread = 0;
   std::uint32_t slots = 0;
   std::uint32_t capacity = 0;
+  /// See Options::runs_named_blocks_only.
+  std::uint64_t runs_logged_blocks_only = 0;
+  /// The screen's Board. A screened kernel that is given `symbols` reports them and does no more.
+  std::uint64_t board = 0;
 };
 
 /// The `spread` that logs the first of `blocks`, the last, and an even choice between them.
@@ -81,6 +86,8 @@ struct KernelPlan {
   std::uint32_t row_bound = 0;
   /// The regions whose addresses it reports.
   std::vector<trace::RegionId> symbols;
+  /// For the screen: the bytes of its narrowest access, or 0 if it has one that is not screened.
+  std::uint32_t narrowest_access = 0;
 };
 
 inline constexpr std::string_view kPlanFile = "plan";

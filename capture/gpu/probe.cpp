@@ -147,6 +147,11 @@ class InstructionProber : RecordWriter {
 
 }  // namespace
 
+bool is_plain_access(const trace::Site& site) {
+  return site.is_access() && site.geometry == trace::Geometry::kNoTexture &&
+         site.matrix.role == trace::MatrixRole::kNoMatrix && site.copy == trace::Copy::kNotAsync;
+}
+
 std::string probe_passage(trace::SiteId id, const trace::Site& site) {
   PtxText emit;
   emit("mov.u32 ", word(kTagWord), ", ", id);

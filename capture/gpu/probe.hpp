@@ -9,6 +9,9 @@
 
 namespace warpwatch::gpu {
 
+/// A load, store or atomic at one address, that is done when its instruction is.
+bool is_plain_access(const trace::Site& site);
+
 /// A record with no payload.
 std::string probe_passage(trace::SiteId id, const trace::Site& site);
 

@@ -21,7 +21,6 @@ constexpr std::array<StateField, 5> kState = {{{"u64", "%ww_cursor", 0},
                                                {"u64", "%ww_span", 16},
                                                {"u32", "%ww_room", 24},
                                                {"u32", "%ww_dropped", 28}}};
-constexpr int kStateBytes = 32;
 
 void load_argument(PtxText& emit, std::string_view type, std::string_view into,
                    std::size_t offset) {
@@ -125,8 +124,8 @@ void find_log(PtxText& emit) {
 
   emit("mov.u32 %ww_w0, %warpid");
   emit("mov.u32 %ww_w1, %smid");
-  emit("@%ww_p st.global.v2.u32 [%ww_summary+", offsetof(ThreadSummary, warp_slot),
-       "], {%ww_w0, %ww_w1}");
+  emit("mad.lo.u32 %ww_w0, %ww_w1, 65536, %ww_w0");
+  emit("@%ww_p st.global.u32 [%ww_summary+", offsetof(ThreadSummary, warp_slot), "], %ww_w0");
 }
 
 }  // namespace
@@ -147,12 +146,23 @@ std::string probe_registers() {
   return emit.text;
 }
 
-std::string open_log(const std::vector<const ptx::Variable*>& symbols,
-                     const std::vector<trace::BlockIndex>& named_blocks) {
+std::string locate(const std::vector<const ptx::Variable*>& symbols) {
   PtxText emit;
   find_position(emit);
-  start_span(emit);
   report_symbols(emit, symbols);
+  return emit.text;
+}
+
+std::string load_screen_board(std::string_view into) {
+  PtxText emit;
+  load_argument(emit, "u64", into, offsetof(ProbeArgument, board));
+  return emit.text;
+}
+
+std::string open_log(const std::vector<const ptx::Variable*>& symbols,
+                     const std::vector<trace::BlockIndex>& named_blocks) {
+  PtxText emit{locate(symbols)};
+  start_span(emit);
   find_slot(emit, named_blocks);
   find_log(emit);
   return emit.text;
@@ -174,9 +184,42 @@ std::string close_log() {
   return emit.text;
 }
 
-std::string make_state_place() {
+std::string leave_if_unwanted() {
   PtxText emit;
-  emit(".local .align 8 .b8 ", kStateParameter, "[", kStateBytes, "]");
+  load_argument(emit, "u64", "%ww_d0", offsetof(ProbeArgument, runs_logged_blocks_only));
+  emit("setp.ne.u64 %ww_p, %ww_d0, 0");
+  emit("setp.eq.and.u64 %ww_p, %ww_summary, 0, %ww_p");
+  emit("@%ww_p exit");
+  return emit.text;
+}
+
+std::string publish_log(trace::SiteId id, const trace::Site& site) {
+  PtxText emit;
+  emit("setp.ne.u64 %ww_p, %ww_summary, 0");
+  emit("@%ww_p membar.sys");
+  emit("@%ww_p st.volatile.global.v2.u32 [%ww_summary], {%ww_room, %ww_dropped}");
+  // A library's function has no line to show.
+  if (site.line != 0 || site.kind == trace::SiteKind::kExit) {
+    emit("@%ww_p st.volatile.global.u32 [%ww_summary+", offsetof(ThreadSummary, latest_site), "], ",
+         id);
+  }
+  emit("@%ww_p membar.sys");
+  return emit.text;
+}
+
+std::string undone_after(std::string_view probes) {
+  PtxText keep, restore;
+  for (const auto& [type, name, offset] : kState) {
+    keep(".reg .", type, " ", name, "_before");
+    keep("mov.", type, " ", name, "_before, ", name);
+    restore("mov.", type, " ", name, ", ", name, "_before");
+  }
+  return join("{\n\t", keep.text, probes, restore.text, "}\n\t");
+}
+
+std::string make_state_place(std::uint32_t bytes) {
+  PtxText emit;
+  emit(".local .align 8 .b8 ", kStateParameter, "[", bytes, "]");
   emit("mov.u64 %ww_state, ", kStateParameter);
   return emit.text;
 }
@@ -184,7 +227,7 @@ std::string make_state_place() {
 std::string receive_state() {
   PtxText emit;
   emit("ld.param.u64 %ww_state, [", kStateParameter, "]");
-  return emit.text + load_state();
+  return emit.text;
 }
 
 std::string store_state() {

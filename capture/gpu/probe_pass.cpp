@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "base/rounding.hpp"
 #include "capture/gpu/probe.hpp"
 #include "capture/gpu/probe_frame.hpp"
 #include "capture/gpu/ptx_text.hpp"
@@ -14,15 +13,6 @@ namespace warpwatch::gpu {
 namespace {
 
 using trace::SiteKind;
-
-/// The most registers with which as many warps fit as with `registers`. Each quarter of an SM
-/// gives a lane 512 of them, in eights; a block has up to 8 warps there and an SM up to 16.
-std::uint32_t register_cap(std::uint32_t registers, bool keep_occupancy) {
-  constexpr std::uint32_t kPerQuarter = 512, kUnit = 8, kMost = 255;
-  const std::uint32_t rounded = round_up(std::max(1U, registers), kUnit);
-  const std::uint32_t warps = std::min(kPerQuarter / rounded, keep_occupancy ? 16U : 8U);
-  return std::min(kPerQuarter / warps / kUnit * kUnit, kMost);
-}
 
 class ProbePass {
  public:
@@ -37,10 +27,10 @@ class ProbePass {
     for (ptx::Index index = 0; index < parsed_.module.functions.size(); ++index) {
       const ptx::Function& function = parsed_.module.functions[index];
       if (!function.has_body || function.is_kernel) continue;
-      add_parameter(function.signatures, function_parameter(kStateParameter));
-      probe_body(index, receive_state());
+      edits_.extend_function(function);
+      probe_body(index, receive_state() + load_state());
     }
-    probed.text = apply_edits();
+    probed.text = std::move(edits_).apply();
     return probed;
   }
 
@@ -50,31 +40,6 @@ class ProbePass {
     std::set<ptx::Index> values;
     std::string stores;
   };
-
-  struct Edit {
-    ptx::TextRange range;
-    std::string text;
-  };
-
-  void insert(std::size_t at, std::string text) { edits_.push_back({{at, at}, std::move(text)}); }
-
-  std::string apply_edits() {
-    std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return edit.range.begin; });
-    std::string text;
-    std::size_t copied = 0;
-    for (const Edit& edit : edits_) {
-      text.append(parsed_.text.substr(copied, edit.range.begin - copied)).append(edit.text);
-      copied = edit.range.end;
-    }
-    return text.append(parsed_.text.substr(copied));
-  }
-
-  void add_parameter(const std::vector<ptx::ParameterList>& lists, const std::string& parameter) {
-    for (const ptx::ParameterList& list : lists) {
-      insert(list.end, list.parenthesised ? join(list.empty ? "" : ", ", parameter)
-                                          : join("(", parameter, ")"));
-    }
-  }
 
   bool has_calls(ptx::Index function) const {
     return std::ranges::any_of(parsed_.sites.functions[function].instructions, [&](const auto& at) {
@@ -99,40 +64,13 @@ class ProbePass {
     return bound;
   }
 
-  /// Its shared variables, and all of the module's others, since the host can pass it their
-  /// addresses. It cannot name one that another function declares.
-  std::map<trace::RegionId, const ptx::Variable*> symbols_of(
-      const ptx::KernelLayout& kernel) const {
-    std::map<trace::RegionId, const ptx::Variable*> symbols;
-    for (const auto* regions : {&kernel.regions, &parsed_.layout.module_regions}) {
-      for (const auto& [index, region] : *regions) {
-        const ptx::Variable& variable = parsed_.module.variables[index];
-        if (variable.owner == trace::kNone || variable.owner == kernel.function) {
-          symbols.emplace(region, &variable);
-        }
-      }
-    }
-    return symbols;
-  }
-
   KernelPlan probe_kernel(trace::KernelId id) {
     const ptx::KernelLayout& layout = parsed_.layout.kernel_layouts[id];
-    const ptx::Function& function = parsed_.module.functions[layout.function];
-    add_parameter(function.signatures, kernel_parameter());
-    if (function.max_threads == 0 && !function.has_register_limit) {
-      const std::uint32_t registers = parsed_.layout.kernels[id].registers;
-      insert(function.body.begin,
-             join(".maxnreg ", register_cap(registers, options_.keep_occupancy), "\n"));
-    }
-
     KernelPlan plan{.row_bound = row_bound(layout.function)};
-    std::vector<const ptx::Variable*> variables;
-    for (const auto& [region, variable] : symbols_of(layout)) {
-      plan.symbols.push_back(region);
-      variables.push_back(variable);
-    }
-    std::string opening = open_log(variables, options_.named_blocks);
-    if (has_calls(layout.function)) opening += make_state_place();
+    std::string opening =
+        open_log(edits_.extend_kernel(id, options_.keep_occupancy, plan), options_.named_blocks);
+    if (options_.is_doomed) opening += leave_if_unwanted();
+    if (has_calls(layout.function)) opening += make_state_place(kLogStateBytes);
     probe_body(layout.function, opening + passage(parsed_.sites.functions[layout.function].entry));
     return plan;
   }
@@ -143,8 +81,7 @@ class ProbePass {
 
   void probe_body(ptx::Index index, const std::string& opening) {
     const ptx::Function& function = parsed_.module.functions[index];
-    insert(function.code_begin, probe_registers() + opening);
-    add_parameter(function.call_prototypes, function_parameter("_"));
+    edits_.insert(function.code_begin, probe_registers() + opening);
     for (ptx::Index at = 0; at < function.instructions.size(); ++at) {
       probe(function, parsed_.sites.functions[index], at);
     }
@@ -189,6 +126,7 @@ class ProbePass {
       probe = probe_instruction({parsed_.text, parsed_.module, function, instruction,
                                  parsed_.sites.sites, sites.own, sites.release, held_.count});
     }
+    if (options_.is_doomed && sites.own != trace::kNone) keep_log_whole(sites.own, probe);
     if (!probe.later.empty()) {
       held_.stores += probe.later;
       ptx::collect(instruction.operands[0], ptx::OperandKind::kRegister, held_.values);
@@ -202,31 +140,30 @@ class ProbePass {
     if (is(SiteKind::kExit)) {
       probe.before += capture_guard(instruction, parsed_.text) + close_log();
     } else if (is(SiteKind::kCall)) {
-      pass_state(instruction, probe);
+      probe.before += store_state();
+      probe.after += load_state();
     } else if (instruction.opcode == ptx::Opcode::kRet) {
       probe.before += store_state();
     }
-    insert(instruction.text.begin, passage(sites.step) + probe.before);
-    if (!probe.replacement.empty()) edits_.push_back({instruction.text, probe.replacement});
-    if (!instruction.is_switched_off_mark) insert(instruction.text.end, probe.after);
+    edits_.insert(instruction.text.begin, passage(sites.step) + probe.before);
+    if (is(SiteKind::kCall)) edits_.extend_call(instruction);
+    if (!probe.replacement.empty()) edits_.replace(instruction.text, probe.replacement);
+    if (!instruction.is_switched_off_mark) edits_.insert(instruction.text.end, probe.after);
   }
 
-  void pass_state(const ptx::Instruction& call, Probe& probe) {
-    probe.before += join(store_state(), "{ ", function_parameter(kStateArgument),
-                         "; st.param.b64 [", kStateArgument, "], %ww_state;\n\t");
-    probe.after += "}\n\t" + load_state();
-    const ptx::CallOperands operands = ptx::call_operands(call);
-    if (const ptx::Operand* list = operands.arguments) {
-      insert(list->text.end - 1, join(list->elements.empty() ? "" : ", ", kStateArgument));
-    } else {
-      insert(operands.callee->text.end, join(", (", kStateArgument, ")"));
-    }
+  /// An access may be the one that faults, so its record is also written ahead, with no value.
+  void keep_log_whole(trace::SiteId id, Probe& probe) const {
+    const trace::Site& site = parsed_.sites.sites[id];
+    probe.after += std::exchange(probe.later, {});
+    const std::string published = publish_log(id, site);
+    probe.before +=
+        is_plain_access(site) ? undone_after(probe.after + published) + probe.before : published;
   }
 
   const ParsedPtx& parsed_;
   const ProbeOptions& options_;
   bool logs_events_;
-  std::vector<Edit> edits_;
+  PtxEdits edits_{parsed_};
   HeldLoads held_;
 };
 

@@ -171,6 +171,10 @@ void Journal::write(const trace::BlockLog& block) const {
   write_record(RecordKind::kBlock, 0, writer.bytes());
 }
 
+void Journal::write(const trace::Screening& screening) const {
+  write_record(RecordKind::kScreening, 0, trace::encode(screening));
+}
+
 void Journal::write(const trace::Tally& checked) const {
   write_record(RecordKind::kTally, 0, trace::encode(checked));
 }

@@ -43,6 +43,7 @@ enum class RecordKind : std::uint32_t {
   kTexture,
   kClockReading,
   kRange,
+  kScreening,
 };
 
 struct RecordHeader {
@@ -81,6 +82,7 @@ class Journal {
   void write(trace::TextureId id, const trace::Texture& texture) const;
   void write(const trace::BlockLog& block) const;
   void write(const trace::Tally& checked) const;
+  void write(const trace::Screening& screening) const;
   /// Adds to `Trace::observed`. A stack gives the line of its first witness.
   void write(const trace::Finding& finding, const CallStack& stack = {}) const;
   /// The program is reading a clock, before the call of this number.

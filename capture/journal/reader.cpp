@@ -130,6 +130,9 @@ void JournalReader::take(const RecordHeader& header, std::string_view payload) {
     case RecordKind::kTally:
       trace_.checked = trace::decode<trace::Tally>(payload);
       break;
+    case RecordKind::kScreening:
+      trace_.screening = trace::decode<trace::Screening>(payload);
+      break;
     case RecordKind::kObserved: {
       const CallStack stack = reader.get_array<std::uint64_t>();
       auto& finding =

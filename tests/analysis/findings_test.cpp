@@ -63,6 +63,14 @@ TEST(Findings, EveryKindAndCauseHasWords) {
   }
 }
 
+TEST(Findings, AFaultOnAGpuIsNamed) {
+  TraceBuilder build;
+  trace::Trace trace = build.launch({1}, {32}).finish();
+  trace.outcome.device_fault = "cudaErrorIllegalInstruction";
+  EXPECT_THAT(viz::describe(viz::Catalog(disk()), trace, analyse(trace).findings.at(0)).message,
+              ::testing::HasSubstr("with cudaErrorIllegalInstruction"));
+}
+
 TEST(Sampling, AReadThatAnUnloggedBlockCouldServeIsNotChecked) {
   for (const std::uint32_t writers : {1, 2}) {
     TraceBuilder build;
@@ -75,6 +83,31 @@ TEST(Sampling, AReadThatAnUnloggedBlockCouldServeIsNotChecked) {
                   ElementsAre(FieldsAre(trace::GapKind::kUnloggedWriter, 9, "")));
     }
   }
+}
+
+TEST(Sampling, TheScreenSettlesSuchARead) {
+  TraceBuilder build;
+  const auto cells = build.global("cells", 64, false);
+  build.launch({2}, {32}).store(5, cells, own);
+  trace::Trace trace = build.launch({1}, {64}).load(9, cells, own).finish();
+  trace.screening.launches = 2;
+  const Analysis cleared = analyse(trace);
+  EXPECT_TRUE(cleared.coverage.screened());
+  EXPECT_THAT(cleared.findings, ::testing::IsEmpty());
+  EXPECT_THAT(cleared.coverage.gaps, ::testing::IsEmpty());
+
+  trace.screening.suspects = {
+      {.suspicion = trace::Suspicion::kUnwritten, .launch = 1, .line = 9, .address = {cells, 160}}};
+  const Analysis shown = analyse(trace);
+  EXPECT_EQ(shown.findings.at(0).kind, FindingKind::kUninitializedRead);
+  EXPECT_EQ(shown.findings.at(0).witnesses[0].cell, "cells[40]");
+  EXPECT_THAT(shown.coverage.gaps, ::testing::IsEmpty());
+
+  // No log has a read of that cell.
+  trace.screening.suspects[0].address = {cells, 4000};
+  const Analysis unshown = analyse(trace);
+  EXPECT_FALSE(unshown.has_error());
+  EXPECT_THAT(unshown.coverage.gaps, ElementsAre(FieldsAre(trace::GapKind::kSuspect, 9, "")));
 }
 
 TEST(Sampling, AnOrderThatAnUnloggedBlockCouldSupplyIsNotChecked) {

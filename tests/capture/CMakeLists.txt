@@ -1,5 +1,5 @@
 warpwatch_tests(capture_tests
-  SOURCES probe_log_test.cpp probe_pass_test.cpp ptx_test.cpp
+  SOURCES probe_log_test.cpp probe_pass_test.cpp ptx_test.cpp screen_cell_test.cpp
   LIBRARIES warpwatch_capture)
 warpwatch_tests(build_tests
   SOURCES compile_test.cpp process_test.cpp

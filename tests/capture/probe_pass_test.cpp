@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "capture/build/assembler.hpp"
+#include "capture/gpu/screen/device_code.hpp"
+#include "capture/gpu/screen/screen_pass.hpp"
 #include "tests/capture/compiled.hpp"
 
 namespace warpwatch::gpu {
@@ -27,7 +29,8 @@ TEST_P(ProbedProgram, AssemblesAndTakesOneMoreParameter) {
   request.options.as_written = as_written;
   const testing::Compiled compiled(request);
   for (const ProbeOptions& options :
-       {ProbeOptions{.named_blocks = {1, 5}}, ProbeOptions{.probes = trace::Probes::kBlocks}}) {
+       {ProbeOptions{.named_blocks = {1, 5}}, ProbeOptions{.probes = trace::Probes::kBlocks},
+        ProbeOptions{.is_doomed = true}}) {
     const ProbedPtx probed = probe(compiled, options);
     EXPECT_EQ(assemble(compiled, probed.text, 90).kernels.size(), compiled.layout.kernels.size());
 
@@ -38,6 +41,19 @@ TEST_P(ProbedProgram, AssemblesAndTakesOneMoreParameter) {
                 compiled.module.functions[at].parameters.size() + 1);
     }
   }
+}
+
+TEST_P(ProbedProgram, AssemblesWithTheScreen) {
+  const auto [name, as_written] = GetParam();
+  capture::Request request =
+      testing::request_for(testing::checkout_path("tests/programs/capture") / name);
+  request.options.as_written = as_written;
+  const testing::Compiled compiled(request);
+  const ProbedPtx screened =
+      add_screen({compiled.program.ptx, compiled.module, compiled.sites, compiled.layout},
+                 compile_screen(capture::find_toolkit(), {}), false);
+  EXPECT_EQ(assemble(compiled, screened.text).kernels.size(), compiled.layout.kernels.size());
+  for (const KernelPlan& plan : screened.plans) EXPECT_GT(plan.narrowest_access, 0U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Capture, ProbedProgram,

@@ -43,7 +43,10 @@ TEST_F(Cuda12, AssemblesProbesForVolta) {
   for (const char* program : {"kernels/barrier.cu", "kernels/histogram.cu"}) {
     capture::Request request = emulation_of(program);
     request.device = trace::DeviceKind::kGpu;
-    EXPECT_TRUE(capture::prepare(capture::find_toolkit(), request, {}, 70).probed) << program;
+    for (const trace::Probes probes : {trace::Probes::kAll, trace::Probes::kScreen}) {
+      request.options.probes = probes;
+      EXPECT_TRUE(capture::prepare(capture::find_toolkit(), request, {}, 70).probed) << program;
+    }
   }
 }
 

@@ -5,69 +5,16 @@
 #include <algorithm>
 #include <cstring>
 
-#include "capture/emulator/decode/decode.hpp"
-#include "capture/emulator/machine/block.hpp"
 #include "capture/gpu/decoder.hpp"
 #include "capture/gpu/log_budget.hpp"
 #include "capture/gpu/probe_pass.hpp"
 #include "tests/emulator/emulate.hpp"
+#include "tests/emulator/one_block.hpp"
 
 namespace warpwatch::testing {
 namespace {
 
 using namespace emulator;
-
-constexpr std::uint64_t kOutputBytes = 32768, kHeapBytes = 65536;
-constexpr std::uint32_t kDynamicSharedBytes = 1024;
-/// Beyond the regions of either module.
-constexpr trace::RegionId kOutputRegion = 5000, kHeapRegion = 5001, kLogRegion = 5002;
-
-/// Runs one block of a kernel whose first parameter is a buffer of zeros.
-class OneBlock {
- public:
-  explicit OneBlock(const std::string& ptx)
-      : output(zeros(kOutputBytes, kOutputRegion)),
-        heap(zeros(kHeapBytes, kHeapRegion)),
-        module(load_module(ptx, memory_)) {}
-
-  Extent zeros(std::uint64_t bytes, trace::RegionId region) {
-    const Allocation& allocation = *memory_.allocate(bytes, trace::RegionKind::kDevice, region);
-    allocation.skip_junk();
-    std::memset(allocation.extent.data, 0, bytes);
-    return allocation.extent;
-  }
-
-  trace::BlockLog run(trace::KernelId kernel, trace::Dim3 shape, const gpu::ProbeArgument* probes) {
-    const DecodedKernel program = decode(module, kernel);
-    Heap allocator(heap.base, heap.bytes);
-    LaunchContext launch{.program = &program,
-                         .block = shape,
-                         .dynamic_shared_bytes = kDynamicSharedBytes,
-                         .arguments = std::vector<std::uint8_t>(program.argument_bytes),
-                         .memory = &memory_,
-                         .heap = &allocator};
-    launch.complete();
-    std::memcpy(launch.arguments.data(), &output.base, sizeof output.base);
-    if (probes) {
-      std::memcpy(&launch.arguments[program.arguments.back().offset], probes, sizeof *probes);
-    }
-    Block block;
-    SharedCounters counters;
-    block.start(launch, {}, nullptr, &counters);
-    while (block.state() == Block::State::kRunning) block.run(10'000);
-    EXPECT_EQ(block.state(), Block::State::kFinished);
-    EXPECT_EQ(block.side_effects().fault, Fault::kNothing);
-    EXPECT_EQ(block.side_effects().unsupported, nullptr);
-    return block.log();
-  }
-
- private:
-  DeviceMemory memory_;
-
- public:
-  const Extent output, heap;
-  const LoadedModule module;
-};
 
 template <typename T>
 void append(std::vector<T>& to, const std::uint8_t* from, std::size_t count) {
@@ -84,12 +31,13 @@ gpu::RawBlock fetch(const Extent& memory, const gpu::LogShape& logs, trace::Dim3
   return raw;
 }
 
-void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch) {
+void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch, bool is_doomed) {
   OneBlock plain(trace.modules[0].ptx);
   const trace::BlockLog seen = plain.run(launch.kernel, launch.block, nullptr);
 
   const gpu::ProbedPtx ptx = gpu::add_probes(
-      {trace.modules[0].ptx, plain.module.ptx, plain.module.sites, plain.module.layout}, {});
+      {trace.modules[0].ptx, plain.module.ptx, plain.module.sites, plain.module.layout},
+      {.is_doomed = is_doomed});
   const gpu::KernelPlan& plan = ptx.plans[launch.kernel];
   OneBlock probed(ptx.text);
   const gpu::LogShape logs = gpu::shape_logs(plan, launch.block, 1, 32 << 20);
@@ -142,7 +90,7 @@ void expect_probes_agree(const trace::Options& options, std::vector<std::string>
     const std::string& name = trace.kernels[launch.kernel].name;
     if (std::erase(kernels, name) == 0) continue;
     SCOPED_TRACE(name);
-    expect_probes_agree(trace, launch);
+    for (const bool is_doomed : {false, true}) expect_probes_agree(trace, launch, is_doomed);
   }
   EXPECT_TRUE(kernels.empty());
 }

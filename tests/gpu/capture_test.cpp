@@ -11,10 +11,7 @@
 #include "app/runs/timed_run.hpp"
 #include "base/disk.hpp"
 #include "base/files.hpp"
-#include "capture/build/toolkit.hpp"
-#include "capture/diagnosis.hpp"
-#include "capture/process/child.hpp"
-#include "tests/support/invariants.hpp"
+#include "tests/gpu/gpu_fixture.hpp"
 #include "tests/support/paths.hpp"
 
 namespace warpwatch {
@@ -25,27 +22,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using trace::SiteKind;
 using trace::Trace;
-
-class Gpu : public ::testing::Test {
- protected:
-  void SetUp() override {
-    if (!capture::has_gpu_here()) GTEST_SKIP() << "needs an NVIDIA GPU";
-  }
-
-  static Trace run(const std::string& program, player::RunSettings settings = {}) {
-    settings.device = player::DeviceChoice::kGpu;
-    Trace trace =
-        app::obtain_trace(player::open_input(disk(), testing::checkout_path(program)), settings);
-    EXPECT_THAT(testing::broken_invariants(trace), IsEmpty());
-    return trace;
-  }
-
-  static std::string output_of_plain_build(const std::string& program) {
-    const testing::ScratchFolder folder;
-    capture::find_toolkit().run("nvcc", {testing::checkout_path(program)}, folder.path(), {});
-    return capture::run_child({.arguments = {folder / "a.out"}}).outcome.standard_output;
-  }
-};
 
 std::vector<trace::WarpEvent> events_at(const Trace& trace, const trace::BlockLog& block,
                                         SiteKind kind, Line line) {
@@ -184,6 +160,7 @@ TEST_F(Gpu, CutsAFullLogShortAndSaysSo) {
   const Trace trace = run("tests/programs/capture/endings.cu", {.arguments = {"flood"}});
   EXPECT_THAT(trace.outcome.standard_output, HasSubstr("100000\n"));
   EXPECT_GT(trace.blocks.at(0).dropped, 0U);
+  EXPECT_TRUE(analysis::analyse(trace).coverage.screened());
 }
 
 TEST_F(Gpu, KeepsTheLogsThroughACrashAResetAndAFault) {
@@ -193,7 +170,9 @@ TEST_F(Gpu, KeepsTheLogsThroughACrashAResetAndAFault) {
   EXPECT_EQ(aborted.blocks.size(), 1U);
   EXPECT_EQ(run(program, {.arguments = {"unwaited"}}).blocks.size(), 1U);
   EXPECT_EQ(run(program, {.arguments = {"reset"}}).blocks.size(), 2U);
-  EXPECT_EQ(run(program, {.arguments = {"fault"}}).outcome.device_fault, "cudaErrorIllegalAddress");
+  const Trace faulted = run(program, {.arguments = {"fault"}});
+  EXPECT_EQ(faulted.outcome.device_fault, "cudaErrorIllegalAddress");
+  EXPECT_EQ(analysis::analyse(faulted).findings.at(0).cause, trace::Cause::kNotDeviceMemory);
 }
 
 TEST_F(Gpu, FaultsOnlyWhereThePlainProgramDoes) {
@@ -261,11 +240,15 @@ TEST_F(Gpu, ProfilesKernelsThatOutrunTheirLogs) {
   for (const auto& kernel : profile.kernels) EXPECT_TRUE(kernel.is_known()) << kernel.name;
 }
 
-TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostWaits) {
+TEST_F(Gpu, TimesOutOnAHangAndShowsWhereTheHostAndTheThreadsWait) {
   const Trace trace =
       run("tests/programs/cases/hang-lock-never-released.cu", {.timeout = std::chrono::seconds(8)});
   EXPECT_EQ(trace.outcome.ending, trace::Ending::kTimedOut);
   EXPECT_EQ(trace.calls.back().line, 27U);
+  const trace::Finding hang = analysis::analyse(trace).findings.at(0);
+  EXPECT_EQ(hang.kind, trace::FindingKind::kHang);
+  EXPECT_TRUE(hang.witnesses[0].is_thread());
+  EXPECT_THAT(trace.source.text_of(hang.witnesses[0].line), ::testing::HasSubstr("atomicCAS"));
 }
 
 TEST_F(Gpu, ProbesLeaveStreamsFreeToOverlap) {

@@ -38,6 +38,8 @@ void check_block(const trace::Trace& trace, const trace::BlockLog& block,
     if (round.first_release >= round.last_arrival) continue;
     broken.push_back("barrier " + std::to_string(number) + " releases early" + where);
   }
+  // Its threads got only so far.
+  if (trace.launches[block.launch].spans.empty() && !trace.outcome.succeeded()) return;
   const auto once = [](int count) { return count == 1; };
   if (!std::ranges::all_of(entries, once)) broken.push_back("a thread does not start once" + where);
   if (block.dropped == 0 && !std::ranges::all_of(exits, once)) {

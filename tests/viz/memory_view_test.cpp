@@ -86,6 +86,15 @@ TEST(MemoryView, CountsTheUpdatesThatAPlainAdditionLoses) {
   EXPECT_THAT(Picture(trace, "memory").caption("end"), HasSubstr("62 of 64 updates were lost"));
 }
 
+TEST(MemoryView, DoesNotPraiseTheAtomicsOfAKernelThatHangs) {
+  TraceBuilder build;
+  const auto lock = build.global("lock", 1);
+  build.launch({1}, {64}).atomic(3, trace::AtomicOp::kCompareAndSwap, lock, zero, zero);
+  trace::Trace trace = build.finish();
+  trace.observed = {{.kind = trace::FindingKind::kHang, .witnesses = {{.line = 3, .launch = 0}}}};
+  EXPECT_THAT(Picture(trace, "memory/queue").caption("end"), HasSubstr("has not ended"));
+}
+
 TEST(MemoryView, QueuesAtomicsAndLosesNone) {
   TraceBuilder build;
   const auto count = build.global("count", 1);

@@ -37,8 +37,9 @@ TEST(Export, WritesAPngOfAnySizeWithNoDisplay) {
 
 TEST(Export, NumbersOneFileForEachMoment) {
   const ScratchFolder folder;
-  ASSERT_TRUE(run_export({"banks", "--size", "640x360", "--moment", "all", "-o", folder / "m.png"})
-                  .succeeded());
+  const auto all =
+      run_export({"banks", "--size", "640x360", "--moment", "all", "-o", folder / "m.png"});
+  ASSERT_EQ(all.exit_code, 0) << all.standard_error;
   ASSERT_TRUE(run_export({"banks", "--size", "640x360", "--moment", "2", "-o", folder / "two.png"})
                   .succeeded());
   EXPECT_TRUE(read_file(folder / "m-2.png") == read_file(folder / "two.png"));

@@ -13,8 +13,9 @@ std::string blocks_checked(const Catalog& text, const analysis::Coverage& covera
   if (coverage.blocks_total == 0 && !coverage.gaps.empty()) return text("findings.coverage.unseen");
   const char* key = coverage.blocks_total == 0     ? "findings.coverage.none"
                     : coverage.blocks_checked == 0 ? "findings.coverage.unlogged"
-                    : coverage.sampled()           ? "findings.coverage.sampled"
-                                                   : "findings.coverage.all";
+                    : !coverage.sampled()          ? "findings.coverage.all"
+                    : coverage.screened()          ? "findings.coverage.screened"
+                                                   : "findings.coverage.sampled";
   return text(key, {{"checked", coverage.blocks_checked},
                     {"total", coverage.blocks_total},
                     {"count", coverage.blocks_total}});
@@ -49,13 +50,19 @@ std::vector<std::string> describe_coverage(const Catalog& text, const trace::Tra
                                            const analysis::Coverage& coverage) {
   static constexpr std::array kReruns = {"as_written",     "as_written_failed",  "after_gpu_fault",
                                          "after_gpu_hang", "fault_not_repeated", "host_accesses",
-                                         "own_arrays"};
+                                         "own_arrays",     "suspects",           "doomed_launch"};
   std::vector<std::string> sentences = {blocks_checked(text, coverage)};
   if (trace.checked.repeats > 0) {
     sentences.push_back(text("findings.coverage.repeats", {{"count", trace.checked.repeats}}));
   }
   if (coverage.events_dropped > 0) {
-    sentences.push_back(text("findings.coverage.dropped", {{"count", coverage.events_dropped}}));
+    sentences.push_back(text(
+        coverage.screened() ? "findings.coverage.dropped_screened" : "findings.coverage.dropped",
+        {{"count", coverage.events_dropped}}));
+  }
+  if (coverage.blocks_screened > 0 && !coverage.screened()) {
+    sentences.push_back(
+        text("findings.coverage.screened_first", {{"blocks", coverage.blocks_screened}}));
   }
   if (trace.left_out.host_calls > 0 && trace.checked.blocks == 0) {
     sentences.push_back(text("findings.coverage.calls", {{"count", trace.left_out.host_calls}}));

@@ -77,7 +77,10 @@ class Describer {
 
  private:
   std::string word(const std::string& key) const { return text_("findings." + key, fields_); }
-  void add(const char* name, const auto& value) { fields_.emplace_back(name, value); }
+  void add(const char* name, const auto& value) {
+    std::erase_if(fields_, [&](const Field& earlier) { return earlier.name == name; });
+    fields_.emplace_back(name, value);
+  }
   std::string name(const Witness& witness) const {
     return name_witness(text_, trace_, finding_, witness);
   }

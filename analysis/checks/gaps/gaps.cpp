@@ -179,6 +179,18 @@ void add_gaps(const trace::Trace& trace, Ledger& ledger) {
   }
 }
 
+void add_unshown_suspects(const trace::Trace& trace, Ledger& ledger) {
+  for (const trace::Suspect& suspect : trace.screening.suspects) {
+    const auto shows_it = [&](const Finding& finding) {
+      return finding.is_error() &&
+             std::ranges::count(finding.witnesses, suspect.line, &Witness::line) > 0;
+    };
+    if (std::ranges::none_of(ledger.tally().findings, shows_it)) {
+      ledger.add(trace::Gap{trace::GapKind::kSuspect, suspect.line});
+    }
+  }
+}
+
 void drop_unproved(const trace::Trace& trace, std::vector<Finding>& findings) {
   if (findings.empty()) return;
   Doubts doubts(trace);

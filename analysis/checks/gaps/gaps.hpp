@@ -10,6 +10,9 @@ namespace warpwatch::analysis {
 /// One for each line with unlogged code in a launched kernel, or with a call that is not followed.
 void add_gaps(const trace::Trace& trace, Ledger& ledger);
 
+/// A gap for each line that the screen suspects, and on which the ledger has no error.
+void add_unshown_suspects(const trace::Trace& trace, Ledger& ledger);
+
 /// Keeps those that hold whatever the unlogged code and those calls did.
 void drop_unproved(const trace::Trace& trace, std::vector<trace::Finding>& findings);
 

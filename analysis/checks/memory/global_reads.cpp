@@ -93,6 +93,21 @@ bool GlobalReadCheck::suspect(BlockName block, const StridedAccess& access, trac
   return lines_shown_.insert(access.line).second;
 }
 
+trace::LaneMask GlobalReadCheck::screened_unwritten(const Suspect& read,
+                                                    trace::LaneMask lanes) const {
+  trace::LaneMask unwritten = 0;
+  for (const trace::Suspect& named : trace_.screening.suspects) {
+    if (named.suspicion != trace::Suspicion::kUnwritten || named.launch != read.block.launch ||
+        named.block != read.block.block) {
+      continue;
+    }
+    for (const int lane : trace::Lanes{lanes}) {
+      if (read.access.address(lane) == named.address) unwritten |= trace::lane_bit(lane);
+    }
+  }
+  return unwritten;
+}
+
 void GlobalReadCheck::end(const trace::Launch& launch, bool complete,
                           const std::set<trace::RegionId>& contended) {
   if (!complete) unseen_until_ = std::max(unseen_until_, launch.call);
@@ -104,14 +119,20 @@ void GlobalReadCheck::end(const trace::Launch& launch, bool complete,
         lanes &= written_[access.first.region()].unwritten(access, access.width);
       }
       if (lanes == 0) continue;
-      if (trace_.region(access.first).allocated_by < unseen_until_ ||
-          trace_.left_out.host_calls > 0) {
-        ledger_.add(trace::Gap{trace::GapKind::kUnloggedWriter, line});
-        continue;
+      const bool has_unseen_writers = trace_.region(access.first).allocated_by < unseen_until_ ||
+                                      trace_.left_out.host_calls > 0;
+      if (has_unseen_writers) {
+        // The screen saw every write, and has named a read of each site that found none.
+        if (suspect.block.launch >= trace_.screening.launches) {
+          ledger_.add(trace::Gap{trace::GapKind::kUnloggedWriter, line});
+        }
+        lanes = screened_unwritten(suspect, lanes);
+        if (lanes == 0) continue;
       }
       ledger_.add(
           {trace::FindingKind::kUninitializedRead, trace::Cause::kPlain, line},
-          {trace::lane_count(lanes) + suspect.more}, [&](trace::Finding& finding) {
+          {trace::lane_count(lanes) + (has_unseen_writers ? 0 : suspect.more)},
+          [&](trace::Finding& finding) {
             finding.witnesses = {witness_of(suspect.block, access, trace::first_lane(lanes))};
           });
     }

@@ -33,6 +33,8 @@ class GlobalReadCheck {
   void check_download(const trace::Operation& copy);
   void check_library_input(const trace::Operation& input);
   bool suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes);
+  /// Those of `lanes` that the screen, too, saw read what nobody had written.
+  trace::LaneMask screened_unwritten(const Suspect& read, trace::LaneMask lanes) const;
 
   const trace::Trace& trace_;
   Ledger& ledger_;

@@ -25,6 +25,17 @@ bool is_wasteful(SectorCount sectors) {
   return sectors.actual >= kFewestSectors && sectors.actual >= 2 * sectors.best;
 }
 
+/// Whether a GPU's fault stopped these lanes at an access to memory that no region holds.
+bool has_faulted(const trace::Trace& trace, const trace::BlockLog& log, trace::EventIndex at) {
+  if (trace.outcome.device_fault.empty() || trace.launches[log.launch].cooperative) return false;
+  const trace::WarpEvent& event = log.events[at];
+  const auto goes_on = [&](const trace::WarpEvent& later) {
+    return later.warp == event.warp && (later.mask & event.mask) != 0;
+  };
+  return std::none_of(log.events.begin() + at + 1, log.events.end(), goes_on) &&
+         trace.modules[0].ptx.find("malloc") == std::string::npos;
+}
+
 bool is_freed(const trace::Trace& trace, trace::LaunchId launch, const trace::Region& region) {
   return region.freed_by < trace.launches[launch].call;
 }
@@ -230,9 +241,10 @@ void Patterns::report_outside(BlockState& block, LaneMask lanes,
     const Address address = log_->address(event, lane);
     const trace::Region& region = trace_.region(address);
     const bool is_wild = address.region() == trace::unmapped_region(Space::kGlobal);
-    // A launch that faults leaves no log, so the GPU had memory there: the driver's own, the
-    // device's heap, or that of another block of a cluster.
-    if (trace_.device().kind == trace::DeviceKind::kGpu && (is_wild || is_in_cluster(address))) {
+    // Unless it faulted, the GPU had memory there: the driver's own, the device's heap, or that of
+    // another block of a cluster.
+    if (trace_.device().kind == trace::DeviceKind::kGpu &&
+        (is_wild ? !has_faulted(trace_, *log_, block.now) : is_in_cluster(address))) {
       // A grid's barrier keeps its counter in the driver's memory, and no store writes that.
       if (!is_wild || !trace_.launches[log_->launch].cooperative ||
           trace_.site(event).kind == trace::SiteKind::kStore) {

@@ -1,6 +1,8 @@
 #include "capture/gpu/hooks/collector.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace warpwatch::gpu {
 namespace {
@@ -29,14 +31,18 @@ Collector::Collector(const capture::Journal& journal, HostLog& log, const trace:
       plans_(std::move(plans)),
       spans_left_(kMostSpansPerRun) {}
 
-ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch) {
+LogRoom& Collector::make_room() {
   const OwnCalls own;
   const std::lock_guard lock(mutex_);
-  if (!rooms_.contains(launch.device)) {
-    const OutsideCaptures outside;
-    rooms_.try_emplace(launch.device, options_.probes == trace::Probes::kAll);
-  }
-  LogRoom& own_room = rooms_.at(launch.device);
+  if (const auto made = rooms_.find(current_device); made != rooms_.end()) return made->second;
+  const OutsideCaptures outside;
+  return rooms_.try_emplace(current_device, options_).first->second;
+}
+
+ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch) {
+  const OwnCalls own;
+  LogRoom& own_room = make_room();
+  const std::lock_guard lock(mutex_);
   ProbedLaunch probed{.id = id, .launch = launch, .room = &own_room};
   // The driver's API can change the device with no call of the runtime's.
   int device = -1;
@@ -66,6 +72,13 @@ ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch)
   argument.spread = spread_for(blocks, shape.slots);
   argument.slots = shape.slots;
   argument.capacity = shape.capacity;
+  if (id == options_.doomed_launch) {
+    argument.runs_logged_blocks_only = options_.runs_named_blocks_only;
+    // Some threads will never start.
+    std::fill_n(reinterpret_cast<ThreadSummary*>(argument.summaries),
+                shape.slots * shape.warps * trace::kWarpSize,
+                ThreadSummary{.room = std::int32_t(shape.capacity), .latest_site = trace::kNone});
+  }
   return probed;
 }
 
@@ -83,6 +96,19 @@ void Collector::give_back(const ProbedLaunch& probed) {
   auto& [memory, spans, logs] = *probed.room;
   if (probed.argument.spans != 0) spans.give_back(probed.argument.spans - memory.spans());
   if (probed.argument.symbols != 0) logs.give_back(probed.argument.symbols - memory.logs());
+}
+
+void Collector::collect_doomed(ProbedLaunch& probed, cudaStream_t stream) {
+  using namespace std::chrono_literals;
+  const OwnCalls own;
+  const auto deadline = std::chrono::steady_clock::now() + 1s;
+  cudaError_t status = cudaErrorNotReady;
+  while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(1ms);
+    status = cudaStreamQuery(stream);
+  }
+  log_.note_status(status);
+  collect(probed);
 }
 
 bool Collector::collect_finished() {
@@ -172,7 +198,7 @@ void Collector::collect_logs(const ProbedLaunch& probed) {
        budget_.keep(probed.launch.kernel, sizes, !options_.blocks.empty())) {
     RawBlock block = std::move(blocks[slot]);
     block.rows = probed.room->memory.read<Row>(pieces[slot]);
-    if (block.rows.empty()) return;
+    if (block.rows.empty()) continue;
     journal_.write_record(capture::RecordKind::kProbeLog, 0, encode_block(block));
   }
 }

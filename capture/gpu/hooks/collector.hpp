@@ -14,7 +14,7 @@ namespace warpwatch::gpu {
 
 /// One device's memory for logs, and which parts of it are taken.
 struct LogRoom {
-  explicit LogRoom(bool wants_logs) : memory(wants_logs) {}
+  explicit LogRoom(const trace::Options& options) : memory(options) {}
 
   LogMemory memory;
   Arena spans{memory.span_bytes()}, logs{memory.log_bytes()};
@@ -34,11 +34,17 @@ class Collector {
   Collector(const capture::Journal& journal, HostLog& log, const trace::Options& options,
             std::vector<KernelPlan> plans);
 
+  /// Sets memory aside on the current device, unless that has been done.
+  LogRoom& make_room();
+
   /// Call `follow` or `give_back` with the result.
   ProbedLaunch reserve(trace::LaunchId id, const trace::Launch& launch);
   /// The launch was queued on this stream.
   void follow(ProbedLaunch probed, cudaStream_t stream);
   void give_back(const ProbedLaunch& probed);
+
+  /// Collects a doomed launch as it stands, once it has faulted, ended or run for a second.
+  void collect_doomed(ProbedLaunch& probed, cudaStream_t stream);
 
   /// Collects the launches that have finished, and says whether any is still running.
   bool collect_finished();

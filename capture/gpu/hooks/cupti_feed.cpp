@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdlib>
 #include <memory>
 
@@ -176,8 +175,6 @@ void start_cupti_feed(const FeedTargets& targets) {
 }
 
 void warm_cupti_feed(const void* device_memory) {
-  static std::atomic_flag is_warm;
-  if (OwnCalls::active() || is_warm.test_and_set()) return;
   const OwnCalls own;
   cudaStream_t stream = nullptr;
   if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess) return;

@@ -17,7 +17,7 @@ struct FeedTargets {
 void start_cupti_feed(const FeedTargets& targets);
 
 /// CUPTI sets itself up during the first piece of work, which would make an asynchronous call look
-/// as if it waited. The first time, this reads a byte of device memory to get that over with.
+/// as if it waited. This reads a byte of device memory to get that over with.
 void warm_cupti_feed(const void* device_memory);
 
 /// Delivers the times of all work that has finished.

@@ -65,9 +65,10 @@ HookState& HookState::get() {
 HookState::HookState()
     : setup_(journal_.read_setup()),
       fatbin_(read_file(journal_.folder() / kFatbinFile)),
+      plans_(decode_plans(read_file(journal_.folder() / kPlanFile))),
       log_(journal_, setup_.regions),
-      collector_(journal_, log_, setup_.options,
-                 decode_plans(read_file(journal_.folder() / kPlanFile))) {
+      collector_(journal_, log_, setup_.options, plans_),
+      screener_(journal_, log_, setup_, plans_) {
   // Programs that this one starts are not ours to follow.
   unsetenv("LD_PRELOAD");
   // As on a terminal, so that what it printed before a crash or a hang is not lost.
@@ -123,7 +124,16 @@ void HookState::on_fatal_signal(int signal) {
   std::raise(signal);
 }
 
+void HookState::set_up(const void* first_allocation) {
+  if (OwnCalls::active() || is_set_up_.exchange(true)) return;
+  log_.off_the_clock([&] {
+    warm_cupti_feed(first_allocation);
+    if (has_probes() && setup_.options.probes != trace::Probes::kScreen) collector_.make_room();
+  });
+}
+
 void HookState::before_device_reset() {
+  screener_.stop();
   save_finished_work(kPatience);
   collector_.forget(current_device);
   // Collecting went from device to device.
@@ -199,30 +209,50 @@ cudaError_t HookState::launch(LaunchCall call,
   launch.peers = log_.peers();
   if (launch.cluster.count() == 1) launch.cluster = launched->cluster;
   std::vector<void*> arguments(call.arguments, call.arguments + launch.arguments.size());
-  std::optional<ProbedLaunch> probed;
-  if (has_probes()) {
-    probed = collector_.reserve(id, launch);
-    arguments.push_back(&probed->argument);
-  }
+  arguments.push_back(nullptr);
+  const auto start = [&](ProbeArgument argument) {
+    arguments.back() = &argument;
+    return real_launch(arguments.data());
+  };
 
   const trace::StreamId stream = log_.stream(call.stream);
   OpenCall open{.call = {.kind = trace::CallKind::kLaunch, .name = call.name, .stream = stream},
                 .stack = std::move(call.stack),
                 .operation = trace::Operation{.stream = stream, .launch = id}};
+  return record_launch(id, std::move(launch), open, call.stream, start);
+}
+
+cudaError_t HookState::record_launch(trace::LaunchId id, trace::Launch launch, OpenCall& open,
+                                     cudaStream_t stream, const Screener::Start& start) {
+  const trace::Options& options = setup_.options;
+  const bool is_screened = options.probes == trace::Probes::kScreen;
+  const bool is_doomed = id == options.doomed_launch;
+  std::optional<ProbedLaunch> probed;
+  if (has_probes() && !is_screened && (is_doomed || options.doomed_launch == trace::kNone)) {
+    probed = collector_.reserve(id, launch);
+  }
+
   log_.begin(open);
   launch.call = open.id;
   journal_.write(id, launch);
   const cudaError_t status = [&] {
+    if (is_screened) return screener_.run(id, launch, stream, start);
     const LaunchInProgress in_progress(open);
-    return real_launch(arguments.data());
+    return start(probed ? probed->argument : ProbeArgument{});
   }();
   log_.end(open, status);
   save_work_at_exit();
+  if (!probed) return status;
 
-  if (probed && status != cudaSuccess) collector_.give_back(*probed);
-  if (probed && status == cudaSuccess) {
-    probed->launch.call = open.id;
-    collector_.follow(std::move(*probed), call.stream);
+  probed->launch.call = open.id;
+  if (is_doomed) {
+    collector_.collect_doomed(*probed, stream);
+    _exit(0);
+  }
+  if (status == cudaSuccess) {
+    collector_.follow(std::move(*probed), stream);
+  } else {
+    collector_.give_back(*probed);
   }
   return status;
 }

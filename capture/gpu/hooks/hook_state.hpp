@@ -9,6 +9,7 @@
 
 #include "capture/gpu/hooks/collector.hpp"
 #include "capture/gpu/hooks/runtime_calls.hpp"
+#include "capture/gpu/hooks/screener.hpp"
 
 namespace warpwatch::gpu {
 
@@ -50,6 +51,8 @@ class HookState {
   std::vector<void*> node_arguments(const void* key, void** arguments);
   bool has_probes() const { return setup_.options.probes != trace::Probes::kOff; }
 
+  /// Does our slow first steps while the GPU has no work, so that the timeline can leave them out.
+  void set_up(const void* first_allocation);
   void before_device_reset();
   /// Call it once the driver is awake.
   static void save_work_at_exit();
@@ -62,6 +65,10 @@ class HookState {
   cudaError_t capture_launch(LaunchCall call,
                              const std::function<cudaError_t(void**)>& real_launch);
 
+  /// Starts it with whatever this run's probes need.
+  cudaError_t record_launch(trace::LaunchId id, trace::Launch launch, OpenCall& open,
+                            cudaStream_t stream, const Screener::Start& start);
+
   /// Collects the work that ends within `patience`, and the times of all finished work.
   void save_finished_work(std::chrono::milliseconds patience);
   void collect_in_background();
@@ -71,14 +78,16 @@ class HookState {
   capture::Journal journal_;
   trace::Trace setup_;
   std::string fatbin_;
+  std::vector<KernelPlan> plans_;
   HostLog log_;
   Collector collector_;
+  Screener screener_;
   SymbolRegions symbols_;
 
   std::mutex mutex_;
   std::map<const void*, trace::KernelId> kernels_;
   std::atomic<trace::LaunchId> launches_ = 0;
-  std::atomic<bool> is_dying_ = false, has_saved_ = false, has_exited_ = false;
+  std::atomic<bool> is_set_up_ = false, is_dying_ = false, has_saved_ = false, has_exited_ = false;
 };
 
 }  // namespace warpwatch::gpu

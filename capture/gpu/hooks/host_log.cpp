@@ -97,8 +97,13 @@ void HostLog::end(OpenCall& open, cudaError_t status) {
   journal_.write(open.id, open.call, open.stack);
   const auto expected = operations_.find(open.correlation);
   if (status == cudaSuccess && open.operation && expected != operations_.end()) {
-    journal_.write(expected->second.id, expected->second.operation);
+    write_queued(expected->second);
   }
+}
+
+void HostLog::write_queued(const Expected& queued) {
+  journal_.write(queued.id, queued.operation);
+  if (queued.operation.launch == trace::kNone) untaken_.push_back(queued.operation);
 }
 
 void HostLog::begin_whole(OpenCall& open, const std::vector<trace::Operation>& operations) {
@@ -121,8 +126,7 @@ void HostLog::expect_part(const OpenCall& whole, std::uint32_t correlation) {
 void HostLog::write_operations(const OpenCall& whole, std::size_t count) {
   const std::lock_guard lock(mutex_);
   for (std::uint32_t nth = 0; nth < count; ++nth) {
-    const Expected& expected = operations_.at(whole.correlation - nth);
-    journal_.write(expected.id, expected.operation);
+    write_queued(operations_.at(whole.correlation - nth));
   }
 }
 
@@ -262,6 +266,23 @@ trace::Address HostLog::address(const void* pointer) {
   const bool is_stale =
       region.kind == trace::RegionKind::kPinned && region.freed_by != trace::kNone;
   return is_stale ? AddressMap().find(trace::Space::kGlobal, region.base + found.offset()) : found;
+}
+
+std::vector<trace::Region> HostLog::regions() {
+  const std::lock_guard lock(mutex_);
+  return regions_;
+}
+
+std::vector<trace::Operation> HostLog::take_operations() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(untaken_, {});
+}
+
+void HostLog::off_the_clock(const std::function<void()>& work) {
+  const std::uint64_t began = timestamp();
+  work();
+  const std::lock_guard lock(mutex_);
+  if (origin_ && operations_.empty() && threads_.size() == 1) *origin_ += timestamp() - began;
 }
 
 void HostLog::note_status(cudaError_t status) {

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -86,6 +87,9 @@ class HostLog {
   void free_all(trace::CallId call);
   void place_variable(trace::RegionId id, std::uint64_t base);
   trace::Address address(const void* pointer);
+  std::vector<trace::Region> regions();
+  /// The copies, memsets and libraries' calls that have been queued since this was last asked.
+  std::vector<trace::Operation> take_operations();
 
   /// Bit n is set if the current device's kernels may reach the memory of device n.
   std::uint64_t peers();
@@ -94,6 +98,8 @@ class HostLog {
   /// Writes the first sticky error, which only a kernel's fault can cause.
   void note_status(cudaError_t status);
   void write_calls_left_out();
+  /// Does work of our own, and takes its time out of the trace if the GPU has had no work yet.
+  void off_the_clock(const std::function<void()>& work);
   trace::CallId next_call() const { return calls_; }
 
  private:
@@ -103,6 +109,7 @@ class HostLog {
   };
 
   std::int64_t since_origin(std::uint64_t timestamp);
+  void write_queued(const Expected& queued);
   trace::StreamId add_stream(trace::Stream stream);
 
   const capture::Journal& journal_;
@@ -113,6 +120,7 @@ class HostLog {
   std::set<std::string> names_;
   std::map<std::thread::id, std::uint32_t> threads_;
   std::map<std::uint32_t, Expected> operations_;
+  std::vector<trace::Operation> untaken_;
   /// A library's operations get numbers from the far end, for which those of CUPTI's stand.
   std::uint32_t own_correlation_ = UINT32_MAX;
   std::map<std::uint32_t, std::uint32_t> wholes_;

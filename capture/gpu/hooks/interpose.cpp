@@ -280,7 +280,7 @@ WARPWATCH_HOOK cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   static const auto real =
       reinterpret_cast<cudaError_t (*)(void**, size_t)>(dlsym(RTLD_NEXT, "cudaMalloc"));
   const cudaError_t status = real(pointer, bytes);
-  if (status == cudaSuccess && bytes > 0) warpwatch::gpu::warm_cupti_feed(*pointer);
+  if (status == cudaSuccess && bytes > 0) HookState::get().set_up(*pointer);
   return status;
 }
 

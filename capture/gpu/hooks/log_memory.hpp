@@ -7,14 +7,17 @@
 #include <span>
 #include <vector>
 
+#include "trace/setup.hpp"
+
 namespace warpwatch::gpu {
 
 /// The GPU memory that probes write to, and a way to read it that never makes the program's
 /// streams wait: a non-blocking stream of our own.
 class LogMemory {
  public:
-  /// With no room on the GPU, its sizes are 0 and nothing is logged.
-  explicit LogMemory(bool wants_logs);
+  /// With no room on the GPU, its sizes are 0 and nothing is logged. A doomed launch's logs are in
+  /// the host's memory, which outlives a fault.
+  explicit LogMemory(const trace::Options& options);
 
   /// Zeroed once; after that, each holds an earlier block's times, which is as good.
   std::uint64_t spans() const { return base_; }
@@ -27,7 +30,7 @@ class LogMemory {
     std::uint64_t address, bytes;
   };
 
-  /// The pieces one after another; empty if the GPU has faulted.
+  /// The pieces one after another; empty if a fault took them.
   template <typename T>
   std::vector<T> read(const std::vector<Piece>& pieces) const {
     std::uint64_t bytes = 0;
@@ -38,10 +41,13 @@ class LogMemory {
   }
 
  private:
+  void allocate_on_host();
+  void allocate_on_device(bool wants_logs);
   bool read_into(const std::vector<Piece>& pieces, std::span<std::byte> into) const;
 
   std::uint64_t base_ = 0, span_bytes_ = 0, log_bytes_ = 0;
   int device_ = 0;
+  bool is_on_host_;
   cudaStream_t stream_ = nullptr;
   std::byte* staging_ = nullptr;
 };

@@ -123,6 +123,13 @@ class QueueView : public View {
            blocks.size() == counts_.back().updates;
   }
 
+  bool hangs() const {
+    const trace::LaunchId launch = queue_.turns[0][0].write.block->launch;
+    return std::ranges::any_of(trace_.observed, [&](const trace::Finding& finding) {
+      return finding.kind == trace::FindingKind::kHang && finding.witnesses[0].launch == launch;
+    });
+  }
+
   void add_moments() {
     const Count all = counts_.back();
     add_moment(
@@ -131,7 +138,7 @@ class QueueView : public View {
     for (std::size_t turn = 0; turn < std::min<std::size_t>(2, steps()); ++turn) {
       add_moment(turn + 1, words_("memory.queue.turn", {{"turn", turn + 1}}), turn_caption(turn));
     }
-    const char* key = !queue_.atomic ? "lost" : is_staged() ? "staged" : "end";
+    const char* key = !queue_.atomic ? "lost" : hangs() ? "hung" : is_staged() ? "staged" : "end";
     add_moment(steps(), words_("view.end"),
                rich(words_, std::string("memory.queue.caption.") + key,
                     {{"count", all.updates},
