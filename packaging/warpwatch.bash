@@ -8,10 +8,10 @@ _warpwatch() {
   local help choices
   help=$("$program" "${command[@]}" --help)
   # As in "--theme dark|light".
-  choices=$(grep -oE -- '--[a-z-]+ [a-z-]+(\|[a-z-]+)+' <<<"$help" | awk -v option="$previous" '$1 == option { print $2 }')
+  choices=$(grep -oE -- '--[a-z-]+ [a-z0-9+-]+(\|[a-z0-9+-]+)+' <<<"$help" | awk -v option="$previous" '$1 == option { print $2 }')
   if [[ $choices ]]; then
     words=${choices//|/ }
-  elif [[ $previous =~ ^(-o|--json|-I)$ ]]; then
+  elif [[ $previous =~ ^(-o|--json|-I|-L)$ ]]; then
     words=""
   elif [[ $word == -* ]]; then
     words=$(grep -oE -- '--[a-z][a-z-]+' <<<"$help")
