@@ -25,7 +25,8 @@ find_package(CLI11 REQUIRED)
 warpwatch_library(warpwatch_app
   SOURCES
     cli/command_line.cpp cli/terminal.cpp runs/audit.cpp runs/fit.cpp runs/fix.cpp runs/follow.cpp
-    runs/gpu_reruns.cpp runs/opening.cpp runs/record.cpp runs/reruns.cpp runs/runner.cpp runs/timed_run.cpp runs/trial.cpp
+    runs/doomed_run.cpp runs/opening.cpp runs/quiet_run.cpp runs/screen_run.cpp
+    runs/record.cpp runs/reruns.cpp runs/runner.cpp runs/timed_run.cpp runs/trial.cpp
   PUBLIC warpwatch_capture warpwatch_inputs
   PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise and runs once.

@@ -179,20 +179,24 @@ void measure_frames() {
 
 void measure_probes() {
   const std::vector<trace::BlockIndex> blocks = {0, 170, 340, 511};
-  const auto lifetime = [&](trace::Probes probes) {
+  // The block beside a logged one runs every probe, but stores no record.
+  const auto lifetime = [&](trace::Probes probes, trace::BlockIndex beside = 0) {
     return median_of(5, [&](int) {
       const trace::Trace trace = app::obtain_trace(
           player::open_input(disk(), testing::checkout_path("bench/dot.cu")),
           {.device = player::DeviceChoice::kGpu, .probes = probes, .blocks = blocks});
       std::int64_t total = 0;
       for (const trace::BlockIndex block : blocks) {
-        total += trace.launches.at(0).spans.at(block).time.duration();
+        total += trace.launches.at(0).spans.at(block ^ beside).time.duration();
       }
       return static_cast<double>(total) / 1000 / static_cast<double>(blocks.size());
     });
   };
-  print_row("a logged block, against entry and exit probes", lifetime(trace::Probes::kAll),
-            lifetime(trace::Probes::kBlocks), "us");
+  const double bare = lifetime(trace::Probes::kBlocks);
+  print_row("a logged block, against entry and exit probes", lifetime(trace::Probes::kAll), bare,
+            "us");
+  print_row("  a block with the same probes and no log", lifetime(trace::Probes::kAll, 1), bare,
+            "us");
 }
 
 /// Prints the seconds from the program's start to its end.

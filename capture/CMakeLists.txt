@@ -12,8 +12,8 @@ add_subdirectory(gpu)
 
 warpwatch_library(warpwatch_capture
   SOURCES
-    diagnosis.cpp inquire.cpp library_kernels.cpp prepare.cpp run.cpp
-    remote/connection.cpp remote/luggage.cpp remote/machine.cpp remote/messages.cpp remote/peer.cpp
+    diagnosis.cpp inquire.cpp library_kernels.cpp machine.cpp prepare.cpp run.cpp
+    remote/connection.cpp remote/luggage.cpp remote/messages.cpp remote/peer.cpp
   PUBLIC warpwatch_build warpwatch_gpu warpwatch_journal warpwatch_project)
 target_compile_definitions(warpwatch_capture PRIVATE
   WARPWATCH_SANITIZER_RUNTIME="${WARPWATCH_SANITIZER_RUNTIME}")

@@ -7,8 +7,8 @@
 #include "base/error.hpp"
 #include "capture/build/program.hpp"
 #include "capture/build/toolkit.hpp"
+#include "capture/machine.hpp"
 #include "capture/process/folders.hpp"
-#include "capture/remote/machine.hpp"
 
 namespace warpwatch::capture {
 namespace {

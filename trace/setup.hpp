@@ -20,7 +20,7 @@ struct Module {
   bool operator==(const Module&) const = default;
 };
 
-/// No user asks for the last: see screening.hpp.
+/// kScreen is for our own second runs: see screening.hpp.
 enum class Probes : std::uint8_t { kAll, kBlocks, kOff, kScreen };
 enum class Schedule : std::uint8_t { kMixed, kInOrder, kReversed };
 

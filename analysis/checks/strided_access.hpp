@@ -21,7 +21,6 @@ enum class AccessRole : std::uint8_t {
   kAtomic,
   kBlockAtomic,
 };
-inline constexpr int kAccessRoles = 11;
 
 constexpr bool is_load(AccessRole role) { return role <= AccessRole::kBlockPoll; }
 constexpr bool is_atomic(AccessRole role) { return role >= AccessRole::kAtomic; }

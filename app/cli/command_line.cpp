@@ -184,8 +184,8 @@ void add_export_options(CLI::App& command, PictureOptions& picture) {
       place = number_in<double>(fraction, 0, 1, "a fraction from 0 to 1");
     })->excludes("--step");
   };
-  add_fraction("--from", "Where a GIF starts, from 0 to 1", picture.from);
-  add_fraction("--to", "Where a GIF ends", picture.to);
+  add_fraction("--from", "Where a film starts, from 0 to 1", picture.from);
+  add_fraction("--to", "Where a film ends", picture.to);
   add(command, "--row-width", "ARRAY=N", "Draw a flat array as rows of N elements",
       [&picture](std::string_view choice) {
         const std::size_t sign = choice.find('=');
@@ -237,7 +237,7 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
         }
       })
       ->excludes(at);
-  add(command, "--step", "N|N-M|all", "Steps of a lesson: one GIF, or a picture of each",
+  add(command, "--step", "N|N-M|all", "Steps of a lesson: one film, or a picture of each",
       [&picture](const std::string& range) { picture.steps = read_steps(range); })
       ->excludes(at, "--moment", "--view", "--off", "--set");
   add(command, "--size", "WxH", "In pixels (1920x1080)", [&picture](std::string_view size) {

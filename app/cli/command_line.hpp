@@ -11,7 +11,7 @@
 
 #include "app/runs/opening.hpp"
 #include "base/error.hpp"
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 #include "player/inputs/pointing.hpp"
 #include "player/inputs/run_settings.hpp"
 

@@ -5,8 +5,8 @@
 #include "app/cli/terminal.hpp"
 #include "app/cli/window_program.hpp"
 #include "capture/diagnosis.hpp"
+#include "capture/machine.hpp"
 #include "capture/process/child.hpp"
-#include "capture/remote/machine.hpp"
 
 namespace warpwatch::app {
 namespace {

@@ -5,9 +5,11 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/checks/races/removed_accesses.hpp"
+#include "app/runs/doomed_run.hpp"
 #include "app/runs/follow.hpp"
-#include "app/runs/gpu_reruns.hpp"
-#include "capture/remote/machine.hpp"
+#include "app/runs/quiet_run.hpp"
+#include "app/runs/screen_run.hpp"
+#include "capture/machine.hpp"
 
 namespace warpwatch::app {
 namespace {
@@ -16,19 +18,10 @@ using trace::Finding;
 using trace::FindingKind;
 using trace::Rerun;
 
-/// For a run that the user did not ask for.
-constexpr std::chrono::duration<double> kLongestRerun = std::chrono::seconds(10);
-
-/// The user has had the program's output once already.
 std::optional<trace::Trace> emulate_quietly(capture::Request request, const Observer& observer) {
   request.device = trace::DeviceKind::kEmulator;
-  request.inherit_input = false;
   request.timeout = kLongestRerun;
-  try {
-    return capture::run(request, {.progress = observer.progress, .stop = observer.stop});
-  } catch (const Error&) {
-    return {};
-  }
+  return rerun_quietly(std::move(request), observer);
 }
 
 bool has_ended(const trace::Trace& trace) { return trace.outcome.ending == trace::Ending::kExited; }

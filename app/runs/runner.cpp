@@ -5,7 +5,7 @@
 #include "base/disk.hpp"
 #include "capture/build/diagnostics.hpp"
 #include "capture/build/disassembler.hpp"
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 #include "player/inputs/recordings.hpp"
 #include "source/generated_main.hpp"
 

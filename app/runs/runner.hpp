@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/runs/follow.hpp"
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 #include "player/inputs/trace_source.hpp"
 
 namespace warpwatch::app {

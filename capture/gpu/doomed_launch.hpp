@@ -6,7 +6,7 @@
 
 namespace warpwatch::gpu {
 
-/// A thread's last access was logged before it had a value. Only a bad one is worth keeping so.
+/// A thread's last access was logged before it had a value, so it goes unless its address is bad.
 void drop_unfinished_reads(const trace::Trace& trace, trace::BlockLog& log);
 
 /// Adds a hang with the lines at which this block's threads were last seen, unless they have all

@@ -71,7 +71,7 @@ struct ProbeArgument {
   std::uint32_t slots = 0;
   std::uint32_t capacity = 0;
   /// See Options::runs_named_blocks_only.
-  std::uint64_t runs_logged_blocks_only = 0;
+  std::uint64_t runs_named_blocks_only = 0;
   /// The screen's Board. A screened kernel that is given `symbols` reports them and does no more.
   std::uint64_t board = 0;
 };

@@ -186,7 +186,7 @@ std::string close_log() {
 
 std::string leave_if_unwanted() {
   PtxText emit;
-  load_argument(emit, "u64", "%ww_d0", offsetof(ProbeArgument, runs_logged_blocks_only));
+  load_argument(emit, "u64", "%ww_d0", offsetof(ProbeArgument, runs_named_blocks_only));
   emit("setp.ne.u64 %ww_p, %ww_d0, 0");
   emit("setp.eq.and.u64 %ww_p, %ww_summary, 0, %ww_p");
   emit("@%ww_p exit");

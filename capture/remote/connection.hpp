@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 #include "capture/remote/messages.hpp"
 #include "capture/remote/peer.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "base/disk.hpp"
 #include "base/files.hpp"
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 #include "source/edits.hpp"
 #include "source/headers.hpp"
 #include "tests/support/paths.hpp"

@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::string_view kKnobPrefix = "set.";
 
-class Way {
+class LinkFollower {
  public:
-  Way(player::Player& player, const Address& address)
+  LinkFollower(player::Player& player, const Address& address)
       : player_(player), session_(player.session()), address_(address) {}
 
   void go() {
@@ -144,6 +144,6 @@ Address address_of(player::Player& player) {
   return address;
 }
 
-void go_to(player::Player& player, const Address& address) { Way(player, address).go(); }
+void go_to(player::Player& player, const Address& address) { LinkFollower(player, address).go(); }
 
 }  // namespace warpwatch::web

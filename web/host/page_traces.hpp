@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/bundle.hpp"
 #include "player/inputs/served_run.hpp"

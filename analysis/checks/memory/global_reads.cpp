@@ -84,7 +84,7 @@ bool GlobalReadCheck::add(const BlockSummary& block) {
 
 bool GlobalReadCheck::suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes) {
   constexpr std::size_t kMostPerLine = 1 << 16;
-  std::vector<Suspect>& suspects = suspects_[access.line];
+  std::vector<UnprovenRead>& suspects = suspects_[access.line];
   if (suspects.size() < kMostPerLine) {
     suspects.push_back({block, access, lanes});
   } else {
@@ -93,7 +93,7 @@ bool GlobalReadCheck::suspect(BlockName block, const StridedAccess& access, trac
   return lines_shown_.insert(access.line).second;
 }
 
-trace::LaneMask GlobalReadCheck::screened_unwritten(const Suspect& read,
+trace::LaneMask GlobalReadCheck::screened_unwritten(const UnprovenRead& read,
                                                     trace::LaneMask lanes) const {
   trace::LaneMask unwritten = 0;
   for (const trace::Suspect& named : trace_.screening.suspects) {
@@ -112,7 +112,7 @@ void GlobalReadCheck::end(const trace::Launch& launch, bool complete,
                           const std::set<trace::RegionId>& contended) {
   if (!complete) unseen_until_ = std::max(unseen_until_, launch.call);
   for (const auto& [line, suspects] : suspects_) {
-    for (const Suspect& suspect : suspects) {
+    for (const UnprovenRead& suspect : suspects) {
       const StridedAccess& access = suspect.access;
       trace::LaneMask lanes = suspect.lanes;
       if (contended.contains(access.first.region())) {
@@ -122,7 +122,7 @@ void GlobalReadCheck::end(const trace::Launch& launch, bool complete,
       const bool has_unseen_writers = trace_.region(access.first).allocated_by < unseen_until_ ||
                                       trace_.left_out.host_calls > 0;
       if (has_unseen_writers) {
-        // The screen saw every write, and has named a read of each site that found none.
+        // The screen saw every write, and would have named a suspect had any read found none.
         if (suspect.block.launch >= trace_.screening.launches) {
           ledger_.add(trace::Gap{trace::GapKind::kUnloggedWriter, line});
         }

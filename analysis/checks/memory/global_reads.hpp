@@ -22,7 +22,7 @@ class GlobalReadCheck {
   void end(const trace::Launch& launch, bool complete, const std::set<trace::RegionId>& contended);
 
  private:
-  struct Suspect {
+  struct UnprovenRead {
     BlockName block;
     StridedAccess access;
     trace::LaneMask lanes = 0;
@@ -34,12 +34,12 @@ class GlobalReadCheck {
   void check_library_input(const trace::Operation& input);
   bool suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes);
   /// Those of `lanes` that the screen, too, saw read what nobody had written.
-  trace::LaneMask screened_unwritten(const Suspect& read, trace::LaneMask lanes) const;
+  trace::LaneMask screened_unwritten(const UnprovenRead& read, trace::LaneMask lanes) const;
 
   const trace::Trace& trace_;
   Ledger& ledger_;
   std::map<trace::RegionId, WrittenBytes> written_;
-  std::map<Line, std::vector<Suspect>> suspects_;
+  std::map<Line, std::vector<UnprovenRead>> suspects_;
   std::set<Line> lines_shown_;
   std::set<trace::RegionId> downloads_shown_;
   /// Blocks with no log may have written whatever was allocated before this call.

@@ -27,7 +27,9 @@ bool is_wasteful(SectorCount sectors) {
 
 /// Whether a GPU's fault stopped these lanes at an access to memory that no region holds.
 bool has_faulted(const trace::Trace& trace, const trace::BlockLog& log, trace::EventIndex at) {
-  if (trace.outcome.device_fault.empty() || trace.launches[log.launch].cooperative) return false;
+  const bool is_doomed =
+      !trace.outcome.device_fault.empty() && trace.launches[log.launch].spans.empty();
+  if (!is_doomed || log.dropped > 0 || trace.launches[log.launch].cooperative) return false;
   const trace::WarpEvent& event = log.events[at];
   const auto goes_on = [&](const trace::WarpEvent& later) {
     return later.warp == event.warp && (later.mask & event.mask) != 0;

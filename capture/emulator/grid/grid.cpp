@@ -152,7 +152,8 @@ void Grid::run_batch_entry(Runner& runner, std::size_t at, std::uint64_t turn) {
   runner.submit(turn);
 }
 
-/// Gives the blocks their seats, and applies their writes in the order that they end.
+/// Gives the blocks their seats, and applies their writes in the order that they end, or
+/// in turn if they have atomics.
 void Grid::settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn) {
   std::vector<std::pair<Cycles, std::size_t>> endings;
   for (std::size_t at = 0; at < batch.size(); ++at) {

@@ -222,6 +222,7 @@ std::optional<GridResult> repeat_grid(Runtime& runtime, LaunchContext& launch,
   if (!original || !runtime.recorder.checker().repeat(original->record)) return {};
   Repeats::add_sums(*original, runtime.memory);
   GridResult result = runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
+  // A copy, since a change may do away with the original.
   for (const trace::RegionId region : std::set(original->record.updated)) {
     repeats.note_change(region);
   }

@@ -27,7 +27,9 @@ bool Repeats::may_be_repeated(const LaunchContext& launch) const {
 void Repeats::note_sums(const trace::BlockLog& log, Sums& sums) const {
   for (const trace::WarpEvent& event : log.events) {
     const trace::Site& site = trace_.site(event);
-    if (site.kind != trace::SiteKind::kAtomic || sums.size() > kMostSums) continue;
+    if (site.kind != trace::SiteKind::kAtomic) continue;
+    const std::lock_guard lock(summing_);
+    if (sums.size() > kMostSums) return;
     for (const int lane : Lanes{event.mask}) {
       const trace::Address address = log.address(event, lane);
       if (trace_.region(address).space != trace::Space::kGlobal) continue;

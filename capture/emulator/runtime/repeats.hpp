@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -31,7 +32,7 @@ class Repeats {
 
   /// Whether its sums are worth noting. Small launches are cheap, and are kept for their logs.
   bool may_be_repeated(const LaunchContext& launch) const;
-  /// For GridObserver::inspect. Such a launch runs on one thread.
+  /// For GridObserver::inspect, on any thread.
   void note_sums(const trace::BlockLog& log, Sums& sums) const;
 
   /// Null unless the launch would do just what that one did.
@@ -48,6 +49,7 @@ class Repeats {
  private:
   const trace::Trace& trace_;
   std::vector<Original> originals_;
+  mutable std::mutex summing_;
 };
 
 }  // namespace warpwatch::emulator

@@ -73,7 +73,7 @@ ProbedLaunch Collector::reserve(trace::LaunchId id, const trace::Launch& launch)
   argument.slots = shape.slots;
   argument.capacity = shape.capacity;
   if (id == options_.doomed_launch) {
-    argument.runs_logged_blocks_only = options_.runs_named_blocks_only;
+    argument.runs_named_blocks_only = options_.runs_named_blocks_only;
     // Some threads will never start.
     std::fill_n(reinterpret_cast<ThreadSummary*>(argument.summaries),
                 shape.slots * shape.warps * trace::kWarpSize,

@@ -232,6 +232,12 @@ cudaError_t HookState::record_launch(trace::LaunchId id, trace::Launch launch, O
     probed = collector_.reserve(id, launch);
   }
 
+  if (is_doomed) {
+    // Its second starts when it does.
+    const OwnCalls own;
+    cudaStreamSynchronize(stream);
+  }
+
   log_.begin(open);
   launch.call = open.id;
   journal_.write(id, launch);

@@ -103,7 +103,8 @@ void HostLog::end(OpenCall& open, cudaError_t status) {
 
 void HostLog::write_queued(const Expected& queued) {
   journal_.write(queued.id, queued.operation);
-  if (queued.operation.launch == trace::kNone) untaken_.push_back(queued.operation);
+  if (keeps_operations_ && queued.operation.launch == trace::kNone)
+    untaken_.push_back(queued.operation);
 }
 
 void HostLog::begin_whole(OpenCall& open, const std::vector<trace::Operation>& operations) {

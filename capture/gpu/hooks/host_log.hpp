@@ -88,7 +88,8 @@ class HostLog {
   void place_variable(trace::RegionId id, std::uint64_t base);
   trace::Address address(const void* pointer);
   std::vector<trace::Region> regions();
-  /// The copies, memsets and libraries' calls that have been queued since this was last asked.
+  /// From now on, copies, memsets and libraries' calls are kept until they are taken.
+  void keep_operations() { keeps_operations_ = true; }
   std::vector<trace::Operation> take_operations();
 
   /// Bit n is set if the current device's kernels may reach the memory of device n.
@@ -134,7 +135,7 @@ class HostLog {
   std::map<cudaEvent_t, trace::CudaEventId> events_;
   std::vector<trace::Region> regions_;
   AddressMap addresses_;
-  bool has_faulted_ = false;
+  bool has_faulted_ = false, keeps_operations_ = false;
 };
 
 /// While one exists, this thread's CUDA calls are Warpwatch's own and are not recorded.

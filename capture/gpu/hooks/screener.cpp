@@ -13,6 +13,12 @@ constexpr std::chrono::seconds kLongestScreening{5};
 /// With this many slots or bytes for shared memory, a block is seldom overtaken in its slot.
 constexpr std::uint64_t kMostSlots = 1 << 16, kMostSlotBytes = 1 << 30;
 
+static_assert(screen::kShared == int(trace::Space::kShared) &&
+              screen::kConstant == int(trace::Space::kConstant));
+static_assert(screen::kUnwritten == int(trace::Suspicion::kUnwritten) &&
+              screen::kBadAddress == int(trace::Suspicion::kBadAddress) &&
+              screen::kUnclear == int(trace::Suspicion::kUnclear));
+
 std::uint32_t cell_shift_for(const std::vector<KernelPlan>& plans) {
   std::uint32_t widths = sizeof(double);
   for (const KernelPlan& plan : plans) widths |= plan.narrowest_access;
@@ -28,7 +34,9 @@ Screener::Screener(const capture::Journal& journal, HostLog& log, const trace::T
       setup_(setup),
       plans_(std::move(plans)),
       cell_shift_(cell_shift_for(plans_)),
-      time_left_(kLongestScreening) {}
+      time_left_(kLongestScreening) {
+  if (setup.options.probes == trace::Probes::kScreen) log.keep_operations();
+}
 
 cudaError_t Screener::run(trace::LaunchId id, const trace::Launch& launch, cudaStream_t stream,
                           const Start& start) {
@@ -42,12 +50,14 @@ cudaError_t Screener::run(trace::LaunchId id, const trace::Launch& launch, cudaS
   const Clock::time_point began = Clock::now();
   cudaError_t status = locate_variables(launch.kernel, start);
   if (status == cudaSuccess) {
-    has_stopped_ = !set_up_board(launch);
+    has_stopped_ = has_stopped_ || !set_up_board(launch);
     status = start({.board = has_stopped_ ? 0 : board_.address()});
   }
   if (status == cudaSuccess && !has_stopped_) {
-    has_stopped_ = !wait_for(stream);
-    if (!has_stopped_) take_suspects(id, launch);
+    const bool has_ended = wait_for(stream);
+    const bool may_go_on = take_suspects(id, launch);
+    if (!has_ended) call_off();
+    has_stopped_ = !has_ended || !may_go_on;
     next_block_ += launch.grid.count();
   }
   if (!has_stopped_) screening_.launches = id + 1;
@@ -58,7 +68,8 @@ cudaError_t Screener::run(trace::LaunchId id, const trace::Launch& launch, cudaS
 
 bool Screener::can_screen(trace::LaunchId id, const trace::Launch& launch) const {
   return id == screening_.launches && launch.device == 0 && launch.cluster.count() == 1 &&
-         plans_[launch.kernel].narrowest_access != 0 && time_left_ > Clock::duration::zero() &&
+         !launch.cooperative && plans_[launch.kernel].narrowest_access != 0 &&
+         time_left_ > Clock::duration::zero() &&
          launch.grid.count() < screen::kMostBlocks - next_block_;
 }
 
@@ -69,7 +80,7 @@ cudaError_t Screener::locate_variables(trace::KernelId kernel, const Start& star
   if (status != cudaSuccess) return status;
   std::vector<std::uint64_t> bases(regions.size());
   cudaDeviceSynchronize();
-  cudaMemcpy(bases.data(), symbols_.data(), bases.size() * sizeof bases[0], cudaMemcpyDeviceToHost);
+  has_stopped_ = !copy(bases.data(), symbols_.data(), bases.size() * sizeof bases[0]);
   for (std::size_t at = 0; at < bases.size(); ++at) log_.place_variable(regions[at], bases[at]);
   located_.insert(kernel);
   return status;
@@ -109,9 +120,9 @@ bool Screener::set_up_board(const trace::Launch& launch) {
   }
   board.ranges = ranges_.address();
   board.raised = raised_.address();
-  cudaMemcpy(ranges_.data(), ranges.data(), range_bytes, cudaMemcpyHostToDevice);
-  cudaMemcpy(board_.data(), &board, sizeof board, cudaMemcpyHostToDevice);
-  return cudaDeviceSynchronize() == cudaSuccess;
+  return cudaDeviceSynchronize() == cudaSuccess &&
+         copy(ranges_.data(), ranges.data(), range_bytes) &&
+         copy(board_.data(), &board, sizeof board);
 }
 
 bool Screener::wait_for(cudaStream_t stream) {
@@ -121,18 +132,23 @@ bool Screener::wait_for(cudaStream_t stream) {
     if (status != cudaErrorNotReady) return status == cudaSuccess;
     std::this_thread::yield();
   }
-  cudaStream_t beside = nullptr;
-  const std::uint32_t yes = 1;
-  cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
-  cudaMemcpyAsync(board_.data() + offsetof(screen::Board, is_called_off), &yes, sizeof yes,
-                  cudaMemcpyHostToDevice, beside);
-  cudaStreamDestroy(beside);
   return false;
 }
 
-void Screener::take_suspects(trace::LaunchId id, const trace::Launch& launch) {
+void Screener::call_off() {
+  const std::uint32_t yes = 1;
+  copy(board_.data() + offsetof(screen::Board, is_called_off), &yes, sizeof yes);
+}
+
+bool Screener::copy(void* to, const void* from, std::size_t bytes) {
+  return (beside_ || cudaStreamCreateWithFlags(&beside_, cudaStreamNonBlocking) == cudaSuccess) &&
+         cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, beside_) == cudaSuccess &&
+         cudaStreamSynchronize(beside_) == cudaSuccess;
+}
+
+bool Screener::take_suspects(trace::LaunchId id, const trace::Launch& launch) {
   screen::Board board{};
-  cudaMemcpy(&board, board_.data(), sizeof board, cudaMemcpyDeviceToHost);
+  bool may_go_on = copy(&board, board_.data(), sizeof board);
   for (const screen::RawSuspect& raw :
        std::span(board.suspects, std::min(board.suspect_count, screen::kMostSuspects))) {
     const Line line = setup_.sites.at(raw.site).line;
@@ -145,9 +161,9 @@ void Screener::take_suspects(trace::LaunchId id, const trace::Launch& launch) {
          .other_block = raw.other_block,
          .address = raw.space == screen::kGlobal ? log_.address(pointer) : trace::Address{}});
     // That thread was ended, so all that follows is in doubt.
-    has_stopped_ = has_stopped_ || raw.suspicion == screen::kBadAddress;
+    may_go_on = may_go_on && raw.suspicion != screen::kBadAddress;
   }
-  has_stopped_ = has_stopped_ || screening_.suspects.size() >= screen::kMostSuspects;
+  return may_go_on && screening_.suspects.size() < screen::kMostSuspects;
 }
 
 }  // namespace warpwatch::gpu

@@ -32,9 +32,13 @@ class Screener {
   bool can_screen(trace::LaunchId id, const trace::Launch& launch) const;
   cudaError_t locate_variables(trace::KernelId kernel, const Start& start);
   bool set_up_board(const trace::Launch& launch);
-  /// Gives whether the launch ended with every block screened.
+  /// Gives whether the launch ended in the time that is left.
   bool wait_for(cudaStream_t stream);
-  void take_suspects(trace::LaunchId id, const trace::Launch& launch);
+  void call_off();
+  /// Gives whether later launches can still be screened.
+  bool take_suspects(trace::LaunchId id, const trace::Launch& launch);
+  /// Works while a kernel runs, too.
+  bool copy(void* to, const void* from, std::size_t bytes);
 
   const capture::Journal& journal_;
   HostLog& log_;
@@ -50,6 +54,7 @@ class Screener {
   Shadows shadows_{cell_shift_};
   DeviceBuffer board_, ranges_, raised_, symbols_, slots_;
   trace::Screening screening_;
+  cudaStream_t beside_ = nullptr;
 };
 
 }  // namespace warpwatch::gpu

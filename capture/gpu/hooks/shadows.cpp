@@ -58,15 +58,18 @@ void Shadows::mark_written(const trace::Operation& operation, std::uint64_t regi
     return (byte >> cell_shift_) * sizeof(screen::Cell);
   };
   const std::uint64_t length = operation.bytes / operation.rows;
-  // A cell counts only if all of it was written.
-  const std::uint64_t first = place(round_up(begin, std::uint64_t{1} << cell_shift_));
-  const std::uint64_t last = place(std::min(begin + length, region_bytes));
-  if (last <= first) return;
-  if (operation.rows == 1) {
-    cudaMemset(cells + first, 0, last - first);
-  } else {
-    cudaMemset2D(cells + first, place(operation.destination_pitch), 0, last - first,
-                 operation.rows);
+  const std::uint64_t cell = std::uint64_t{1} << cell_shift_, pitch = operation.destination_pitch;
+  const std::uint64_t rows_at_once = pitch % cell == 0 ? operation.rows : 1;
+  for (std::uint64_t row = 0; row < operation.rows; row += rows_at_once) {
+    // A cell counts only if all of it was written.
+    const std::uint64_t first = place(round_up(begin + row * pitch, cell));
+    const std::uint64_t last = place(std::min(begin + row * pitch + length, region_bytes));
+    if (last <= first) continue;
+    if (rows_at_once == 1) {
+      cudaMemset(cells + first, 0, last - first);
+    } else {
+      cudaMemset2D(cells + first, place(pitch), 0, last - first, rows_at_once);
+    }
   }
 }
 

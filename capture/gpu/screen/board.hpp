@@ -41,7 +41,7 @@ struct Board {
   /// Blocks take turns in so many sets of cells for their shared memory.
   std::uint32_t slots, cells_in_slot;
 
-  /// Once the host sets this, blocks that start are no longer screened.
+  /// Once the host sets this, threads are soon no longer screened.
   std::uint32_t is_called_off;
   /// May pass kMostSuspects.
   std::uint32_t suspect_count;
@@ -55,6 +55,7 @@ struct Thread {
   /// From slot 0 to its block's.
   std::uint64_t slot_offset;
   Visitor self;
+  std::uint32_t accesses;
 };
 
 }  // namespace warpwatch::gpu::screen

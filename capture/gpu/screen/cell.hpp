@@ -15,8 +15,8 @@ namespace warpwatch::gpu::screen {
 enum Use : std::uint32_t { kRead = 1, kAtomic = 2, kWrite = kRead | kAtomic };
 
 inline constexpr std::uint32_t kMostBlocks = (1U << 28) - 1;
-/// Counts wrap at these primes, which no loop over a power of two meets. Two accesses that a whole
-/// round lies between are suspect for nothing.
+/// Counts wrap at these primes, which no loop over a power of two meets. Two accesses that are
+/// exactly a round apart look unordered, and are suspected wrongly.
 inline constexpr std::uint32_t kBarriersInARound = 2039, kWarpSyncsInARound = 31;
 
 /// Bytes of all zeros are a cell that was written long ago, and of all ones one that never was.

@@ -113,10 +113,15 @@ extern "C" __device__ void warpwatch_access(std::uint64_t local, std::uint64_t a
                                             std::uint32_t site, std::uint32_t space,
                                             std::uint32_t use, std::uint32_t use_in_grid,
                                             std::uint32_t width, std::uint32_t in_library) {
-  const Thread& thread = thread_at(local);
+  Thread& thread = thread_at(local);
   Access access{space, use, use_in_grid, width};
   if (thread.board == 0 || (access.space == kGeneric && !resolve_generic(access, address))) return;
   Board& board = *global_at<Board>(thread.board);
+  constexpr std::uint32_t kAccessesBetweenLooks = 1024;
+  if (++thread.accesses % kAccessesBetweenLooks == 0 && __ldcg(&board.is_called_off) != 0) {
+    thread.board = 0;
+    return;
+  }
   const std::uint32_t block = thread.self.block;
   const auto suspect = [&](Suspicion suspicion, std::uint32_t other) {
     raise(board, {suspicion, site, access.space, block - board.first_block,

@@ -80,6 +80,8 @@ std::uint32_t narrowest_access(const ParsedPtx& parsed, trace::KernelId kernel) 
   std::uint32_t narrowest = sizeof(float[4]);
   for (const ptx::Index function :
        ptx::reachable_functions(parsed.module, parsed.layout.kernel_layouts[kernel].function)) {
+    // The heap is in no range of the board.
+    if (parsed.module.functions[function].name == "malloc") return 0;
     for (const ptx::InstructionSites& at : parsed.sites.functions[function].instructions) {
       if (at.own == trace::kNone) continue;
       const trace::Site& site = parsed.sites.sites[at.own];

@@ -1,4 +1,4 @@
-#include "capture/remote/machine.hpp"
+#include "capture/machine.hpp"
 
 #include <mutex>
 
