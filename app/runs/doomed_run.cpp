@@ -12,8 +12,9 @@ namespace {
 trace::LaunchId find_doomed_launch(const trace::Trace& trace) {
   trace::LaunchId doomed = trace::kNone;
   for (const trace::Operation& operation : trace.operations) {
-    if (operation.launch == trace::kNone || !trace.launches[operation.launch].spans.empty())
+    if (operation.launch == trace::kNone || !trace.launches[operation.launch].spans.empty()) {
       continue;
+    }
     if (operation.time.duration() == 0) return operation.launch;
     if (!trace.outcome.device_fault.empty()) doomed = operation.launch;
   }

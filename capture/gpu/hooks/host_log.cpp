@@ -103,8 +103,9 @@ void HostLog::end(OpenCall& open, cudaError_t status) {
 
 void HostLog::write_queued(const Expected& queued) {
   journal_.write(queued.id, queued.operation);
-  if (keeps_operations_ && queued.operation.launch == trace::kNone)
+  if (keeps_operations_ && queued.operation.launch == trace::kNone) {
     untaken_.push_back(queued.operation);
+  }
 }
 
 void HostLog::begin_whole(OpenCall& open, const std::vector<trace::Operation>& operations) {
