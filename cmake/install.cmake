@@ -49,7 +49,8 @@ install(CODE [[
   endif()
 ]])
 
-install(DIRECTORY assets kernels shaders DESTINATION share/warpwatch PATTERN ".clang-format" EXCLUDE)
+install(DIRECTORY assets kernels shaders DESTINATION share/warpwatch USE_SOURCE_PERMISSIONS
+        PATTERN ".clang-format" EXCLUDE)
 file(GLOB fonts "${WARPWATCH_SHARE}/fonts/*")
 foreach(link IN LISTS fonts)
   file(REAL_PATH "${link}" font)

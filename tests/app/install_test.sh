@@ -41,6 +41,7 @@ variables=(WARPWATCH_NVCC="$nvcc" XDG_CACHE_HOME="$scratch/cache")
 echo '__global__ void k(int* a) { a[threadIdx.x] = 7; }' >k.cu
 [[ $(warpwatch run k.cu --device emulator) == "a: 7 7"* ]]
 [[ -d cache/warpwatch/programs && ! -e home ]]
+warpwatch run "$checkout/tests/programs/projects/lab" --device emulator
 
 # shellcheck source=packaging/warpwatch.bash
 source "$prefix/share/bash-completion/completions/warpwatch"
@@ -50,3 +51,6 @@ _warpwatch "$prefix/bin/warpwatch" --sche run
 COMP_WORDS=(warpwatch export --view b) COMP_CWORD=3
 _warpwatch "$prefix/bin/warpwatch" b --view
 [[ ${COMPREPLY[*]} == "barrier banks" ]]
+COMP_WORDS=(warpwatch run --std c++1) COMP_CWORD=3
+_warpwatch "$prefix/bin/warpwatch" c++1 --std
+[[ ${COMPREPLY[*]} == *c++17* ]]
