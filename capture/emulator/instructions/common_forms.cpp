@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <numbers>
 
 #include "capture/emulator/instructions/bits.hpp"
+#include "capture/emulator/instructions/floats.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
 #include "capture/emulator/instructions/lanewise.hpp"
 
@@ -123,11 +125,40 @@ Handler single_handler(const Decoder& decoder) {
   // clang-format on
 }
 
+/// `expf` and its kin are made with one that rounds down.
+const Op* directed_fma(Warp& warp, const Op& op) {
+  static const Handler fma =
+      lanewise([](float a, float b, float c) { return canonical(std::fma(a, b, c)); });
+  const RoundingScope rounding(op.form.rounding);
+  return fma(warp, op);
+}
+
+/// To a double's precision, by a series that vectorises, as the C library's function does not.
+double power_of_two(float exponent) {
+  constexpr double kMovesIntegerToLowBits = 0x1.8p52;
+  const double bounded = std::clamp(exponent, -200.F, 200.F);
+  const double shifted = bounded + kMovesIntegerToLowBits;
+  const double rest = (bounded - (shifted - kMovesIntegerToLowBits)) * std::numbers::ln2;
+  double series = 1;
+#pragma GCC unroll 12
+  for (int term = 12; term > 0; --term) series = 1 + series * (rest * (1.0 / term));
+  return series * std::bit_cast<double>((std::bit_cast<U64>(shifted) + 1023) << 52);
+}
+
+Handler power_handler(bool flushes) {
+  if (!flushes) return lanewise([](float a) { return canonical(float(power_of_two(a))); });
+  return lanewise([](float a) { return canonical(a < -126 ? 0 : float(power_of_two(a))); });
+}
+
 Handler find_handler(const Decoder& decoder) {
   const Form form = decoder.form();
-  if (form.flush || form.saturate || form.rounding != Rounding::kNearest || decoder.has("cc") ||
+  if (decoder.opcode() == kEx2 && form.type == Type::kF32) return power_handler(form.flush);
+  if (form.flush || form.saturate || decoder.has("cc") ||
       decoder.choice({"approx", "relu", "NaN", "xorsign"}) < 4) {
     return nullptr;
+  }
+  if (form.rounding != Rounding::kNearest) {
+    return form.type == Type::kF32 && decoder.opcode() == kFma ? directed_fma : nullptr;
   }
   if (form.type == Type::kF32) return single_handler(decoder);
   if (form.type == Type::kF64) return float_handler<double>(decoder);
@@ -158,8 +189,11 @@ bool decode_common_form(Decoder& decoder) {
     return decoder.source(nth, is_shift_count ? Type::kU32 : decoder.type());
   };
   const bool is_slow = opcode == kDiv || opcode == kRem || opcode == kSqrt;
-  decoder.emit(handler, decoder.destination(), {input(1), input(2), input(3)},
-               is_slow ? 2 * hardware::kSpecialFunctionLatency : hardware::kArithmeticLatency);
+  Op& op = decoder.emit(handler, decoder.destination(), {input(1), input(2), input(3)},
+                        is_slow          ? 2 * hardware::kSpecialFunctionLatency
+                        : opcode == kEx2 ? hardware::kSpecialFunctionLatency
+                                         : hardware::kArithmeticLatency);
+  op.form = decoder.form();
   return true;
 }
 

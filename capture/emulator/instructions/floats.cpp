@@ -4,6 +4,7 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
+#include <limits>
 
 namespace warpwatch::emulator {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using ptx::Type;
 
 constexpr std::uint32_t kFloatNan = 0x7fffffff;
+constexpr float kLeastNormalFloat = std::numeric_limits<float>::min();
 /// A tf32 lies in a float's bits, and leaves these low ones out.
 constexpr int kTf32Padding = 13;
 
@@ -81,7 +83,8 @@ std::uint64_t rounded_bits(double value, const Form& form) {
 
 /// Whether a value is below the normal range once rounded to full precision, as its double is.
 bool is_tiny(double value, const Form& form) {
-  const double least = std::ldexp(1, least_exponent(form.result));
+  const double least =
+      form.result == Type::kF32 ? kLeastNormalFloat : std::ldexp(1, least_exponent(form.result));
   return std::abs(value) < least &&
          std::abs(to_real(rounded_bits(2 * value, form), form.result, false)) < 2 * least;
 }
@@ -91,10 +94,14 @@ bool is_tiny(double value, const Form& form) {
 int least_exponent(Type type) { return format_of(type).least_exponent(); }
 
 double to_real(std::uint64_t bits, Type type, bool flush) {
+  if (type == Type::kF32) {
+    const auto single = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    return flush && std::abs(single) < kLeastNormalFloat ? std::copysign(0.0F, single) : single;
+  }
+  if (type == Type::kF64 && !flush) return std::bit_cast<double>(bits);
   const FloatFormat format = format_of(type);
   if (type == Type::kTf32) bits >>= kTf32Padding;
   if (flush && (bits & format.exponent_mask()) == 0) bits &= format.sign();
-  if (type == Type::kF32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   return type == Type::kF64 ? std::bit_cast<double>(bits) : narrow_to_real(bits, format);
 }
 
