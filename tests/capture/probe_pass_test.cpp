@@ -20,14 +20,19 @@ ProbedPtx probe(const testing::Compiled& compiled, const ProbeOptions& options =
                     options);
 }
 
-class ProbedProgram : public ::testing::TestWithParam<std::tuple<const char*, bool>> {};
+class ProbedProgram : public ::testing::TestWithParam<std::tuple<const char*, bool>> {
+ protected:
+  static capture::Request request() {
+    const auto [name, as_written] = GetParam();
+    capture::Request request =
+        testing::request_for(testing::checkout_path("tests/programs/capture") / name);
+    request.options.as_written = as_written;
+    return request;
+  }
+};
 
 TEST_P(ProbedProgram, AssemblesAndTakesOneMoreParameter) {
-  const auto [name, as_written] = GetParam();
-  capture::Request request =
-      testing::request_for(testing::checkout_path("tests/programs/capture") / name);
-  request.options.as_written = as_written;
-  const testing::Compiled compiled(request);
+  const testing::Compiled compiled(request());
   for (const ProbeOptions& options :
        {ProbeOptions{.named_blocks = {1, 5}}, ProbeOptions{.probes = trace::Probes::kBlocks},
         ProbeOptions{.is_doomed = true}}) {
@@ -44,11 +49,7 @@ TEST_P(ProbedProgram, AssemblesAndTakesOneMoreParameter) {
 }
 
 TEST_P(ProbedProgram, AssemblesWithTheScreen) {
-  const auto [name, as_written] = GetParam();
-  capture::Request request =
-      testing::request_for(testing::checkout_path("tests/programs/capture") / name);
-  request.options.as_written = as_written;
-  const testing::Compiled compiled(request);
+  const testing::Compiled compiled(request());
   const ProbedPtx screened =
       add_screen({compiled.program.ptx, compiled.module, compiled.sites, compiled.layout},
                  compile_screen(capture::find_toolkit(), {}), false);

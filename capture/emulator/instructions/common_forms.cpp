@@ -15,6 +15,9 @@ namespace {
 using enum ptx::Opcode;
 using ptx::Type;
 
+/// Added to a double, it rounds that to an integer in the low bits of the sum.
+constexpr double kMovesIntegerToLowBits = 0x1.8p52;
+
 Handler logic_handler(Logic logic) {
   if (logic == Logic::kAnd) return lanewise([](U32 a, U32 b) { return a & b; });
   if (logic == Logic::kOr) return lanewise([](U32 a, U32 b) { return a | b; });
@@ -45,7 +48,6 @@ Handler low_bits_handler(const Decoder& decoder) {
 template <typename T>
 U32 quotient(T a, T b) {
   const double whole = std::trunc(static_cast<double>(a) / static_cast<double>(b));
-  constexpr double kMovesIntegerToLowBits = 0x1.8p52;
   return static_cast<U32>(std::bit_cast<U64>(whole + kMovesIntegerToLowBits));
 }
 
@@ -135,7 +137,6 @@ const Op* directed_fma(Warp& warp, const Op& op) {
 
 /// To a double's precision, by a series that vectorises, as the C library's function does not.
 double power_of_two(float exponent) {
-  constexpr double kMovesIntegerToLowBits = 0x1.8p52;
   const double bounded = std::clamp(exponent, -200.F, 200.F);
   const double shifted = bounded + kMovesIntegerToLowBits;
   const double rest = (bounded - (shifted - kMovesIntegerToLowBits)) * std::numbers::ln2;
