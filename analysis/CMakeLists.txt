@@ -35,7 +35,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/races/child_order.cpp
     checks/races/child_races.cpp
     checks/races/cluster_memory.cpp
-    checks/races/footprint.cpp
+    checks/races/footprint.cpp checks/races/stored_values.cpp
     checks/races/global_races.cpp
     checks/races/locks.cpp
     checks/races/race_repair.cpp

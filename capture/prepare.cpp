@@ -23,6 +23,7 @@ void add_resources(const Assembled& unprobed, std::vector<trace::Kernel>& kernel
 void add_unlogged(const ptx::Module& module, ptx::Layout& layout) {
   for (trace::KernelId id = 0; id < layout.kernels.size(); ++id) {
     const ptx::Index function = layout.kernel_layouts[id].function;
+    layout.kernels[id].uses_heap = ptx::uses_heap(module, function);
     std::vector<trace::Unlogged>& unlogged = layout.kernels[id].unlogged =
         ptx::find_unlogged(module, function);
     if (const Line line = ptx::first_own_array_index(module, function); line != 0) {

@@ -140,7 +140,7 @@ WARPWATCH_FIELDS(Parameter, name, type, pointee)
 WARPWATCH_FIELDS(Effects, reads, writes, orders)
 WARPWATCH_FIELDS(Unlogged, kind, line, name, effects, ptx_line)
 WARPWATCH_FIELDS(Kernel, name, mangled_name, line, parameters, registers, static_shared_bytes,
-                 shared, module, unlogged, cluster, spill_bytes)
+                 shared, module, unlogged, cluster, spill_bytes, uses_heap)
 WARPWATCH_FIELDS(Argument, bytes, target)
 WARPWATCH_FIELDS(ClockReading, line, before)
 WARPWATCH_FIELDS(Texture, handle, created_by, destroyed_by, is_surface, start, pitch, size,

@@ -191,6 +191,8 @@ struct Kernel {
   Dim3 cluster;
   /// What its code stores and loads for want of registers, as `ptxas` says.
   std::uint32_t spill_bytes = 0;
+  /// It can call `malloc`, whose memory is in no region on a GPU.
+  bool uses_heap = false;
 
   bool operator==(const Kernel&) const = default;
 };

@@ -23,7 +23,10 @@ using BlockIndex = std::uint64_t;
 
 constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << lane; }
 constexpr bool has_lane(LaneMask mask, int lane) { return (mask & lane_bit(lane)) != 0; }
-constexpr int lane_count(LaneMask mask) { return std::popcount(mask); }
+/// Counting bits is a library call on plain x86-64, and most masks are full.
+constexpr int lane_count(LaneMask mask) {
+  return mask == kAllLanes ? kWarpSize : std::popcount(mask);
+}
 constexpr int first_lane(LaneMask mask) { return std::countr_zero(mask); }
 
 /// The lanes of a mask in rising order: `for (int lane : Lanes{event.mask})`.

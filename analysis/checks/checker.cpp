@@ -140,6 +140,8 @@ class Checker::State {
     return true;
   }
 
+  void lean_on(const RegionReader& memory) { races_.lean_on(memory); }
+
   const LaunchRecord& last_launch() const { return last_; }
 
   const Ledger& ledger() const { return ledger_; }
@@ -239,6 +241,7 @@ void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& l
   state_->submit(turn, block.finish(), log, sampled);
 }
 void Checker::submit(BlockChecker& block) { state_->add(block.finish()); }
+void Checker::lean_on(const RegionReader& memory) { state_->lean_on(memory); }
 void Checker::end() { state_->end(); }
 const LaunchRecord& Checker::last_launch() const { return state_->last_launch(); }
 bool Checker::repeat(const LaunchRecord& record) { return state_->repeat(record); }

@@ -18,6 +18,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 
 #include "trace/trace.hpp"
 
@@ -53,6 +54,9 @@ struct LaunchRecord {
   bool is_clean = false;
 };
 
+/// The bytes that a region of the device holds now; none once it is freed.
+using RegionReader = std::function<std::span<const std::uint8_t>(trace::RegionId)>;
+
 class Checker {
  public:
   /// Gets the logs that the trace should hold, one at a time and in the order of their turns.
@@ -72,6 +76,10 @@ class Checker {
 
   /// The same for a caller with one thread, who keeps what it likes.
   void submit(BlockChecker& block);
+
+  /// Lets it forget the stored values that it can read back. `memory` must hold the stores of the
+  /// blocks submitted so far, and must never get a store before the checker has seen it.
+  void lean_on(const RegionReader& memory);
 
   /// Also after a launch that hung or was cancelled, with whatever blocks were submitted.
   void end();

@@ -73,6 +73,11 @@ struct StridedAccess : Stride {
   }
 };
 
+/// The checks keep a stored value as 32 bits: its words, lowest first, folded into a 0.
+constexpr std::uint32_t fold_word(std::uint32_t so_far, std::uint32_t word) {
+  return so_far * 0x9e3779b1 + word;
+}
+
 /// Whether its lanes are neighbours and cover adjacent bytes.
 inline bool is_row(const Stride& stride, std::uint32_t width) {
   const trace::LaneMask shifted = stride.lanes >> trace::first_lane(stride.lanes);

@@ -18,7 +18,7 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
   PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
 # Results must not depend on whether the CPU can fuse; the rest lets loops over lanes vectorise.
 target_compile_options(warpwatch_interpreter PRIVATE
-  -ffp-contract=off -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic)
+  -ffp-contract=off -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic -fpeel-loops)
 set_source_files_properties(
   instructions/conversions.cpp instructions/floating.cpp instructions/floats.cpp
   instructions/matrix_products.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

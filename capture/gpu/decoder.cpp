@@ -1,5 +1,5 @@
-// Lanes that passed a probe together read one clock and one mask. So the earliest record at the
-// head of any lane's log, with the heads of the other lanes in its mask, is the warp's next event.
+// Lanes that passed a probe together read one clock. So the earliest record at the head of any
+// lane's log, with the heads that have its clock and site, is the warp's next event.
 #include "capture/gpu/decoder.hpp"
 
 #include <algorithm>
@@ -22,17 +22,26 @@ constexpr std::int64_t kNever = std::numeric_limits<std::int64_t>::max();
 class LaneLog {
  public:
   LaneLog() = default;
-  LaneLog(std::span<const Row> rows, int lane, std::uint32_t origin) : rows_(rows), lane_(lane) {
+  LaneLog(std::span<const Row> rows, int lane, std::uint32_t origin, std::uint32_t capacity,
+          std::uint32_t records)
+      : rows_(rows),
+        spare_rows_(rows.size() - std::min<std::size_t>(rows.size(), capacity)),
+        records_left_(records),
+        lane_(lane) {
     // A block's threads start within a moment of one another, before or after the origin.
     if (!rows_.empty()) clock_ = static_cast<std::int32_t>(word(kClockWord) - origin);
   }
 
-  bool empty() const { return rows_.empty(); }
+  /// A record may end in the spare rows, but none starts there.
+  bool empty() const { return rows_.size() <= spare_rows_; }
+  /// Once it is empty, these are the ones that it had no room for.
+  std::uint32_t records_left() const { return records_left_; }
   std::size_t rows_left() const { return rows_.size(); }
   /// Of the head, or of the last record once the log is empty.
   std::int64_t clock() const { return clock_; }
   trace::SiteId site() const { return word(kTagWord) & kTagSiteMask; }
   bool guard_held() const { return (word(kTagWord) & kTagGuardFalse) == 0; }
+  std::uint32_t barrier() const { return word(kTagWord) >> kTagBarrierShift & 15; }
   std::uint32_t space() const { return word(kTagWord) >> kTagSpaceShift & 3; }
   std::uint32_t word(std::uint32_t at) const {
     return rows_[at / kWordsPerRow][lane_][at % kWordsPerRow];
@@ -41,12 +50,15 @@ class LaneLog {
   void pop(std::size_t rows) {
     const std::uint32_t before = word(kClockWord);
     rows_ = rows_.subspan(rows);
+    if (records_left_ > 0) --records_left_;
     // The clock has 32 bits; the difference is right across a wrap.
-    if (!rows_.empty()) clock_ += word(kClockWord) - before;
+    if (!empty()) clock_ += word(kClockWord) - before;
   }
 
  private:
   std::span<const Row> rows_;
+  std::size_t spare_rows_ = 0;
+  std::uint32_t records_left_ = 0;
   int lane_ = 0;
   std::int64_t clock_ = 0;
 };
@@ -85,8 +97,8 @@ class BlockDecoder {
     for (std::size_t index = 0; index < warps_.size(); ++index) {
       Warp& warp = warps_[index];
       for (const int lane : Lanes{trace::lanes_in(shape, index)}) {
-        warp.lanes[lane] = LaneLog(rows.first(raw.rows_of_lane(index, lane)), lane, origin);
-        log_.dropped += summary(index, lane).dropped;
+        warp.lanes[lane] = LaneLog(rows.first(raw.rows_of_lane(index, lane)), lane, origin,
+                                   raw.capacity, summary(index, lane).records);
       }
       warp.slot = summary(index, 0).warp_slot;
       warp.elect();
@@ -98,10 +110,14 @@ class BlockDecoder {
   DecodedBlock decode() && {
     for (;;) {
       const auto next = std::ranges::min_element(warps_, {}, &Warp::clock);
-      if (next->leader < 0) return {std::move(log_), strays_};
+      if (next->leader < 0) break;
       take_event(*next, next - warps_.begin());
       next->elect();
     }
+    for (const Warp& warp : warps_) {
+      for (const LaneLog& lane : warp.lanes) log_.dropped += lane.records_left();
+    }
+    return {std::move(log_), strays_};
   }
 
  private:
@@ -117,12 +133,11 @@ class BlockDecoder {
     }
     const trace::Site& site = sites_[leader.site()];
     const std::uint32_t rows = record_rows(site);
-    const LaneMask claimed = leader.word(kMaskWord);
     LaneMask present = 0;
-    for (const int lane : Lanes{claimed | trace::lane_bit(warp.leader)}) {
+    for (int lane = warp.leader; lane < trace::kWarpSize; ++lane) {
       const LaneLog& log = warp.lanes[lane];
-      if (log.rows_left() >= rows && log.clock() == leader.clock() && log.site() == leader.site() &&
-          log.word(kMaskWord) == claimed) {
+      if (!log.empty() && log.rows_left() >= rows && log.clock() == leader.clock() &&
+          log.site() == leader.site()) {
         present |= trace::lane_bit(lane);
       }
     }
@@ -130,12 +145,11 @@ class BlockDecoder {
     if (is_cut_) {
       log_.dropped += trace::lane_count(present);
     } else {
-      if (present != claimed) strays_ += trace::lane_count(present);
       add_event(warp, index, site, present);
     }
     for (const int lane : Lanes{present}) {
       warp.lanes[lane].pop(rows);
-      is_cut_ = is_cut_ || (warp.lanes[lane].empty() && summary(index, lane).dropped > 0);
+      is_cut_ = is_cut_ || (warp.lanes[lane].empty() && warp.lanes[lane].records_left() > 0);
     }
   }
 
@@ -156,7 +170,7 @@ class BlockDecoder {
     if (event.mask == 0) return;
     if (site.kind == SiteKind::kBranch) event.detail = acting;
     if (site.kind == SiteKind::kBarrierArrive || site.kind == SiteKind::kBarrierRelease) {
-      event.detail = leader.word(kPayloadWord);
+      event.detail = leader.barrier();
     }
     const bool uses_surface = site.is_access() && site.geometry != trace::Geometry::kNoTexture;
     if (uses_surface) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/checks/memory/reach.hpp"
+
 namespace warpwatch::gpu {
 namespace {
 
@@ -10,10 +12,8 @@ bool has_bad_address(const trace::Trace& trace, const trace::BlockLog& log,
   const std::uint32_t width = trace.site(event).width;
   for (const int lane : trace::Lanes{event.mask}) {
     const trace::Address address = log.address(event, lane);
-    if (address.offset() < 0 || trace.absolute(address) % width != 0 ||
-        std::uint64_t(address.offset()) + width >
-            trace.region_bytes(address.region(), log.launch) ||
-        trace.region(address).freed_by != trace::kNone) {
+    if (trace.absolute(address) % width != 0 ||
+        !analysis::is_in_reach(trace, log.launch, address, width)) {
       return true;
     }
   }

@@ -7,8 +7,9 @@ namespace {
 
 constexpr std::uint64_t kMostLoggedWarps = 2048;
 constexpr std::uint64_t kLargestBlockLog = 64 << 20;
-constexpr std::uint64_t kUsualCapacity = 2048, kMostCapacity = 65536, kLeastCapacity = 16;
-constexpr std::uint64_t kLargestShare = 32 << 20;
+constexpr std::uint64_t kUsualCapacity = 4096, kMostCapacity = 131072, kLeastCapacity = 32;
+constexpr std::uint64_t kLargestShare = 24 << 20;
+constexpr std::uint64_t kSummaryRows = kWarpSummaryBytes / sizeof(Row);
 
 }  // namespace
 
@@ -17,14 +18,14 @@ std::uint64_t LogShape::summaries_offset() const {
 }
 
 std::uint64_t LogShape::log_offset(std::uint32_t slot, std::uint32_t warp) const {
-  const std::uint64_t summary_rows = std::uint64_t{slots} * warps;
+  const std::uint64_t summary_rows = std::uint64_t{slots} * warps * kSummaryRows;
   const std::uint64_t earlier_rows = (std::uint64_t{slot} * warps + warp) * (capacity + kSpareRows);
   return summaries_offset() + (summary_rows + earlier_rows) * sizeof(Row);
 }
 
 LogShape shape_logs(const KernelPlan& plan, trace::Dim3 block, std::uint64_t wanted,
                     std::uint64_t room) {
-  constexpr std::uint64_t kOverhead = kSpareRows + 1;
+  constexpr std::uint64_t kOverhead = kSpareRows + kSummaryRows;
   LogShape shape{.warps = trace::warps_in(block), .symbol_count = plan.symbols.size()};
   if (shape.warps == 0 || wanted == 0 || room < shape.bytes()) return shape;
   const std::uint64_t block_row = shape.warps * sizeof(Row);

@@ -36,7 +36,7 @@ class TraceBudget {
                                   const std::vector<std::uint64_t>& slot_bytes, bool were_named);
 
  private:
-  std::uint64_t remaining_ = 128 << 20;
+  std::uint64_t remaining_ = 96 << 20;
   std::map<trace::KernelId, std::uint64_t> launches_;
 };
 

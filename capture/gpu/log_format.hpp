@@ -1,8 +1,9 @@
 // What probes write into GPU memory. The probe pass, the hooks and the decoder all follow this.
 //
 // Each thread appends records to a log of its own, through a cursor in a register. A warp's log is
-// a run of rows, each with 16 bytes for every lane, so a converged warp's stores coalesce. A record
-// is a tag, the active mask, the clock and its site's payload, padded to whole rows.
+// a run of rows, each with 8 bytes for every lane, so a converged warp's stores coalesce. A record
+// is a tag, the clock and its site's payload, padded to whole rows. Rows are narrow because a
+// logged block is slowed most by the bytes that it sends to L2.
 #pragma once
 
 #include <array>
@@ -16,23 +17,22 @@
 
 namespace warpwatch::gpu {
 
-inline constexpr std::uint32_t kWordsPerRow = 4;
+inline constexpr std::uint32_t kWordsPerRow = 2;
 using Row = trace::PerLane<std::array<std::uint32_t, kWordsPerRow>>;
 
 /// A record may start in a log's last row, so each log has this many to spare.
-inline constexpr std::uint32_t kSpareRows = 3;
+inline constexpr std::uint32_t kSpareRows = 7;
 
-enum RecordWord : std::uint32_t { kTagWord, kMaskWord, kClockWord, kPayloadWord };
+enum RecordWord : std::uint32_t { kTagWord, kClockWord, kPayloadWord };
 
-/// A tag is a site, the space of an access, and whether the lane's guard was false.
-inline constexpr std::uint32_t kTagSpaceShift = 29;
-inline constexpr std::uint32_t kTagSiteMask = (1U << kTagSpaceShift) - 1;
+/// A tag is a site, a barrier's id, the space of an access, and whether the lane's guard was false.
+inline constexpr std::uint32_t kTagBarrierShift = 25, kTagSpaceShift = 29;
+inline constexpr std::uint32_t kTagSiteMask = (1U << kTagBarrierShift) - 1;
 inline constexpr std::uint32_t kTagGuardFalse = 1U << 31;
 /// Follows the values of trace::Space.
 inline constexpr std::uint32_t kLocalSpace = 3;
 
-/// An access's payload is its address and then its planes; a barrier's is its id; a warp
-/// function's is its planes.
+/// An access's payload is its address and then its planes; a warp function's is its planes.
 inline constexpr std::uint32_t kAddressWords = 2;
 /// An access through a texture or surface object has the handle and these coordinates in place of
 /// an address, and then its values.
@@ -41,13 +41,16 @@ std::uint32_t record_rows(const trace::Site& site);
 
 /// Written by each logged thread as it exits.
 struct ThreadSummary {
-  /// The capacity less the rows used; negative if the last record reached into the spare rows.
+  /// The capacity less the rows used; 0 or less once the log is full.
   std::int32_t room;
-  std::uint32_t dropped;
+  /// With those that found the log full.
+  std::uint32_t records;
   std::uint16_t warp_slot, sm;
   /// Only in a doomed launch, whose threads keep all this up to date as they go.
   trace::SiteId latest_site;
 };
+
+inline constexpr std::uint32_t kWarpSummaryBytes = trace::kWarpSize * sizeof(ThreadSummary);
 
 /// Written by every block. `end` is a running maximum, so it must start in the past.
 struct RawSpan {

@@ -136,12 +136,17 @@ class InstructionProber : RecordWriter {
   }
 
   void probe_barrier() {
-    capture_word(before_, operands_[instruction_.has("red") ? 1 : 0], kPayloadWord);
-    write_record(before_, site_, kPayloadWord + 1);
+    copy(before_, operands_[instruction_.has("red") ? 1 : 0], Type::kB32, 1);
+    const auto record = [&](PtxText& emit, const trace::Site& site) {
+      emit("bfi.b32 ", word(kTagWord), ", ", scratch(4, 1), ", ", word(kTagWord), ", ",
+           kTagBarrierShift, ", ", kTagSpaceShift - kTagBarrierShift);
+      write_record(emit, site, kPayloadWord);
+    };
+    record(before_, site_);
     if (probed_.release == trace::kNone) return;
     tag(after_, probed_.release);
     hold_clock_back();
-    write_record(after_, probed_.sites[probed_.release], kPayloadWord + 1);
+    record(after_, probed_.sites[probed_.release]);
   }
 };
 
@@ -156,6 +161,8 @@ std::string probe_passage(trace::SiteId id, const trace::Site& site) {
   PtxText emit;
   emit("mov.u32 ", word(kTagWord), ", ", id);
   write_record(emit, site, kPayloadWord);
+  // Every loop passes here, so the count cannot wrap round.
+  emit("max.s32 %ww_room, %ww_room, -", kSpareRows);
   return emit.text;
 }
 

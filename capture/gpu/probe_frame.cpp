@@ -20,7 +20,7 @@ constexpr std::array<StateField, 5> kState = {{{"u64", "%ww_cursor", 0},
                                                {"u64", "%ww_summary", 8},
                                                {"u64", "%ww_span", 16},
                                                {"u32", "%ww_room", 24},
-                                               {"u32", "%ww_dropped", 28}}};
+                                               {"u32", "%ww_records", 28}}};
 
 void load_argument(PtxText& emit, std::string_view type, std::string_view into,
                    std::size_t offset) {
@@ -110,8 +110,8 @@ void find_log(PtxText& emit) {
   emit("mul.wide.u32 %ww_d1, %ww_w1, ", sizeof(Row::value_type));
 
   load_argument(emit, "u64", "%ww_d0", offsetof(ProbeArgument, summaries));
-  emit("add.u64 %ww_d0, %ww_d0, %ww_d1");
-  emit("mad.wide.u32 %ww_d0, %ww_w0, ", sizeof(Row), ", %ww_d0");
+  emit("mad.wide.u32 %ww_d0, %ww_w1, ", sizeof(ThreadSummary), ", %ww_d0");
+  emit("mad.wide.u32 %ww_d0, %ww_w0, ", kWarpSummaryBytes, ", %ww_d0");
   emit("selp.u64 %ww_summary, %ww_d0, 0, %ww_p");
 
   load_argument(emit, "u64", "%ww_d0", offsetof(ProbeArgument, logs));
@@ -120,7 +120,7 @@ void find_log(PtxText& emit) {
   emit("mad.lo.u32 %ww_w1, %ww_w1, ", sizeof(Row), ", ", kSpareRows * sizeof(Row));
   emit("add.u64 %ww_d0, %ww_d0, %ww_d1");
   emit("mad.wide.u32 %ww_cursor, %ww_w0, %ww_w1, %ww_d0");
-  emit("mov.u32 %ww_dropped, 0");
+  emit("mov.u32 %ww_records, 0");
 
   emit("mov.u32 %ww_w0, %warpid");
   emit("mov.u32 %ww_w1, %smid");
@@ -139,7 +139,7 @@ std::string function_parameter(std::string_view name) { return join(".param .b64
 std::string probe_registers() {
   PtxText emit{"\n\t"};
   emit(".reg .b64 %ww_cursor, %ww_summary, %ww_span, %ww_state, %ww_block, %ww_d<4>");
-  emit(".reg .b32 %ww_room, %ww_dropped, %ww_thread, %ww_warps, %ww_w<16>, %ww_r<4>");
+  emit(".reg .b32 %ww_room, %ww_records, %ww_thread, %ww_warps, %ww_w<16>, %ww_r<4>");
   emit(".reg .b32 %ww_held<", kMostLoadsHeld * (kPayloadWord + kAddressWords), ">");
   emit(".reg .b16 %ww_h<4>");
   emit(".reg .pred %ww_p, %ww_q, %ww_guard");
@@ -171,7 +171,7 @@ std::string open_log(const std::vector<const ptx::Variable*>& symbols,
 std::string close_log() {
   PtxText emit;
   emit("setp.ne.and.u64 %ww_p, %ww_summary, 0, %ww_guard");
-  emit("@%ww_p st.global.v2.u32 [%ww_summary], {%ww_room, %ww_dropped}");
+  emit("@%ww_p st.global.v2.u32 [%ww_summary], {%ww_room, %ww_records}");
   // The lowest of the lanes that leave speaks for them all.
   emit("activemask.b32 %ww_w0");
   emit("vote.sync.ballot.b32 %ww_w0, %ww_guard, %ww_w0");
@@ -197,7 +197,7 @@ std::string publish_log(trace::SiteId id, const trace::Site& site) {
   PtxText emit;
   emit("setp.ne.u64 %ww_p, %ww_summary, 0");
   emit("@%ww_p membar.sys");
-  emit("@%ww_p st.volatile.global.v2.u32 [%ww_summary], {%ww_room, %ww_dropped}");
+  emit("@%ww_p st.volatile.global.v2.u32 [%ww_summary], {%ww_room, %ww_records}");
   // A library's function has no line to show.
   if (site.line != 0 || site.kind == trace::SiteKind::kExit) {
     emit("@%ww_p st.volatile.global.u32 [%ww_summary+", offsetof(ThreadSummary, latest_site), "], ",

@@ -26,24 +26,24 @@ std::string scratch(std::uint32_t bytes, int index) {
   return join(bytes <= 2 ? "%ww_h" : bytes == 4 ? "%ww_r" : "%ww_d", index);
 }
 
-void stamp_record(PtxText& emit) {
-  emit("activemask.b32 ", word(kMaskWord));
-  emit("mov.u32 ", word(kClockWord), ", %clock");
-}
+void stamp_record(PtxText& emit) { emit("mov.u32 ", word(kClockWord), ", %clock"); }
 
 void store_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {
   emit("setp.gt.s32 %ww_p, %ww_room, 0");
   const std::uint32_t rows = record_rows(site);
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    const auto at = [&](std::uint32_t column) {
-      return word(std::min(row * kWordsPerRow + column, filled - 1));
-    };
-    emit("@%ww_p st.global.v4.b32 [%ww_cursor+", row * sizeof(Row), "], {", at(0), ", ", at(1),
-         ", ", at(2), ", ", at(3), "}");
+  for (std::uint32_t first = 0; first < std::min(filled, rows * kWordsPerRow);
+       first += kWordsPerRow) {
+    const std::string place = join("[%ww_cursor+", first / kWordsPerRow * sizeof(Row), "]");
+    if (first + 1 < filled) {
+      emit("@%ww_p st.global.v2.b32 ", place, ", {", word(first), ", ", word(first + 1), "}");
+    } else {
+      emit("@%ww_p st.global.b32 ", place, ", ", word(first));
+    }
   }
-  emit("@%ww_p add.u64 %ww_cursor, %ww_cursor, ", rows * sizeof(Row));
-  emit("@%ww_p sub.s32 %ww_room, %ww_room, ", rows);
-  emit("@!%ww_p add.u32 %ww_dropped, %ww_dropped, 1");
+  // These go on counting when the log is full: with no guard, ptxas merges those of a basic block.
+  emit("add.u64 %ww_cursor, %ww_cursor, ", rows * sizeof(Row));
+  emit("sub.s32 %ww_room, %ww_room, ", rows);
+  emit("add.u32 %ww_records, %ww_records, 1");
 }
 
 void write_record(PtxText& emit, const trace::Site& site, std::uint32_t filled) {

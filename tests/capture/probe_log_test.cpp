@@ -16,15 +16,15 @@ class WarpLog {
  public:
   static constexpr int kCapacity = 8;
 
-  WarpLog& pass(trace::LaneMask lanes, std::uint32_t clock, trace::LaneMask claimed = 0) {
+  WarpLog& pass(trace::LaneMask lanes, std::uint32_t clock, trace::SiteId site = 0) {
     for (const int lane : trace::Lanes{lanes}) {
-      raw_.rows[kCapacity - raw_.summaries[lane].room--][lane] = {0, claimed ? claimed : lanes,
-                                                                  clock};
+      raw_.rows[kCapacity - raw_.summaries[lane].room--][lane] = {site, clock};
+      ++raw_.summaries[lane].records;
     }
     return *this;
   }
   WarpLog& overflow(int lane, std::uint32_t dropped) {
-    raw_.summaries[lane].dropped = dropped;
+    raw_.summaries[lane].records += dropped;
     return *this;
   }
   DecodedBlock decode() const { return decode_log(raw_, {{.line = 3}}, {32}, {}); }
@@ -52,13 +52,13 @@ TEST(Decoder, RegroupsDivergentLanesAcrossAWrapOfTheClock) {
   EXPECT_EQ(block.stray_records, 0U);
 }
 
-TEST(Decoder, CountsRecordsThatNameAnAbsentLane) {
-  EXPECT_EQ(WarpLog().pass(~0U, 0).pass(0x3, 5, 0x7).decode().stray_records, 2U);
+TEST(Decoder, CountsRecordsThatNameNoSite) {
+  EXPECT_EQ(WarpLog().pass(~0U, 0).pass(0x3, 5, 7).decode().stray_records, 2U);
 }
 
 TEST(Decoder, EndsTheBlockWhereTheFirstLogFilled) {
   const DecodedBlock block =
-      WarpLog().pass(~0U, 0).pass(1, 5).pass(~1U, 9, ~0U).overflow(0, 100).decode();
+      WarpLog().pass(~0U, 0).pass(1, 5).pass(~1U, 9).overflow(0, 100).decode();
   EXPECT_EQ(block.log.events.size(), 2U);
   EXPECT_EQ(block.log.dropped, 131U);
   EXPECT_EQ(block.stray_records, 0U);

@@ -79,8 +79,8 @@ TEST(ProbePass, BoundsTheLogOfAKernelOnlyIfItHasNoLoop) {
         .plans.at(0)
         .row_bound;
   };
-  // Entry, one step and exit take a row each, and four accesses two each.
-  EXPECT_EQ(bound("tests/programs/cases/missing-barrier-mirror.cu"), 11U);
+  // Entry, one step and exit take a row each, and four accesses three each.
+  EXPECT_EQ(bound("tests/programs/cases/missing-barrier-mirror.cu"), 15U);
   EXPECT_EQ(bound("bench/dot.cu"), 0U);
 }
 

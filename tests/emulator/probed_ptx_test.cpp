@@ -31,7 +31,15 @@ gpu::RawBlock fetch(const Extent& memory, const gpu::LogShape& logs, trace::Dim3
   return raw;
 }
 
-void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch, bool is_doomed) {
+std::uint64_t lane_events(const trace::BlockLog& log) {
+  std::uint64_t count = log.dropped;
+  for (const trace::WarpEvent& event : log.events) count += trace::lane_count(event.mask);
+  return count;
+}
+
+/// With `capacity`, the logs have too few rows, and must end early and say so.
+void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch, bool is_doomed,
+                         std::optional<std::uint32_t> capacity = {}) {
   OneBlock plain(trace.modules[0].ptx);
   const trace::BlockLog seen = plain.run(launch.kernel, launch.block, nullptr);
 
@@ -40,7 +48,8 @@ void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch,
       {.is_doomed = is_doomed});
   const gpu::KernelPlan& plan = ptx.plans[launch.kernel];
   OneBlock probed(ptx.text);
-  const gpu::LogShape logs = gpu::shape_logs(plan, launch.block, 1, 32 << 20);
+  gpu::LogShape logs = gpu::shape_logs(plan, launch.block, 1, 32 << 20);
+  logs.capacity = capacity.value_or(logs.capacity);
   const Extent memory = probed.zeros(logs.bytes(), kLogRegion);
   const gpu::ProbeArgument argument{.symbols = memory.base,
                                     .summaries = memory.base + logs.summaries_offset(),
@@ -68,7 +77,12 @@ void expect_probes_agree(const trace::Trace& trace, const trace::Launch& launch,
   const gpu::DecodedBlock decoded =
       gpu::decode_log(fetch(memory, logs, launch.block), trace.sites, launch.block, addresses);
   EXPECT_EQ(decoded.stray_records, 0U);
-  EXPECT_EQ(decoded.log.dropped, 0U);
+  EXPECT_EQ(decoded.log.dropped > 0, capacity.has_value());
+  if (capacity) {
+    // Records of local memory, and of lanes whose guard was false, are no events but are counted.
+    EXPECT_GE(lane_events(decoded.log), lane_events(seen));
+    return;
+  }
 
   auto logged = visits_by_thread(trace.sites, decoded.log),
        wanted = visits_by_thread(trace.sites, seen);
@@ -91,6 +105,7 @@ void expect_probes_agree(const trace::Options& options, std::vector<std::string>
     if (std::erase(kernels, name) == 0) continue;
     SCOPED_TRACE(name);
     for (const bool is_doomed : {false, true}) expect_probes_agree(trace, launch, is_doomed);
+    for (const std::uint32_t rows : {3, 4, 5}) expect_probes_agree(trace, launch, false, rows);
   }
   EXPECT_TRUE(kernels.empty());
 }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <format>
 #include <random>
 
 #include "analysis/analysis.hpp"
@@ -75,6 +76,28 @@ TEST(BlindAtomics, RoundAndRaceAlikeOnAnyNumberOfCores) {
   EXPECT_EQ(runs[0].outcome, runs[1].outcome);
   EXPECT_TRUE(runs[0].blocks == runs[1].blocks);
   EXPECT_EQ(analysis::analyse(runs[0]).findings.at(0).kind, trace::FindingKind::kGlobalRace);
+}
+
+TEST(StoredValues, AreKnownLongAfterTheirBlocksHaveEnded) {
+  std::mt19937 random(1);
+  for (const auto& [cell, swap] : {std::pair("char", 0), {"int", 0}, {"long", 5}, {"short", 16}}) {
+    for (int trial = 0; trial < 4; ++trial) {
+      const int victim = random() % 20000, change = trial % 2, is_later = trial / 2;
+      SCOPED_TRACE(std::format("{} {} {} {}", cell, victim, change, is_later));
+      const std::vector<trace::Finding> findings =
+          analysis::analyse(
+              emulate("tests/programs/emulator/late-store.cu",
+                      {.defines = {std::format("CELL={}", cell), std::format("SWAP={}", swap)},
+                       .arguments = {std::to_string(victim), std::to_string(change),
+                                     std::to_string(is_later)}}))
+              .findings;
+      ASSERT_EQ(findings.size(), 1U);
+      EXPECT_EQ(findings[0].kind,
+                change ? trace::FindingKind::kGlobalRace : trace::FindingKind::kSameValueRace);
+      EXPECT_EQ(findings[0].witnesses.at(1).block, victim / 96);
+      EXPECT_EQ(findings[0].witnesses.at(1).thread, victim % 96 ^ swap);
+    }
+  }
 }
 
 TEST(TimeLimit, CallsOnlyWhatIsStuckALoop) {

@@ -1,5 +1,6 @@
 #include "trace/ptx/kernel_code.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -39,6 +40,12 @@ std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel, b
                      .ptx_line = instruction->ptx_line});
   }
   return found;
+}
+
+bool uses_heap(const Module& module, Index kernel) {
+  return std::ranges::any_of(reachable_functions(module, kernel), [&](Index function) {
+    return module.functions[function].name == "malloc";
+  });
 }
 
 }  // namespace warpwatch::ptx

@@ -21,4 +21,6 @@ std::vector<PlacedInstruction> code_of(const Module& module, Index kernel);
 std::vector<trace::Unlogged> find_unlogged(const Module& module, Index kernel,
                                            bool in_format_1 = false);
 
+bool uses_heap(const Module& module, Index kernel);
+
 }  // namespace warpwatch::ptx

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "analysis/checks/memory/reach.hpp"
 #include "trace/texels.hpp"
 
 namespace warpwatch::analysis {
@@ -25,20 +26,20 @@ bool extend_stride(StridedAccess& access, int lane, trace::Address texel, std::u
 bool FetchCheck::is_there(BlockState& block, const trace::WarpEvent& event, int lane,
                           trace::Address texel, std::uint32_t bytes) const {
   const trace::Region& region = trace_.region(texel);
-  const bool is_freed = region.freed_by < trace_.launches[block.name.launch].call;
-  if (!is_freed && static_cast<std::uint64_t>(texel.offset()) + bytes <= region.bytes) return true;
+  const bool is_gone = is_freed(trace_.launches[block.name.launch], region);
+  if (!is_gone && static_cast<std::uint64_t>(texel.offset()) + bytes <= region.bytes) return true;
   if (region.kind == trace::RegionKind::kUnmapped) {
     block.ledger.add(trace::Gap{trace::GapKind::kUnknownMemory, event.line});
     return false;
   }
   block.ledger.add(
-      {trace::FindingKind::kOutOfBounds, is_freed ? trace::Cause::kFreed : trace::Cause::kPlain,
+      {trace::FindingKind::kOutOfBounds, is_gone ? trace::Cause::kFreed : trace::Cause::kPlain,
        event.line},
       {}, [&](trace::Finding& finding) {
         finding.witnesses = {block.witness(event, trace::lane_bit(lane), trace::Action::kRead)};
         finding.witnesses[0].address = texel;
         finding.witnesses[0].width = bytes;
-        if (is_freed) finding.witnesses.push_back({.blamed = false, .call = region.freed_by});
+        if (is_gone) finding.witnesses.push_back({.blamed = false, .call = region.freed_by});
       });
   return false;
 }

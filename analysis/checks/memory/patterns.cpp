@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/checks/memory/reach.hpp"
 #include "analysis/names.hpp"
+#include "base/rounding.hpp"
 #include "trace/clusters.hpp"
 
 namespace warpwatch::analysis {
@@ -35,16 +37,7 @@ bool has_faulted(const trace::Trace& trace, const trace::BlockLog& log, trace::E
     return later.warp == event.warp && (later.mask & event.mask) != 0;
   };
   return std::none_of(log.events.begin() + at + 1, log.events.end(), goes_on) &&
-         trace.modules[0].ptx.find("malloc") == std::string::npos;
-}
-
-bool is_freed(const trace::Trace& trace, trace::LaunchId launch, const trace::Region& region) {
-  return region.freed_by < trace.launches[launch].call;
-}
-
-bool is_on_other_device(const trace::Launch& launch, const trace::Region& region) {
-  return region.kind == trace::RegionKind::kDevice && region.device != launch.device &&
-         (launch.peers >> region.device & 1) == 0;
+         std::ranges::none_of(trace.kernels, &trace::Kernel::uses_heap);
 }
 
 /// The usual case, without a branch for each lane.
@@ -65,6 +58,43 @@ bool is_in_cluster(Address address) {
 }
 
 int last_lane(LaneMask lanes) { return std::bit_width(lanes) - 1; }
+
+// These two spare the usual accesses a count lane by lane.
+
+bool lie_in_one_row_of_banks(const trace::Trace& trace, std::span<const Stride> strides) {
+  std::uint64_t lowest = ~std::uint64_t{0}, highest = 0;
+  for (const Stride& stride : strides) {
+    if (stride.first.region() != strides[0].first.region()) return false;
+    for (const Address end : {stride.first, stride.address(last_lane(stride.lanes))}) {
+      lowest = std::min(lowest, trace.absolute(end) / kBankBytes);
+      highest = std::max(highest, trace.absolute(end) / kBankBytes);
+    }
+  }
+  return highest - lowest < kBanks;
+}
+
+/// Nothing unless each stride is one cell or a row of adjacent ones, in later sectors than the
+/// last.
+std::optional<SectorCount> sectors_of_rows(const trace::Trace& trace,
+                                           std::span<const Stride> strides, std::uint32_t width) {
+  std::uint64_t sectors = 0, bytes = 0, next_sector = 0;
+  for (const Stride& row : strides) {
+    const std::uint64_t start = trace.absolute(row.first);
+    if (row.first.region() != strides[0].first.region() || start / kSectorBytes < next_sector ||
+        (row.step != 0 && !is_row(row, width))) {
+      return {};
+    }
+    const std::uint64_t length =
+        std::uint64_t{width} * (row.step == 0 ? 1 : trace::lane_count(row.lanes));
+    const std::uint64_t spanned =
+        divide_up<std::uint64_t>(start % kSectorBytes + length, kSectorBytes);
+    next_sector = start / kSectorBytes + spanned;
+    sectors += spanned;
+    bytes += length;
+  }
+  return SectorCount{static_cast<int>(sectors),
+                     static_cast<int>(divide_up<std::uint64_t>(bytes, kSectorBytes))};
+}
 
 }  // namespace
 
@@ -104,11 +134,7 @@ void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
 }
 
 bool Patterns::is_inside(Address address, std::uint32_t width) const {
-  const trace::Region& region = trace_.region(address);
-  return region.kind != trace::RegionKind::kUnmapped && !is_freed(trace_, log_->launch, region) &&
-         !is_on_other_device(trace_.launches[log_->launch], region) && address.offset() >= 0 &&
-         static_cast<std::uint64_t>(address.offset()) + width <=
-             trace_.region_bytes(address.region(), log_->launch);
+  return is_in_reach(trace_, log_->launch, address, width);
 }
 
 bool Patterns::is_sound(const Stride& stride, std::uint32_t width) const {
@@ -149,24 +175,15 @@ void Patterns::count_costs(Pattern& pattern, const trace::WarpEvent& event) cons
     return std::ranges::any_of(
         strides, [&](const Stride& stride) { return trace_.region(stride.first).space == space; });
   };
-  // Most accesses are one row of adjacent cells, or one cell.
-  const Stride& row = strides[0];
-  const int cells = row.step == 0 ? 1 : trace::lane_count(row.lanes);
-  const bool is_simple = strides.size() == 1 && (row.step == 0 || is_row(row, pattern.width));
   if (goes_to(Space::kShared)) {
-    pattern.passes = is_simple && pattern.width <= kBankBytes
+    pattern.passes = pattern.width <= kBankBytes && lie_in_one_row_of_banks(trace_, strides)
                          ? PassCount{1, 1}
                          : count_passes(warp_access(trace_, *log_, event, Space::kShared));
   }
   if (!goes_to(Space::kGlobal)) return;
-  const auto sectors_for = [](std::uint64_t bytes) {
-    return static_cast<int>((bytes + kSectorBytes - 1) / kSectorBytes);
-  };
-  const std::uint64_t bytes = cells * pattern.width;
+  const std::optional<SectorCount> of_rows = sectors_of_rows(trace_, strides, pattern.width);
   pattern.sectors =
-      is_simple ? SectorCount{sectors_for(trace_.absolute(row.first) % kSectorBytes + bytes),
-                              sectors_for(bytes)}
-                : count_sectors(warp_access(trace_, *log_, event, Space::kGlobal));
+      of_rows ? *of_rows : count_sectors(warp_access(trace_, *log_, event, Space::kGlobal));
 }
 
 trace::Witness Patterns::witness(const BlockState& block, const trace::WarpEvent& event,
@@ -254,11 +271,11 @@ void Patterns::report_outside(BlockState& block, LaneMask lanes,
       }
       continue;
     }
-    const Cause cause = is_wild                                  ? Cause::kNotDeviceMemory
-                        : is_freed(trace_, log_->launch, region) ? Cause::kFreed
-                        : is_on_other_device(trace_.launches[log_->launch], region)
-                            ? Cause::kOtherDevice
-                            : Cause::kPlain;
+    const trace::Launch& launch = trace_.launches[log_->launch];
+    const Cause cause = is_wild                              ? Cause::kNotDeviceMemory
+                        : is_freed(launch, region)           ? Cause::kFreed
+                        : is_on_other_device(launch, region) ? Cause::kOtherDevice
+                                                             : Cause::kPlain;
     block.ledger.add({FindingKind::kOutOfBounds, cause, event.line}, {}, [&](Finding& finding) {
       finding.witnesses = {witness(block, event, trace::lane_bit(lane))};
       if (cause == Cause::kFreed || cause == Cause::kOtherDevice) {

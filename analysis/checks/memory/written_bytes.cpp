@@ -54,10 +54,7 @@ std::optional<trace::Witness> exited_writer(const BlockState& block, const Strid
 }  // namespace
 
 void WrittenBytes::mark(std::uint64_t first, std::uint64_t count) {
-  if (first <= prefix_) {
-    prefix_ = std::max(prefix_, first + count);
-    return;
-  }
+  if (first <= prefix_) return extend_prefix(first + count);
   all_words(first, first + count, [&](std::uint64_t word, std::uint64_t bits) {
     if (word / kPageWords >= pages_.size()) pages_.resize(word / kPageWords + 1);
     std::vector<std::uint64_t>& page = pages_[word / kPageWords];
@@ -65,6 +62,19 @@ void WrittenBytes::mark(std::uint64_t first, std::uint64_t count) {
     page[word % kPageWords] |= bits;
     return true;
   });
+}
+
+/// It also takes in the marked bytes that follow, and frees the pages that it has passed.
+void WrittenBytes::extend_prefix(std::uint64_t end) {
+  constexpr std::uint64_t kPageBytes = kPageWords * kWordBits;
+  std::uint64_t page = prefix_ / kPageBytes;
+  prefix_ = std::max(prefix_, end);
+  while (const int run = std::countr_one(bits_of(prefix_ / kWordBits) >> prefix_ % kWordBits)) {
+    prefix_ += run;
+  }
+  for (; page < std::min<std::uint64_t>(prefix_ / kPageBytes, pages_.size()); ++page) {
+    pages_[page] = std::vector<std::uint64_t>();
+  }
 }
 
 void WrittenBytes::mark(const Stride& stride, std::uint32_t width) {

@@ -19,6 +19,7 @@ class WrittenBytes {
   trace::LaneMask unwritten(const Stride& stride, std::uint32_t width) const;
 
  private:
+  void extend_prefix(std::uint64_t end);
   std::uint64_t bits_of(std::uint64_t word) const;
 
   /// All before this byte is written, which costs no bits.

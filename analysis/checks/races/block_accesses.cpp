@@ -241,7 +241,6 @@ void BlockAccesses::note_stale_peek(const trace::Site& site, const trace::WarpEv
 }
 
 void BlockAccesses::add_values(const StridedAccess& access, const trace::WarpEvent& event) {
-  constexpr std::uint32_t kMixer = 0x9e3779b1;
   const std::uint32_t used_bits = access.width < 4 ? (1U << 8 * access.width) - 1 : ~0U;
   if (access.lanes == trace::kAllLanes && access.width == 4) {
     const trace::Plane& plane = log_->planes[event.planes];
@@ -253,7 +252,7 @@ void BlockAccesses::add_values(const StridedAccess& access, const trace::WarpEve
     const trace::Plane& plane = log_->planes[event.planes + word];
     std::uint32_t* value = &block_.values[access.values];
     for (const int lane : Lanes{access.lanes}) {
-      *value = *value * kMixer + (plane[lane] & used_bits);
+      *value = fold_word(*value, plane[lane] & used_bits);
       ++value;
     }
   }

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/checks/races/stored_values.hpp"
 #include "analysis/checks/strided_access.hpp"
 
 namespace warpwatch::analysis {
@@ -18,12 +19,14 @@ struct ByteRange {
 class Footprint {
  public:
   /// A kernel's, which starts empty.
-  Footprint(std::uint32_t operation_index, const StridedAccess& access)
+  Footprint(std::uint32_t operation_index, const StridedAccess& access, std::uint32_t block_threads)
       : operation(operation_index),
         line(access.line),
         role(access.role),
         width(access.width),
-        shift_(std::countr_zero(access.width)) {}
+        values(access.width),
+        shift_(std::countr_zero(access.width)),
+        block_threads_(block_threads) {}
   /// A copy's or a memset's. The rows rise.
   Footprint(std::uint32_t operation_index, AccessRole copy_role, std::vector<ByteRange> rows)
       : operation(operation_index), role(copy_role), rows_(std::move(rows)) {}
@@ -33,9 +36,10 @@ class Footprint {
   AccessRole role = AccessRole::kRead;
   /// Of the accesses; 0 for a copy.
   std::uint32_t width = 0;
+  StoredValues values;
 
   void add(trace::BlockIndex block, const StridedAccess& access,
-           std::span<const std::uint32_t> values);
+           std::span<const std::uint32_t> stored);
   std::optional<std::uint64_t> first_touched(ByteRange bytes) const;
 
   struct Toucher {
@@ -48,23 +52,30 @@ class Footprint {
   Toucher toucher(std::uint64_t byte) const;
 
  private:
-  static constexpr std::uint32_t kCells = 16, kChunksPerPage = 64;
+  static constexpr std::uint32_t kCells = 16, kPageCells = StoredValues::kPageCells,
+                                 kChunksPerPage = kPageCells / kCells;
 
+  // Threads mostly touch cells in their own order. Then cell n of a page, or failing that of a
+  // chunk, was touched by its `first_thread` plus n, and no list of threads is needed.
   struct Chunk {
-    /// While `threads` is kNone, cell n was touched by this thread of the grid plus n.
     std::uint64_t first_thread = 0;
+    /// Its entry in `threads_`.
     std::uint32_t threads = trace::kNone;
-    std::uint32_t touched = 0;
   };
   struct Page {
-    std::array<Chunk, kChunksPerPage> chunks;
-    std::vector<std::uint32_t> values;
+    std::uint64_t first_thread = 0;
+    std::unique_ptr<std::array<Chunk, kChunksPerPage>> chunks;
+    /// A bit for each cell.
+    std::array<std::uint16_t, kChunksPerPage> touched{};
+    std::uint32_t full_chunks = 0;
   };
 
   void add_cells(std::uint64_t cell, std::uint32_t count, std::uint64_t thread,
-                 const std::uint32_t* values);
+                 const std::uint32_t* stored);
+  void note_threads(Page& page, std::uint32_t nth, std::uint32_t cells, std::uint64_t first_thread);
 
   int shift_ = 0;
+  std::uint32_t block_threads_ = 0;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<std::array<std::uint64_t, kCells>> threads_;
   std::vector<ByteRange> rows_;

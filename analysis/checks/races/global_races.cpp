@@ -51,11 +51,37 @@ void GlobalRaceCheck::begin(std::uint32_t operation) {
   std::erase_if(regions_, [&](const auto& entry) {
     return trace_.regions[entry.first].freed_by < work.call;
   });
+  if (memory_ && may_overlap_others()) {
+    for (auto& [region, known] : regions_) {
+      for (Footprint& footprint : known.footprints) recall_values(region, footprint);
+    }
+    memory_ = {};
+  }
   if (work.kind == trace::OperationKind::kKernel) return;
   if (work.kind != trace::OperationKind::kMemset) {
     add_copy(work.source, work.source_pitch, AccessRole::kRead);
   }
   add_copy(work.destination, work.destination_pitch, AccessRole::kWrite);
+}
+
+/// With one stream, a store's values matter only until its launch ends, and whatever overwrites
+/// them before then is a conflict, at which `add` recalls them.
+void GlobalRaceCheck::lean_on(const RegionReader& memory) {
+  if (may_overlap_others()) return;
+  memory_ = memory;
+  for (auto& [region, known] : regions_) {
+    if (known.prepared_for != operation_ ||
+        trace_.regions[region].kind != trace::RegionKind::kDevice) {
+      continue;
+    }
+    for (Footprint* footprint : known.writers) {
+      if (footprint->role == AccessRole::kWrite) footprint->values.drop_copies_of(memory(region));
+    }
+  }
+}
+
+void GlobalRaceCheck::recall_values(trace::RegionId region, Footprint& footprint) {
+  if (footprint.values.has_dropped()) footprint.values.recall(memory_(region));
 }
 
 /// Whether that operation and the open one cannot clash in a region.
@@ -177,8 +203,9 @@ void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& 
     if (has_repeats_ && may_overlap_others()) {
       check_after_repeats(access.first.region(), access.role, access.line);
     }
-    for (const Footprint* rival : is_load(access.role) ? known.writers : known.rivals) {
+    for (Footprint* rival : is_load(access.role) ? known.writers : known.rivals) {
       if (!conflict(access.role, rival->role, false) || !overlaps(access, *rival)) continue;
+      recall_values(access.first.region(), *rival);
       if (block.uses_signals && rival->operation == operation_) {
         contended.insert(access.first.region());
       } else if (block.uses_signals && with_signals_.contains(rival->operation)) {
@@ -202,7 +229,8 @@ void GlobalRaceCheck::remember(const BlockSummary& block, const StridedAccess& a
   });
   Footprint* own = same == known.rivals.rend() ? nullptr : *same;
   if (!own) {
-    own = &known.footprints.emplace_front(operation_, access);
+    own = &known.footprints.emplace_front(operation_, access,
+                                          trace_.launches[block.name.launch].block.count());
     known.rivals.push_back(own);
     if (!is_load(access.role)) known.writers.push_back(own);
   }

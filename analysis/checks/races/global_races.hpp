@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/checks/block_state.hpp"
+#include "analysis/checks/checker.hpp"
 #include "analysis/checks/races/footprint.hpp"
 #include "analysis/checks/races/stream_order.hpp"
 
@@ -34,6 +35,9 @@ class GlobalRaceCheck {
   /// Takes the open launch for a repeat, which leaves no footprints. False if it has rivals.
   bool repeat(const std::set<trace::RegionId>& read, const std::set<trace::RegionId>& written);
 
+  /// See Checker::lean_on.
+  void lean_on(const RegionReader& memory);
+
  private:
   struct RegionFootprints {
     std::list<Footprint> footprints;
@@ -48,6 +52,7 @@ class GlobalRaceCheck {
   bool is_ordered(trace::RegionId region, std::uint32_t other);
   bool may_overlap_others() const;
   RegionFootprints& prepare(trace::RegionId region);
+  void recall_values(trace::RegionId region, Footprint& footprint);
   void check_after_repeats(trace::RegionId region, AccessRole role, Line line);
   void add_copy(trace::Address start, std::uint64_t pitch, AccessRole role);
   void remember(const BlockSummary& block, const StridedAccess& access);
@@ -62,6 +67,7 @@ class GlobalRaceCheck {
   /// Launches that use signals, perhaps between one another.
   std::set<std::uint32_t> with_signals_;
   bool has_repeats_ = false;
+  RegionReader memory_;
 };
 
 }  // namespace warpwatch::analysis

@@ -33,14 +33,18 @@ void for_each_run(const Buffer& buffer, const Allocation& allocation, std::uint8
   }
 }
 
-/// False if a buffer is not in the device's memory.
-bool compute_on(emulator::DeviceMemory& memory, const LibraryWork& work) {
+bool holds_buffers(emulator::DeviceMemory& memory, const LibraryWork& work) {
+  return std::ranges::all_of(work.buffers, [&](const Buffer& buffer) {
+    return !is_used(buffer) || memory.find(buffer.start);
+  });
+}
+
+void compute_on(emulator::DeviceMemory& memory, const LibraryWork& work) {
   Contents contents;
   for (const Buffer& buffer : work.buffers) {
     contents.emplace_back(buffer.bytes());
     if (!is_used(buffer)) continue;
     const Allocation* const allocation = memory.find(buffer.start);
-    if (!allocation) return false;
     allocation->prepare();
     for_each_run(
         buffer, *allocation, contents.back().data(),
@@ -54,7 +58,6 @@ bool compute_on(emulator::DeviceMemory& memory, const LibraryWork& work) {
         buffer, *memory.find(buffer.start), contents[at].data(),
         [](auto* there, auto* packed, std::uint64_t count) { std::memcpy(there, packed, count); });
   }
-  return true;
 }
 
 /// What the host must leave alone until it has waited.
@@ -98,11 +101,12 @@ void enqueue_library_work(Runtime& runtime, const LibraryWork& work, trace::Call
   }
   const auto perform = [&runtime, work, ids](emulator::Work& self) {
     if (runtime.sticky_error != cudaSuccess) return;
-    if (!compute_on(runtime.memory, work)) return runtime.fail(cudaErrorIllegalAddress);
+    if (!holds_buffers(runtime.memory, work)) return runtime.fail(cudaErrorIllegalAddress);
     for (const std::uint32_t id : ids) {
       runtime.recorder.begin_operation(id);
       runtime.recorder.end_operation(id, id == ids.front() ? self.time : trace::TimeSpan{});
     }
+    compute_on(runtime.memory, work);
   };
   const std::vector<emulator::Claim> claims = claims_of(runtime.memory, work);
   // Each is taken to fill the device, so they take turns on one engine.

@@ -14,6 +14,13 @@ constexpr Cycles kBlockOverhead = 200;
 constexpr std::uint64_t kMostSpansPerLaunch = 1 << 18;
 constexpr std::size_t kMostWitnesses = 64;
 
+analysis::RegionReader reader_of(const trace::Trace& trace, const DeviceMemory& memory) {
+  return [&](trace::RegionId region) {
+    const Extent& extent = memory.nearest(trace.regions[region].base)->extent;
+    return std::span<const std::uint8_t>(extent.data, extent.bytes);
+  };
+}
+
 }  // namespace
 
 Grid::Grid(const trace::Trace& trace, analysis::Checker& checker, BlockSample& sample)
@@ -134,6 +141,7 @@ void Grid::run_in_batches() {
     };
     count > 1 ? workers_.run(work) : work(0);
     settle_batch(std::span(batch_).first(std::min(next.load(), count)), first);
+    if (observer_->checks) checker_.lean_on(reader_of(trace_, *launch_->memory));
   }
 }
 

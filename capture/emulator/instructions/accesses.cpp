@@ -118,6 +118,22 @@ void gather(Words<kBytes>& values, Locate locate) {
   }
 }
 
+void read_eights(const WarpAddresses& warp_addresses, Plane& values) {
+  using Eight [[gnu::vector_size(8 * sizeof(U32))]] = U32;
+  for (int first = 0; first < kWarpSize; first += 8) {
+    const std::uint8_t* const cell = warp_addresses.extent.data + warp_addresses.offsets[first];
+    Eight eight{};
+    if (warp_addresses.spread == Spread::kRowsOfEight) {
+      std::memcpy(&eight, cell, sizeof eight);
+    } else {
+      U32 word = 0;
+      std::memcpy(&word, cell, sizeof word);
+      eight += word;
+    }
+    std::memcpy(&values[first], &eight, sizeof eight);
+  }
+}
+
 template <std::uint32_t kBytes>
 void read_lanes(Warp& warp, const WarpAddresses& warp_addresses, Words<kBytes>& values) {
   const Extent& extent = warp_addresses.extent;
@@ -125,12 +141,15 @@ void read_lanes(Warp& warp, const WarpAddresses& warp_addresses, Words<kBytes>& 
   const std::uint8_t* row = extent.data + warp_addresses.offsets[0];
   std::array<std::uint8_t, kWarpSize * kBytes> own;
   if (extent.space == trace::Space::kGlobal && held && held->may_cover(extent)) {
-    const std::uint32_t run = warp_addresses.contiguous ? own.size() : kBytes;
+    const std::uint32_t run = warp_addresses.is_one_row() ? own.size() : kBytes;
     for (std::uint32_t at = 0; at < own.size(); at += run) {
       held->read(extent, warp_addresses.offsets[at / kBytes], &own[at], run);
     }
     row = own.data();
-  } else if (!warp_addresses.contiguous) {
+  } else if (!warp_addresses.is_one_row()) {
+    if (kBytes == 4 && warp_addresses.spread != Spread::kScattered) {
+      return read_eights(warp_addresses, values[0]);
+    }
     return gather<kBytes>(values,
                           [&](int lane) { return extent.data + warp_addresses.offsets[lane]; });
   }
@@ -157,7 +176,7 @@ void write_lanes(Warp& warp, const WarpAddresses& warp_addresses, const Words<kB
     if (held) return held->write(extent, warp_addresses.offsets[lane], &row[lane * kBytes], bytes);
     std::memcpy(extent.data + warp_addresses.offsets[lane], &row[lane * kBytes], bytes);
   };
-  if (warp_addresses.contiguous) return put(0, row.size());
+  if (warp_addresses.is_one_row()) return put(0, row.size());
   for (int lane = kWarpSize; lane-- > 0;) {
     if (trace::has_lane(warp.mask(), lane)) put(lane, kBytes);
   }

@@ -36,7 +36,7 @@ std::uint32_t count_transfers(const WarpAddresses& warp_addresses, LaneMask mask
     return count_runs(warp_addresses, mask, ~0ULL);
   }
   if (warp_addresses.extent.space == trace::Space::kGlobal) {
-    if (!warp_addresses.contiguous) {
+    if (!warp_addresses.is_one_row()) {
       return count_runs(warp_addresses, mask, ~std::uint64_t{kSector - 1});
     }
     return kWarpSize * bytes / kSector + (warp_addresses.offsets[0] % kSector != 0);

@@ -22,6 +22,16 @@ inline bool has_one_address(const Warp& warp, const Op& op) {
   return differences == 0;
 }
 
+inline bool steps_within_eights(const trace::PerLane<std::uint64_t>& offsets, std::uint64_t step) {
+  std::uint64_t differences = 0;
+  for (int first = 0; first < kWarpSize; first += 8) {
+    for (int nth = 0; nth < 8; ++nth) {
+      differences |= offsets[first + nth] ^ (offsets[first] + nth * step);
+    }
+  }
+  return differences == 0;
+}
+
 /// Fills in the offsets. False if a lane is misaligned or outside the extent.
 template <std::uint32_t kBytes>
 bool measure(const Warp& warp, const Op& op, std::uint64_t leader_offset,
@@ -39,7 +49,11 @@ bool measure(const Warp& warp, const Op& op, std::uint64_t leader_offset,
     above |= last - offset;
     gaps |= offset ^ (leader_offset + static_cast<std::uint32_t>(lane) * kBytes);
   }
-  warp_addresses.contiguous = gaps == 0;
+  warp_addresses.spread = gaps == 0                                        ? Spread::kOneRow
+                          : steps_within_eights(warp_addresses.offsets, 0) ? Spread::kEightsAlike
+                          : steps_within_eights(warp_addresses.offsets, kBytes)
+                              ? Spread::kRowsOfEight
+                              : Spread::kScattered;
   return (below | above) >> 63 == 0 && (below | warp_addresses.extent.base) % kBytes == 0;
 }
 

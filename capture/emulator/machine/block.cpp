@@ -214,6 +214,7 @@ bool Block::is_complete(const Barrier& barrier) const {
   for (const Warp& warp : warps_) {
     const LaneMask lanes = barrier.arrived[warp.index()];
     if ((warp.alive() & ~lanes) != 0) {
+      if (barrier.threads == 0) return false;
       ++missing;
     } else if (lanes != 0) {
       ++arrived;

@@ -41,17 +41,23 @@ struct LanePath {
   std::vector<CallFrame> calls;
 };
 
+/// How a warp's addresses lie. Tiles of 8, 16 or 32 columns give nearly always one of the first
+/// three, which take a vector instruction for each eight lanes.
+enum class Spread : std::uint8_t { kOneRow, kRowsOfEight, kEightsAlike, kScattered };
+
 /// The addresses of an access that stays within one extent, and what it costs.
 struct WarpAddresses {
   Extent extent;
-  /// An inactive lane has the offset of an active one.
-  trace::PerLane<std::uint64_t> offsets;
-  /// All lanes are active, and each follows the one before.
-  bool contiguous = false;
+  Spread spread = Spread::kScattered;
   /// Its entry in BlockLog::addresses.
   std::uint32_t logged = kNone;
   /// Passes of shared or constant memory, or sectors of global memory.
   std::uint32_t transfers = 0;
+  /// An inactive lane has the offset of an active one.
+  trace::PerLane<std::uint64_t> offsets;
+
+  /// All lanes are active, and each follows the one before.
+  bool is_one_row() const { return spread == Spread::kOneRow; }
 };
 
 /// A site's latest shared access: a loop mostly repeats it.

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
+
+#include "capture/gpu/hooks/stream_wait.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -99,15 +100,8 @@ void Collector::give_back(const ProbedLaunch& probed) {
 }
 
 void Collector::collect_doomed(ProbedLaunch& probed, cudaStream_t stream) {
-  using namespace std::chrono_literals;
   const OwnCalls own;
-  const auto deadline = std::chrono::steady_clock::now() + 1s;
-  cudaError_t status = cudaErrorNotReady;
-  while (status == cudaErrorNotReady && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(1ms);
-    status = cudaStreamQuery(stream);
-  }
-  log_.note_status(status);
+  log_.note_status(wait_for(stream, std::chrono::seconds(1)));
   collect(probed);
 }
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <thread>
+
+#include "capture/gpu/hooks/stream_wait.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -54,7 +55,7 @@ cudaError_t Screener::run(trace::LaunchId id, const trace::Launch& launch, cudaS
     status = start({.board = has_stopped_ ? 0 : board_.address()});
   }
   if (status == cudaSuccess && !has_stopped_) {
-    const bool has_ended = wait_for(stream);
+    const bool has_ended = wait_for(stream, time_left_) == cudaSuccess;
     const bool may_go_on = take_suspects(id, launch);
     if (!has_ended) call_off();
     has_stopped_ = !has_ended || !may_go_on;
@@ -123,16 +124,6 @@ bool Screener::set_up_board(const trace::Launch& launch) {
   return cudaDeviceSynchronize() == cudaSuccess &&
          copy(ranges_.data(), ranges.data(), range_bytes) &&
          copy(board_.data(), &board, sizeof board);
-}
-
-bool Screener::wait_for(cudaStream_t stream) {
-  const Clock::time_point deadline = Clock::now() + time_left_;
-  while (Clock::now() < deadline) {
-    const cudaError_t status = cudaStreamQuery(stream);
-    if (status != cudaErrorNotReady) return status == cudaSuccess;
-    std::this_thread::yield();
-  }
-  return false;
 }
 
 void Screener::call_off() {

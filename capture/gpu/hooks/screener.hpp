@@ -32,8 +32,6 @@ class Screener {
   bool can_screen(trace::LaunchId id, const trace::Launch& launch) const;
   cudaError_t locate_variables(trace::KernelId kernel, const Start& start);
   bool set_up_board(const trace::Launch& launch);
-  /// Gives whether the launch ended in the time that is left.
-  bool wait_for(cudaStream_t stream);
   void call_off();
   /// Gives whether later launches can still be screened.
   bool take_suspects(trace::LaunchId id, const trace::Launch& launch);

@@ -5,6 +5,7 @@
 #include "capture/gpu/probe_frame.hpp"
 #include "capture/gpu/record_writer.hpp"
 #include "capture/gpu/screen/board.hpp"
+#include "trace/ptx/kernel_code.hpp"
 
 namespace warpwatch::gpu {
 namespace {
@@ -77,11 +78,11 @@ std::uint32_t narrowest_access(const ParsedPtx& parsed, trace::KernelId kernel) 
     return code.kind != trace::UnloggedKind::kOwnArray;
   };
   if (std::ranges::any_of(parsed.layout.kernels[kernel].unlogged, is_unseen)) return 0;
+  // The heap is in no range of the board.
+  if (ptx::uses_heap(parsed.module, parsed.layout.kernel_layouts[kernel].function)) return 0;
   std::uint32_t narrowest = sizeof(float[4]);
   for (const ptx::Index function :
        ptx::reachable_functions(parsed.module, parsed.layout.kernel_layouts[kernel].function)) {
-    // The heap is in no range of the board.
-    if (parsed.module.functions[function].name == "malloc") return 0;
     for (const ptx::InstructionSites& at : parsed.sites.functions[function].instructions) {
       if (at.own == trace::kNone) continue;
       const trace::Site& site = parsed.sites.sites[at.own];
