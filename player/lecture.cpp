@@ -124,12 +124,10 @@ void Lecture::arrive() {
   if (session_.frame().view_name != present().view) session_.apply(viz::ShowView{present().view});
   point();
   const viz::Story& story = session_.view()->story();
-  const bool names_moment = !at_end_ && present().moment - 1 < story.moments.size();
-  const std::size_t place = names_moment ? story.moments[present().moment - 1].step
-                            : walking()  ? (at_end_ ? story.steps : 0)
-                            : asking()   ? 0
-                                         : story.key_step.value_or(story.steps);
-  session_.playback().seek(static_cast<double>(place));
+  start_ = present().moment - 1 < story.moments.size() ? story.moments[present().moment - 1].step
+           : walking() || asking()                     ? 0
+                                                       : story.key_step.value_or(story.steps);
+  session_.playback().seek(static_cast<double>(at_end_ && walking() ? story.steps : start_));
 }
 
 void Lecture::poll() {
@@ -159,9 +157,11 @@ void Lecture::move(int direction) {
   }
   Playback& playback = session_.playback();
   playback.finish();
-  const double edge =
-      direction > 0 && session_.view() ? static_cast<double>(session_.view()->steps()) : 0;
-  if (walking() && session_.view() && playback.position() != edge) {
+  const bool has_more =
+      walking() && session_.view() &&
+      (direction > 0 ? playback.position() < static_cast<double>(session_.view()->steps())
+                     : playback.position() > static_cast<double>(start_));
+  if (has_more) {
     session_.apply(direction > 0 ? viz::Transport::kNextMoment : viz::Transport::kPreviousMoment);
   } else if (direction > 0) {
     next_beat();
@@ -186,6 +186,7 @@ void Lecture::improvise() {
   improvising_ = true;
   arriving_ = false;
   shown_ = beat_;
+  start_ = 0;
   owed_moves_ = 0;
 }
 
@@ -230,7 +231,7 @@ void Lecture::annotate(viz::Frame& frame) const {
     return;
   }
   const bool is_walk = step.kind == StepKind::kReveal || step.kind == StepKind::kChange;
-  if (step.say.empty() || (is_walk && frame.cursor.position > 0)) return;
+  if (step.say.empty() || (is_walk && frame.cursor.position != static_cast<double>(start_))) return;
   frame.cue.tag =
       words(std::string("lecture.tag.").append(kStepKindNames[static_cast<int>(step.kind)]));
   frame.caption = {{translated(words, lesson(), step.say)}};

@@ -70,6 +70,8 @@ class Lecture {
   std::size_t beat_ = 0;
   /// The beat that the picture shows, which lags while a run is under way.
   std::size_t shown_ = 0;
+  /// The view's step at which that beat begins, and has its sentence.
+  std::size_t start_ = 0;
   /// A beat arrives in two parts: its run, and then the run to compare it with.
   bool arriving_ = false, paired_ = false;
   bool at_end_ = false, improvising_ = false;

@@ -3,6 +3,7 @@ warpwatch_library(warpwatch_trace
     clusters.cpp codec.cpp flow.cpp migration.cpp perfetto.cpp ptx_places.cpp texels.cpp trace.cpp
     trace_file.cpp validate.cpp
     ptx/control_flow.cpp ptx/instruction_table.cpp ptx/kernel_code.cpp ptx/lexer.cpp ptx/module.cpp
+    ptx/assignments.cpp
     ptx/opcode.cpp ptx/operand_parser.cpp ptx/parser.cpp ptx/spin_loops.cpp ptx/variable_parser.cpp
     ptx/async_operands.cpp ptx/expressions.cpp ptx/images.cpp ptx/matrices.cpp
   PUBLIC warpwatch_base

@@ -8,6 +8,8 @@
 #include "analysis/models/barrier_rounds.hpp"
 #include "analysis/models/shared_history.hpp"
 #include "base/rounding.hpp"
+#include "trace/ptx/assignments.hpp"
+#include "trace/ptx/parser.hpp"
 
 namespace warpwatch::analysis {
 namespace {
@@ -205,19 +207,27 @@ void MemoryReplay::find_bad_reads() {
   }
 }
 
-// The logs do not say what a stored value was made from. A result is suspect once its thread has
-// read something amiss. A shared cell is if that is what its thread read last, which leaves out
-// the next tile that it fetches, and the zeros that pad one.
+// The logs do not say what a stored value was made from, and the code only says which stores use
+// no read at all. Any other result is suspect once its thread has read something amiss. A shared
+// cell is if that is what its thread read last, which leaves out the next tile that it fetches, and
+// the zeros that pad one.
 void MemoryReplay::spread_bad_reads() {
   struct Misled {
     trace::LaneMask ever = 0, lately = 0;
   };
   std::map<std::pair<const trace::BlockLog*, trace::WarpIndex>, Misled> warps;
   if (std::ranges::none_of(steps_, &Step::bad)) return;
+  const trace::ModuleId module = trace_.site(at(0).event()).module;
+  const std::set<std::uint32_t> fresh =
+      module < trace_.modules.size()
+          ? ptx::find_stores_of_fresh_values(ptx::parse_or_empty(trace_.modules[module].ptx))
+          : std::set<std::uint32_t>();
   for (std::uint32_t step = 0; step < steps_.size(); ++step) {
     const trace::WarpEvent& event = at(step).event();
     Misled& misled = warps[{steps_[step].block, event.warp}];
-    const bool is_load = trace_.site(event).kind == SiteKind::kLoad;
+    const trace::Site& site = trace_.site(event);
+    if (site.module == module && fresh.contains(site.ptx_line)) continue;
+    const bool is_load = site.kind == SiteKind::kLoad;
     for (const int lane : trace::Lanes{event.mask}) {
       const LaneEvent access = at(step, lane);
       const bool is_shared = trace_.region(access.address()).space == trace::Space::kShared;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "trace/ptx/parser.hpp"
 
 namespace warpwatch::analysis {
@@ -210,21 +209,13 @@ class FunctionPlanner {
   std::vector<std::vector<ptx::Index>> readers_;
 };
 
-ptx::Module parse_or_empty(const std::string& text) {
-  try {
-    return ptx::parse(text);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 const CodePlan& CodePlans::of(trace::KernelId id) {
   if (const auto known = plans_.find(id); known != plans_.end()) return known->second;
   const trace::Kernel& kernel = trace_.kernels[id];
   if (!modules_.contains(kernel.module)) {
-    modules_[kernel.module] = parse_or_empty(trace_.modules[kernel.module].ptx);
+    modules_[kernel.module] = ptx::parse_or_empty(trace_.modules[kernel.module].ptx);
   }
   const ptx::Module& module = modules_[kernel.module];
   CodePlan& plan = plans_[id];

@@ -30,6 +30,14 @@ namespace {
 constexpr int kFramesAfterInput = 6;
 constexpr double kFrameSeconds = 1. / 60, kLongestFrame = 0.1;
 
+/// Dear ImGui drops what is typed in the frame in which Tab's focus arrives, so that has to wait.
+void start_widgets_frame() {
+  ImVector<ImGuiInputEvent> held;
+  if (GImGui->NavMoveSubmitted) held.swap(GImGui->InputEventsQueue);
+  ImGui::NewFrame();
+  if (!held.empty()) held.swap(GImGui->InputEventsQueue);
+}
+
 class Window {
  public:
   Window(const Invocation& invocation, const SettingsFile& file)
@@ -102,7 +110,7 @@ class Window {
 
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    ImGui::NewFrame();
+    start_widgets_frame();
     if (shown_.width > 0) {
       apply_style(session_.look().theme, ImGui::GetIO().DisplaySize.x / shown_.width);
     }

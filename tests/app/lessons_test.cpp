@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/analysis.hpp"
+#include "analysis/models/memory_replay.hpp"
 #include "analysis/time/profile.hpp"
 #include "app/runs/record.hpp"
 #include "app/runs/runner.hpp"
@@ -29,17 +30,18 @@ using trace::Trace;
 TEST(Recordings, EveryOfferedSettingHasOneAndNoneIsStale) {
   std::set<std::filesystem::path> wanted, present;
   for (const player::Lesson& lesson : player::load_lessons(disk())) {
-    for (const source::Edits& edits : player::offered_settings(lesson)) {
-      const capture::Request request = make_request(player::lesson_input(lesson), {.edits = edits});
+    for (const player::RunSettings& settings : player::recorded_settings(lesson)) {
+      const capture::Request request = make_request(player::lesson_input(lesson), settings);
       const auto path =
-          *wanted.insert(recording_path(disk(), player::lesson_input(lesson), {.edits = edits}))
-               .first;
+          *wanted.insert(recording_path(disk(), player::lesson_input(lesson), settings)).first;
       ASSERT_TRUE(std::filesystem::exists(path))
           << "run `warpwatch record " << lesson.id << "` on a GPU";
       const Trace trace = trace::read_trace(path);
       EXPECT_EQ(trace.source.text(), request.source.text());
       EXPECT_TRUE(trace.device().recorded);
-      EXPECT_EQ(trace.device().kind == trace::DeviceKind::kGpu, lesson.gpus == 1) << path;
+      EXPECT_EQ(trace.device().kind == trace::DeviceKind::kGpu,
+                lesson.gpus == 1 && !settings.schedule)
+          << path;
       EXPECT_THAT(testing::broken_invariants(trace), IsEmpty()) << path;
     }
   }
@@ -223,6 +225,13 @@ TEST_P(Point, AFastWarpOverwritesTheTile) {
   const Shown off = show("second-barrier", {}, {14});
   EXPECT_FALSE(off.is_right());
   EXPECT_THAT(off.kinds(), Contains("shared-race"));
+  // The tile's values owe nothing to a read, so only the slow warp's sums can be spoiled.
+  const analysis::MemoryReplay replay(off.trace, {&off.trace.blocks.at(0)});
+  for (const auto& array : replay.arrays()) {
+    for (const auto& [element, cell] : array.cells) {
+      EXPECT_EQ(cell.is_spoiled(replay.size()), !array.is_shared && element >= 32) << element;
+    }
+  }
 }
 
 TEST_P(Point, TheShortLastBlockReadsUnwrittenCells) {
@@ -354,6 +363,9 @@ TEST_P(Point, NobodyLoadsAHaloUnlessTold) {
 TEST_P(Point, AScanInPlaceRaces) {
   EXPECT_THAT(show("scan").kinds(), Contains("shared-race"));
   EXPECT_TRUE(show("scan", {{"SPLIT", "1"}}).is_clean());
+  EXPECT_FALSE(obtain_trace(player::open_input(disk(), "scan"),
+                            {.device = GetParam(), .schedule = trace::Schedule::kInOrder})
+                   .outcome.succeeded());
 }
 
 TEST_P(Point, PrivateBinsShortenTheGlobalQueue) {

@@ -130,7 +130,9 @@ TEST_F(Editor, AFormKeepsWhatIsTypedThroughTabAndEscapeAndTheCodeGetsNoneOfIt) {
   ASSERT_TRUE(says(desktop, "k.cu · No race")) << desktop.title();
 
   desktop.click({1700, 296});
-  desktop.xdotool({"key", "ctrl+a", "3", "Tab", "9", "6", "Escape", "ctrl+shift+Return", "ctrl+s"});
+  desktop.xdotool({"key", "ctrl+a", "3"});
+  desktop.xdotool({"key", "--delay", "0", "Tab", "9", "6"});
+  desktop.xdotool({"key", "Escape", "ctrl+shift+Return", "ctrl+s"});
   EXPECT_TRUE(comes_to_hold(file, "grid(3), block(96)")) << read_file(file);
   EXPECT_THAT(read_file(file), StartsWith(kernel));
 }

@@ -89,6 +89,28 @@ TEST(Player, AQuestionShowsItsChoicesAndNothingOfTheOutcome) {
   EXPECT_THAT(played.texts(), HasSubstr("\nB. 32\n"));
 }
 
+TEST(Player, NothingRoundAQuestionAnswersIt) {
+  EXPECT_THAT(Played("launch-limits").texts(), Not(HasSubstr("no block ran")));
+  Played roofline("roofline");
+  EXPECT_THAT(roofline.texts(), HasSubstr("%\n"));
+  roofline.go_on_to("Predict");
+  EXPECT_THAT(roofline.texts(), Not(HasSubstr("%\n")));
+}
+
+TEST(Player, TheCodeComesWithTheDefinitionsThatItUses) {
+  EXPECT_THAT(Played("constant-memory").texts(), HasSubstr("__constant__"));
+  EXPECT_THAT(Played("matmul").texts(), HasSubstr("N = 24;"));
+}
+
+TEST(Player, AnOverwriteIsToldBeforeTheReadThatSawIt) {
+  Played played("second-barrier");
+  std::vector<std::string> labels;
+  for (const viz::Moment& moment : played.session.view()->story().moments) {
+    labels.push_back(moment.label);
+  }
+  EXPECT_THAT(labels, ::testing::ElementsAre("start", "overwritten", "the read", "end"));
+}
+
 TEST(Player, PredictModeHidesWhatIsToCome) {
   const std::map<std::string, std::string> secrets = {{"streams", "\nout 3\n"},
                                                       {"banks", "\npass 4\n"},
@@ -254,6 +276,7 @@ TEST(Player, AStepStartsAtItsMomentAndThreadAndHasItsNotes) {
     why = "It came early."
     [[steps]]
     kind = "reveal"
+    say = "See them gather."
     moment = 3
     notes = "Point at warp 1."
     [[steps]]
@@ -265,6 +288,7 @@ TEST(Player, AStepStartsAtItsMomentAndThreadAndHasItsNotes) {
   played.press(viz::Transport::kNextMoment);
   EXPECT_EQ(played.player.notes(), "Point at warp 1.");
   EXPECT_EQ(played.session.playback().position(), played.session.view()->story().moments[2].step);
+  EXPECT_THAT(played.texts(), HasSubstr("See them gather."));
   played.go_on_to("Answer");
   EXPECT_THAT(played.texts(), HasSubstr("It came early."));
   played.go_on_to("Remember");

@@ -308,4 +308,8 @@ class Parser {
 
 Module parse(std::string_view text) { return Parser(text).parse_module(); }
 
+Module parse_or_empty(std::string_view text) try { return parse(text); } catch (const Error&) {
+  return {};
+}
+
 }  // namespace warpwatch::ptx

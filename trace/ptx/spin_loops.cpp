@@ -4,57 +4,13 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <tuple>
 #include <utility>
 
+#include "trace/ptx/assignments.hpp"
 #include "trace/ptx/instruction_table.hpp"
 
 namespace warpwatch::ptx {
 namespace {
-
-/// What holds a value of one thread: a register, or a place on its stack with an offset.
-using Holder = std::tuple<OperandKind, Index, std::int64_t>;
-using Holders = std::set<Holder>;
-
-Holder holder_at(const Operand& address) {
-  const Operand& base = address.elements[0];
-  return {base.kind, base.index, base.value + address.value};
-}
-
-void add_holders(const Operand& operand, Holders& holders) {
-  // A register's offset is one that no address has. A variable is here as a call's argument.
-  if (operand.kind == OperandKind::kRegister) holders.emplace(operand.kind, operand.index, -1);
-  if (operand.kind == OperandKind::kVariable) holders.emplace(operand.kind, operand.index, 0);
-  for (const Operand& element : operand.elements) add_holders(element, holders);
-}
-
-bool share_any(const Holders& some, const Holders& others) {
-  return std::ranges::any_of(some, [&](const Holder& holder) { return others.contains(holder); });
-}
-
-/// An instruction as a flow of values.
-struct Assignment {
-  Index block = 0;
-  Holders inputs, outputs;
-};
-
-Assignment assignment_of(const Function& function, const Instruction& instruction, Index block) {
-  Assignment flow{block};
-  if (instruction.guard) add_holders(*instruction.guard, flow.inputs);
-  for (const Operand& operand : instruction.operands) {
-    const bool is_first = &operand == &instruction.operands.front();
-    if (operand.kind == OperandKind::kAddress && is_on_stack(function, instruction)) {
-      (is_first ? flow.outputs : flow.inputs).insert(holder_at(operand));
-      continue;
-    }
-    const bool is_result = instruction.opcode == Opcode::kCall
-                               ? &operand == call_operands(instruction).results
-                               : is_first && operand.kind != OperandKind::kAddress &&
-                                     instruction.opcode != Opcode::kNanosleep;
-    add_holders(operand, is_result ? flow.outputs : flow.inputs);
-  }
-  return flow;
-}
 
 bool is_volatile_load(const Instruction& instruction) {
   return instruction.opcode == Opcode::kLd && instruction.has("volatile") &&

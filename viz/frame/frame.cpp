@@ -25,13 +25,24 @@ Parts parts_within(float height) {
   return {takes(kVerdictHeight + kGap), takes(kBarHeight), takes(kTransportHeight)};
 }
 
+/// A caption that needs two lines breaks where its colour changes, if both parts then fit: so an
+/// answer stays whole under its question.
+std::vector<RichText> caption_lines(const Canvas& canvas, const RichText& caption,
+                                    TextStyle style) {
+  std::vector<RichText> lines = canvas.wrap(caption, style);
+  if (lines.size() != 2 || caption.size() != 2) return lines;
+  const std::vector<RichText> first = canvas.wrap({caption[0]}, style);
+  const std::vector<RichText> second = canvas.wrap({caption[1]}, style);
+  return first.size() == 1 && second.size() == 1 ? std::vector{first[0], second[0]} : lines;
+}
+
 void draw_caption(const Canvas& canvas, Rect strip, const Frame& frame) {
   draw_cue_tag(canvas, strip, frame.cue);
   const RichText caption = caption_of(frame);
   TextStyle style{40, Face::kSemibold, {Role::kText, frame.caption_opacity, Role::kBackground}};
   style.max_width = strip.w;
   if (canvas.width(plain(caption), style) > strip.w) style.size = 32;
-  const std::vector<RichText> lines = canvas.wrap(caption, style);
+  const std::vector<RichText> lines = caption_lines(canvas, caption, style);
   const int count = std::min<int>(lines.size(), 2);
   for (int i = 0; i < count; ++i) {
     const float y = strip.centre().y + (i - (count - 1) / 2.F) * (style.size + 8);

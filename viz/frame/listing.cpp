@@ -18,6 +18,8 @@ using Tokens = std::span<const Token>;
 
 /// Lines that hold only a comment go once a listing is longer than this.
 constexpr std::size_t kRoomyRows = 14;
+/// Definitions are shown only where they cannot make the code scroll.
+constexpr std::size_t kMostRowsWithDefinitions = 19, kRowsPerKnob = 3, kRowsOfVariables = 4;
 constexpr int kIndent = 2;
 
 bool is_comment(const Token& token) { return token.kind == TokenKind::kComment; }
@@ -69,6 +71,34 @@ std::set<Line> lines_to_show(const source::Outline& outline, const std::set<Line
     }
   }
   return shown;
+}
+
+/// The lines that define the constants and the device's variables which the shown code uses.
+std::set<Line> definitions_used(const source::Outline& outline,
+                                std::vector<source::Constant> definitions,
+                                const std::set<Line>& shown) {
+  const std::vector<Token>& tokens = outline.active.tokens;
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    if (token->text != "__constant__" && token->text != "__device__") continue;
+    const auto after_name = std::find_if(token, tokens.end(), [](const Token& next) {
+      return next.text == "[" || next.text == "=" || next.text == ";" || next.text == "(";
+    });
+    if (after_name != tokens.end() && after_name->text != "(") {
+      definitions.push_back({.name = std::string((after_name - 1)->text), .line = token->line});
+    }
+  }
+  std::set<std::string_view> used;
+  for (const Token& token : tokens) {
+    if (shown.contains(token.line)) used.insert(token.text);
+  }
+  std::set<Line> lines;
+  for (const source::Constant& definition : definitions) {
+    const bool is_local = std::ranges::any_of(outline.functions, [&](const source::Function& each) {
+      return each.lines.first <= definition.line && definition.line <= each.lines.last;
+    });
+    if (!is_local && used.contains(definition.name)) lines.insert(definition.line);
+  }
+  return lines;
 }
 
 /// The tokens of one line of the source.
@@ -243,6 +273,13 @@ Listing make_listing(const trace::Trace& trace, const Story& story,
     }
   }
   std::vector<SourceLine> lines = gather_lines(trace.source, outline.active.tokens, shown);
+  const std::size_t rows_taken =
+      story.has_variables ? kRowsOfVariables : kRowsPerKnob * knobs.size();
+  shown.merge(definitions_used(outline, constants, shown));
+  if (auto fuller = gather_lines(trace.source, outline.active.tokens, shown);
+      fuller.size() + rows_taken <= kMostRowsWithDefinitions) {
+    lines = std::move(fuller);
+  }
   tighten_indents(lines);
   Typesetter typesetter(trace.source, knobs, most_columns);
   for (const SourceLine& line : lines) typesetter.set(line);

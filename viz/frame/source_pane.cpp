@@ -199,13 +199,24 @@ int first_row(const std::vector<ListingRow>& rows, Line line, int visible) {
   return focus / page * page - visible / 6;
 }
 
+/// While the class predicts, they still point at a line, but do not say what it costs or who waits.
+SourceMarks marks_of(const Frame& frame) {
+  SourceMarks marks = frame.view->marks(frame.cursor.done());
+  if (!frame.withhold_outcome) return marks;
+  if (!marks.shares.empty()) return {};
+  if (frame.cursor.done() > 0) return marks;
+  marks.role = Role::kRunning;
+  for (Marker& marker : marks.markers) marker.role = Role::kRunning;
+  return marks;
+}
+
 /// Returns the first line that is in sight.
 Line draw_rows(const Canvas& canvas, Rect area, const Frame& frame) {
   const auto& rows = frame.listing->rows;
   const int count = static_cast<int>(rows.size());
   const int visible = std::min(count, static_cast<int>(area.h / kLowestCodeRow));
   if (visible == 0) return 0;
-  const SourceMarks marks = frame.view->marks(frame.cursor.done());
+  const SourceMarks marks = marks_of(frame);
   const Columns columns(frame);
   const int natural =
       first_row(rows, frame.inspection ? frame.inspection->line : marks.line, visible);

@@ -77,6 +77,8 @@ void draw_origin(const Canvas& canvas, Rect& strip, const Frame& frame) {
   }
   canvas.text({pill.x + 46, mark.y}, label, style);
   strip.cut_right(kGap);
+  // That no block ran would be an answer.
+  if (frame.withhold_outcome) return;
   strip.cut_right(
       canvas.text(strip.right_middle(), coverage(canvas.words(), trace), kNote.right()).w + kGap);
 }

@@ -36,6 +36,7 @@ inline constexpr TextStyle kHeading{24, Face::kSemibold};
 inline constexpr TextStyle kLabel{22};
 inline constexpr TextStyle kStrongLabel{22, Face::kSemibold};
 inline constexpr TextStyle kCode{22, Face::kMono};
+inline constexpr TextStyle kAxisLabel{27, Face::kRegular, Role::kSecondary};
 /// The smallest text. When space runs out, group or scroll.
 inline constexpr TextStyle kNote{20, Face::kRegular, Role::kSecondary};
 inline constexpr TextStyle kStrongNote{20, Face::kSemibold};

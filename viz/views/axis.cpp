@@ -39,11 +39,11 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
   Rect taken;
   if (axis.shows(now)) {
     taken = canvas.text({axis.x(now), y}, canvas.words()("view.now"),
-                        kStrongNote.in(Role::kNowText).centred());
+                        kAxisLabel.with(Face::kSemibold).in(Role::kNowText).centred());
   }
-  const float widest = canvas.width(decimal(axis.to / unit), kNote) + 14;
+  const float widest = canvas.width(decimal(axis.to / unit), kAxisLabel) + 14;
   const std::vector<double> ticks =
-      axis.ticks(std::max(widest, axis.right - axis.left < 420 ? 48.F : 100.F));
+      axis.ticks(std::max(widest, axis.right - axis.left < 420 ? 60.F : 120.F));
   const double step = ticks.size() > 1 ? (ticks[1] - ticks[0]) / unit : 1;
   const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
   float free_until = axis.right + kPadding;
@@ -51,9 +51,10 @@ void draw_axis_labels(const Canvas& canvas, const Axis& axis, float y, double no
   for (auto tick = ticks.rbegin(); tick != ticks.rend(); ++tick) {
     std::string label = decimal(*tick / unit, decimals);
     if (!suffix.empty()) label.append(" ").append(suffix);
-    const Rect room = Rect::around({axis.x(*tick), y}, canvas.width(label, kNote) + 12, kNote.size);
+    const Rect room =
+        Rect::around({axis.x(*tick), y}, canvas.width(label, kAxisLabel) + 12, kAxisLabel.size);
     if (room.x < 0 || room.right() > free_until || !room.intersection(taken).empty()) continue;
-    canvas.text(room.centre(), label, kNote.centred());
+    canvas.text(room.centre(), label, kAxisLabel.centred());
     free_until = room.x;
     suffix = {};
   }

@@ -74,8 +74,8 @@ export async function serve(
     await ended;
   };
   test.after(stop);
-  const [line] = (await once(createInterface(server.stdout), "line")) as string[];
-  return { url: new URL(line ?? ""), stop };
+  for await (const line of createInterface(server.stdout)) return { url: new URL(line), stop };
+  throw new Error("the server ended before it gave its address");
 }
 
 export const mirror = `#include <cstdio>

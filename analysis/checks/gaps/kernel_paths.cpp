@@ -2,22 +2,11 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "trace/ptx/instruction_table.hpp"
 #include "trace/ptx/kernel_code.hpp"
 #include "trace/ptx/parser.hpp"
 
 namespace warpwatch::analysis {
-namespace {
-
-/// A trace file may hold anything.
-ptx::Module parse_or_empty(const std::string& text) try {
-  return ptx::parse(text);
-} catch (const Error&) {
-  return {};
-}
-
-}  // namespace
 
 const KernelPaths::KernelGraph& KernelPaths::graph_of(trace::KernelId id) {
   const auto [entry, is_new] = graphs_.try_emplace(id);
@@ -25,7 +14,7 @@ const KernelPaths::KernelGraph& KernelPaths::graph_of(trace::KernelId id) {
   if (!is_new) return graph;
   const trace::Kernel& kernel = trace_.kernels[id];
   if (!modules_.contains(kernel.module)) {
-    modules_[kernel.module] = parse_or_empty(trace_.modules[kernel.module].ptx);
+    modules_[kernel.module] = ptx::parse_or_empty(trace_.modules[kernel.module].ptx);
   }
   const ptx::Module& module = modules_[kernel.module];
   const auto index = ptx::function_named(module, kernel.mangled_name);

@@ -34,6 +34,11 @@ class StagesView : public TimedView {
     for (std::size_t nth = kFillsOnPage; nth + 1 < stages_[0].fills.size(); nth += kFillsOnPage) {
       pages.push_back(stages_[0].fills[nth].start);
     }
+    // Neither a long lead-in nor a copy that has only just begun would leave a bar to look at.
+    const StageFill& first = stages_[0].fills[0];
+    const Cycle lead = (barriers_.end - first.start) / 6;
+    if (first.start > 4 * lead) pages.push_back(first.start - lead);
+    times.push_back(first.start + (first_end(first) - first.start) / 2);
     if (early_) times.push_back(early_->time);
     set_steps(std::move(times), std::move(pages));
     add_moments();
@@ -49,8 +54,7 @@ class StagesView : public TimedView {
     area.cut_bottom(kAxisHeight);
     const Axis axis = axis_in(area, cursor);
     const int shown = static_cast<int>(std::min(stages_.size(), kMostStagesShown));
-    const float top = area.y;
-    const Rect buffers = area.cut_top(std::min(area.h * 0.6F, 92.F * shown));
+    const Rect buffers = area.cut_top(std::min(area.h * 0.6F, 170.F * shown));
     const int first =
         scroll_rows(canvas, buffers, {0, shown, static_cast<int>(stages_.size())}, cursor.scroll);
     for (int nth = 0; nth < shown; ++nth) {
@@ -60,9 +64,11 @@ class StagesView : public TimedView {
     draw_divider(canvas, stage, area.y);
     draw_heading(canvas, area.cut_top(kHeadingHeight - 8), words_("barrier.waits"),
                  words_("barrier.in_cycles"));
-    area.h = std::min(area.h, 44.F * barriers_.warps.size());
+    area.h = std::min(area.h, 84.F * barriers_.warps.size());
     draw_warps(canvas, area, axis, now);
-    draw_cycles(canvas, Rect::between(area.x, top, area.right(), area.bottom()), axis, now);
+    draw_cycles(canvas, area, axis, now);
+    canvas.hotspot(axis.bar(buffers, axis.from, axis.to), Timeline{});
+    if (axis.shows(now)) draw_playhead(canvas, axis.x(now), buffers.y, buffers.bottom());
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
@@ -87,6 +93,11 @@ class StagesView : public TimedView {
         early_ = {barriers_.times[place->event], finding.witnesses[0]};
       }
     }
+  }
+
+  /// Of the time in which it is just in flight.
+  Cycle first_end(const StageFill& fill) const {
+    return std::min(fill.landed.value_or(barriers_.end), fill.first_use.value_or(barriers_.end));
   }
 
   bool holds_early_access(const CopyStage& stage) const {
@@ -168,8 +179,10 @@ class StagesView : public TimedView {
       }
       return time != times_.end();
     };
-    add_first("barrier.stages.moment.copy",
-              [&](Cycle time) { return stage_in(State::kInFlight, time) != nullptr; });
+    add_first("barrier.stages.moment.copy", [&](Cycle time) {
+      const CopyStage* const flying = stage_in(State::kInFlight, time);
+      return flying && time > flying->fills[0].start;
+    });
     add_first("barrier.stages.moment.use",
               [&](Cycle time) { return stage_in(State::kInUse, time) != nullptr; });
     const bool overlaps = add_first("barrier.stages.moment.overlap", [&](Cycle time) {
@@ -224,7 +237,7 @@ class StagesView : public TimedView {
         !axis.shows(static_cast<double>(early_->time))) {
       return;
     }
-    const Point centre{axis.x(static_cast<double>(early_->time)), row.centre().y};
+    const Point centre{axis.x(static_cast<double>(early_->time)), row.y + std::min(row.h / 2, 8.F)};
     canvas.box(Rect::around(centre, 34, 34), Role::kWrong, 7);
     draw_icon(canvas, Icon::kCross, centre, 19, Role::kInk);
   }

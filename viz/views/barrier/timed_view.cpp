@@ -84,7 +84,7 @@ void TimedView::draw_warps(const Canvas& canvas, Rect rows, const Axis& axis, do
       const bool waits = stretch->doing >= WarpStretch::Doing::kWait,
                  has_arrived = stretch->doing == WarpStretch::Doing::kWorkAfterArrival;
       const float height =
-          waits ? std::min(row.h * 0.76F, 30.F) : std::min(row.h * 0.5F, has_arrived ? 16.F : 8.F);
+          waits ? std::min(row.h * 0.76F, 44.F) : std::min(row.h * 0.5F, has_arrived ? 16.F : 8.F);
       const Rect bar =
           axis.bar(Rect::around(row.centre(), row.w, height), static_cast<double>(stretch->from),
                    std::min(static_cast<double>(stretch->to), now));

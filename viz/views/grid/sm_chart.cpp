@@ -12,7 +12,7 @@ namespace {
 using analysis::PlacedBlock;
 using analysis::Wave;
 
-constexpr float kCloseUpTitle = 38;
+constexpr float kCloseUpTitle = 50;
 /// Bars are no narrower than this: what lies under one is merged into it.
 constexpr float kNarrowestBar = 24;
 /// With more in use, the idle SMs get their rows too.
@@ -66,7 +66,7 @@ SmChart::SmChart(const trace::Trace& trace, const analysis::BlockSchedule& sched
 
 void SmChart::draw(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
   const auto slots = static_cast<float>(schedule_.sms.at(close_up_).slots.size());
-  const Rect close_up = area.cut_bottom(kCloseUpTitle + std::min(34 * slots, 176.F));
+  const Rect close_up = area.cut_bottom(kCloseUpTitle + std::min(36 * slots, 208.F));
   draw_overview(canvas, area, axis, now);
   draw_close_up(canvas, close_up, axis, now);
   if (!axis.shows(now)) return;
@@ -121,7 +121,7 @@ void SmChart::draw_overview(const Canvas& canvas, Rect area, const Axis& axis, d
 
 void SmChart::draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, double now) const {
   const auto& slots = schedule_.sms.at(close_up_).slots;
-  draw_heading(canvas, area.cut_top(kCloseUpTitle),
+  draw_heading(canvas, area.cut_top(kCloseUpTitle).cut_bottom(38),
                canvas.words()("grid.sms.sm", {{"sm", close_up_}}),
                canvas.words()("grid.sms.close_up"));
   const int count = static_cast<int>(slots.size());
@@ -137,10 +137,7 @@ void SmChart::draw_close_up(const Canvas& canvas, Rect area, const Axis& axis, d
       if (!alone) return;
       if (block.launch == shown_.launch && block.block == shown_.block) draw_focus(canvas, bar, 4);
       const Role ink = runs ? ink_on(role) : Role::kText;
-      const std::string label = canvas.words()("memory.block", {{"block", block.block}});
-      if (!canvas.text_if_fits(bar.inset(4, -0.1F), label, kNote.in(ink))) {
-        canvas.text_if_fits(bar.inset(2, -0.1F), std::to_string(block.block), kNote.in(ink));
-      }
+      canvas.text_if_fits(bar.inset(2, -0.1F), std::to_string(block.block), kNote.in(ink));
       canvas.hotspot(bar, Select{{block.launch, block.block}, "grid/sms"});
     });
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/flow/cell_names.hpp"
 #include "analysis/models/block_schedule.hpp"
 #include "viz/views/aspects.hpp"
 #include "viz/views/axis.hpp"
@@ -44,7 +45,7 @@ class SmsView : public View {
     const auto& spans = trace_.launches[main].spans;
     story_.shown = {main, subject.selection.block};
     story_.lines = launch_lines(trace_, main);
-    if (count_streams(trace_, launches_) > 1) story_.lines.pop_back();
+    if (launches_.size() > 1) story_.lines.pop_back();
     for (const trace::LaunchId launch : launches_) {
       story_.lines.push_back(launch_lines(trace_, launch)[0]);
     }
@@ -58,16 +59,15 @@ class SmsView : public View {
 
   void draw(const Canvas& canvas, Rect stage, const Cursor& cursor) const override {
     draw_stage_heading(canvas, stage, story_, launch_text(trace_, main_),
-                       words_("grid.sms.remark", {{"count", launches_.size()},
-                                                  {"launches", decimal(trace_.launches.size())},
-                                                  {"used", schedule_.sms.size()},
-                                                  {"all", trace_.device().sm_count}}));
+                       cursor.hide_future ? "" : remark());
     const std::size_t step = std::min(cursor.done(), steps());
     const double now = std::lerp(static_cast<double>(times_[step]),
                                  static_cast<double>(times_[std::min(step + 1, steps())]),
                                  cursor.position - static_cast<double>(step));
     Rect area = stage.inset(kPadding, 0);
-    draw_side(canvas, area.cut_right(kOccupancyWidth), times_[step]);
+    Rect side = area.cut_right(kOccupancyWidth);
+    draw_counts(canvas, side, times_[step]);
+    if (!cursor.hide_future) draw_occupancy(canvas, side, occupancy_);
     area.cut_right(kPadding + 4);
     area.cut_bottom(6);
     const Rect scale = area.cut_bottom(kTimeAxisHeight);
@@ -103,6 +103,13 @@ class SmsView : public View {
   }
 
  private:
+  std::string remark() const {
+    return words_("grid.sms.remark", {{"count", launches_.size()},
+                                      {"launches", decimal(trace_.launches.size())},
+                                      {"used", schedule_.sms.size()},
+                                      {"all", trace_.device().sm_count}});
+  }
+
   std::size_t step_of(std::int64_t time) const {
     return std::ranges::lower_bound(times_, time) - times_.begin();
   }
@@ -185,12 +192,13 @@ class SmsView : public View {
   }
 
   std::string tell_apart(trace::LaunchId launch) const {
-    if (count_streams(trace_, launches_) == 1) return words_("frame.launch", {{"launch", launch}});
+    if (count_streams(trace_, launches_) == 1)
+      return words_("frame.launch", {{"launch", analysis::launch_number(trace_, launch)}});
     const trace::StreamId stream = trace_.calls[trace_.launches[launch].call].stream;
     return words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}});
   }
 
-  void draw_side(const Canvas& canvas, Rect side, std::int64_t time) const {
+  void draw_counts(const Canvas& canvas, Rect& side, std::int64_t time) const {
     const analysis::Progress& all = schedule_.all;
     const bool over = time >= span_.end;
     draw_figure(
@@ -215,7 +223,6 @@ class SmsView : public View {
     }
     if (repeats) line(words_("grid.sms.in_turn"), "", Role::kSecondary);
     side.cut_top(12);
-    draw_occupancy(canvas, side, occupancy_);
   }
 
   const trace::Trace& trace_;

@@ -45,8 +45,9 @@ class CellsView : public View {
     }
     story_.least_width = kNarrowStage;
     story_.footnote =
-        words_(trace_.device().kind == trace::DeviceKind::kGpu ? "memory.cells.footnote"
-                                                               : "memory.cells.footnote_emulated");
+        words_(trace_.device().kind != trace::DeviceKind::kGpu ? "memory.cells.footnote_emulated"
+               : blocks_.size() > 1                            ? "memory.cells.footnote_two"
+                                                               : "memory.cells.footnote");
     add_moments();
   }
 
@@ -93,7 +94,16 @@ class CellsView : public View {
     const auto& bad = replay_.bad_reads();
     if (!hint) return bad.empty() ? replay_.first_read_write_pair() : bad[0];
     const auto same = std::ranges::find(bad, hint->access, &ReadWritePair::access);
-    return same != bad.end() && same->other && hint->delivery != Delivery::kOutside ? *same : hint;
+    if (same == bad.end() || !same->other || hint->delivery == Delivery::kOutside) return hint;
+    // A GPU's clocks can put a read a moment before the very write that it saw. That would tell the
+    // story backwards, so a later read of that write is the better example.
+    const auto follows_its_write = std::find_if(same, bad.end(), [&](const ReadWritePair& each) {
+      return each.delivery == Delivery::kOverwritten && each.other->index == same->other->index &&
+             each.other->index < each.access.index;
+    });
+    return same->delivery == Delivery::kOverwritten && follows_its_write != bad.end()
+               ? *follows_its_write
+               : *same;
   }
 
   std::string title() const {

@@ -10,6 +10,7 @@
 #include "viz/views/memory/pictures.hpp"
 #include "viz/views/parts.hpp"
 #include "viz/views/targets.hpp"
+#include "viz/views/wording.hpp"
 
 namespace warpwatch::viz {
 namespace {
@@ -86,8 +87,10 @@ class FragmentsView : public EventView {
     area.cut_left((area.w - signs - columns * width) / 2);
     for (const HeldTile& tile : tiles) {
       if (&tile != tiles.data()) {
-        canvas.text(area.cut_left(kSignWidth).centre(), &tile == &tiles[1] ? "×" : "→",
-                    kTitle.centred());
+        const Point sign = area.cut_left(kSignWidth).centre();
+        if (shape.role == MatrixRole::kProduct) {
+          canvas.text(sign, &tile == &tiles[1] ? "×" : "→", kTitle.centred());
+        }
       }
       Rect place = area.cut_left(width * tile.boxes_across());
       place = Rect::around(place.centre(), place.w,
@@ -150,24 +153,29 @@ class FragmentsView : public EventView {
       return {tile(MatrixRole::kA), tile(MatrixRole::kB), tile(MatrixRole::kAccumulator)};
     }
     if (site.matrix.role != MatrixRole::kEightByEight) return {tile(site.matrix.role)};
-    return {{words_("memory.fragments.rows"),
-             ptx::eight_by_eights(std::clamp(site.matrix.m / 8, 1U, 4U), transposes(site))}};
+    std::vector<HeldTile> parts;
+    for (std::uint32_t nth = 0; nth < std::clamp(site.matrix.m / 8, 1U, 4U); ++nth) {
+      parts.push_back({words_("memory.fragments.part", {{"number", nth + 1}}),
+                       ptx::eight_by_eights(1, transposes(site))});
+    }
+    return parts;
   }
 
   RichText caption_of(std::size_t step) const {
     const trace::WarpEvent& event = event_of(step);
     const trace::Matrix& shape = site_of(step).matrix;
-    const HeldTile tile = tiles_at(step).back();
+    const std::vector<HeldTile> tiles = tiles_at(step);
+    const ptx::Fragment& fragment = tiles.back().fragment;
+    const std::size_t parts = shape.role == MatrixRole::kProduct ? 1 : tiles.size();
     const std::string array =
         shape.role == MatrixRole::kProduct
             ? ""
-            : analysis::array_at(trace_, block_.launch,
-                                 block_.address(event, trace::first_lane(event.mask)))
-                  .name;
+            : array_text(analysis::array_at(trace_, block_.launch,
+                                            block_.address(event, trace::first_lane(event.mask))));
     return rich(words_, "memory.fragments.caption." + key_of(step),
                 {{"lane", lane_},
-                 {"count", tile.fragment.elements()},
-                 {"all", tile.fragment.rows * tile.fragment.columns},
+                 {"count", parts * fragment.elements()},
+                 {"all", parts * fragment.rows * fragment.columns},
                  {"array", array},
                  {"products", shape.m * shape.n * shape.k}});
   }

@@ -106,7 +106,14 @@ class QueueView : public View {
     const bool same =
         std::ranges::all_of(turn, [&](auto& each) { return each.found == turn[0].found; });
     const bool kept = turn[0].found == turn.back().left;
-    const char* key = queue_.atomic ? (kept ? "kept" : "atomic") : same ? "same" : "plain";
+    const bool is_mixed =
+        std::ranges::adjacent_find(turn, [](const Update& one, const Update& next) {
+          return one.left != next.found;
+        }) != turn.end();
+    const char* key = !queue_.atomic ? (same ? "same" : "plain")
+                      : is_mixed     ? "mixed"
+                      : kept         ? "kept"
+                                     : "atomic";
     return rich(words_, std::string("memory.queue.caption.") + key,
                 {{"count", turn.size()},
                  {"block", turn[0].write.block->block},

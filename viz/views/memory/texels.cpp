@@ -49,7 +49,7 @@ class TexelsView : public EventView {
     } else {
       area.cut_right(360);
     }
-    area.cut_right(kPadding);
+    area.cut_right(kPadding + 40);
     draw_texels(canvas, area, event, fetch, cursor.done() > 0);
   }
 
@@ -145,8 +145,8 @@ class TexelsView : public EventView {
             box, {Role::kRunning, 3}, 5,
             {Role::kRunning, 0.1F + 0.3F * static_cast<float>(weight) / trace::kWholeWeight});
         const bool is_below = texture.dimensions < 2 || fetch.taps.point[1] <= y + 0.5;
-        canvas.text_if_fits({box.x, is_below ? box.bottom() - 30 : box.y + 2, box.w, 28},
-                            share_text(weight), kStrongNote);
+        canvas.text_if_fits({box.x, is_below ? box.bottom() - 32 : box.y + 2, box.w, 30},
+                            share_text(weight), kStrongLabel);
       }
     }
     const Rect shown = Rect::between(area.x, area.y, point_at(left + columns, 0).x + 1,
@@ -155,7 +155,8 @@ class TexelsView : public EventView {
       const trace::Fetch its = trace::fetch_of(trace_, block_, event, lane);
       const Point at =
           point_at(its.taps.point[0], texture.dimensions < 2 ? 0.5 : its.taps.point[1]);
-      if (its.texture != &texture || !shown.contains(at)) continue;
+      // A point just beyond the edge is the one to see when an address mode acts.
+      if (its.texture != &texture || !shown.inset(-side / 3, -side / 3).contains(at)) continue;
       if (lane == lane_) canvas.circle(at, 11, Role::kInk);
       canvas.circle(at, lane == lane_ ? 9 : 4, lane == lane_ ? Role::kNow : Role::kSecondary);
       canvas.hotspot(Rect::around(at, 18, 18),

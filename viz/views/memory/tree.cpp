@@ -162,9 +162,11 @@ class TreeView : public View {
                                                       [](auto& leaf) { return leaf.has_value(); })},
                      {"array", tree_.array ? array_text(*tree_.array) : ""}}));
     for (std::size_t index = steps(); index-- > 0;) {
-      // A later round that is only more of the same is no stop.
-      const bool is_told = index < kRoundsTold || index + 1 == cited_step_ ||
-                           index + 1 == steps() || caption_key(index) != caption_key(index - 1);
+      // A later round that is only more of the same is no stop. Nor is one that follows a race and
+      // looks sound: a finding cites just one example.
+      const bool is_told =
+          index < kRoundsTold || index + 1 == cited_step_ || index + 1 == steps() ||
+          (caption_key(index) != caption_key(index - 1) && caption_key(index - 1) != "unordered");
       if (is_told) {
         add_moment(index + 1, words_("memory.tree.round", {{"round", index + 1}}), caption(index));
       }

@@ -135,7 +135,7 @@ class TreeChart {
           canvas.width(round.values[round.merges[i].to - tree_.first].value_or(""), kStrongNote));
     }
     const float most = width * static_cast<float>(gap);
-    if (wanted + 2 <= width) return width;
+    if (wanted + 4 <= width) return width;
     return std::max(
         width, wanted + 6 <= most ? std::min(wanted + 16, most - 2) : std::min(12.F, most * 0.6F));
   }
@@ -184,7 +184,7 @@ class TreeChart {
     const float width = row.w / static_cast<float>(places());
     const float room = round ? cell_width(canvas, *round, row) : width;
     const bool labelled = std::ranges::all_of(values, [&](const auto& value) {
-      return !value || canvas.width(*value, kStrongNote) <= room - 2;
+      return !value || canvas.width(*value, kStrongNote) <= room - 4;
     });
     std::vector<const Merge*> merges(values.size());
     for (std::size_t i = 0; round && i < round->merges.size(); ++i) {

@@ -65,15 +65,15 @@ class Roofline {
       return static_cast<int>(
           std::ceil(room * (axis.to - axis.from) / std::abs(axis.right - axis.left)));
     };
-    for (int power = static_cast<int>(x_.from); power <= x_.to; power += stride(x_, 76)) {
+    for (int power = static_cast<int>(x_.from); power <= x_.to; power += stride(x_, 96)) {
       const float x = x_.x(power);
       canvas_.line({x, plot_.y}, {x, plot_.bottom()}, {Role::kRaised});
-      canvas_.text({x, plot_.bottom() + 18}, label(power), kNote.centred());
+      canvas_.text({x, plot_.bottom() + 24}, label(power), kAxisLabel.centred());
     }
-    for (int power = static_cast<int>(y_.from); power <= y_.to; power += stride(y_, 30)) {
+    for (int power = static_cast<int>(y_.from); power <= y_.to; power += stride(y_, 36)) {
       const float y = y_.x(power);
       canvas_.line({plot_.x, y}, {plot_.right(), y}, {Role::kRaised});
-      canvas_.text({plot_.x - 10, y - 4}, label(power), kNote.right());
+      canvas_.text({plot_.x - 10, y - 6}, label(power), kAxisLabel.right());
     }
   }
 
@@ -84,8 +84,9 @@ class Roofline {
     const double l1 = power_of_rate(kH100.sms * analysis::kLineBytes);
     draw_ceiling(floats, l1, "profile.arithmetic_roof");
     if (has_tensors_) draw_ceiling(top, l1, "profile.tensor_roof");
-    draw_slope(l1, top, "L1", -1);
-    draw_slope(power_of_rate(kH100.dram_bytes), top, "DRAM", 1);
+    draw_slope(l1, top, "L1", -1, 0.9);
+    draw_slope(power_of_rate(kH100.l2_read_sectors * analysis::kSectorBytes), top, "L2", -1, 0.7);
+    draw_slope(power_of_rate(kH100.dram_bytes), top, "DRAM", 1, 0.4);
   }
 
  private:
@@ -95,11 +96,12 @@ class Roofline {
     canvas_.text({end.x - 4, end.y - 14}, canvas_.words()(key), kNote.right());
   }
 
-  /// Its name stands on the left or on the right of its middle.
-  void draw_slope(double bandwidth, double top, std::string_view name, float side) const {
+  /// Its name stands on the left or on the right, this far `along` it.
+  void draw_slope(double bandwidth, double top, std::string_view name, float side,
+                  double along) const {
     const double first = std::max(x_.from, y_.from - bandwidth), last = top - bandwidth;
     canvas_.line(place({first, first + bandwidth}), place({last, top}), {Role::kSecondary, 3});
-    const double x = std::lerp(first, last, side < 0 ? 0.8 : 0.3);
+    const double x = std::lerp(first, last, along);
     const Point at = place({x, x + bandwidth});
     canvas_.text({at.x + 14 * side, at.y + 14 * side}, name, side < 0 ? kNote.right() : kNote);
   }
@@ -129,7 +131,7 @@ void draw_roofline(const Canvas& canvas, Rect area,
   canvas.text(area.cut_bottom(26).centre(), words("profile.roofline_x"),
               kNote.centred().within(area.w));
   const Roofline chart(
-      canvas, Rect::between(area.x + 64, area.y + 14, area.right() - 24, area.bottom() - 32),
+      canvas, Rect::between(area.x + 84, area.y + 14, area.right() - 34, area.bottom() - 42),
       kernels);
   chart.draw_axes();
   chart.draw_roofs();

@@ -41,19 +41,22 @@ TableColumns table_columns(const Canvas& canvas, float width, const VariableShee
           static_cast<int>(count)};
 }
 
-/// Neighbours with one value share one box, so that what is the same is seen to be.
+/// Each thread has a box of its own, as it has a variable of its own. Only a value that is too long
+/// for that shares one with its equal neighbours.
 void draw_table_values(const Canvas& canvas, Rect strip, const VariableRow& row,
                        TableColumns columns) {
   for (int from = 0, to = 0; from < columns.count; from = to) {
     const std::string& value = row.values[columns.first + from];
-    while (to < columns.count && row.values[columns.first + to] == value) ++to;
+    const bool fits = canvas.width(value, kValueStyle) + 14 <= strip.w / columns.count;
+    to = from + 1;
+    while (!fits && to < columns.count && row.values[columns.first + to] == value) ++to;
     const Rect box = Rect::between(strip.column(from, columns.count).x, strip.y,
                                    strip.column(to - 1, columns.count).right(), strip.bottom())
                          .inset(3, 3);
-    for (int column = from; column < to && value.empty(); ++column) {
-      canvas.circle(strip.column(column, columns.count).centre(), 3, Role::kMasked);
+    if (value.empty()) {
+      canvas.circle(box.centre(), 3, Role::kMasked);
+      continue;
     }
-    if (value.empty()) continue;
     canvas.box(box, row.has_changed ? Paint(Role::kNow, 0.3F) : Paint(Role::kRaised), 6);
     canvas.text(box.centre(), value, kValueStyle.within(box.w - 8));
   }
@@ -78,6 +81,14 @@ std::map<std::string, float> shades_of(const VariableRow& row) {
         order.size() == 1 ? 0.4F : static_cast<float>(nth) / (order.size() - 1);
   }
   return shades;
+}
+
+/// A warp takes two rows where only that leaves room for its values.
+int warp_columns(Rect area, float widest_value, int threads) {
+  constexpr int kHalf = trace::kWarpSize / 2;
+  const bool helps = widest_value > area.w / trace::kWarpSize && widest_value <= area.w / kHalf &&
+                     static_cast<float>(threads) / kHalf * 28 <= area.h;
+  return helps ? kHalf : trace::kWarpSize;
 }
 
 }  // namespace
@@ -132,21 +143,26 @@ void draw_variable_map(const Canvas& canvas, Rect area, const VariableSheet& she
   const VariableRow& row = sheet.focus;
   const bool has_rows = sheet.shape.y > 1 && sheet.shape.x > 1 && sheet.shape.x <= 64;
   const int threads = static_cast<int>(row.values.size());
-  const int columns = has_rows ? static_cast<int>(sheet.shape.x) : trace::kWarpSize;
-  const int rows = (threads + columns - 1) / columns;
   draw_heading(canvas, area.cut_top(44), words("values.map.title", {{"name", row.own.name}}),
                words(has_rows ? "values.map.axes" : "values.map.warps"));
   const Rect labels = area.cut_left(has_rows ? 76 : 92);
+  float widest = 0;
+  for (const std::string& value : row.values)
+    widest = std::max(widest, canvas.width(value, kNote) + 2);
+  const int columns =
+      has_rows ? static_cast<int>(sheet.shape.x) : warp_columns(area, widest, threads);
+  const int rows = (threads + columns - 1) / columns;
+  const int rows_per_label = has_rows ? 1 : trace::kWarpSize / columns;
   area.h = std::min(area.h, 52.F * rows);
   const std::map<std::string, float> shades = shades_of(row);
   const TextStyle style = kNote.in(Role::kText).centred();
   for (int y = 0; y < rows; ++y) {
     const Rect strip = area.row(y, rows);
-    if (y % label_interval(strip.h) == 0) {
-      canvas.text(
-          {labels.x, strip.centre().y},
-          has_rows ? "y = " + std::to_string(y % sheet.shape.y) : words("view.warp", {{"warp", y}}),
-          kNote);
+    if (y % (rows_per_label * label_interval(strip.h)) == 0) {
+      canvas.text({labels.x, strip.centre().y},
+                  has_rows ? "y = " + std::to_string(y % sheet.shape.y)
+                           : words("view.warp", {{"warp", y / rows_per_label}}),
+                  kNote);
     }
     for (int x = 0; x < columns && y * columns + x < threads; ++x) {
       const std::string& value = row.values[y * columns + x];
@@ -157,7 +173,7 @@ void draw_variable_map(const Canvas& canvas, Rect area, const VariableSheet& she
         continue;
       }
       canvas.box(cell.inset(0.75F, 0.75F), {Role::kRunning, 0.08F + 0.47F * shades.at(value)}, 3);
-      if (cell.h >= style.size && canvas.width(value, style) + 2 <= cell.w) {
+      if (cell.h >= style.size && widest <= cell.w) {
         canvas.text(cell.centre(), value, style);
       }
     }

@@ -1,6 +1,6 @@
 // Steps one thread by line, and sets its variables beside those of the other threads.
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "analysis/flow/block_variables.hpp"
 #include "base/text.hpp"
@@ -66,7 +66,7 @@ class VariablesView : public View {
   }
 
   std::optional<RichText> live_caption(std::size_t step) const override {
-    if (step == 0 || (step == steps() && block_.is_cut())) return {};
+    if (step == 0 || (step == steps() && !ends_with_news())) return {};
     Fields fields = {{"thread", who()}, {"line", line(step)}};
     if (rows(step).empty()) return rich(words_, "values.caption.line", fields);
     const analysis::VariableRow& row = focus(step);
@@ -100,6 +100,9 @@ class VariablesView : public View {
 
  private:
   std::string who() const { return coordinates(launch_.block, thread_); }
+  bool ends_with_news() const {
+    return !block_.is_cut() && (!chosen_.empty() || !block_.changes(steps() - 1).empty());
+  }
   /// These take the number of steps that are done, from 1.
   Line line(std::size_t done) const { return block_.steps()[done - 1].line; }
   const std::vector<analysis::VariableRow>& rows(std::size_t done) const {
@@ -132,19 +135,21 @@ class VariablesView : public View {
     return {std::move(selection), kVariablesView, block_.nearest_step(done - 1, thread)};
   }
 
-  /// The first visit of each line that sets a variable. The best picture has the most of them.
+  /// The first two visits of each line that sets a variable. The best picture has the most of them.
   void add_moments() {
     constexpr std::size_t kMostMoments = 12;
     add_moment(0, words_("view.start"), rich(words_, "thread.caption.start"));
-    std::set<Line> told;
-    for (std::size_t done = 1; done <= steps() && told.size() < kMostMoments; ++done) {
-      if (block_.changes(done - 1).empty() || !told.insert(line(done)).second) continue;
+    std::map<Line, int> told;
+    for (std::size_t done = 1; done <= steps() && story_.moments.size() <= kMostMoments; ++done) {
+      if (block_.changes(done - 1).empty() || ++told[line(done)] > 2) continue;
       add_moment(done, block_.changes(done - 1).back().name, *live_caption(done));
       story_.key_step = done;
     }
     if (steps() == 0) return;
     add_moment(steps(), words_("view.end"),
-               block_.is_cut() ? rich(words_, "values.caption.cut") : *live_caption(steps()));
+               live_caption(steps()).value_or(
+                   rich(words_, block_.is_cut() ? "values.caption.cut" : "values.caption.end",
+                        {{"thread", who()}, {"line", line(steps())}})));
   }
 
   const trace::Trace& trace_;
