@@ -156,15 +156,13 @@ std::optional<trace::Trace> Recordings::find(const Input& input, const RunSettin
   if (input.trace && !asks_for_a_run(settings)) return replay(*input.trace, observer);
   const bool is_demanded = settings.device == DeviceChoice::kRecorded;
   const bool is_preferred = settings.device == DeviceChoice::kAuto && input.lesson;
-  const bool is_a_steps_order = is_demanded && !settings.seed && !settings.gpus;
-  if ((asks_for_emulator(settings) && !is_a_steps_order) || (!is_demanded && !is_preferred)) {
-    return {};
-  }
+  // Of the emulator's choices, only a step's order of warps is ever recorded.
+  if (settings.seed || settings.gpus || (!is_demanded && !is_preferred)) return {};
   if (auto recording = find_recording(resources_, input, settings)) {
     return replay(std::move(*recording), observer);
   }
   if (is_demanded) throw no_recording(input, "; `warpwatch lessons` lists those that have one");
-  if (brings_recordings(resources_, *input.lesson)) {
+  if (!settings.schedule && brings_recordings(resources_, *input.lesson)) {
     throw no_recording(input, ". To run its code, with your rights, press Run or name a --device");
   }
   return {};

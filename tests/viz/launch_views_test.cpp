@@ -86,7 +86,7 @@ TEST(GridView, ShowsWavesAndTheirTail) {
   EXPECT_EQ(schedule.sms.at(1).waves.at(0).size(), 2U);
   const Picture picture(trace, "grid");
   EXPECT_EQ(picture.caption("first wave"),
-            "An SM has threads for 2 blocks, so 4 run and 5 must wait.");
+            "Limited by threads, an SM fits 2 blocks, so 4 run and 5 must wait.");
   EXPECT_THAT(picture.caption("end"), HasSubstr("300 ns, in up to 3 waves"));
 }
 

@@ -89,8 +89,7 @@ TEST(BarrierView, ShowsAStaleReadBehindASwitchedOffBarrier) {
   const trace::Trace safe = two_swaps(true), racy = two_swaps(false);
   EXPECT_THAT(analysis::shared_histories(safe, safe.blocks[0]).at(0).early_reads, IsEmpty());
   const Picture picture(racy, "barrier");
-  EXPECT_EQ(picture.caption("first early read"),
-            "Thread 0 reads s[63] before warp 1 has written it.");
+  EXPECT_EQ(picture.caption("an early read"), "Thread 0 reads s[63] before warp 1 has written it.");
   EXPECT_THAT(picture.caption("end"), HasSubstr("32 reads came too early"));
 }
 
@@ -157,7 +156,7 @@ TEST(StreamsView, MeasuresOverlapAndSkipsAWarmUp) {
   EXPECT_EQ(picture.caption("2 at once"),
             "Two things at once: a copy to the GPU, a copy to the host.");
   EXPECT_THAT(texts_of(picture.at(0)),
-              HasSubstr("\n3.00 ms\nless than the sum\nthe real saving may be smaller\n"));
+              HasSubstr("\n3.00 ms\nless than the sum\nthe real saving may differ\n"));
 }
 
 TEST(Views, SayWhyTheyHaveNothingToShow) {

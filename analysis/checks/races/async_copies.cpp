@@ -68,6 +68,12 @@ std::optional<CopyCheck::Wait> CopyCheck::wait_for(const Cell& copy) {
   return wait == waits.end() ? std::nullopt : std::optional(*wait);
 }
 
+/// Whether a barrier of the whole block has followed its thread's wait.
+bool CopyCheck::has_landed_for_all(const BlockState& block, const Cell& copy) {
+  const std::optional<Wait> wait = wait_for(copy);
+  return wait && block.order.interval(wait->event) < block.order.interval(block.now);
+}
+
 bool CopyCheck::has_landed(const BlockOrder& order, const Cell& copy, Point point) {
   const std::optional<Wait> wait = wait_for(copy);
   if (wait && order.before({copy.start.thread, wait->event}, point)) return true;
@@ -103,7 +109,10 @@ void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trac
                                    : has_value && cell.kind == site.copy && cell.value == value;
       if (cell.start.event != trace::kNone && cell.start != judged && !is_harmless) {
         judged = cell.start;
-        if (!has_landed(block.order, cell, point)) {
+        if (has_landed_for_all(block, cell)) {
+          cell = {};
+          judged = cell.start;
+        } else if (!has_landed(block.order, cell, point)) {
           trace::Witness witness = block.witness(event, trace::lane_bit(lane), action);
           witness.address = {address.region(), std::max(address.offset(), at * kCopyCellBytes)};
           witness.width = site.is_bulk() ? kCopyCellBytes : site.width;

@@ -66,6 +66,7 @@ class CopyCheck {
               const trace::WarpEvent& event);
   std::vector<Cell>* cells_of(const BlockState& block, trace::RegionId region, bool may_add);
   std::optional<Wait> wait_for(const Cell& copy);
+  bool has_landed_for_all(const BlockState& block, const Cell& copy);
   bool has_landed(const BlockOrder& order, const Cell& copy, Point point);
   void report(BlockState& block, const Cell& copy, trace::Witness access);
 

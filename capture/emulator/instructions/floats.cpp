@@ -44,12 +44,12 @@ FloatFormat format_of(Type type) {
 
 double narrow_to_real(std::uint64_t bits, FloatFormat format) {
   const std::uint64_t code = bits & format.nan(), one = std::uint64_t{1} << format.fraction_bits;
-  const int biased = static_cast<int>(code / one);
+  const int biased = static_cast<int>(code >> format.fraction_bits);
   double magnitude =
-      std::ldexp(code % one + (biased == 0 ? 0 : one),
-                 std::max(biased, 1) - 1 + format.least_exponent() - format.fraction_bits);
+      static_cast<double>((code & (one - 1)) + (biased == 0 ? 0 : one)) *
+      power_of_two(std::max(biased, 1) - 1 + format.least_exponent() - format.fraction_bits);
   if (code > format.largest()) {
-    magnitude = format.has_infinity && code % one == 0 ? HUGE_VAL : std::nan("");
+    magnitude = format.has_infinity && (code & (one - 1)) == 0 ? HUGE_VAL : std::nan("");
   }
   return (bits & format.sign()) != 0 ? -magnitude : magnitude;
 }

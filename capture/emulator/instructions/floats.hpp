@@ -1,11 +1,17 @@
 // Floating-point values of every precision as a GPU reads and writes them.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "capture/emulator/machine/program.hpp"
 
 namespace warpwatch::emulator {
+
+/// For the exponents of normal doubles. It is far quicker than `ldexp`.
+inline double power_of_two(int exponent) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(1023 + exponent) << 52);
+}
 
 /// The value of a float of any type. With `flush`, a subnormal one is a zero of its sign.
 double to_real(std::uint64_t bits, ptx::Type type, bool flush);

@@ -8,7 +8,6 @@
 namespace warpwatch::emulator {
 namespace {
 
-constexpr std::uint64_t kCannotRun = ~std::uint64_t{0};
 /// Instructions that a warp may issue in a row while an earlier warp is ready.
 constexpr Cycles kBurst = 8;
 
@@ -62,6 +61,7 @@ void Block::start(const LaunchContext& launch, Placement placement, PlaceInBatch
   lay_out_shared_memory();
 
   warps_.resize(trace::warps_in(launch.block));
+  queue_.reset(warps_.size());
   const auto delays = stagger(launch.schedule, warps_.size(), placement.index, phase_++, random_);
   for (std::uint32_t index = 0; index < warps_.size(); ++index) {
     warps_[index].start(*this, index);
@@ -147,7 +147,7 @@ const Extent& Block::extent_at(std::uint64_t address) {
 void Block::note_readiness(const Warp& warp) {
   const std::uint32_t bit = 1U << warp.index();
   runnable_ = warp.can_run() ? runnable_ | bit : runnable_ & ~bit;
-  queue_[warp.index()] = warp.can_run() ? warp.clock * kWarpSize + warp.index() : kCannotRun;
+  warp.can_run() ? queue_.put(warp.index(), warp.clock) : queue_.remove(warp.index());
 }
 
 void Block::run(Cycles cycles) {
@@ -176,13 +176,7 @@ void Block::run_warp(std::uint32_t index, Cycles horizon) {
 }
 
 void Block::run_earliest_warp(Cycles limit) {
-  std::uint64_t first = kCannotRun, second = kCannotRun;
-  for (std::size_t index = 0, count = warps_.size(); index < count; ++index) {
-    second = std::min(second, std::max(first, queue_[index]));
-    first = std::min(first, queue_[index]);
-  }
-  run_warp(first % kWarpSize,
-           std::min(second / kWarpSize + kBurst * launch_->issue_interval, limit));
+  run_warp(queue_.first(), std::min(queue_.second_due() + kBurst * launch_->issue_interval, limit));
 }
 
 /// Each warp keeps the SM until it has to wait for another.

@@ -14,6 +14,7 @@
 #include "capture/emulator/machine/memory_timing.hpp"
 #include "capture/emulator/machine/pending_writes.hpp"
 #include "capture/emulator/machine/warp.hpp"
+#include "capture/emulator/machine/warp_queue.hpp"
 #include "trace/finding.hpp"
 
 namespace warpwatch::emulator {
@@ -159,8 +160,7 @@ class Block {
   MemoryTiming timing_;
 
   std::vector<Warp> warps_;
-  /// Each warp's clock and index in one number, or all ones if it cannot run.
-  std::array<std::uint64_t, kWarpSize> queue_{};
+  WarpQueue queue_;
   /// One bit for each warp that can run.
   std::uint32_t runnable_ = 0;
   std::uint32_t turn_ = 0;

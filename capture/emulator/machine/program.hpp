@@ -128,7 +128,6 @@ struct MatrixOperand {
   std::vector<ElementPlace> cells;
 };
 
-/// B is listed column by column.
 struct MatrixProduct {
   trace::Matrix shape;
   MatrixOperand d, a, b, c;

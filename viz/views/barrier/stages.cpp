@@ -38,7 +38,7 @@ class StagesView : public TimedView {
     const StageFill& first = stages_[0].fills[0];
     const Cycle lead = (barriers_.end - first.start) / 6;
     if (first.start > 4 * lead) pages.push_back(first.start - lead);
-    times.push_back(first.start + (first_end(first) - first.start) / 2);
+    times.push_back(first.start + (first_end(first) - first.start) / 8);
     if (early_) times.push_back(early_->time);
     set_steps(std::move(times), std::move(pages));
     add_moments();
@@ -74,6 +74,15 @@ class StagesView : public TimedView {
   std::optional<RichText> live_caption(std::size_t step) const override {
     if (step == 0 || step == steps() || (early_ && times_[step] == early_->time)) return {};
     return caption_at(times_[step]);
+  }
+
+  SourceMarks marks(std::size_t step) const override {
+    SourceMarks marks = TimedView::marks(step);
+    if (early_ && times_[step] == early_->time) {
+      marks.line = early_->witness.line;
+      marks.role = Role::kWrong;
+    }
+    return marks;
   }
 
  private:
@@ -190,7 +199,11 @@ class StagesView : public TimedView {
     });
     story_.key_step.reset();
     add_moment(0, words_("view.start"), rich(words_, "barrier.stages.caption.start"));
-    const char* const ending = early_ ? "end_early" : overlaps ? "end_hidden" : "end_exposed";
+    const bool is_single = stages_.size() == 1 && stages_[0].fills.size() == 1;
+    const char* const ending = early_      ? "end_early"
+                               : overlaps  ? "end_hidden"
+                               : is_single ? "end_single"
+                                           : "end_exposed";
     add_moment(
         steps(), words_("view.end"),
         rich(words_,

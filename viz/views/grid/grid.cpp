@@ -72,7 +72,9 @@ std::vector<Line> launch_lines(const trace::Trace& trace, trace::LaunchId launch
 std::string launch_text(const trace::Trace& trace, trace::LaunchId launch) {
   const trace::Launch& own = trace.launches[launch];
   return trace.kernels[own.kernel].name + "<<<" + shape_text(own.grid) + ", " +
-         shape_text(own.block) + ">>>";
+         shape_text(own.block) +
+         (own.dynamic_shared_bytes == 0 ? "" : ", " + std::to_string(own.dynamic_shared_bytes)) +
+         ">>>";
 }
 
 std::unique_ptr<View> make_grid_view(const Subject& subject) {

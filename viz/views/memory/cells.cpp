@@ -46,7 +46,7 @@ class CellsView : public View {
     story_.least_width = kNarrowStage;
     story_.footnote =
         words_(trace_.device().kind != trace::DeviceKind::kGpu ? "memory.cells.footnote_emulated"
-               : blocks_.size() > 1                            ? "memory.cells.footnote_two"
+               : blocks_.back()->launch != block.launch        ? "memory.cells.footnote_launches"
                                                                : "memory.cells.footnote");
     add_moments();
   }
@@ -252,15 +252,14 @@ class CellsView : public View {
     }
     const bool cut = std::ranges::any_of(blocks_, &trace::BlockLog::dropped);
     const std::size_t bad = replay_.bad_reads().size();
-    const bool lucky = focus_ && focus_->delivery == Delivery::kUnordered;
+    const bool races = focus_ && focus_->delivery == Delivery::kUnordered;
+    const char* const key = cut                          ? "view.log_full"
+                            : bad > 0                    ? "memory.cells.caption.end_bad"
+                            : !races                     ? "memory.cells.caption.end"
+                            : trace_.outcome.succeeded() ? "memory.cells.caption.end_unordered"
+                                                         : "memory.cells.caption.end_failed";
     if (story_.moments.back().step < steps()) {
-      add_moment(steps(), words_("view.end"),
-                 rich(words_,
-                      cut       ? "view.log_full"
-                      : bad > 0 ? "memory.cells.caption.end_bad"
-                      : lucky   ? "memory.cells.caption.end_unordered"
-                                : "memory.cells.caption.end",
-                      {{"count", bad > 0 ? bad : steps()}}));
+      add_moment(steps(), words_("view.end"), rich(words_, key, {{"count", bad}}));
     }
     if (focus_) add_focus_moments();
   }

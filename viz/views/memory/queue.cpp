@@ -110,10 +110,14 @@ class QueueView : public View {
         std::ranges::adjacent_find(turn, [](const Update& one, const Update& next) {
           return one.left != next.found;
         }) != turn.end();
-    const char* key = !queue_.atomic ? (same ? "same" : "plain")
-                      : is_mixed     ? "mixed"
-                      : kept         ? "kept"
-                                     : "atomic";
+    const bool is_stale = same && index > 0 && queue_.turns[index - 1][0].found == turn[0].found &&
+                          queue_.turns[index - 1].back().left == turn.back().left;
+    const char* const key = queue_.atomic ? (is_mixed ? "mixed"
+                                             : kept   ? "kept"
+                                                      : "atomic")
+                                          : (is_stale ? "stale"
+                                             : same   ? "same"
+                                                      : "plain");
     return rich(words_, std::string("memory.queue.caption.") + key,
                 {{"count", turn.size()},
                  {"block", turn[0].write.block->block},
@@ -148,12 +152,7 @@ class QueueView : public View {
     const char* key = !queue_.atomic ? "lost" : hangs() ? "hung" : is_staged() ? "staged" : "end";
     add_moment(steps(), words_("view.end"),
                rich(words_, std::string("memory.queue.caption.") + key,
-                    {{"count", all.updates},
-                     {"lost", all.lost},
-                     {"cell", name_},
-                     {"inner",
-                      array_text(analysis::array_at(trace_, queue_.turns[0][0].write.block->launch,
-                                                    queues_.back().address))}}));
+                    {{"count", all.updates}, {"lost", all.lost}, {"cell", name_}}));
   }
 
   void draw_card(const Canvas& canvas, Rect card, const Update& update) const {

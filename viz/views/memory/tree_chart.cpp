@@ -212,7 +212,8 @@ class TreeChart {
       draw_tag(canvas, cell, role, labelled ? values[place].value_or("") : "");
       offer_place(canvas, cell, tree_.first + place, round);
     }
-    if (round && !labelled) draw_values_aside(canvas, row, *round);
+    // Beside a shuffle's values lie other lanes, which they would seem to belong to.
+    if (round && !labelled && tree_.array) draw_values_aside(canvas, row, *round);
   }
 
   void draw_round(const Canvas& canvas, Rect row, std::size_t index, std::size_t done) const {
