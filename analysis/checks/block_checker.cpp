@@ -42,9 +42,12 @@ class BlockChecker::State {
     block_.ledger.count_block(std::exchange(dropped_, 0));
     if (!block_.uses_signals && block_.launches.empty()) block_.order = {};
     started_ = false;
-    accesses_last_time_ = block_.global_accesses.size();
-    values_last_time_ = block_.values.size();
     return std::exchange(static_cast<BlockSummary&>(block_), {});
+  }
+
+  void reuse_buffers(BlockSummary used) {
+    (block_.global_accesses = std::move(used.global_accesses)).clear();
+    (block_.values = std::move(used.values)).clear();
   }
 
  private:
@@ -58,8 +61,6 @@ class BlockChecker::State {
       block_.live[warp] = trace::lanes_in(block_.shape, warp);
     }
     block_.exits.resize(block_.shape.count());
-    block_.global_accesses.reserve(accesses_last_time_);
-    block_.values.reserve(values_last_time_);
     latest_ = {};
     accesses_.start_block(piece.events.empty() ? 0 : piece.events[0].site);
   }
@@ -173,7 +174,6 @@ class BlockChecker::State {
   PerWarp<LastSeen> latest_;
   bool started_ = false;
   std::uint64_t dropped_ = 0;
-  std::size_t accesses_last_time_ = 0, values_last_time_ = 0;
 };
 
 BlockChecker::BlockChecker(const trace::Trace& trace) : state_(std::make_unique<State>(trace)) {}
@@ -182,5 +182,6 @@ BlockChecker::~BlockChecker() = default;
 
 void BlockChecker::read(const trace::BlockLog& piece) { state_->read(piece); }
 BlockSummary BlockChecker::finish() { return state_->finish(); }
+void BlockChecker::reuse_buffers(BlockSummary used) { state_->reuse_buffers(std::move(used)); }
 
 }  // namespace warpwatch::analysis

@@ -15,7 +15,8 @@
 namespace warpwatch::analysis {
 namespace {
 
-constexpr std::uint64_t kMostTurnsAhead = 256;
+/// A block that ends before its turn is held, and its thread goes on, only within both of these.
+constexpr std::uint64_t kMostTurnsAhead = 256, kMostEarlyBytes = 64 << 20;
 /// A launch with signals holds its accesses until it ends; this many take a few hundred megabytes.
 constexpr std::size_t kMostHeldAccesses = 1 << 23;
 
@@ -60,6 +61,12 @@ void check_contended(const trace::Trace& trace, std::span<const BlockSummary> bl
 
 }  // namespace
 
+std::uint64_t bytes_of(const trace::BlockLog& log) {
+  return sizeof log + log.events.size() * sizeof(trace::WarpEvent) +
+         log.addresses.size() * sizeof(trace::PerLane<trace::Address>) +
+         log.planes.size() * sizeof(trace::Plane);
+}
+
 class Checker::State {
  public:
   State(const trace::Trace& trace, Keep keep)
@@ -73,30 +80,41 @@ class Checker::State {
   }
 
   /// Whoever brings the block whose turn it is also takes those that were waiting for it.
-  void submit(std::uint64_t turn, BlockSummary summary, trace::BlockLog& log, bool sampled) {
+  /// `summary` and `log` come back used, for the sake of their buffers.
+  void submit(std::uint64_t turn, BlockSummary& summary, trace::BlockLog& log, bool sampled) {
+    const std::uint64_t bytes =
+        bytes_of(log) + summary.global_accesses.size() * sizeof(StridedAccess);
     std::unique_lock lock(mutex_);
-    caught_up_.wait(lock, [&] { return turn < launch_.turn + kMostTurnsAhead; });
+    caught_up_.wait(lock, [&] {
+      return turn == launch_.turn ||
+             (turn < launch_.turn + kMostTurnsAhead && early_bytes_ + bytes <= kMostEarlyBytes);
+    });
     if (turn != launch_.turn) {
-      Early& early = early_[turn] = {std::move(summary), spare_log(), sampled};
+      Early& early = early_[turn] = spare();
+      std::swap(early.summary, summary);
       std::swap(early.log, log);
+      early.sampled = sampled;
+      early_bytes_ += early.bytes = bytes;
       return;
     }
     lock.unlock();
-    take(std::move(summary), log, sampled);
+    take(summary, log, sampled);
     lock.lock();
     while (auto next = early_.extract(launch_.turn + 1)) {
+      Early& early = next.mapped();
       ++launch_.turn;
       lock.unlock();
-      take(std::move(next.mapped().summary), next.mapped().log, next.mapped().sampled);
+      take(early.summary, early.log, early.sampled);
       lock.lock();
-      spare_logs_.push_back(std::move(next.mapped().log));
+      early_bytes_ -= early.bytes;
+      spares_.push_back(std::move(early));
     }
     ++launch_.turn;
     caught_up_.notify_all();
   }
 
   /// Gives whether the block shows something new.
-  bool add(BlockSummary block) {
+  bool add(BlockSummary& block) {
     const std::uint64_t news = ledger_.news();
     ++launch_.blocks;
     launch_.cut |= block.cut;
@@ -107,13 +125,14 @@ class Checker::State {
     children_.add(block);
     const bool reads_nothing = reads_.add(block);
     const std::size_t contended = launch_.contended_shown;
-    if (block.uses_signals) hold(std::move(block));
+    if (block.uses_signals) hold(std::exchange(block, {}));
     return reads_nothing || ledger_.news() > news || launch_.contended_shown > contended;
   }
 
   void end() {
-    for (auto& [turn, early] : early_) take(std::move(early.summary), early.log, early.sampled);
+    for (auto& [turn, early] : early_) take(early.summary, early.log, early.sampled);
     early_.clear();
+    early_bytes_ = 0;
     if (launch_.id == trace::kNone) return;
     const trace::Launch& launch = trace_.launches[launch_.id];
     const bool complete = launch_.blocks == launch.grid.count() && !launch_.cut;
@@ -152,6 +171,7 @@ class Checker::State {
     BlockSummary summary;
     trace::BlockLog log;
     bool sampled = false;
+    std::uint64_t bytes = 0;
   };
   struct OpenLaunch {
     trace::LaunchId id = trace::kNone;
@@ -173,11 +193,12 @@ class Checker::State {
   }
 
   void note_regions(const BlockSummary& block) {
-    const StridedAccess* previous = nullptr;
+    // Loops mostly go round a few arrays.
+    std::array<std::optional<std::pair<trace::RegionId, AccessRole>>, 8> noted;
     for (const StridedAccess& access : block.global_accesses) {
       const trace::RegionId region = access.first.region();
-      if (previous && previous->role == access.role && previous->first.region() == region) continue;
-      previous = &access;
+      const std::pair use(region, access.role);
+      if (std::exchange(noted[region % noted.size()], use) == use) continue;
       LaunchRecord& record = launch_.record;
       (is_load(access.role)     ? record.read
        : is_atomic(access.role) ? record.updated
@@ -186,15 +207,15 @@ class Checker::State {
     }
   }
 
-  trace::BlockLog spare_log() {
-    if (spare_logs_.empty()) return {};
-    trace::BlockLog log = std::move(spare_logs_.back());
-    spare_logs_.pop_back();
-    return log;
+  Early spare() {
+    if (spares_.empty()) return {};
+    Early used = std::move(spares_.back());
+    spares_.pop_back();
+    return used;
   }
 
-  void take(BlockSummary summary, const trace::BlockLog& log, bool sampled) {
-    const bool keep = add(std::move(summary)) || sampled;
+  void take(BlockSummary& summary, const trace::BlockLog& log, bool sampled) {
+    const bool keep = add(summary) || sampled;
     if (keep && keep_) keep_(log);
     left_blocks_out_ |= !keep || log.dropped > 0;
   }
@@ -229,7 +250,8 @@ class Checker::State {
   std::mutex mutex_;
   std::condition_variable caught_up_;
   std::map<std::uint64_t, Early> early_;
-  std::vector<trace::BlockLog> spare_logs_;
+  std::uint64_t early_bytes_ = 0;
+  std::vector<Early> spares_;
 };
 
 Checker::Checker(const trace::Trace& trace, Keep keep)
@@ -238,9 +260,14 @@ Checker::~Checker() = default;
 
 void Checker::begin(std::uint32_t operation) { state_->begin(operation); }
 void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled) {
-  state_->submit(turn, block.finish(), log, sampled);
+  BlockSummary summary = block.finish();
+  state_->submit(turn, summary, log, sampled);
+  block.reuse_buffers(std::move(summary));
 }
-void Checker::submit(BlockChecker& block) { state_->add(block.finish()); }
+void Checker::submit(BlockChecker& block) {
+  BlockSummary summary = block.finish();
+  state_->add(summary);
+}
 void Checker::lean_on(const RegionReader& memory) { state_->lean_on(memory); }
 void Checker::end() { state_->end(); }
 const LaunchRecord& Checker::last_launch() const { return state_->last_launch(); }

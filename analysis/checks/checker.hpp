@@ -39,11 +39,16 @@ class BlockChecker {
 
   /// Ends the block, whether or not its threads have exited.
   BlockSummary finish();
+  /// Between blocks. Large buffers cost more to map than to fill.
+  void reuse_buffers(BlockSummary used);
 
  private:
   class State;
   std::unique_ptr<State> state_;
 };
+
+/// The memory that it takes.
+std::uint64_t bytes_of(const trace::BlockLog& log);
 
 /// What a launch used and showed: all that the checks need of another that does just the same.
 struct LaunchRecord {
@@ -69,7 +74,7 @@ class Checker {
   void begin(std::uint32_t operation);
 
   /// Finishes the block that `block` has read. Any thread may call this. A launch's turns run
-  /// 0, 1, 2... and alone decide the results; a thread that is hundreds of turns early waits.
+  /// 0, 1, 2... and alone decide the results; a thread that is far ahead waits.
   /// `log` is the block's log, or its first piece with `dropped` set. It is kept if `sampled` or
   /// if it is the first to show a finding, and may come back swapped for a used one.
   void submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled);

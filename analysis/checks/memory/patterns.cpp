@@ -41,9 +41,9 @@ bool has_faulted(const trace::Trace& trace, const trace::BlockLog& log, trace::E
 }
 
 /// The usual case, without a branch for each lane.
-bool lie_evenly(const trace::PerLane<Address>& addresses, std::int64_t step) {
+bool lie_evenly(std::span<const Address, 8> addresses, Address first, std::int64_t step) {
   const auto bits = [](Address address) { return std::bit_cast<std::uint64_t>(address); };
-  std::uint64_t expected = bits(addresses[0]), differences = 0;
+  std::uint64_t expected = bits(first), differences = 0;
   for (const Address address : addresses) {
     differences |= bits(address) ^ expected;
     expected += bits({0, step});
@@ -73,19 +73,21 @@ bool lie_in_one_row_of_banks(const trace::Trace& trace, std::span<const Stride> 
   return highest - lowest < kBanks;
 }
 
-/// Nothing unless each stride is one cell or a row of adjacent ones, in later sectors than the
-/// last.
+/// Nothing unless each stride is one cell or a row of adjacent ones, and either repeats the one
+/// before it or lies in later sectors.
 std::optional<SectorCount> sectors_of_rows(const trace::Trace& trace,
                                            std::span<const Stride> strides, std::uint32_t width) {
   std::uint64_t sectors = 0, bytes = 0, next_sector = 0;
+  std::pair<std::uint64_t, std::uint64_t> previous;
   for (const Stride& row : strides) {
-    const std::uint64_t start = trace.absolute(row.first);
-    if (row.first.region() != strides[0].first.region() || start / kSectorBytes < next_sector ||
-        (row.step != 0 && !is_row(row, width))) {
+    if (row.first.region() != strides[0].first.region() || (row.step != 0 && !is_row(row, width))) {
       return {};
     }
+    const std::uint64_t start = trace.absolute(row.first);
     const std::uint64_t length =
         std::uint64_t{width} * (row.step == 0 ? 1 : trace::lane_count(row.lanes));
+    if (std::exchange(previous, {start, length}) == std::pair(start, length)) continue;
+    if (start / kSectorBytes < next_sector) return {};
     const std::uint64_t spanned =
         divide_up<std::uint64_t>(start % kSectorBytes + length, kSectorBytes);
     next_sector = start / kSectorBytes + spanned;
@@ -109,24 +111,25 @@ void Patterns::split(const trace::WarpEvent& event, LaneMask lanes) {
   const int width = trace_.site(event).width;
   while (lanes != 0) {
     const int first = trace::first_lane(lanes);
-    Stride stride{addresses[first], 0, trace::lane_bit(first)};
-    lanes &= lanes - 1;
-    if (lanes != 0) {
-      const int second = trace::first_lane(lanes);
+    Stride stride{addresses[first]};
+    if (const LaneMask rest = lanes & (lanes - 1)) {
+      const int second = trace::first_lane(rest);
       const std::int64_t distance = addresses[second].offset() - stride.first.offset();
       if (std::abs(distance) < kLongestStep) {
         stride.step = static_cast<std::int32_t>(distance) / (second - first);
         if (stride.step % width != 0) stride.step = 0;
       }
     }
-    if ((lanes | stride.lanes) == trace::kAllLanes && lie_evenly(addresses, stride.step)) {
-      stride.lanes |= std::exchange(lanes, 0);
-    }
-    for (; lanes != 0; lanes &= lanes - 1) {
+    while (lanes != 0) {
       const int lane = trace::first_lane(lanes);
-      const std::int64_t offset = stride.first.offset() + std::int64_t{lane - first} * stride.step;
-      if (addresses[lane] != Address(stride.first.region(), offset)) break;
-      stride.lanes |= trace::lane_bit(lane);
+      const Address expected(stride.first.region(),
+                             stride.first.offset() + std::int64_t{lane - first} * stride.step);
+      if (addresses[lane] != expected) break;
+      const bool takes_eight =
+          lane % 8 == 0 && (lanes >> lane & 0xff) == 0xff &&
+          lie_evenly(std::span(addresses).subspan(lane).first<8>(), expected, stride.step);
+      stride.lanes |= (takes_eight ? 0xffU : 1U) << lane;
+      lanes &= ~stride.lanes;
     }
     if (std::has_single_bit(stride.lanes)) stride.step = 0;
     strides_.push_back(stride);

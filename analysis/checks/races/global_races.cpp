@@ -47,6 +47,8 @@ std::vector<ByteRange> rows_of(const trace::Trace& trace, const trace::Operation
 
 void GlobalRaceCheck::begin(std::uint32_t operation) {
   operation_ = operation;
+  prepared_.resize(trace_.regions.size());
+  for (const auto& [region, known] : regions_) prepared_[region] = nullptr;
   const trace::Operation& work = trace_.operations[operation];
   std::erase_if(regions_, [&](const auto& entry) {
     return trace_.regions[entry.first].freed_by < work.call;
@@ -70,8 +72,7 @@ void GlobalRaceCheck::lean_on(const RegionReader& memory) {
   if (may_overlap_others()) return;
   memory_ = memory;
   for (auto& [region, known] : regions_) {
-    if (known.prepared_for != operation_ ||
-        trace_.regions[region].kind != trace::RegionKind::kDevice) {
+    if (!prepared_[region] || trace_.regions[region].kind != trace::RegionKind::kDevice) {
       continue;
     }
     for (Footprint* footprint : known.writers) {
@@ -106,8 +107,7 @@ bool GlobalRaceCheck::may_overlap_others() const {
 
 GlobalRaceCheck::RegionFootprints& GlobalRaceCheck::prepare(trace::RegionId region) {
   RegionFootprints& known = regions_[region];
-  if (known.prepared_for == operation_) return known;
-  known.prepared_for = operation_;
+  prepared_[region] = &known;
   known.rivals.clear();
   known.writers.clear();
   std::size_t room = may_overlap_others() ? kOldFootprintsKept : 0;
@@ -150,7 +150,7 @@ bool GlobalRaceCheck::repeat(const std::set<trace::RegionId>& read,
   };
   for (const auto* regions : {&read, &written}) {
     for (const trace::RegionId region : *regions) {
-      const RegionFootprints& known = prepare(region);
+      const RegionFootprints& known = prepared(region);
       if (!known.rivals.empty() || !follows(region, known.repeat_read) ||
           !follows(region, known.repeat_wrote)) {
         return false;
@@ -176,7 +176,7 @@ void GlobalRaceCheck::check_after_repeats(trace::RegionId region, AccessRole rol
 void GlobalRaceCheck::add_copy(trace::Address start, std::uint64_t pitch, AccessRole role) {
   const std::vector<ByteRange> rows = rows_of(trace_, trace_.operations[operation_], start, pitch);
   if (rows.empty()) return;
-  RegionFootprints& known = prepare(start.region());
+  RegionFootprints& known = prepared(start.region());
   if (has_repeats_) {
     check_after_repeats(start.region(), role,
                         trace_.calls[trace_.operations[operation_].call].line);
@@ -199,7 +199,7 @@ void GlobalRaceCheck::add_copy(trace::Address start, std::uint64_t pitch, Access
 void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& contended) {
   if (block.uses_signals) with_signals_.insert(operation_);
   for (const StridedAccess& access : block.global_accesses) {
-    const RegionFootprints& known = prepare(access.first.region());
+    const RegionFootprints& known = prepared(access.first.region());
     if (has_repeats_ && may_overlap_others()) {
       check_after_repeats(access.first.region(), access.role, access.line);
     }
@@ -222,7 +222,7 @@ void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& 
 }
 
 void GlobalRaceCheck::remember(const BlockSummary& block, const StridedAccess& access) {
-  RegionFootprints& known = prepare(access.first.region());
+  RegionFootprints& known = prepared(access.first.region());
   const auto same = std::find_if(known.rivals.rbegin(), known.rivals.rend(), [&](auto* other) {
     return other->operation == operation_ && other->line == access.line &&
            other->role == access.role && other->width == access.width;

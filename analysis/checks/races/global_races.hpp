@@ -41,9 +41,7 @@ class GlobalRaceCheck {
  private:
   struct RegionFootprints {
     std::list<Footprint> footprints;
-    /// The operation for which the two lists below were made.
-    std::uint32_t prepared_for = trace::kNone;
-    /// The footprints that nothing orders before it, and those of them that write.
+    /// The footprints that nothing orders before the open operation, and those of them that write.
     std::vector<Footprint*> rivals, writers;
     /// The latest repeats that read it and that wrote it.
     std::uint32_t repeat_read = trace::kNone, repeat_wrote = trace::kNone;
@@ -51,6 +49,9 @@ class GlobalRaceCheck {
 
   bool is_ordered(trace::RegionId region, std::uint32_t other);
   bool may_overlap_others() const;
+  RegionFootprints& prepared(trace::RegionId region) {
+    return prepared_[region] ? *prepared_[region] : prepare(region);
+  }
   RegionFootprints& prepare(trace::RegionId region);
   void recall_values(trace::RegionId region, Footprint& footprint);
   void check_after_repeats(trace::RegionId region, AccessRole role, Line line);
@@ -64,6 +65,8 @@ class GlobalRaceCheck {
   StreamOrder streams_;
   std::uint32_t operation_ = 0;
   std::map<trace::RegionId, RegionFootprints> regions_;
+  /// By region: null unless its rivals have been listed for the open operation.
+  std::vector<RegionFootprints*> prepared_;
   /// Launches that use signals, perhaps between one another.
   std::set<std::uint32_t> with_signals_;
   bool has_repeats_ = false;

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "analysis/checks/checker.hpp"
+
 namespace warpwatch::emulator {
 namespace {
 
 /// A launch is kept whole up to the first size. Beyond it, a few blocks tell as much as many.
 constexpr std::uint64_t kWholeLaunchBytes = 32 << 20, kSampleBytes = 3 << 20;
-
-std::uint64_t bytes_of(const trace::BlockLog& log) {
-  return sizeof log + log.events.size() * sizeof(trace::WarpEvent) +
-         log.addresses.size() * sizeof(trace::PerLane<trace::Address>) +
-         log.planes.size() * sizeof(trace::Plane);
-}
 
 }  // namespace
 
@@ -23,7 +19,7 @@ void BlockSample::begin_launch(trace::KernelId kernel, std::uint64_t blocks) {
 }
 
 void BlockSample::size_up(const trace::BlockLog& first) {
-  const std::uint64_t bytes = bytes_of(first);
+  const std::uint64_t bytes = analysis::bytes_of(first);
   const std::uint64_t share = bytes_left_ / (is_first_launch_ ? 4 : 16);
   std::uint64_t count = std::min(share, kSampleBytes) / bytes;
   if (blocks_ <= std::min(share, kWholeLaunchBytes) / bytes) count = blocks_;
@@ -47,7 +43,7 @@ bool BlockSample::wants(trace::BlockIndex block) const {
 }
 
 bool BlockSample::admit(const trace::BlockLog& log) {
-  const std::uint64_t bytes = bytes_of(log);
+  const std::uint64_t bytes = analysis::bytes_of(log);
   if (bytes > bytes_left_ && wants(log.block)) return false;
   bytes_left_ -= std::min(bytes, bytes_left_);
   return true;
