@@ -192,8 +192,9 @@ class SmsView : public View {
   }
 
   std::string tell_apart(trace::LaunchId launch) const {
-    if (count_streams(trace_, launches_) == 1)
+    if (count_streams(trace_, launches_) == 1) {
       return words_("frame.launch", {{"launch", analysis::launch_number(trace_, launch)}});
+    }
     const trace::StreamId stream = trace_.calls[trace_.launches[launch].call].stream;
     return words_("grid.sms.stream", {{"stream", stream == trace::kNone ? 0 : stream}});
   }

@@ -147,8 +147,9 @@ void draw_variable_map(const Canvas& canvas, Rect area, const VariableSheet& she
                words(has_rows ? "values.map.axes" : "values.map.warps"));
   const Rect labels = area.cut_left(has_rows ? 76 : 92);
   float widest = 0;
-  for (const std::string& value : row.values)
+  for (const std::string& value : row.values) {
     widest = std::max(widest, canvas.width(value, kNote) + 2);
+  }
   const int columns =
       has_rows ? static_cast<int>(sheet.shape.x) : warp_columns(area, widest, threads);
   const int rows = (threads + columns - 1) / columns;
