@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace warpwatch::ptx {
 namespace {
@@ -9,16 +10,19 @@ namespace {
 /// It ignores the order of the code, so a holder counts if it ever gets such a value.
 Holders holders_of_read_values(const Function& kernel) {
   Holders read;
-  for (std::size_t known = SIZE_MAX; std::exchange(known, read.size()) != read.size();) {
-    for (const Instruction& instruction : kernel.instructions) {
-      const Assignment flow = assignment_of(kernel, instruction, 0);
-      const bool is_parameter = instruction.space == StateSpace::kParam;
-      const bool may_read =
-          instruction.opcode == Opcode::kCall ||
-          std::ranges::count(instruction.operands, OperandKind::kAddress, &Operand::kind) > 0;
-      if ((may_read && !is_parameter) || share_any(flow.inputs, read)) {
-        read.insert(flow.outputs.begin(), flow.outputs.end());
-      }
+  std::vector<Assignment> flows;
+  for (const Instruction& instruction : kernel.instructions) {
+    const Assignment& flow = flows.emplace_back(assignment_of(kernel, instruction, 0));
+    const bool may_read =
+        instruction.opcode == Opcode::kCall ||
+        std::ranges::count(instruction.operands, OperandKind::kAddress, &Operand::kind) > 0;
+    if (may_read && instruction.space != StateSpace::kParam) {
+      read.insert(flow.outputs.begin(), flow.outputs.end());
+    }
+  }
+  for (std::size_t known = 0; std::exchange(known, read.size()) != read.size();) {
+    for (const Assignment& flow : flows) {
+      if (share_any(flow.inputs, read)) read.insert(flow.outputs.begin(), flow.outputs.end());
     }
   }
   return read;

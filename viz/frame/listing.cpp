@@ -18,7 +18,7 @@ using Tokens = std::span<const Token>;
 
 /// Lines that hold only a comment go once a listing is longer than this.
 constexpr std::size_t kRoomyRows = 14;
-/// Definitions are shown only where they cannot make the code scroll.
+/// Definitions are shown only where the pane has rows to spare, unless long lines wrap.
 constexpr std::size_t kMostRowsWithDefinitions = 19, kRowsPerKnob = 3, kRowsOfVariables = 4;
 constexpr int kIndent = 2;
 
