@@ -45,6 +45,7 @@ warpwatch_library(warpwatch_analysis OPTIMISED
     checks/races/signal_order.cpp
     checks/races/stream_order.cpp
     checks/races/sync_order.cpp
+    checks/repeated_block.cpp
     fixes/parted_if.cpp
     fixes/program_text.cpp
     fixes/proposals.cpp

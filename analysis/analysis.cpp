@@ -29,7 +29,7 @@ trace::Tally check_logs(const trace::Trace& trace) {
     checker.begin(index);
     for (const trace::BlockLog& block : trace.logs_of(trace.operations[index].launch)) {
       block_checker.read(block);
-      checker.submit(block_checker);
+      checker.add(block_checker);
     }
     checker.end();
   }

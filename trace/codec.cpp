@@ -168,7 +168,7 @@ WARPWATCH_FIELDS(Finding, kind, cause, witnesses, count, actual, best, detail, a
 WARPWATCH_FIELDS(LineCounters, line, shared_requests, shared_passes, global_requests,
                  global_sectors, branches, divergent_branches)
 WARPWATCH_FIELDS(Gap, kind, line, name)
-WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps, repeats)
+WARPWATCH_FIELDS(Tally, blocks, events_dropped, findings, lines, gaps, repeats, repeated_blocks)
 WARPWATCH_FIELDS(Suspect, suspicion, launch, line, block, other_block, address)
 WARPWATCH_FIELDS(Screening, launches, suspects)
 WARPWATCH_FIELDS(Trace, source, options, devices, toolkit, modules, outcome, places, sites, kernels,

@@ -334,6 +334,9 @@ struct Tally {
   std::vector<Gap> gaps;
   /// Launches that repeated a checked one on unchanged data. They count as that one did.
   std::uint64_t repeats = 0;
+  /// Of `blocks`: those that were seen to do what a checked one did, and were checked only against
+  /// other blocks.
+  std::uint64_t repeated_blocks = 0;
 
   bool operator==(const Tally&) const = default;
 };

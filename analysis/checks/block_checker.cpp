@@ -40,7 +40,6 @@ class BlockChecker::State {
     copies_.reset();
     block_.cut |= dropped_ > 0 || block_.live != PerWarp<trace::LaneMask>{};
     block_.ledger.count_block(std::exchange(dropped_, 0));
-    if (!block_.uses_signals && block_.launches.empty()) block_.order = {};
     started_ = false;
     return std::exchange(static_cast<BlockSummary&>(block_), {});
   }

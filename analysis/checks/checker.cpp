@@ -79,38 +79,63 @@ class Checker::State {
     reads_.begin(trace_.operations[operation]);
   }
 
-  /// Whoever brings the block whose turn it is also takes those that were waiting for it.
-  /// `summary` and `log` come back used, for the sake of their buffers.
-  void submit(std::uint64_t turn, BlockSummary& summary, trace::BlockLog& log, bool sampled) {
-    const std::uint64_t bytes =
-        bytes_of(log) + summary.global_accesses.size() * sizeof(StridedAccess);
+  /// A block that has ended, or else work that adds some.
+  struct Turn {
+    BlockSummary summary;
+    trace::BlockLog log;
+    bool sampled = false;
+    std::function<void()> work;
+
+    std::uint64_t bytes() const {
+      return bytes_of(log) + summary.global_accesses.size() * sizeof(StridedAccess);
+    }
+  };
+
+  /// Whoever brings the turn that has come also takes those that were waiting for it.
+  /// `brought` comes back used, for the sake of its buffers.
+  void submit(std::uint64_t turn, Turn& brought) {
     std::unique_lock lock(mutex_);
     caught_up_.wait(lock, [&] {
-      return turn == launch_.turn ||
-             (turn < launch_.turn + kMostTurnsAhead && early_bytes_ + bytes <= kMostEarlyBytes);
+      return turn == launch_.turn || (turn < launch_.turn + kMostTurnsAhead &&
+                                      early_bytes_ + brought.bytes() <= kMostEarlyBytes);
     });
     if (turn != launch_.turn) {
-      Early& early = early_[turn] = spare();
-      std::swap(early.summary, summary);
-      std::swap(early.log, log);
-      early.sampled = sampled;
-      early_bytes_ += early.bytes = bytes;
+      early_bytes_ += brought.bytes();
+      early_[turn] = std::exchange(brought, brought.work ? Turn{} : spare());
       return;
     }
     lock.unlock();
-    take(summary, log, sampled);
+    take(brought);
     lock.lock();
     while (auto next = early_.extract(launch_.turn + 1)) {
-      Early& early = next.mapped();
+      Turn& early = next.mapped();
+      const std::uint64_t bytes = early.bytes();
       ++launch_.turn;
       lock.unlock();
-      take(early.summary, early.log, early.sampled);
+      take(early);
       lock.lock();
-      early_bytes_ -= early.bytes;
-      spares_.push_back(std::move(early));
+      early_bytes_ -= bytes;
+      if (!early.work) spares_.push_back(std::move(early));
     }
     ++launch_.turn;
     caught_up_.notify_all();
+  }
+
+  void take(BlockSummary& summary, const trace::BlockLog& log, bool sampled) {
+    const bool keep = add(summary) || sampled;
+    if (keep && keep_) keep_(log);
+    left_blocks_out_ |= !keep || log.dropped > 0;
+  }
+
+  bool add(const RepeatedBlock& block) {
+    if (!races_.clears(block) || !reads_.add(block)) return false;
+    races_.add(block);
+    ++launch_.blocks;
+    ledger_.add(block.original.tally);
+    launch_.own.add(block.original.tally);
+    for (const auto& group : block.original.groups) note_use(group->example());
+    left_blocks_out_ = true;
+    return true;
   }
 
   /// Gives whether the block shows something new.
@@ -130,7 +155,7 @@ class Checker::State {
   }
 
   void end() {
-    for (auto& [turn, early] : early_) take(early.summary, early.log, early.sampled);
+    for (auto& [turn, early] : early_) take(early);
     early_.clear();
     early_bytes_ = 0;
     if (launch_.id == trace::kNone) return;
@@ -144,14 +169,14 @@ class Checker::State {
     reads_.end(launch, complete, launch_.contended);
     last_ = std::move(launch_.record);
     last_.tally = launch_.own.tally();
-    last_.is_clean = complete && is_clean();
+    last_.is_clean = complete && ledger_.has_only_costs();
     launch_ = {};
   }
 
   bool repeat(const LaunchRecord& record) {
     std::set<trace::RegionId> written = record.written;
     written.insert(record.updated.begin(), record.updated.end());
-    if (!is_clean() || !races_.repeat(record.read, written)) return false;
+    if (!ledger_.has_only_costs() || !races_.repeat(record.read, written)) return false;
     ledger_.add(record.tally);
     ledger_.add(trace::Tally{.repeats = 1});
     launch_.blocks = record.tally.blocks;
@@ -167,12 +192,6 @@ class Checker::State {
   bool left_blocks_out() const { return left_blocks_out_; }
 
  private:
-  struct Early {
-    BlockSummary summary;
-    trace::BlockLog log;
-    bool sampled = false;
-    std::uint64_t bytes = 0;
-  };
   struct OpenLaunch {
     trace::LaunchId id = trace::kNone;
     std::uint64_t turn = 0, blocks = 0;
@@ -185,13 +204,6 @@ class Checker::State {
     LaunchRecord record;
   };
 
-  bool is_clean() const {
-    const auto is_cost = [](const trace::Finding& finding) {
-      return row_of(finding.kind).severity == trace::Severity::kCost;
-    };
-    return ledger_.tally().gaps.empty() && std::ranges::all_of(ledger_.tally().findings, is_cost);
-  }
-
   void note_regions(const BlockSummary& block) {
     // Loops mostly go round a few arrays.
     std::array<std::optional<std::pair<trace::RegionId, AccessRole>>, 8> noted;
@@ -199,26 +211,26 @@ class Checker::State {
       const trace::RegionId region = access.first.region();
       const std::pair use(region, access.role);
       if (std::exchange(noted[region % noted.size()], use) == use) continue;
-      LaunchRecord& record = launch_.record;
-      (is_load(access.role)     ? record.read
-       : is_atomic(access.role) ? record.updated
-                                : record.written)
-          .insert(region);
+      note_use(access);
     }
   }
 
-  Early spare() {
+  void note_use(const StridedAccess& access) {
+    LaunchRecord& record = launch_.record;
+    (is_load(access.role)     ? record.read
+     : is_atomic(access.role) ? record.updated
+                              : record.written)
+        .insert(access.first.region());
+  }
+
+  Turn spare() {
     if (spares_.empty()) return {};
-    Early used = std::move(spares_.back());
+    Turn used = std::move(spares_.back());
     spares_.pop_back();
     return used;
   }
 
-  void take(BlockSummary& summary, const trace::BlockLog& log, bool sampled) {
-    const bool keep = add(summary) || sampled;
-    if (keep && keep_) keep_(log);
-    left_blocks_out_ |= !keep || log.dropped > 0;
-  }
+  void take(Turn& turn) { turn.work ? turn.work() : take(turn.summary, turn.log, turn.sampled); }
 
   void hold(BlockSummary block) {
     launch_.contended.insert(block.contended_global_regions.begin(),
@@ -249,9 +261,9 @@ class Checker::State {
 
   std::mutex mutex_;
   std::condition_variable caught_up_;
-  std::map<std::uint64_t, Early> early_;
+  std::map<std::uint64_t, Turn> early_;
   std::uint64_t early_bytes_ = 0;
-  std::vector<Early> spares_;
+  std::vector<Turn> spares_;
 };
 
 Checker::Checker(const trace::Trace& trace, Keep keep)
@@ -259,15 +271,24 @@ Checker::Checker(const trace::Trace& trace, Keep keep)
 Checker::~Checker() = default;
 
 void Checker::begin(std::uint32_t operation) { state_->begin(operation); }
-void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled) {
-  BlockSummary summary = block.finish();
-  state_->submit(turn, summary, log, sampled);
-  block.reuse_buffers(std::move(summary));
+void Checker::submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled,
+                     const std::function<void(const BlockSummary&)>& look) {
+  State::Turn ended{block.finish(), std::move(log), sampled};
+  if (look) look(ended.summary);
+  state_->submit(turn, ended);
+  log = std::move(ended.log);
+  block.reuse_buffers(std::move(ended.summary));
 }
-void Checker::submit(BlockChecker& block) {
+void Checker::submit(std::uint64_t turn, std::function<void()> work) {
+  State::Turn brought{.work = std::move(work)};
+  state_->submit(turn, brought);
+}
+void Checker::add(BlockChecker& block, const trace::BlockLog* log) {
   BlockSummary summary = block.finish();
+  if (log) return state_->take(summary, *log, false);
   state_->add(summary);
 }
+bool Checker::add(const RepeatedBlock& block) { return state_->add(block); }
 void Checker::lean_on(const RegionReader& memory) { state_->lean_on(memory); }
 void Checker::end() { state_->end(); }
 const LaunchRecord& Checker::last_launch() const { return state_->last_launch(); }

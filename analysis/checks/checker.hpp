@@ -25,6 +25,7 @@
 namespace warpwatch::analysis {
 
 struct BlockSummary;
+struct RepeatedBlock;
 
 /// Checks one block at a time. Reuse it for the next: it keeps its buffers.
 class BlockChecker {
@@ -77,10 +78,18 @@ class Checker {
   /// 0, 1, 2... and alone decide the results; a thread that is far ahead waits.
   /// `log` is the block's log, or its first piece with `dropped` set. It is kept if `sampled` or
   /// if it is the first to show a finding, and may come back swapped for a used one.
-  void submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled);
+  /// `look` sees what the block's own checks have left.
+  void submit(std::uint64_t turn, BlockChecker& block, trace::BlockLog& log, bool sampled,
+              const std::function<void(const BlockSummary&)>& look = {});
+  /// Calls `work` when the turn has come, on whichever thread. That may `add` any number of blocks.
+  void submit(std::uint64_t turn, std::function<void()> work);
 
-  /// The same for a caller with one thread, who keeps what it likes.
-  void submit(BlockChecker& block);
+  // For such work, or for a caller with one thread.
+
+  /// `log` is kept if it is given and is the first to show a finding.
+  void add(BlockChecker& block, const trace::BlockLog* log = nullptr);
+  /// False, and nothing is done, if the block may show a finding. That needs its own events.
+  bool add(const RepeatedBlock& block);
 
   /// Lets it forget the stored values that it can read back. `memory` must hold the stores of the
   /// blocks submitted so far, and must never get a store before the checker has seen it.

@@ -66,6 +66,7 @@ void Ledger::add(const trace::Gap& gap) {
 void Ledger::add(const trace::Tally& tally) {
   tally_.blocks += tally.blocks;
   tally_.repeats += tally.repeats;
+  tally_.repeated_blocks += tally.repeated_blocks;
   tally_.events_dropped += tally.events_dropped;
   for (const Finding& finding : tally.findings) add(finding);
   for (const trace::Gap& gap : tally.gaps) add(gap);
@@ -78,6 +79,12 @@ void Ledger::add(const trace::Tally& tally) {
     sum.branches += more.branches;
     sum.divergent_branches += more.divergent_branches;
   }
+}
+
+bool Ledger::has_only_costs() const {
+  return tally_.gaps.empty() && std::ranges::all_of(tally_.findings, [](const Finding& finding) {
+           return row_of(finding.kind).severity == trace::Severity::kCost;
+         });
 }
 
 void Ledger::count_block(std::uint64_t events_dropped) {

@@ -40,6 +40,8 @@ class Ledger {
   }
   void count_block(std::uint64_t events_dropped);
 
+  /// It has no gap, and no finding of another kind.
+  bool has_only_costs() const;
   /// Rises whenever a finding gets new evidence.
   std::uint64_t news() const { return news_; }
   const trace::Tally& tally() const { return tally_; }

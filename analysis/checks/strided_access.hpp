@@ -1,7 +1,10 @@
 // Accesses as the checks keep them: lanes of one event whose addresses lie evenly apart.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <span>
 
 #include "trace/trace.hpp"
 
@@ -43,6 +46,19 @@ constexpr bool conflict(AccessRole a, AccessRole b, bool same_block) {
   return !synchronises(b) || !(synchronises(a) || a == AccessRole::kVolatileRead);
 }
 
+struct ByteRange {
+  std::uint64_t begin = 0, end = 0;
+
+  bool is_empty() const { return begin == end; }
+  bool overlaps(ByteRange other) const { return begin < other.end && other.begin < end; }
+  ByteRange shifted(std::int64_t bytes) const { return {begin + bytes, end + bytes}; }
+};
+
+/// The least range that holds both; the first may be empty.
+inline ByteRange hull(ByteRange a, ByteRange b) {
+  return a.is_empty() ? b : ByteRange{std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
 struct Stride {
   /// The address of the lowest lane.
   trace::Address first;
@@ -76,6 +92,24 @@ struct StridedAccess : Stride {
 /// The checks keep a stored value as 32 bits: its words, lowest first, folded into a 0.
 constexpr std::uint32_t fold_word(std::uint32_t so_far, std::uint32_t word) {
   return so_far * 0x9e3779b1 + word;
+}
+
+/// Does that for each cell of `width` bytes.
+inline void fold_cells(std::span<const std::uint8_t> cells, std::uint32_t width,
+                       std::uint32_t* values) {
+  if (width == sizeof *values) {
+    std::memcpy(values, cells.data(), cells.size());
+    return;
+  }
+  const std::uint32_t word_bytes = std::min(width, 4U);
+  for (std::size_t cell = 0; cell < cells.size(); cell += width, ++values) {
+    *values = 0;
+    for (std::uint32_t at = 0; at < width; at += word_bytes) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &cells[cell + at], word_bytes);
+      *values = fold_word(*values, word);
+    }
+  }
 }
 
 /// Whether its lanes are neighbours and cover adjacent bytes.

@@ -56,10 +56,13 @@ LaunchMeter::LaunchMeter(const trace::Trace& trace, const CodePlan& plan, trace:
   path_.waits.resize(plan.instructions.size());
 }
 
-void LaunchMeter::start(BlockMeter& meter, trace::BlockIndex block, bool tapes_all) const {
+bool LaunchMeter::tapes(trace::BlockIndex block) const {
   const std::uint64_t stride = std::min(std::max(kBlocksPerTape, grid_ / kMostTapes), grid_);
-  const bool is_picked = block % stride == (scatter(block / stride + 1) >> 32) % stride;
-  meter.start(trace_, plan_, shape_, tapes_all || is_picked || block == 0);
+  return block == 0 || block % stride == (scatter(block / stride + 1) >> 32) % stride;
+}
+
+void LaunchMeter::start(BlockMeter& meter, trace::BlockIndex block, bool tapes_all) const {
+  meter.start(trace_, plan_, shape_, tapes_all || tapes(block));
   meter.block = block;
 }
 

@@ -13,7 +13,8 @@ class LaunchMeter {
  public:
   LaunchMeter(const trace::Trace& trace, const CodePlan& plan, trace::LaunchId launch);
 
-  /// Tapes the first block and one in 32 or so of the others, or else all that it gets.
+  /// The first block goes on tape, and one in 32 or so of the others.
+  bool tapes(trace::BlockIndex block) const;
   void start(BlockMeter& meter, trace::BlockIndex block, bool tapes_all = false) const;
   /// Any thread may call this, and in any order. Gives the block's length beside the others'.
   double add(BlockMeter& meter, bool is_whole = true);

@@ -11,10 +11,13 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/matrix_products.cpp instructions/packed_integers.cpp instructions/split_barriers.cpp
     machine/async_work.cpp machine/atomic_turns.cpp
     instructions/device_runtime.cpp instructions/images.cpp machine/child_launches.cpp
-    grid/grid.cpp grid/interleaved.cpp grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp
-    grid/timeline.cpp grid/workers.cpp
+    grid/batches.cpp grid/grid.cpp grid/interleaved.cpp grid/originals.cpp grid/runner.cpp
+    grid/sample.cpp grid/sm_pool.cpp grid/timeline.cpp grid/workers.cpp
+    lockstep/address_pattern.cpp lockstep/block_memory.cpp lockstep/block_registers.cpp
+    lockstep/lockstep_block.cpp lockstep/shapes.cpp lockstep/steps.cpp
     machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp
-    machine/stagger.cpp machine/texture_unit.cpp machine/warp.cpp machine/warp_flow.cpp
+    machine/stagger.cpp machine/texture_unit.cpp machine/vectors.cpp
+    machine/warp.cpp machine/warp_flow.cpp
   PUBLIC warpwatch_analysis warpwatch_ptx Threads::Threads)
 # Results must not depend on whether the CPU can fuse; the rest lets loops over lanes vectorise.
 target_compile_options(warpwatch_interpreter PRIVATE

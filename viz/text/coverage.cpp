@@ -55,6 +55,10 @@ std::vector<std::string> describe_coverage(const Catalog& text, const trace::Tra
   if (trace.checked.repeats > 0) {
     sentences.push_back(text("findings.coverage.repeats", {{"count", trace.checked.repeats}}));
   }
+  if (trace.checked.repeated_blocks > 0) {
+    sentences.push_back(
+        text("findings.coverage.repeated_blocks", {{"count", trace.checked.repeated_blocks}}));
+  }
   if (coverage.events_dropped > 0) {
     sentences.push_back(text(
         coverage.screened() ? "findings.coverage.dropped_screened" : "findings.coverage.dropped",

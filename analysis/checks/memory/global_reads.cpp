@@ -69,17 +69,67 @@ void GlobalReadCheck::check_library_input(const trace::Operation& input) {
                                             .address = input.source}}});
 }
 
+WrittenBytes* GlobalReadCheck::written_of(const StridedAccess& access) {
+  const bool is_followed = trace_.region(access.first).kind == trace::RegionKind::kDevice;
+  return is_followed ? &written_[access.first.region()] : nullptr;
+}
+
+bool GlobalReadCheck::add(BlockName block, const StridedAccess& access) {
+  WrittenBytes* const written = written_of(access);
+  if (!written) return false;
+  trace::LaneMask lanes = is_store(access.role) ? 0 : written->unwritten(access, access.width);
+  if (lanes != 0) lanes = without_padding(trace_, block.launch, access, lanes, *written);
+  if (!is_load(access.role)) written->mark(access, access.width);
+  return lanes != 0 && suspect(block, access, lanes);
+}
+
 bool GlobalReadCheck::add(const BlockSummary& block) {
   bool is_first = false;
-  for (const StridedAccess& access : block.global_accesses) {
-    if (trace_.region(access.first).kind != trace::RegionKind::kDevice) continue;
-    WrittenBytes& written = written_[access.first.region()];
-    trace::LaneMask lanes = is_store(access.role) ? 0 : written.unwritten(access, access.width);
-    if (lanes != 0) lanes = without_padding(trace_, block.name.launch, access, lanes, written);
-    if (lanes != 0) is_first |= suspect(block.name, access, lanes);
-    if (!is_load(access.role)) written.mark(access, access.width);
-  }
+  for (const StridedAccess& access : block.global_accesses) is_first |= add(block.name, access);
   return is_first;
+}
+
+bool GlobalReadCheck::add(const RepeatedBlock& block) {
+  const auto is_all_written = [&](const AccessGroup& group) {
+    const WrittenBytes* const written = written_of(group.example());
+    const ByteRange bytes = block.span_of(group);
+    return !written || written->has(bytes.begin, bytes.end - bytes.begin);
+  };
+  const auto reads_what_is_written = [&](const auto& group) {
+    return is_store(group->example().role) || is_all_written(*group);
+  };
+
+  bool reads_unwritten = false;
+  if (!std::ranges::all_of(block.original.groups, reads_what_is_written)) {
+    const bool is_rigid = block.is_rigid();
+    for (const auto& [original, anchor, reads_own] : block.original.accesses) {
+      if (is_store(original.role) || (reads_own && is_rigid)) continue;
+      const StridedAccess access = shifted(original, block.shift(anchor));
+      const WrittenBytes* const written = written_of(access);
+      const trace::LaneMask lanes = written ? written->unwritten(access, access.width) : 0;
+      if (lanes == 0 || !without_padding(trace_, block.name.launch, access, lanes, *written)) {
+        continue;
+      }
+      if (!lines_shown_.contains(access.line)) return false;
+      reads_unwritten = true;
+    }
+  }
+
+  if (reads_unwritten) {
+    for (const OriginalBlock::Access& each : block.original.accesses) {
+      add(block.name, shifted(each.access, block.shift(each.anchor)));
+    }
+    return true;
+  }
+  for (const auto& group : block.original.groups) {
+    if (is_load(group->example().role) || is_all_written(*group)) continue;
+    WrittenBytes& written = *written_of(group->example());
+    block.all_of(*group, [&](const StridedAccess& access) {
+      written.mark(access, access.width);
+      return true;
+    });
+  }
+  return true;
 }
 
 bool GlobalReadCheck::suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/checks/memory/written_bytes.hpp"
+#include "analysis/checks/repeated_block.hpp"
 
 namespace warpwatch::analysis {
 
@@ -18,6 +19,8 @@ class GlobalReadCheck {
   void begin(const trace::Operation& operation);
   /// Whether the block is the first to read unwritten memory on some line.
   bool add(const BlockSummary& block);
+  /// False, and nothing is done, if the block may be such a first one.
+  bool add(const RepeatedBlock& block);
   /// A read of a `contended` region may have been handed its value by a block that came later.
   void end(const trace::Launch& launch, bool complete, const std::set<trace::RegionId>& contended);
 
@@ -32,6 +35,9 @@ class GlobalReadCheck {
 
   void check_download(const trace::Operation& copy);
   void check_library_input(const trace::Operation& input);
+  bool add(BlockName block, const StridedAccess& access);
+  /// Null for memory that is not followed.
+  WrittenBytes* written_of(const StridedAccess& access);
   bool suspect(BlockName block, const StridedAccess& access, trace::LaneMask lanes);
   /// Those of `lanes` that the screen, too, saw read what nobody had written.
   trace::LaneMask screened_unwritten(const UnprovenRead& read, trace::LaneMask lanes) const;

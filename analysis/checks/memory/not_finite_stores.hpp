@@ -10,6 +10,34 @@
 
 namespace warpwatch::analysis {
 
+/// The size of the floats that a site writes at an address of global memory; 1 for anything else.
+std::uint8_t float_bytes(const trace::Trace& trace, trace::LaunchId launch, const trace::Site& site,
+                         trace::Address address);
+
+/// Where the sign and the exponent of one float lie among the words of a stored value.
+struct FloatPlace {
+  FloatPlace(std::uint32_t offset, std::uint32_t bytes)
+      : top_word((offset + bytes - 1) / 4),
+        shift(bytes == 2 && offset % 4 == 0 ? 16 : 0),
+        exponent(bytes == 8   ? 0x7ff00000
+                 : bytes == 4 ? 0x7f800000
+                              : 0x7c000000) {}
+
+  bool is_finite(std::uint32_t word) const { return (word << shift & exponent) != exponent; }
+  trace::LaneMask not_finite(const trace::Plane& words) const {
+    std::uint32_t any = 0;
+    for (const std::uint32_t word : words) any |= is_finite(word) ? 0 : 1;
+    trace::LaneMask lanes = 0;
+    for (int lane = 0; any != 0 && lane < trace::kWarpSize; ++lane) {
+      if (!is_finite(words[lane])) lanes |= trace::lane_bit(lane);
+    }
+    return lanes;
+  }
+
+  /// `shift` moves them to the top of their word.
+  std::uint32_t top_word, shift, exponent;
+};
+
 class NotFiniteStores {
  public:
   explicit NotFiniteStores(const trace::Trace& trace) : trace_(trace) {}
@@ -19,9 +47,6 @@ class NotFiniteStores {
              Ledger& ledger);
 
  private:
-  /// The size of the floats that the event writes to global memory; 1 for anything else.
-  std::uint8_t float_bytes(const trace::BlockLog& log, const trace::WarpEvent& event) const;
-
   const trace::Trace& trace_;
   /// By site, as its first event had it; 0 until then.
   std::vector<std::uint8_t> float_bytes_;

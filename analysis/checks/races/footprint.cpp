@@ -15,6 +15,7 @@ void Footprint::add(trace::BlockIndex block, const StridedAccess& access,
                     std::span<const std::uint32_t> stored) {
   for_each_stretch(access, access.width, [&](int lane, int count) {
     std::uint64_t cell = access.offset(lane) >> shift_;
+    hull_ = hull(hull_, {cell << shift_, (cell + count) << shift_});
     std::uint64_t thread = block * block_threads_ + access.thread(lane);
     const std::uint32_t* value = is_store(role) ? &stored[access.value_index(lane)] : nullptr;
     while (count > 0) {
@@ -26,6 +27,31 @@ void Footprint::add(trace::BlockIndex block, const StridedAccess& access,
       count -= part;
     }
   });
+}
+
+void Footprint::add_later(const RepeatedBlock& block,
+                          const std::shared_ptr<const AccessGroup>& loads) {
+  hull_ = hull(hull_, block.span_of(*loads));
+  if (noted_.empty() || noted_.back().group != loads.get()) groups_.insert(loads);
+  const auto shift_of = [&](const AccessGroup::Part& part) { return block.shift(part.anchor); };
+  if (std::ranges::adjacent_find(loads->parts, std::not_equal_to(), shift_of) ==
+      loads->parts.end()) {
+    return noted_.push_back({block.name.block, loads.get(), shift_of(loads->parts[0])});
+  }
+  noted_.push_back({block.name.block, loads.get(), std::ssize(part_shifts_), false});
+  std::ranges::transform(loads->parts, std::back_inserter(part_shifts_), shift_of);
+}
+
+void Footprint::add_noted_groups() {
+  for (const auto& [block, group, shift, is_rigid] : noted_) {
+    for (std::size_t part = 0; part < group->parts.size(); ++part) {
+      for (const StridedAccess& access : group->parts[part].accesses) {
+        add(block, shifted(access, is_rigid ? shift : part_shifts_[shift + part]), {});
+      }
+    }
+  }
+  noted_.clear();
+  part_shifts_.clear();
 }
 
 /// The cells lie in one chunk, and neighbouring threads touch them.
@@ -67,7 +93,9 @@ void Footprint::note_threads(Page& page, std::uint32_t nth, std::uint32_t cells,
   for (const int i : trace::Lanes{cells}) threads_[chunk.threads][i] = first_thread + i;
 }
 
-std::optional<std::uint64_t> Footprint::first_touched(ByteRange bytes) const {
+std::optional<std::uint64_t> Footprint::first_touched(ByteRange bytes) {
+  if (!may_touch(bytes)) return {};
+  if (!noted_.empty()) add_noted_groups();
   if (width == 0) {
     const auto row = std::ranges::upper_bound(rows_, bytes.begin, {}, &ByteRange::end);
     if (row == rows_.end() || row->begin >= bytes.end) return {};

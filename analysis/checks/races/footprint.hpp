@@ -4,17 +4,14 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "analysis/checks/races/stored_values.hpp"
-#include "analysis/checks/strided_access.hpp"
+#include "analysis/checks/repeated_block.hpp"
 
 namespace warpwatch::analysis {
-
-struct ByteRange {
-  std::uint64_t begin = 0, end = 0;
-};
 
 class Footprint {
  public:
@@ -27,9 +24,12 @@ class Footprint {
         values(access.width),
         shift_(std::countr_zero(access.width)),
         block_threads_(block_threads) {}
-  /// A copy's or a memset's. The rows rise.
+  /// A copy's or a memset's. The rows rise, and there is at least one.
   Footprint(std::uint32_t operation_index, AccessRole copy_role, std::vector<ByteRange> rows)
-      : operation(operation_index), role(copy_role), rows_(std::move(rows)) {}
+      : operation(operation_index),
+        role(copy_role),
+        hull_{rows.front().begin, rows.back().end},
+        rows_(std::move(rows)) {}
 
   std::uint32_t operation = 0;
   Line line = 0;
@@ -40,7 +40,11 @@ class Footprint {
 
   void add(trace::BlockIndex block, const StridedAccess& access,
            std::span<const std::uint32_t> stored);
-  std::optional<std::uint64_t> first_touched(ByteRange bytes) const;
+  /// A repeated block's loads. They are only noted, until something asks about their bytes.
+  void add_later(const RepeatedBlock& block, const std::shared_ptr<const AccessGroup>& loads);
+
+  bool may_touch(ByteRange bytes) const { return hull_.overlaps(bytes); }
+  std::optional<std::uint64_t> first_touched(ByteRange bytes);
 
   struct Toucher {
     trace::BlockIndex block = 0;
@@ -70,6 +74,15 @@ class Footprint {
     std::uint32_t full_chunks = 0;
   };
 
+  struct NotedGroup {
+    trace::BlockIndex block = 0;
+    const AccessGroup* group = nullptr;
+    /// That of all its parts, or else where theirs start in `part_shifts_`.
+    std::int64_t shift = 0;
+    bool is_rigid = true;
+  };
+
+  void add_noted_groups();
   void add_cells(std::uint64_t cell, std::uint32_t count, std::uint64_t thread,
                  const std::uint32_t* stored);
   void note_threads(Page& page, std::uint32_t nth, std::uint32_t cells, std::uint64_t first_thread);
@@ -78,7 +91,13 @@ class Footprint {
   std::uint32_t block_threads_ = 0;
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<std::array<std::uint64_t, kCells>> threads_;
+  ByteRange hull_;
   std::vector<ByteRange> rows_;
+
+  std::vector<NotedGroup> noted_;
+  std::vector<std::int64_t> part_shifts_;
+  /// Keeps those of `noted_` alive.
+  std::set<std::shared_ptr<const AccessGroup>> groups_;
 };
 
 }  // namespace warpwatch::analysis

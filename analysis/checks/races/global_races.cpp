@@ -21,7 +21,7 @@ ByteRange bytes_of(const StridedAccess& access, int lane, int count = 1) {
   return {begin, begin + count * access.width};
 }
 
-bool overlaps(const StridedAccess& access, const Footprint& footprint) {
+bool overlaps(const StridedAccess& access, Footprint& footprint) {
   bool found = false;
   for_each_stretch(access, access.width, [&](int lane, int count) {
     found = found || footprint.first_touched(bytes_of(access, lane, count)).has_value();
@@ -182,7 +182,7 @@ void GlobalRaceCheck::add_copy(trace::Address start, std::uint64_t pitch, Access
                         trace_.calls[trace_.operations[operation_].call].line);
   }
   const Footprint& own = known.footprints.emplace_front(operation_, role, rows);
-  for (const Footprint* rival : is_load(role) ? known.writers : known.rivals) {
+  for (Footprint* rival : is_load(role) ? known.writers : known.rivals) {
     for (const ByteRange row : rows) {
       const auto byte = rival->first_touched(row);
       if (!byte) continue;
@@ -218,27 +218,62 @@ void GlobalRaceCheck::add(const BlockSummary& block, std::set<trace::RegionId>& 
   const bool is_alone =
       !may_overlap_others() && trace_.launches[block.name.launch].grid.count() == 1;
   if (is_alone) return;
-  for (const StridedAccess& access : block.global_accesses) remember(block, access);
+  for (const StridedAccess& access : block.global_accesses) {
+    own_footprint(access).add(block.name.block, access, block.values);
+  }
 }
 
-void GlobalRaceCheck::remember(const BlockSummary& block, const StridedAccess& access) {
+bool GlobalRaceCheck::clears(const RepeatedBlock& block) {
+  for (const auto& group : block.original.groups) {
+    const AccessRole role = group->example().role;
+    const RegionFootprints& known = prepared(group->example().first.region());
+    const ByteRange bytes = block.span_of(*group);
+    for (Footprint* rival : is_load(role) ? known.writers : known.rivals) {
+      if (!conflict(role, rival->role, false) || !rival->may_touch(bytes)) continue;
+      const auto misses = [&](const StridedAccess& access) { return !overlaps(access, *rival); };
+      if (!block.all_of(*group, misses)) return false;
+    }
+  }
+  return true;
+}
+
+void GlobalRaceCheck::add(const RepeatedBlock& block) {
+  for (const auto& group : block.original.groups) {
+    const StridedAccess& example = group->example();
+    if (has_repeats_ && may_overlap_others()) {
+      check_after_repeats(example.first.region(), example.role, example.line);
+    }
+    Footprint& own = own_footprint(example);
+    if (is_load(example.role)) {
+      own.add_later(block, group);
+      continue;
+    }
+    block.all_of(*group, [&](StridedAccess access) {
+      access.values = 0;
+      own.add(block.name.block, access,
+              is_store(access.role) ? block.values_of(access) : trace::Plane{});
+      return true;
+    });
+  }
+}
+
+/// That of the open launch to which the access belongs.
+Footprint& GlobalRaceCheck::own_footprint(const StridedAccess& access) {
   RegionFootprints& known = prepared(access.first.region());
   const auto same = std::find_if(known.rivals.rbegin(), known.rivals.rend(), [&](auto* other) {
     return other->operation == operation_ && other->line == access.line &&
            other->role == access.role && other->width == access.width;
   });
-  Footprint* own = same == known.rivals.rend() ? nullptr : *same;
-  if (!own) {
-    own = &known.footprints.emplace_front(operation_, access,
-                                          trace_.launches[block.name.launch].block.count());
-    known.rivals.push_back(own);
-    if (!is_load(access.role)) known.writers.push_back(own);
-  }
-  own->add(block.name.block, access, block.values);
+  if (same != known.rivals.rend()) return **same;
+  const trace::Launch& launch = trace_.launches[trace_.operations[operation_].launch];
+  Footprint& own = known.footprints.emplace_front(operation_, access, launch.block.count());
+  known.rivals.push_back(&own);
+  if (!is_load(access.role)) known.writers.push_back(&own);
+  return own;
 }
 
 void GlobalRaceCheck::report(const BlockSummary& block, const StridedAccess& access,
-                             const Footprint& rival) {
+                             Footprint& rival) {
   const bool same_launch = rival.operation == operation_;
   const bool both_store =
       is_store(access.role) && is_store(rival.role) && rival.width == access.width;
@@ -247,7 +282,7 @@ void GlobalRaceCheck::report(const BlockSummary& block, const StridedAccess& acc
     if (!byte) continue;
     const trace::Witness other =
         witness(rival, {access.first.region(), static_cast<std::int64_t>(*byte)});
-    const auto read_it_too = [&](const Footprint* reader) {
+    const auto read_it_too = [&](Footprint* reader) {
       if (!is_load(reader->role) || reader->operation != operation_ ||
           !reader->first_touched({*byte, *byte + 1})) {
         return false;

@@ -32,6 +32,10 @@ class GlobalRaceCheck {
   /// goes into `contended`.
   void add(const BlockSummary& block, std::set<trace::RegionId>& contended);
 
+  /// Whether it conflicts with nothing so far. Only then may it be added.
+  bool clears(const RepeatedBlock& block);
+  void add(const RepeatedBlock& block);
+
   /// Takes the open launch for a repeat, which leaves no footprints. False if it has rivals.
   bool repeat(const std::set<trace::RegionId>& read, const std::set<trace::RegionId>& written);
 
@@ -56,8 +60,8 @@ class GlobalRaceCheck {
   void recall_values(trace::RegionId region, Footprint& footprint);
   void check_after_repeats(trace::RegionId region, AccessRole role, Line line);
   void add_copy(trace::Address start, std::uint64_t pitch, AccessRole role);
-  void remember(const BlockSummary& block, const StridedAccess& access);
-  void report(const BlockSummary& block, const StridedAccess& access, const Footprint& rival);
+  Footprint& own_footprint(const StridedAccess& access);
+  void report(const BlockSummary& block, const StridedAccess& access, Footprint& rival);
   trace::Witness witness(const Footprint& footprint, trace::Address byte) const;
 
   const trace::Trace& trace_;

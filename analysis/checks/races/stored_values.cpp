@@ -1,7 +1,6 @@
 #include "analysis/checks/races/stored_values.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "analysis/checks/strided_access.hpp"
@@ -31,19 +30,7 @@ StoredValues::Page StoredValues::read_page(std::span<const std::uint8_t> memory,
   Page values{};
   const std::uint64_t bytes = std::uint64_t{kPageCells} * width_;
   if ((page + 1) * bytes > memory.size()) return values;
-  const std::uint8_t* next = &memory[page * bytes];
-  if (width_ == sizeof values[0]) {
-    std::memcpy(values.data(), next, bytes);
-    return values;
-  }
-  const std::uint32_t word_bytes = std::min(width_, 4U);
-  for (std::uint32_t& value : values) {
-    for (std::uint32_t at = 0; at < width_; at += word_bytes, next += word_bytes) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, next, word_bytes);
-      value = fold_word(value, word);
-    }
-  }
+  fold_cells(memory.subspan(page * bytes, bytes), width_, values.data());
   return values;
 }
 

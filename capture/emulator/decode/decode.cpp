@@ -102,7 +102,7 @@ void Decoder::decode_function() {
   routine.entry = program().code.size();
   routine.slots = slots_.end;
   lay_out_stack();
-  if (sites_.entry != kNone) emit(record_event, kSinkSlot, {}, 0).site = sites_.entry;
+  if (sites_.entry != kNone) emit_mark(record_event, sites_.entry);
 
   std::vector<bool> is_rejoin(flow_.blocks.size());
   for (const Index block : rejoins_) {
@@ -124,10 +124,16 @@ void Decoder::decode_function() {
   link();
 }
 
+void Decoder::emit_mark(Handler run, trace::SiteId site) {
+  Op& op = emit(run, kSinkSlot, {}, 0);
+  op.kind = OpKind::kMark;
+  op.site = site;
+}
+
 void Decoder::begin_block(bool is_rejoin) {
   if (sites().step != kNone) line_ = draft_.module.sites.sites[sites().step].line;
-  if (is_rejoin) emit(rejoin, kSinkSlot, {}, 0);
-  if (sites().step != kNone) emit(record_event, kSinkSlot, {}, 0).site = sites().step;
+  if (is_rejoin) emit_mark(rejoin);
+  if (sites().step != kNone) emit_mark(record_event, sites().step);
 }
 
 /// A guard becomes a branch around the instruction, so that no handler need know of guards.
@@ -135,10 +141,10 @@ void Decoder::decode_guarded() {
   if (!instruction().guard || opcode() == ptx::Opcode::kBra) return decode_instruction();
   const Slot guard = source(*instruction().guard, ptx::Type::kPred);
   const Pc skip = program().code.size();
-  emit(skip_unless, kSinkSlot, {guard}, 0);
+  emit(skip_unless, kSinkSlot, {guard}, 0).kind = OpKind::kSkip;
   decode_instruction();
   program().code[skip].target = program().code[skip].rejoin = program().code.size();
-  emit(rejoin, kSinkSlot, {}, 0);
+  emit_mark(rejoin);
 }
 
 void Decoder::decode_instruction() {
@@ -162,7 +168,7 @@ bool Decoder::decode_own_array() {
   ranges.push_back({function_index_, {stack_[array->depot].offset + array->offset, array->bytes}});
   const Slot frame = source(1, ptx::Type::kU64), out = destination();
   emit_copy(*this, out + 1, frame + 1);
-  emit(lanewise([](U32 start, U32 offset) { return start + offset; }), out,
+  emit(lanewise<Linearity::kSum>([](U32 start, U32 offset) { return start + offset; }), out,
        {frame, constant(ranges.size() * kOwnArraySpacing + array->offset)}, 0);
   return true;
 }

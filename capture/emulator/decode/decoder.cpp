@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "capture/emulator/instructions/instructions.hpp"
+#include "capture/emulator/machine/arithmetic.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -173,6 +174,14 @@ Op& Decoder::emit(Handler run, Slot out, std::initializer_list<Slot> in, Cycles 
   }
   if (out != kSinkSlot) ready_[out] = inputs_ready + latency;
   return program().code.emplace_back(op);
+}
+
+Op& Decoder::emit(const Arithmetic* arithmetic, Slot out, std::initializer_list<Slot> in,
+                  Cycles latency) {
+  Op& op = emit(arithmetic->for_warp, out, in, latency);
+  op.kind = OpKind::kArithmetic;
+  op.arithmetic = arithmetic;
+  return op;
 }
 
 Op& Decoder::emit_event(Handler run, Slot out, std::initializer_list<Slot> in) {

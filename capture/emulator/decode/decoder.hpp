@@ -86,6 +86,8 @@ class Decoder {
   /// Appends an operation whose result comes `latency` cycles later; with 0 it takes no time.
   Op& emit(Handler run, Slot out, std::initializer_list<Slot> in,
            Cycles latency = hardware::kArithmeticLatency);
+  Op& emit(const Arithmetic* arithmetic, Slot out, std::initializer_list<Slot> in,
+           Cycles latency = hardware::kArithmeticLatency);
   /// The same for one that has the instruction's next site.
   Op& emit_event(Handler run, Slot out, std::initializer_list<Slot> in);
   /// Marks a slot as filled by a load, for which its first reader waits.
@@ -101,6 +103,7 @@ class Decoder {
   };
 
   void lay_out_stack();
+  void emit_mark(Handler run, trace::SiteId site = kNone);
   void begin_block(bool is_rejoin);
   void decode_guarded();
   void decode_instruction();

@@ -8,18 +8,10 @@
 namespace warpwatch::emulator {
 namespace {
 
-constexpr Cycles kSlice = 4096;
 /// A block holds its seat a little longer than its threads live.
 constexpr Cycles kBlockOverhead = 200;
 constexpr std::uint64_t kMostSpansPerLaunch = 1 << 18;
 constexpr std::size_t kMostWitnesses = 64;
-
-analysis::RegionReader reader_of(const trace::Trace& trace, const DeviceMemory& memory) {
-  return [&](trace::RegionId region) {
-    const Extent& extent = memory.nearest(trace.regions[region].base)->extent;
-    return std::span<const std::uint8_t>(extent.data, extent.bytes);
-  };
-}
 
 }  // namespace
 
@@ -92,6 +84,10 @@ trace::BlockIndex Grid::block_of_turn(std::uint64_t turn) const {
   return std::min(first + wave, launch_->grid.count()) - 1 - (turn - first);
 }
 
+void Grid::note_length(trace::BlockIndex block, double length) {
+  if (block < lengths_.size()) lengths_[block] = static_cast<float>(length);
+}
+
 void Grid::note_span(trace::BlockIndex block, const Seat& seat, Cycles cycles) {
   const Cycles end = seat.free + cycles + kBlockOverhead;
   const trace::TimeSpan time{hardware::to_nanoseconds(seat.free), hardware::to_nanoseconds(end)};
@@ -121,66 +117,6 @@ bool Grid::must_interleave() const {
   const DecodedKernel& program = *launch_->program;
   return program.blocks_interact || launch_->cluster.count() > 1 ||
          (program.has_blind_atomics && launch_->grid.count() <= hardware::kSmCount);
-}
-
-void Grid::run_in_batches() {
-  const std::uint64_t blocks = launch_->grid.count();
-  batch_.resize(hardware::kSmCount * std::min(launch_->occupancy, 2U));
-  runner(workers_.count() - 1);
-  atomic_turns_.ordered_accesses = 0;
-
-  for (std::uint64_t first = 0; first < blocks && !must_end(); first += batch_.size()) {
-    const std::uint64_t count = std::min<std::uint64_t>(batch_.size(), blocks - first);
-    std::atomic<std::uint64_t> next = 0;
-    atomic_turns_.begin_batch(count);
-    const auto work = [&](std::uint32_t worker) {
-      for (std::uint64_t at = 0; !*launch_->stop && (at = next++) < count;) {
-        run_batch_entry(*runners_[worker], at, first + at);
-        if (worker == 0) observer_->progress(static_cast<double>(first + at) / blocks);
-      }
-    };
-    count > 1 ? workers_.run(work) : work(0);
-    settle_batch(std::span(batch_).first(std::min(next.load(), count)), first);
-    if (observer_->checks) checker_.lean_on(reader_of(trace_, *launch_->memory));
-  }
-}
-
-void Grid::run_batch_entry(Runner& runner, std::size_t at, std::uint64_t turn) {
-  BatchEntry& entry = batch_[at];
-  runner.start({.index = block_of_turn(turn), .start = earliest_},
-               {&entry.writes, &atomic_turns_, at}, nullptr, 1);
-  do {
-    runner.run(kSlice);
-    entry.state = runner.block.state();
-  } while (entry.state == Block::State::kRunning && !*launch_->stop);
-  if (launch_->program->has_blind_atomics) atomic_turns_.leave(at);
-  entry.cycles = runner.block.elapsed();
-  entry.whereabouts = runner.block.whereabouts();
-  entry.side_effects = std::move(runner.block.side_effects());
-  runner.submit(turn);
-}
-
-/// Gives the blocks their seats, and applies their writes in the order that they end, or
-/// in turn if they have atomics.
-void Grid::settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn) {
-  std::vector<std::pair<Cycles, std::size_t>> endings;
-  for (std::size_t at = 0; at < batch.size(); ++at) {
-    const Seat seat = sms_.take();
-    note_span(block_of_turn(first_turn + at), seat, batch[at].cycles);
-    endings.emplace_back(seat.free + batch[at].cycles, at);
-    if (batch[at].state != Block::State::kFinished) {
-      note_hang(batch[at].state, batch[at].whereabouts);
-    }
-  }
-  // Each block's atomics built on those of the block before it.
-  atomic_turns_.results.apply();
-  if (launch_->schedule == trace::Schedule::kMixed && !launch_->program->has_blind_atomics) {
-    std::ranges::sort(endings);
-  }
-  for (const auto& [end, at] : endings) {
-    batch[at].writes.apply();
-    result_.side_effects.absorb(batch[at].side_effects);
-  }
 }
 
 }  // namespace warpwatch::emulator

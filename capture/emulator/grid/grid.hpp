@@ -11,6 +11,7 @@
 
 #include "analysis/checks/checker.hpp"
 #include "analysis/time/launch_meter.hpp"
+#include "capture/emulator/grid/batch_entry.hpp"
 #include "capture/emulator/grid/sample.hpp"
 #include "capture/emulator/grid/sm_pool.hpp"
 #include "capture/emulator/grid/timeline.hpp"
@@ -42,6 +43,8 @@ struct GridObserver {
   /// Gives a block another build of the kernel to run, or null. Such a block cannot be checked.
   std::function<const LaunchContext*(trace::BlockIndex)> stand_in;
   bool checks = true;
+  /// Gets what the atomics of blocks that run on all cores add up.
+  Sums* sums = nullptr;
 };
 
 class Grid {
@@ -57,19 +60,18 @@ class Grid {
 
  private:
   class Runner;
-  struct BatchEntry;
+  class Batches;
   class Residents;
 
   void make_room_for_spans(const LaunchContext& launch);
   bool must_interleave() const;
   void run_in_batches();
-  void run_batch_entry(Runner& runner, std::size_t at, std::uint64_t turn);
-  void settle_batch(std::span<BatchEntry> batch, std::uint64_t first_turn);
   void run_interleaved();
   void settle_time(Nanoseconds earliest);
 
   trace::BlockIndex block_of_turn(std::uint64_t turn) const;
   Runner& runner(std::size_t nth);
+  void note_length(trace::BlockIndex block, double length);
   void note_span(trace::BlockIndex block, const Seat& seat, Cycles cycles);
   void note_hang(Block::State state, const std::vector<trace::Witness>& whereabouts);
   bool must_end() const;
@@ -85,7 +87,6 @@ class Grid {
   Workers workers_;
   std::vector<std::unique_ptr<Runner>> runners_;
   std::vector<BatchEntry> batch_;
-  AtomicTurns atomic_turns_;
   std::uint64_t spans_left_ = 1 << 21;
 
   // The launch in progress.

@@ -42,13 +42,22 @@ void Grid::Runner::check_piece() {
   piece_events_ = std::min(piece_events_, kLaterPiece);
 }
 
-void Grid::Runner::submit(std::uint64_t turn) {
+void Grid::Runner::count() { grid_.note_length(first_piece_.block, grid_.meter_->add(meter_)); }
+
+void Grid::Runner::add_in_turn() {
+  check_piece();
+  count();
+  grid_.checker_.add(checker_, &first_piece_);
+}
+
+void Grid::Runner::submit(std::uint64_t turn,
+                          const std::function<void(const analysis::BlockSummary&)>& look) {
   check_piece();
   if (!grid_.observer_->checks) return;
-  const auto length = static_cast<float>(grid_.meter_->add(meter_));
-  if (first_piece_.block < grid_.lengths_.size()) grid_.lengths_[first_piece_.block] = length;
+  count();
   if (turn == 0) grid_.sample_.size_up(first_piece_);
-  grid_.checker_.submit(turn, checker_, first_piece_, grid_.sample_.wants(first_piece_.block));
+  grid_.checker_.submit(turn, checker_, first_piece_, grid_.sample_.wants(first_piece_.block),
+                        look);
   // The next block reuses the buffers that are warm in the cache.
   std::swap(block.log(), first_piece_);
 }

@@ -15,13 +15,20 @@ class Grid::Runner {
              std::size_t neighbours);
   void run(Cycles cycles);
   /// Hands the block to the checker, finished or not.
-  void submit(std::uint64_t turn);
+  /// `look` sees what its own checks have left, after `meter` has its counts.
+  void submit(std::uint64_t turn,
+              const std::function<void(const analysis::BlockSummary&)>& look = {});
+  /// The same from within a turn of the checker's, for a block that is not sampled.
+  void add_in_turn();
+
+  const analysis::BlockMeter& meter() const { return meter_; }
 
   Block block;
   Seat seat;
 
  private:
   void check_piece();
+  void count();
 
   Grid& grid_;
   analysis::BlockChecker checker_;
@@ -29,14 +36,6 @@ class Grid::Runner {
   trace::BlockLog first_piece_;
   bool has_first_piece_ = false;
   std::size_t piece_events_ = 0;
-};
-
-struct Grid::BatchEntry {
-  PendingWrites writes;
-  SideEffects side_effects;
-  Block::State state = Block::State::kFinished;
-  std::vector<trace::Witness> whereabouts;
-  Cycles cycles = 0;
 };
 
 }  // namespace warpwatch::emulator

@@ -17,6 +17,8 @@ class BlockSample {
   void size_up(const trace::BlockLog& first);
   /// Waits for `size_up`, which another thread may call.
   bool wants(trace::BlockIndex block) const;
+  /// After `size_up`: whether the launch is small enough to be kept whole.
+  bool has_room_for_all() const { return kept_ == blocks_; }
   /// Counts a log against the budget. False if blocks have grown so much that it does not fit.
   bool admit(const trace::BlockLog& log);
 

@@ -262,6 +262,7 @@ Op& emit_own_access(Decoder& decoder, bool is_store, const std::array<Slot, kMos
   const std::int64_t offset = argument ? *argument + operand.elements[0].value + operand.value : -1;
   if (!is_store && offset >= 0 && offset + op.width <= decoder.program().argument_bytes) {
     op.run = vectorised<load_argument>();
+    op.kind = OpKind::kReadOfLaunch;
     op.immediate = offset;
     op.cycles = 0;
   }
@@ -316,6 +317,7 @@ Op& emit_access(Decoder& decoder, bool is_store, AddressOperand address, std::ui
       decoder.emit_event(access_handler(bytes, is_store), kSinkSlot,
                          {address.low, address.high, values[0], values[1], values[2], values[3]});
   op.immediate = address.offset;
+  op.kind = is_store ? OpKind::kStore : OpKind::kLoad;
   op.width = bytes;
   if (op.site == kNone) op.run = is_store ? store_scattered : load_scattered;
   return op;

@@ -18,11 +18,7 @@ U64 add_reals(const Form& form, const Inputs& in) {
                    form);
 }
 
-struct Exchange {
-  U64 before = 0, after = 0;
-};
-
-Exchange exchange(Warp& warp, const Op& op, int lane, U64 address) {
+Exchange update_lane(Warp& warp, const Op& op, int lane, U64 address) {
   const auto operand = [&](Slot slot) {
     return extend(op.width == 8 ? warp.wide(slot, lane) : warp.in(slot)[lane], op.form.type);
   };
@@ -32,28 +28,19 @@ Exchange exchange(Warp& warp, const Op& op, int lane, U64 address) {
     warp.block().note_fault(is_aligned ? Fault::kIllegalAddress : Fault::kMisaligned);
     return {};
   }
-  // Only the adder of global memory flushes subnormal floats.
-  Form form = op.form;
-  form.flush = form.type == Type::kF32 && extent.space == trace::Space::kGlobal;
-  Exchange values;
+  const Inputs operands{0, operand(op.in[2]), operand(op.in[3])};
   const std::uint64_t offset = address - extent.base;
   PendingWrites* const own =
       extent.space == trace::Space::kGlobal ? warp.block().held_writes() : nullptr;
-  PendingWrites* const of_batch = own ? &warp.block().take_atomic_turn() : nullptr;
-  std::memcpy(&values.before, extent.at(address), op.width);
-  if (own) {
-    of_batch->lay_over(extent, offset, &values.before, op.width);
-    own->lay_over(extent, offset, &values.before, op.width);
-  }
-  values.after =
-      op.rule(form, {extend(values.before, form.type), operand(op.in[2]), operand(op.in[3])});
-  values.after &= low_bits(8 * op.width);
-  if (own) {
-    of_batch->write(extent, offset, &values.after, op.width);
-    own->write(extent, offset, &values.after, op.width);
-  } else {
+  if (!own) {
+    const Exchange values = exchange(op, extent, offset, operands, {});
     std::memcpy(extent.at(address), &values.after, op.width);
+    return values;
   }
+  AtomicTurns& turns = warp.block().take_atomic_turn();
+  const Exchange values = exchange(op, extent, offset, operands, {&turns.results, own});
+  turns.publish(op, extent, offset, values);
+  own->write(extent, offset, &values.after, op.width);
   return values;
 }
 
@@ -69,7 +56,7 @@ const Op* update(Warp& warp, const Op& op) {
     if (is_in_window(address, kLocalWindow)) {
       return block.abort_lanes(warp, op, Fault::kIllegalAddress);
     }
-    const Exchange values = exchange(warp, op, lane, address);
+    const Exchange values = update_lane(warp, op, lane, address);
     has_changed |= values.before != values.after;
     queued += address == first;
     for (std::size_t word = 0; word < words; ++word) {
@@ -167,6 +154,7 @@ void decode_atomic(Decoder& decoder) {
   } else if (decoder.instruction().space != ptx::StateSpace::kShared) {
     program.has_blind_atomics = true;
     program.has_sums |= is_sum;
+    op.kind = is_sum ? OpKind::kSum : OpKind::kBlindAtomic;
   }
 }
 

@@ -1,7 +1,6 @@
 // The arithmetic that nearly every kernel is made of. integer.cpp and floating.cpp have the rest.
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numbers>
 
 #include "capture/emulator/instructions/bits.hpp"
@@ -13,32 +12,34 @@ namespace warpwatch::emulator {
 namespace {
 
 using enum ptx::Opcode;
+using enum Linearity;
 using ptx::Type;
 
 /// Added to a double, it rounds that to an integer in the low bits of the sum.
 constexpr double kMovesIntegerToLowBits = 0x1.8p52;
 
-Handler logic_handler(Logic logic) {
+const Arithmetic* logic_arithmetic(Logic logic) {
   if (logic == Logic::kAnd) return lanewise([](U32 a, U32 b) { return a & b; });
   if (logic == Logic::kOr) return lanewise([](U32 a, U32 b) { return a | b; });
   return lanewise([](U32 a, U32 b) { return a ^ b; });
 }
 
 /// Those whose low bits depend only on low bits, so that they serve 16-bit types too.
-Handler low_bits_handler(const Decoder& decoder) {
+const Arithmetic* low_bits_arithmetic(const Decoder& decoder) {
   const bool is_low = decoder.has("lo");
   // clang-format off
   switch (decoder.opcode()) {
-    case kAdd: return lanewise([](U32 a, U32 b) { return a + b; });
-    case kSub: return lanewise([](U32 a, U32 b) { return a - b; });
-    case kNeg: return lanewise([](U32 a) { return 0 - a; });
-    case kMul: return is_low ? lanewise([](U32 a, U32 b) { return a * b; }) : nullptr;
-    case kMad: return is_low ? lanewise([](U32 a, U32 b, U32 c) { return a * b + c; }) : nullptr;
-    case kAnd: return logic_handler(Logic::kAnd);
-    case kOr: return logic_handler(Logic::kOr);
-    case kXor: return logic_handler(Logic::kXor);
+    case kAdd: return lanewise<kSum>([](U32 a, U32 b) { return a + b; });
+    case kSub: return lanewise<kSum>([](U32 a, U32 b) { return a - b; });
+    case kNeg: return lanewise<kSum>([](U32 a) { return 0 - a; });
+    case kMul: return is_low ? lanewise<kProduct>([](U32 a, U32 b) { return a * b; }) : nullptr;
+    case kMad:
+      return is_low ? lanewise<kProduct>([](U32 a, U32 b, U32 c) { return a * b + c; }) : nullptr;
+    case kAnd: return logic_arithmetic(Logic::kAnd);
+    case kOr: return logic_arithmetic(Logic::kOr);
+    case kXor: return logic_arithmetic(Logic::kXor);
     case kNot: return lanewise([](U32 a) { return ~a; });
-    case kShl: return lanewise([](U32 a, U32 b) { return b < 32 ? a << b : 0; });
+    case kShl: return lanewise<kShift>([](U32 a, U32 b) { return b < 32 ? a << b : 0; });
     default: return nullptr;
   }
   // clang-format on
@@ -52,7 +53,7 @@ U32 quotient(T a, T b) {
 }
 
 template <typename T, typename Wide>
-Handler word_handler(const Decoder& decoder) {
+const Arithmetic* word_arithmetic(const Decoder& decoder) {
   // clang-format off
   switch (decoder.opcode()) {
     case kMin: return lanewise([](T a, T b) { return a < b ? a : b; });
@@ -65,27 +66,29 @@ Handler word_handler(const Decoder& decoder) {
     case kAbs: return lanewise([](S32 a) { return a < 0 ? 0 - static_cast<U32>(a) : a; });
     case kMad:
       if (!decoder.has("wide")) return nullptr;
-      return lanewise([](T a, T b, U64 c) { return Wide{a} * b + c; });
+      return lanewise<kProduct>([](T a, T b, U64 c) { return Wide{a} * b + c; });
     case kMul:
-      if (decoder.has("wide")) return lanewise([](T a, T b) { return Wide{a} * b; });
+      if (decoder.has("wide")) return lanewise<kProduct>([](T a, T b) { return Wide{a} * b; });
       return lanewise([](T a, T b) { return static_cast<U32>(Wide{a} * b >> 32); });
     default: return nullptr;
   }
   // clang-format on
 }
 
-Handler long_handler(const Decoder& decoder) {
+const Arithmetic* long_arithmetic(const Decoder& decoder) {
   // clang-format off
   switch (decoder.opcode()) {
-    case kAdd: return lanewise([](U64 a, U64 b) { return a + b; });
-    case kSub: return lanewise([](U64 a, U64 b) { return a - b; });
-    case kMul: return decoder.has("lo") ? lanewise([](U64 a, U64 b) { return a * b; }) : nullptr;
+    case kAdd: return lanewise<kSum>([](U64 a, U64 b) { return a + b; });
+    case kSub: return lanewise<kSum>([](U64 a, U64 b) { return a - b; });
+    case kMul:
+      return decoder.has("lo") ? lanewise<kProduct>([](U64 a, U64 b) { return a * b; }) : nullptr;
     case kMad:
-      return decoder.has("lo") ? lanewise([](U64 a, U64 b, U64 c) { return a * b + c; }) : nullptr;
+      if (!decoder.has("lo")) return nullptr;
+      return lanewise<kProduct>([](U64 a, U64 b, U64 c) { return a * b + c; });
     case kAnd: return lanewise([](U64 a, U64 b) { return a & b; });
     case kOr: return lanewise([](U64 a, U64 b) { return a | b; });
     case kXor: return lanewise([](U64 a, U64 b) { return a ^ b; });
-    case kShl: return lanewise([](U64 a, U32 b) { return b < 64 ? a << b : 0; });
+    case kShl: return lanewise<kShift>([](U64 a, U32 b) { return b < 64 ? a << b : 0; });
     case kShr:
       if (ptx::is_signed(decoder.type())) return nullptr;
       return lanewise([](U64 a, U32 b) { return b < 64 ? a >> b : 0; });
@@ -95,7 +98,7 @@ Handler long_handler(const Decoder& decoder) {
 }
 
 template <typename T>
-Handler float_handler(const Decoder& decoder) {
+const Arithmetic* float_arithmetic(const Decoder& decoder) {
   // clang-format off
   switch (decoder.opcode()) {
     case kAdd: return lanewise([](T a, T b) { return canonical(a + b); });
@@ -115,24 +118,22 @@ float least_single(float a, float b) {
   return a == b ? either : a < b || b != b ? a : b;
 }
 
-Handler single_handler(const Decoder& decoder) {
+const Arithmetic* single_arithmetic(const Decoder& decoder) {
   // clang-format off
   switch (decoder.opcode()) {
     case kAbs: return lanewise([](float a) { return canonical(std::abs(a)); });
     case kNeg: return lanewise([](float a) { return canonical(-a); });
     case kMin: return lanewise([](float a, float b) { return canonical(least_single(a, b)); });
     case kMax: return lanewise([](float a, float b) { return canonical(-least_single(-a, -b)); });
-    default: return float_handler<float>(decoder);
+    default: return float_arithmetic<float>(decoder);
   }
   // clang-format on
 }
 
 /// `expf` and its kin are made with one that rounds down.
 const Op* directed_fma(Warp& warp, const Op& op) {
-  static const Handler fma =
-      lanewise([](float a, float b, float c) { return canonical(std::fma(a, b, c)); });
   const RoundingScope rounding(op.form.rounding);
-  return fma(warp, op);
+  return op.arithmetic->for_warp(warp, op);
 }
 
 /// To a double's precision, by a series that vectorises, as the C library's function does not.
@@ -146,42 +147,35 @@ double power_of_two(float exponent) {
   return series * std::bit_cast<double>((std::bit_cast<U64>(shifted) + 1023) << 52);
 }
 
-Handler power_handler(bool flushes) {
+const Arithmetic* power_arithmetic(bool flushes) {
   if (!flushes) return lanewise([](float a) { return canonical(float(power_of_two(a))); });
   return lanewise([](float a) { return canonical(a < -126 ? 0 : float(power_of_two(a))); });
 }
 
-Handler find_handler(const Decoder& decoder) {
+const Arithmetic* find_arithmetic(const Decoder& decoder) {
   const Form form = decoder.form();
-  if (decoder.opcode() == kEx2 && form.type == Type::kF32) return power_handler(form.flush);
+  if (decoder.opcode() == kEx2 && form.type == Type::kF32) return power_arithmetic(form.flush);
   if (form.flush || form.saturate || decoder.has("cc") ||
       decoder.choice({"approx", "relu", "NaN", "xorsign"}) < 4) {
     return nullptr;
   }
-  if (form.rounding != Rounding::kNearest) {
-    return form.type == Type::kF32 && decoder.opcode() == kFma ? directed_fma : nullptr;
-  }
-  if (form.type == Type::kF32) return single_handler(decoder);
-  if (form.type == Type::kF64) return float_handler<double>(decoder);
+  const bool is_single_fma = form.type == Type::kF32 && decoder.opcode() == kFma;
+  if (form.rounding != Rounding::kNearest && !is_single_fma) return nullptr;
+  if (form.type == Type::kF32) return single_arithmetic(decoder);
+  if (form.type == Type::kF64) return float_arithmetic<double>(decoder);
   if (ptx::is_float(form.type)) return nullptr;
-  if (bits_in(form.type) == 64) return long_handler(decoder);
-  if (const Handler handler = low_bits_handler(decoder)) return handler;
+  if (bits_in(form.type) == 64) return long_arithmetic(decoder);
+  if (const Arithmetic* const arithmetic = low_bits_arithmetic(decoder)) return arithmetic;
   if (bits_in(form.type) != 32) return nullptr;
-  return ptx::is_signed(form.type) ? word_handler<S32, S64>(decoder)
-                                   : word_handler<U32, U64>(decoder);
+  return ptx::is_signed(form.type) ? word_arithmetic<S32, S64>(decoder)
+                                   : word_arithmetic<U32, U64>(decoder);
 }
 
 }  // namespace
 
-bool use_wide_vectors() {
-  static const bool wide = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                           __builtin_cpu_supports("bmi2") && !std::getenv("WARPWATCH_NO_AVX2");
-  return wide;
-}
-
 bool decode_common_form(Decoder& decoder) {
-  const Handler handler = find_handler(decoder);
-  if (!handler) return false;
+  const Arithmetic* const arithmetic = find_arithmetic(decoder);
+  if (!arithmetic) return false;
   const ptx::Opcode opcode = decoder.opcode();
   const auto input = [&](std::size_t nth) {
     if (nth >= decoder.operand_count()) return kSinkSlot;
@@ -190,16 +184,17 @@ bool decode_common_form(Decoder& decoder) {
     return decoder.source(nth, is_shift_count ? Type::kU32 : decoder.type());
   };
   const bool is_slow = opcode == kDiv || opcode == kRem || opcode == kSqrt;
-  Op& op = decoder.emit(handler, decoder.destination(), {input(1), input(2), input(3)},
+  Op& op = decoder.emit(arithmetic, decoder.destination(), {input(1), input(2), input(3)},
                         is_slow          ? 2 * hardware::kSpecialFunctionLatency
                         : opcode == kEx2 ? hardware::kSpecialFunctionLatency
                                          : hardware::kArithmeticLatency);
   op.form = decoder.form();
+  if (op.form.rounding != Rounding::kNearest) op.run = directed_fma;
   return true;
 }
 
 Slot emit_logic(Decoder& decoder, Logic logic, Slot out, Slot a, Slot b) {
-  decoder.emit(logic_handler(logic), out, {a, b}, 0);
+  decoder.emit(logic_arithmetic(logic), out, {a, b}, 0);
   return out;
 }
 

@@ -35,7 +35,7 @@ U64 compare(const Form& form, const Inputs& in) {
 }
 
 template <typename T>
-Handler comparer() {
+const Arithmetic* comparer() {
   return lanewise([](T a, T b, U32 if_less, U32 if_equal, U32 if_greater, U32 if_unordered) {
     const auto all = [](bool holds) { return holds ? kTrue : 0; };
     const U32 less = all(a < b), equal = all(a == b), greater = all(a > b);
@@ -45,7 +45,7 @@ Handler comparer() {
   });
 }
 
-Handler vectorised_comparer(Type type) {
+const Arithmetic* vectorised_comparer(Type type) {
   // clang-format off
   switch (type) {
     case Type::kB32: case Type::kU32: return comparer<U32>();
@@ -61,11 +61,11 @@ Handler vectorised_comparer(Type type) {
 
 Slot emit_compare(Decoder& decoder, Slot out, Type type, std::uint8_t outcomes, Slot a, Slot b) {
   const bool flush = decoder.has("ftz");
-  if (const Handler handler = flush ? nullptr : vectorised_comparer(type)) {
+  if (const Arithmetic* const arithmetic = flush ? nullptr : vectorised_comparer(type)) {
     const auto holds = [&](Outcome outcome) {
       return decoder.constant((outcomes & outcome) != 0 ? kTrue : 0);
     };
-    decoder.emit(handler, out,
+    decoder.emit(arithmetic, out,
                  {a, b, holds(kLess), holds(kEqual), holds(kGreater), holds(kUnordered)});
     return out;
   }

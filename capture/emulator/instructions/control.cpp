@@ -89,9 +89,10 @@ void decode_call(Decoder& decoder) {
 
 void decode_branch(Decoder& decoder) {
   if (const auto& guard = decoder.instruction().guard) {
-    decoder.emit_event(branch, kSinkSlot, {decoder.source(*guard, Type::kPred)});
+    decoder.emit_event(branch, kSinkSlot, {decoder.source(*guard, Type::kPred)}).kind =
+        OpKind::kBranch;
   } else {
-    decoder.emit(jump, kSinkSlot, {});
+    decoder.emit(jump, kSinkSlot, {}).kind = OpKind::kJump;
   }
   decoder.jump_to({decoder.operand(0).index});
 }
@@ -153,10 +154,12 @@ void decode_control(Decoder& decoder) {
       decoder.emit(jump_by_table, kSinkSlot, {decoder.source(0, Type::kU32)});
       return decoder.jump_to(decoder.function().labels[decoder.operand(1).index].targets);
     case ptx::Opcode::kRet:
-      decoder.emit_event(decoder.function().is_kernel ? end_lanes : leave_function, kSinkSlot, {});
-      return;
     case ptx::Opcode::kExit:
-      decoder.emit_event(end_lanes, kSinkSlot, {});
+      if (decoder.opcode() == ptx::Opcode::kRet && !decoder.function().is_kernel) {
+        decoder.emit_event(leave_function, kSinkSlot, {});
+      } else {
+        decoder.emit_event(end_lanes, kSinkSlot, {}).kind = OpKind::kExit;
+      }
       return;
     case ptx::Opcode::kNanosleep:
       decoder.emit(sleep, kSinkSlot, {decoder.source(0)});
@@ -178,6 +181,8 @@ void decode_barrier(Decoder& decoder) {
   op.finish = leave_barrier;
   op.immediate = decoder.sites().release;
   op.form.mode = decoder.choice({"popc", "and", "or", "arrive"});
+  if (op.form.mode == kWaitOnly && count == 1 && id == decoder.constant(0))
+    op.kind = OpKind::kBarrier;
 }
 
 }  // namespace warpwatch::emulator

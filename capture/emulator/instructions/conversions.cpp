@@ -88,7 +88,7 @@ S32 to_word(float value) {
   return value >= 0x1p31F ? INT32_MAX : clamped;
 }
 
-Handler vectorised_conversion(const Form& form) {
+const Arithmetic* vectorised_conversion(const Form& form) {
   const auto converts = [&](Type to, Type from, Rounding rounding = Rounding::kNearest) {
     return form.result == to && form.inputs[0] == from && form.rounding == rounding;
   };
@@ -139,8 +139,8 @@ void decode_conversion(Decoder& decoder) {
 
   if (decoder.has("pack")) return emit_rule(decoder, clamp_and_pack, form);
   if (ptx::is_pair(to)) return emit_rule(decoder, floats_to_pair, form);
-  if (const Handler handler = vectorised_conversion(form)) {
-    decoder.emit(handler, decoder.destination(), {decoder.source(1, from)});
+  if (const Arithmetic* const arithmetic = vectorised_conversion(form)) {
+    decoder.emit(arithmetic, decoder.destination(), {decoder.source(1, from)});
   } else if (ptx::is_float(from)) {
     emit_rule(decoder, ptx::is_float(to) ? float_to_float : float_to_integer, form);
   } else if (ptx::is_float(to) || form.saturate) {

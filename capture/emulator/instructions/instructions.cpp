@@ -60,6 +60,7 @@ const Op* apply_rule(Warp& warp, const Op& op) {
 Slot emit_rule(Decoder& decoder, Rule rule, const Form& form, Slot out,
                std::initializer_list<Slot> in, Cycles latency) {
   Op& op = decoder.emit(apply_rule, out, in, latency);
+  op.kind = OpKind::kRule;
   op.rule = rule;
   op.form = form;
   op.width = in.size();
@@ -81,7 +82,7 @@ void decode_instruction(Decoder& decoder) {
   using enum ptx::Opcode;
   const ptx::Instruction& instruction = decoder.instruction();
   if (instruction.is_switched_off_mark) {
-    decoder.emit_event(record_event, kSinkSlot, {});
+    decoder.emit_event(record_event, kSinkSlot, {}).kind = OpKind::kMark;
     return;
   }
   if (ptx::uses_image(instruction)) return decode_image(decoder);

@@ -1,35 +1,27 @@
-// Turns a function of one lane's values into a vectorised handler for the whole warp.
+// Turns a function of one lane's values into vectorised code for a warp, and for a whole block.
 #pragma once
 
 #include <bit>
 #include <utility>
 
+#include "capture/emulator/machine/arithmetic.hpp"
+#include "capture/emulator/machine/vectors.hpp"
 #include "capture/emulator/machine/warp.hpp"
 
 namespace warpwatch::emulator {
 
-/// Whether the CPU has AVX2 and FMA, and the environment does not forbid them.
-bool use_wide_vectors();
-
-template <Handler kBody>
-[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] const Op* with_wide_vectors(
-    Warp& warp, const Op& op) {
-  return kBody(warp, op);
-}
-
-/// A handler, compiled twice, in the version that suits this CPU.
-template <Handler kBody>
-Handler vectorised() {
-  return use_wide_vectors() ? with_wide_vectors<kBody> : kBody;
+template <typename T>
+T from_words(std::uint32_t low, std::uint32_t high) {
+  if constexpr (sizeof(T) == 8) {
+    return std::bit_cast<T>(std::uint64_t{high} << 32 | low);
+  } else {
+    return std::bit_cast<T>(low);
+  }
 }
 
 template <typename T>
-T lane_value(const Register* words, int lane) {
-  if constexpr (sizeof(T) == 8) {
-    return std::bit_cast<T>(std::uint64_t{words[1][lane]} << 32 | words[0][lane]);
-  } else {
-    return std::bit_cast<T>(words[0][lane]);
-  }
+std::uint64_t to_bits(T value) {
+  return std::bit_cast<std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>(value);
 }
 
 template <typename Function, typename Signature = decltype(&Function::operator())>
@@ -37,6 +29,12 @@ struct Lanewise;
 
 template <typename Function, typename Result, typename... Parameters>
 struct Lanewise<Function, Result (Function::*)(Parameters...) const> {
+  using Each = std::index_sequence_for<Parameters...>;
+  /// How far each input's upper word lies from its lower one.
+  static constexpr std::array<std::size_t, sizeof...(Parameters)> kUpper = {sizeof(Parameters) /
+                                                                            8 ...};
+  static constexpr bool kIsWide = sizeof(Result) == 8;
+
   template <std::size_t... kNth>
   static void apply(Warp& warp, const Op& op, std::index_sequence<kNth...>) {
     const Register* const in[] = {&warp.in(op.in[kNth])...};
@@ -47,26 +45,57 @@ struct Lanewise<Function, Result (Function::*)(Parameters...) const> {
       const auto put = [&](Register& words, std::uint32_t word) {
         words[lane] = (word & active[lane]) | (words[lane] & ~active[lane]);
       };
-      const Result result = Function{}(lane_value<Parameters>(in[kNth], lane)...);
-      if constexpr (sizeof(Result) == 8) {
-        put(out[0], static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(result)));
-        put(out[1], std::bit_cast<std::uint64_t>(result) >> 32);
-      } else {
-        put(out[0], std::bit_cast<std::uint32_t>(result));
-      }
+      const std::uint64_t result = to_bits(
+          Function{}(from_words<Parameters>(in[kNth][0][lane], in[kNth][kUpper[kNth]][lane])...));
+      put(out[0], static_cast<std::uint32_t>(result));
+      if constexpr (kIsWide) put(out[1], result >> 32);
     }
   }
 
-  static const Op* run(Warp& warp, const Op& op) {
-    apply(warp, op, std::index_sequence_for<Parameters...>{});
+  template <std::size_t... kNth>
+  static void apply(const Arithmetic::Operands& operands, std::index_sequence<kNth...>) {
+    Column low[] = {operands.in[kNth][0]...}, high[] = {operands.in[kNth][kUpper[kNth]]...};
+    Register* out = operands.out;
+    const std::size_t step = operands.step;
+    for (std::uint32_t left = operands.warps; left > 0; --left, out += step) {
+#pragma GCC ivdep
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        const std::uint64_t result = to_bits(
+            Function{}(from_words<Parameters>((*low[kNth].at)[lane], (*high[kNth].at)[lane])...));
+        out[0][lane] = static_cast<std::uint32_t>(result);
+        if constexpr (kIsWide) out[1][lane] = result >> 32;
+      }
+      ((low[kNth].advance(), high[kNth].advance()), ...);
+    }
+  }
+
+  template <std::size_t... kNth>
+  static std::uint64_t apply(const Arithmetic::Words& in, std::index_sequence<kNth...>) {
+    return to_bits(Function{}(from_words<Parameters>(in[kNth][0], in[kNth][kUpper[kNth]])...));
+  }
+
+  static const Op* for_warp(Warp& warp, const Op& op) {
+    apply(warp, op, Each{});
     return &op + 1;
+  }
+  static void for_warps(const Arithmetic::Operands& operands) { apply(operands, Each{}); }
+  static std::uint64_t for_thread(const Arithmetic::Words& in) { return apply(in, Each{}); }
+
+  static Arithmetic describe(Linearity linearity) {
+    return {.for_warp = vectorised<for_warp>(),
+            .for_warps = vectorised_for_blocks<for_warps>(),
+            .for_thread = for_thread,
+            .input_words = {sizeof(Parameters) / 4 ...},
+            .result_words = sizeof(Result) / 4,
+            .linearity = linearity};
   }
 };
 
 /// `Function` is a lambda over 32- and 64-bit numbers. It also runs on the junk of inactive lanes.
-template <typename Function>
-Handler lanewise(Function) {
-  return vectorised<Lanewise<Function>::run>();
+template <Linearity kLinearity = Linearity::kNonlinear, typename Function>
+const Arithmetic* lanewise(Function) {
+  static const Arithmetic arithmetic = Lanewise<Function>::describe(kLinearity);
+  return &arithmetic;
 }
 
 // Short names, since these files are tables of tiny functions.

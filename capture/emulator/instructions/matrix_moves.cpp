@@ -42,7 +42,9 @@ void emit_rearrangement(Decoder& decoder, const ptx::Fragment& from,
     }
   }
   std::vector<Rearrangement>& all = decoder.program().rearrangements;
-  decoder.emit(rearrange, kSinkSlot, {}, 0).immediate = std::ssize(all);
+  Op& op = decoder.emit(rearrange, kSinkSlot, {}, 0);
+  op.kind = OpKind::kRearrangement;
+  op.immediate = std::ssize(all);
   all.push_back(std::move(moves));
 }
 
@@ -73,13 +75,21 @@ AddressOperand emit_part_address(Decoder& decoder, const ptx::MatrixMove& move, 
   const Slot out = decoder.scratch();
   const Slot stride = move.stride ? decoder.source(*move.stride, ptx::Type::kU32)
                                   : decoder.constant(move.accessed.columns);
-  const Handler by_stride = lanewise([](U32 low, U32 high, U32 row, U32 column, U32 step) {
-    return (U64{high} << 32 | low) + U64{row} * step + column;
-  });
-  decoder
-      .emit(move.lanes_name_rows ? take_row_address : by_stride, out,
-            {base.low, base.high, decoder.constant(rows), decoder.constant(bytes), stride}, 0)
-      .immediate = base.offset;
+  const std::initializer_list<Slot> in = {base.low, base.high, decoder.constant(rows),
+                                          decoder.constant(bytes), stride};
+  if (move.lanes_name_rows) {
+    Op& op = decoder.emit(take_row_address, out, in, 0);
+    op.immediate = base.offset;
+    op.kind = OpKind::kRule;
+    op.width = op.form.inputs.size();
+    op.form.inputs.fill(ptx::Type::kB32);
+    op.form.result = ptx::Type::kB64;
+  } else {
+    decoder.emit(lanewise([](U32 low, U32 high, U32 row, U32 column, U32 step) {
+                   return (U64{high} << 32 | low) + U64{row} * step + column;
+                 }),
+                 out, in, 0);
+  }
   return {out, base.high >= kFirstConstant ? base.high : out + 1, base.offset};
 }
 

@@ -165,6 +165,7 @@ void decode_matrix_product(Decoder& decoder) {
   emit_gathering(decoder);
   Op& op = decoder.emit_event(vectorised<multiply_matrices>(), kSinkSlot, {});
   op.immediate = std::ssize(all) - 1;
+  op.kind = OpKind::kProduct;
   op.waits = true;
   op.cycles = kCyclesPerProduct;
   op.form = decoder.form();

@@ -138,16 +138,21 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
   if (by_lane != std::end(kLaneRegisters)) return lane_constant(decoder, *by_lane);
   const Slot out = decoder.scratch();
   if (name == "%tid.x" || name == "%tid.y" || name == "%tid.z") {
-    decoder.emit(vectorised<read_thread_index>(), out, {}).immediate = name.back() - 'x';
+    Op& op = decoder.emit(vectorised<read_thread_index>(), out, {});
+    op.kind = OpKind::kReadOfLaunch;
+    op.immediate = name.back() - 'x';
     return out;
   }
   const auto* uniform = std::ranges::find(kUniformRegisters, name, &UniformRegister::name);
   if (uniform == std::end(kUniformRegisters)) throw Unsupported{std::string(name)};
   Op& op = decoder.emit(vectorised<read_uniform>(), out, {}, 0);
   op.immediate = uniform - kUniformRegisters;
+  const bool tells_block = name.starts_with("%ctaid") || name.starts_with("%clusterid");
+  op.kind = tells_block ? OpKind::kReadOfBlock : OpKind::kReadOfLaunch;
   if (name.starts_with("%clock") || name.starts_with("%globaltimer")) {
     decoder.program().depends_on_timing = true;
     op.run = read_clock;
+    op.kind = OpKind::kOther;
     op.cycles = kClockReadCycles;
   }
   if (name == "%smid" || name.starts_with("%globaltimer")) decoder.program().blocks_interact = true;
@@ -156,7 +161,9 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
 
 Slot emit_stack_address(Decoder& decoder, std::int64_t offset) {
   const Slot out = decoder.scratch();
-  decoder.emit(vectorised<read_stack_address>(), out, {}, 0).immediate = offset;
+  Op& op = decoder.emit(vectorised<read_stack_address>(), out, {}, 0);
+  op.kind = OpKind::kReadOfLaunch;
+  op.immediate = offset;
   return out;
 }
 

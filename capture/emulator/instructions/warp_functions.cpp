@@ -128,6 +128,7 @@ Op& emit_meeting(Decoder& decoder, Slot lane = kSinkSlot, Slot bounds = kSinkSlo
   Op& op = decoder.emit_event(meet, decoder.destination(is_pair ? result.elements[0] : result),
                               {members, decoder.source(1, type), lane, bounds});
   op.out[1] = is_pair ? decoder.destination(result.elements[1]) : kSinkSlot;
+  op.kind = OpKind::kWarpFunction;
   op.width = bits_in(type) / 8;
   return op;
 }
@@ -136,7 +137,9 @@ Op& emit_meeting(Decoder& decoder, Slot lane = kSinkSlot, Slot bounds = kSinkSlo
 
 void emit_gathering(Decoder& decoder) {
   const Slot all = decoder.constant(trace::kAllLanes);
-  decoder.emit(meet, kSinkSlot, {all, all}, 0).finish = [](Warp&, const Op&, LaneMask) {};
+  Op& op = decoder.emit(meet, kSinkSlot, {all, all}, 0);
+  op.kind = OpKind::kWarpFunction;
+  op.finish = [](Warp&, const Op&, LaneMask) {};
 }
 
 void decode_warp_function(Decoder& decoder) {
@@ -168,7 +171,9 @@ void decode_warp_function(Decoder& decoder) {
     op.finish = finish_election;
   } else {
     const Slot members = decoder.source(0, Type::kB32);
-    decoder.emit_event(meet, kSinkSlot, {members, members}).finish = finish_sync;
+    Op& op = decoder.emit_event(meet, kSinkSlot, {members, members});
+    op.kind = OpKind::kWarpFunction;
+    op.finish = finish_sync;
   }
 }
 

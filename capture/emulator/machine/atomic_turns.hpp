@@ -6,12 +6,29 @@
 
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "capture/emulator/machine/pending_writes.hpp"
+#include "capture/emulator/machine/program.hpp"
 
 namespace warpwatch::emulator {
+
+/// What one thread's atomic found in its cell, and what it leaves.
+struct Exchange {
+  std::uint64_t before = 0, after = 0;
+};
+
+/// Works that out and writes nothing. `operands.a` is filled in here. The writes of `held` are
+/// laid over the cell, in that order.
+Exchange exchange(const Op& op, const Extent& extent, std::uint64_t offset, Inputs operands,
+                  std::initializer_list<PendingWrites*> held);
+
+/// What atomics have added to each address, with the width of the integer there.
+using Sums = std::map<std::uint64_t, std::pair<std::uint64_t, std::uint32_t>>;
+inline constexpr std::size_t kMostSums = 1 << 16;
 
 class AtomicTurns {
  public:
@@ -22,9 +39,13 @@ class AtomicTurns {
 
   // Only for the block whose turn it is.
 
+  void publish(const Op& op, const Extent& extent, std::uint64_t offset, Exchange values);
+
   /// What the batch's atomics have left.
   PendingWrites results;
   std::uint32_t ordered_accesses = 0;
+  /// Of the launch, if anyone wants them. It stops growing just above kMostSums.
+  Sums* sums = nullptr;
 
  private:
   std::mutex mutex_;

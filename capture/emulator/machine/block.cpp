@@ -71,13 +71,21 @@ void Block::start(const LaunchContext& launch, Placement placement, PlaceInBatch
   restart_log();
 }
 
-PendingWrites& Block::take_atomic_turn() {
+void Block::move_to(trace::BlockIndex index) {
+  placement_.index = index;
+  if (!shared_.empty()) lay_out_shared_memory();
+  for (Warp& warp : warps_) {
+    for (Register& words : warp.stack()) words.fill(kJunkWord);
+  }
+}
+
+AtomicTurns& Block::take_atomic_turn() {
   AtomicTurns& turns = *batch_.turns;
   if (!std::exchange(has_atomic_turn_, true)) {
     turns.wait_for(batch_.turn);
     turns.ordered_accesses = std::max(turns.ordered_accesses, counters_->ordered_accesses);
   }
-  return turns.results;
+  return turns;
 }
 
 void Block::restart_log() {

@@ -71,6 +71,10 @@ class Block {
   /// Runs for about that many cycles.
   void run(Cycles cycles);
 
+  /// For a caller who runs the handlers itself: becomes another block, with fresh memory.
+  void move_to(trace::BlockIndex index);
+  Warp& warp(std::uint32_t index) { return warps_[index]; }
+
   State state() const;
   const Placement& placement() const { return placement_; }
   /// Cycles since its start.
@@ -93,8 +97,8 @@ class Block {
   std::uint32_t rank() const { return rank_; }
   MemoryTiming& timing() { return timing_; }
   PendingWrites* held_writes() const { return batch_.writes; }
-  /// Waits for its turn at atomics on global memory, and gives what earlier ones have left.
-  PendingWrites& take_atomic_turn();
+  /// Waits for its turn at atomics on global memory.
+  AtomicTurns& take_atomic_turn();
   /// The extent that a generic address lies in or near; an unmapped one if there is none.
   const Extent& extent_at(std::uint64_t address);
 

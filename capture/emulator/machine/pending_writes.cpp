@@ -82,7 +82,6 @@ void PendingWrites::lay_over(const Extent& extent, std::uint64_t offset, void* t
 }
 
 void PendingWrites::apply() {
-  if (lines_.empty()) return;
   for (const CacheLine& line : lines_) {
     if (line.written == kWholeLine) {
       std::memcpy(line.home, line.bytes.data(), kLineBytes);
@@ -90,6 +89,11 @@ void PendingWrites::apply() {
       copy_marked(line.home, line.bytes.data(), line.written);
     }
   }
+  forget();
+}
+
+void PendingWrites::forget() {
+  if (lines_.empty()) return;
   lines_.clear();
   std::ranges::fill(buckets_, 0);
   latest_ = 0;

@@ -24,6 +24,7 @@ class PendingWrites {
 
   /// Makes the writes visible and forgets them.
   void apply();
+  void forget();
 
  private:
   static constexpr std::uint32_t kLineBytes = 64;

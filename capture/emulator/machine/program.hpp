@@ -33,6 +33,7 @@ using Pc = std::uint32_t;
 
 class Warp;
 struct Op;
+struct Arithmetic;
 
 /// Runs an operation for the active lanes. Gives the next one, or null if other lanes are next.
 using Handler = const Op* (*)(Warp&, const Op&);
@@ -62,6 +63,37 @@ struct Inputs {
 /// What an instruction computes for one lane.
 using Rule = std::uint64_t (*)(const Form&, const Inputs&);
 
+/// What an operation does, for code that runs it for a whole block at once.
+enum class OpKind : std::uint8_t {
+  /// It can only be interpreted.
+  kOther,
+  /// It only makes an event, or gathers lanes.
+  kMark,
+  kArithmetic,
+  // These give a value that stays the same all through the launch, or the block.
+  kReadOfLaunch,
+  kReadOfBlock,
+  // Their handlers touch nothing but one warp's registers.
+  kRule,
+  kWarpFunction,
+  kRearrangement,
+  kProduct,
+
+  kLoad,
+  kStore,
+  /// An atomic whose result nothing uses; kSum if it adds integers.
+  kBlindAtomic,
+  kSum,
+
+  kJump,
+  /// Jumps where its input holds, and kSkip where it does not.
+  kBranch,
+  kSkip,
+  /// A plain `__syncthreads()`.
+  kBarrier,
+  kExit,
+};
+
 struct Op {
   Handler run = nullptr;
   trace::SiteId site = kNone;
@@ -71,6 +103,7 @@ struct Op {
   bool waits = false;
   /// Bytes that each lane moves.
   std::uint8_t width = 0;
+  OpKind kind = OpKind::kOther;
   std::array<Slot, 4> out{};
   std::array<Slot, 6> in{};
   /// The line that its events count at; 0 in a header's function, which counts at its call.
@@ -82,6 +115,7 @@ struct Op {
   /// The rest of an operation that waits for other lanes, given all those that took part.
   void (*finish)(Warp&, const Op&, LaneMask) = nullptr;
   Rule rule = nullptr;
+  const Arithmetic* arithmetic = nullptr;
   Form form;
 };
 

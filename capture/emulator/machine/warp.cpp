@@ -1,8 +1,6 @@
 // Running a warp, and choosing which of its paths is next.
 #include "capture/emulator/machine/warp.hpp"
 
-#include <emmintrin.h>
-
 #include <algorithm>
 
 #include "capture/emulator/machine/block.hpp"
@@ -51,29 +49,12 @@ void Warp::run(Cycles horizon) {
   }
 }
 
-LaneMask Warp::lanes_where(Slot predicate) const {
-  const auto* quads = reinterpret_cast<const __m128i*>(in(predicate).data());
-  const auto sixteen = [](const __m128i* four) {
-    return static_cast<LaneMask>(_mm_movemask_epi8(
-        _mm_packs_epi16(_mm_packs_epi32(four[0], four[1]), _mm_packs_epi32(four[2], four[3]))));
-  };
-  return (sixteen(quads) | sixteen(quads + 4) << 16) & mask_;
-}
-
 void Warp::activate(const LanePath& path) {
-  static constexpr Plane kLaneBits = [] {
-    Plane bits{};
-    for (int lane = 0; lane < kWarpSize; ++lane) bits[lane] = trace::lane_bit(lane);
-    return bits;
-  }();
   const DecodedKernel& program = block_->program();
   frame_ = path.calls.empty() ? CallFrame{.routine = program.kernel} : path.calls.back();
   slots_ = registers_.data() + frame_.first_slot;
   stack_top_ = frame_.stack_base + program.routines[frame_.routine].stack_bytes;
-  const LaneMask mask = mask_ = path.mask;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    mask_words_[lane] = (mask & kLaneBits[lane]) != 0 ? ~0U : 0;
-  }
+  mask_words_ = words_of(mask_ = path.mask);
 }
 
 void Warp::choose_path() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "capture/emulator/hardware.hpp"
+#include "capture/emulator/machine/lane_masks.hpp"
 #include "capture/emulator/machine/memory.hpp"
 #include "capture/emulator/machine/program.hpp"
 
@@ -74,6 +75,13 @@ class Warp {
   /// Runs until it must wait or end, or has an event that is due after `horizon`.
   void run(Cycles horizon);
 
+  /// Lets a caller who keeps the registers and the paths itself run a handler for some lanes.
+  void stand_at(Register* slots, LaneMask active, LaneMask alive) {
+    slots_ = slots;
+    alive_ = alive;
+    if (mask_ != active) mask_words_ = words_of(mask_ = active);
+  }
+
   // What handlers see of the running path.
 
   Block& block() const { return *block_; }
@@ -93,14 +101,9 @@ class Warp {
     return std::uint64_t{in(slot + 1)[lane]} << 32 | in(slot)[lane];
   }
   void write(Slot slot, const Plane& words) { blend(out(slot), words); }
-  void blend(Plane& to, const Plane& from) const {
-#pragma GCC ivdep
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      to[lane] = (from[lane] & mask_words_[lane]) | (to[lane] & ~mask_words_[lane]);
-    }
-  }
+  void blend(Plane& to, const Plane& from) const { emulator::blend(to, from, mask_words_); }
   /// The active lanes in which a predicate holds.
-  LaneMask lanes_where(Slot predicate) const;
+  LaneMask lanes_where(Slot predicate) const { return mask_of(in(predicate)) & mask_; }
 
   /// The lanes' stacks, word by word, up to the end of the running function's frame.
   std::span<Register> stack() { return {stack_.data(), stack_top_ / 4}; }

@@ -235,12 +235,11 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
   Recorder& recorder = runtime.recorder;
   GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
   Repeats::Original done{launch.id, launch.arguments};
-  const bool notes_sums = launch.program->has_sums && recorder.repeats().may_be_repeated(launch);
-  if (clashes.has_touches() || notes_sums) {
-    observer.inspect = [&](const trace::BlockLog& log) {
-      if (clashes.has_touches()) clashes.inspect(log);
-      if (notes_sums) recorder.repeats().note_sums(log, done.sums);
-    };
+  if (launch.program->has_sums && recorder.repeats().may_be_repeated(launch)) {
+    observer.sums = &done.sums;
+  }
+  if (clashes.has_touches()) {
+    observer.inspect = [&](const trace::BlockLog& log) { clashes.inspect(log); };
   }
   std::optional<Heap>& heap = runtime.devices[launch.device].settings.heap;
   launch.heap = heap ? &*heap : nullptr;

@@ -7,7 +7,7 @@ namespace warpwatch::emulator {
 namespace {
 
 constexpr std::uint64_t kFewestThreads = 1 << 18;
-constexpr std::size_t kMostOriginals = 16, kMostSums = 1 << 16;
+constexpr std::size_t kMostOriginals = 16;
 
 bool share_a_region(const std::set<trace::RegionId>& a, const std::set<trace::RegionId>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
@@ -22,22 +22,6 @@ bool Repeats::may_be_repeated(const LaunchContext& launch) const {
          !program.blocks_interact && !program.depends_on_timing && !program.prints &&
          launch.textures->empty() && launch.cluster.count() == 1 &&
          launch.grid.count() * launch.block.count() >= kFewestThreads;
-}
-
-void Repeats::note_sums(const trace::BlockLog& log, Sums& sums) const {
-  for (const trace::WarpEvent& event : log.events) {
-    const trace::Site& site = trace_.site(event);
-    if (site.kind != trace::SiteKind::kAtomic) continue;
-    const std::lock_guard lock(summing_);
-    if (sums.size() > kMostSums) return;
-    for (const int lane : Lanes{event.mask}) {
-      const trace::Address address = log.address(event, lane);
-      if (trace_.region(address).space != trace::Space::kGlobal) continue;
-      auto& [sum, width] = sums[trace_.absolute(address)];
-      sum += log.new_value(site, event, lane) - log.value(site, event, lane);
-      width = site.width;
-    }
-  }
 }
 
 const Repeats::Original* Repeats::find(const LaunchContext& launch, DeviceMemory& memory) const {

@@ -5,9 +5,6 @@
 // nothing but the integers that it adds to. So only those additions are done again.
 #pragma once
 
-#include <map>
-#include <mutex>
-#include <utility>
 #include <vector>
 
 #include "analysis/checks/checker.hpp"
@@ -17,9 +14,6 @@ namespace warpwatch::emulator {
 
 class Repeats {
  public:
-  /// What a launch added to each address, with the width of the integer there.
-  using Sums = std::map<std::uint64_t, std::pair<std::uint64_t, std::uint32_t>>;
-
   struct Original {
     trace::LaunchId launch = 0;
     std::vector<std::uint8_t> arguments;
@@ -32,8 +26,6 @@ class Repeats {
 
   /// Whether its sums are worth noting. Small launches are cheap, and are kept for their logs.
   bool may_be_repeated(const LaunchContext& launch) const;
-  /// For GridObserver::inspect, on any thread.
-  void note_sums(const trace::BlockLog& log, Sums& sums) const;
 
   /// Null unless the launch would do just what that one did.
   const Original* find(const LaunchContext& launch, DeviceMemory& memory) const;
@@ -49,7 +41,6 @@ class Repeats {
  private:
   const trace::Trace& trace_;
   std::vector<Original> originals_;
-  mutable std::mutex summing_;
 };
 
 }  // namespace warpwatch::emulator

@@ -1,0 +1,153 @@
+#include "capture/emulator/lockstep/address_pattern.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "capture/emulator/machine/lane_masks.hpp"
+#include "capture/emulator/machine/vectors.hpp"
+
+namespace warpwatch::emulator {
+
+template <std::uint32_t kBytes>
+struct AddressPattern::Moves {
+  static constexpr int kWords = (kBytes + 3) / 4;
+  using Piece = std::conditional_t<kBytes == 1, std::uint8_t,
+                                   std::conditional_t<kBytes == 2, std::uint16_t, std::uint32_t>>;
+
+  /// Each run of `kRun` lanes reads cells that lie `kStep` bytes apart.
+  template <int kRun, std::uint32_t kStep>
+  static void load_warp(const Register& offsets, const std::uint8_t* first,
+                        const std::array<Register*, kMostWords>& to, std::size_t at) {
+#pragma GCC unroll 4
+    for (int start = 0; start < kWarpSize; start += kRun) {
+      const std::uint8_t* const cells = first + static_cast<std::int32_t>(offsets[start]);
+      std::array<Piece, kRun * kWords> pieces;
+      std::memcpy(pieces.data(), cells, kStep == 0 ? kBytes : sizeof pieces);
+      for (int word = 0; word < kWords; ++word) {
+        std::uint32_t* const lanes = &to[word][at][start];
+        for (int nth = 0; nth < kRun; ++nth) lanes[nth] = pieces[(kStep ? nth * kWords : 0) + word];
+      }
+    }
+  }
+
+  template <int kRun, std::uint32_t kStep>
+  static void load(const AddressPattern& pattern, const std::uint8_t* first,
+                   const Destination& destination) {
+    const Destination to = destination;
+    const ThreadSet& threads = pattern.threads_;
+    const Register* offsets = pattern.shape_.offsets.data();
+    for (std::uint32_t warp = threads.first_warp(), end = threads.end_warp(); warp < end;
+         ++warp, ++offsets) {
+      if (threads[warp] == trace::kAllLanes) [[likely]] {
+        load_warp<kRun, kStep>(*offsets, first, to.words, warp * to.step);
+      } else if (threads[warp] != 0) {
+        load_warp<1, 0>(*offsets, first, to.words, warp * to.step);
+      }
+    }
+  }
+
+  template <int kRun>
+  static void store(const AddressPattern& pattern, PendingWrites* held, const Extent& extent,
+                    std::uint64_t first, const Source& from) {
+    const ThreadSet& threads = pattern.threads_;
+    for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp(); ++warp) {
+      std::array<Piece, kWarpSize * kWords> pieces;
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        for (int word = 0; word < kWords; ++word) {
+          pieces[lane * kWords + word] = from[word].at[warp * from[word].step][lane];
+        }
+      }
+      const auto put = [&](int lane, std::uint32_t bytes) {
+        const std::uint64_t offset = first + pattern.offset(warp, lane);
+        if (held) return held->write(extent, offset, &pieces[lane * kWords], bytes);
+        std::memcpy(extent.data + offset, &pieces[lane * kWords], bytes);
+      };
+      if (threads[warp] == trace::kAllLanes) {
+        for (int lane = 0; lane < kWarpSize; lane += kRun) put(lane, kRun * kBytes);
+      } else {
+        for (const int lane : Lanes{threads[warp]}) put(lane, kBytes);
+      }
+    }
+  }
+
+  template <int kRun = kWarpSize>
+  static void choose(AddressPattern& pattern) {
+    if constexpr (kRun < 8) {
+      pattern.load_ = vectorised_for_blocks<load<1, 0>>();
+    } else if (pattern.has_runs(kRun, kBytes)) {
+      pattern.run_ = kRun;
+      pattern.load_ = vectorised_for_blocks<load<kRun, kBytes>>();
+      pattern.store_ = vectorised_for_blocks<store<kRun>>();
+    } else if (pattern.has_runs(kRun, 0)) {
+      pattern.load_ = vectorised_for_blocks<load<kRun, 0>>();
+    } else {
+      choose<kRun / 2>(pattern);
+    }
+  }
+};
+
+template <std::uint32_t kBytes>
+void AddressPattern::choose_moves() {
+  if constexpr (kBytes > 1) {
+    if (width_ != kBytes) return choose_moves<kBytes / 2>();
+  }
+  run_ = 1;
+  store_ = Moves<kBytes>::template store<1>;
+  Moves<kBytes>::choose(*this);
+}
+
+bool AddressPattern::has_runs(int lanes, std::uint32_t step) const {
+  for (std::uint32_t warp = threads_.first_warp(); warp < threads_.end_warp(); ++warp) {
+    if (threads_[warp] != trace::kAllLanes) continue;
+    const Register& offsets = shape_.offsets[warp - threads_.first_warp()];
+    std::uint32_t differences = 0;
+    for (int start = 0; start < kWarpSize; start += lanes) {
+      for (int nth = 0; nth < lanes; ++nth) {
+        differences |= offsets[start + nth] ^ (offsets[start] + nth * step);
+      }
+    }
+    if (differences != 0) return false;
+  }
+  return true;
+}
+
+void AddressPattern::lay_out(Column addresses, const ThreadSet& threads, std::uint32_t width) {
+  threads_ = threads;
+  width_ = width;
+  addresses.at += threads.first_warp() * addresses.step;
+  const std::uint32_t first = (*addresses.at)[trace::first_lane(threads[threads.first_warp()])];
+  shape_.offsets.resize(threads.end_warp() - threads.first_warp());
+  std::uint32_t all_bits = 0;
+  for (std::uint32_t nth = 0; nth < shape_.offsets.size(); ++nth, addresses.advance()) {
+    const Register active = words_of(threads[threads.first_warp() + nth]);
+    Register& offsets = shape_.offsets[nth];
+#pragma GCC ivdep
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      all_bits |= offsets[lane] = ((*addresses.at)[lane] - first) & active[lane];
+    }
+  }
+  is_aligned_ = all_bits % width == 0;
+  measure(shape_);
+  choose_moves();
+}
+
+void AddressPattern::load(PendingWrites& held, const Extent& extent, std::uint64_t first,
+                          const Destination& to) const {
+  for (std::uint32_t warp = threads_.first_warp(); warp < threads_.end_warp(); ++warp) {
+    const int run = threads_[warp] == trace::kAllLanes ? run_ : 1;
+    std::array<std::uint8_t, kWarpSize * kMostWords * 4> cells{};
+    for (int lane = 0; lane < kWarpSize; lane += run) {
+      held.read(extent, first + offset(warp, lane), &cells[lane * width_], run * width_);
+    }
+    for (std::uint32_t word = 0; 4 * word < width_; ++word) {
+      const std::uint32_t kept = width_ < 4 ? (1U << 8 * width_) - 1 : ~0U;
+      Register& lanes = to.words[word][warp * to.step];
+      for (int lane = 0; lane < kWarpSize; ++lane) {
+        std::memcpy(&lanes[lane], &cells[lane * width_ + 4 * word], 4);
+        lanes[lane] &= kept;
+      }
+    }
+  }
+}
+
+}  // namespace warpwatch::emulator

@@ -1,0 +1,170 @@
+// Textbook kernels on grids too large to keep whole. The first argument picks a scene, the second
+// a block that goes astray in it, and the third how. It prints a hash of what the scene wrote.
+#include <cuda_fp16.h>
+#include <mma.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+constexpr int kCells = 1 << 21, kSide = 1000, kTile = 16;
+
+enum Slip { kNone, kOverlap, kSameValue, kOverrun, kUnwritten, kNan, kNoBarrier, kEndless };
+struct Fault {
+  int block, slip;
+  __device__ bool is(Slip kind) const {
+    return slip == kind && block == blockIdx.y * gridDim.x + blockIdx.x;
+  }
+};
+
+__global__ void scale(const float* in, float* out, const float* fresh, int n, Fault fault) {
+  const bool goes_back = fault.is(kOverlap) || fault.is(kSameValue);
+  const int own = blockIdx.x * blockDim.x + threadIdx.x, i = own - (goes_back ? 1024 : 0);
+  if (own >= n) return;
+  const float* from = fault.is(kUnwritten) ? fresh : in;
+  const float value = from[fault.is(kOverrun) ? i + kCells : fault.is(kOverlap) ? own : i];
+  for (volatile int spins = fault.is(kEndless); spins;) {
+  }
+  out[i] = fault.is(kNan) ? value / 0.F : 3 * value;
+}
+
+__global__ void update(float* cells, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) {
+    cells[i] = expf(-cells[i]) + sqrtf(cells[i]);
+  }
+}
+
+__global__ void blur(const float* in, float* out) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= kSide || y >= kSide) return;
+  float sum = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) {
+      if (x + dx >= 0 && x + dx < kSide && y + dy >= 0 && y + dy < kSide) {
+        sum += in[(y + dy) * kSide + x + dx];
+      }
+    }
+  }
+  out[y * kSide + x] = sum / 9;
+}
+
+template <typename T>
+__global__ void transpose(const T* in, T* out, int side, Fault fault) {
+  __shared__ T tile[kTile][kTile];
+  const int x = threadIdx.x, y = threadIdx.y;
+  tile[y][x] = in[(blockIdx.y * kTile + y) * side + blockIdx.x * kTile + x];
+  if (!fault.is(kNoBarrier)) __syncthreads();
+  out[(blockIdx.x * kTile + y) * side + blockIdx.y * kTile + x] = tile[x][y];
+}
+
+__global__ void product(const float* a, const float* b, float* c, int side) {
+  const int row = blockIdx.y * kTile + threadIdx.y, column = blockIdx.x * kTile + threadIdx.x;
+  c[row * side + column] = 0;
+  for (int k = 0; k < side; ++k) c[row * side + column] += a[row * side + k] * b[k * side + column];
+}
+
+__global__ void total(const float* in, float* sum, unsigned* count) {
+  __shared__ float part[256];
+  const int t = threadIdx.x;
+  part[t] = in[blockIdx.x * 256 + t];
+  for (int reach = 128; reach >= 32; reach /= 2) {
+    __syncthreads();
+    if (t < reach) part[t] += part[t + reach];
+  }
+  if (t >= 32) return;
+  float own = part[t];
+  for (int reach = 16; reach > 0; reach /= 2) own += __shfl_down_sync(~0U, own, reach);
+  if (t == 0) atomicAdd(sum, own);
+  if (t == 0) atomicMax(count, static_cast<unsigned>(own));
+}
+
+__global__ void count_up(const float* in, unsigned long long* count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i % 16 == 0) atomicAdd(&count[threadIdx.x % 3], static_cast<unsigned long long>(in[i]));
+}
+
+/// A thread's own array, and a branch that the data decide in a few blocks.
+__global__ void pick(const float* in, float* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float own[8];
+  for (int k = 0; k < 8; ++k) own[(k + i) % 8] = in[i] * k;
+  if (in[i] < 9.999F) out[i] = own[blockIdx.x % 8];
+}
+
+/// Each block takes tiles in turn, so that its place in the arrays moves by no fixed step.
+__global__ void tensor(const half* a, float* c, int side) {
+  using namespace nvcuda::wmma;
+  const int tiles = side / kTile;
+  for (int tile = blockIdx.x; tile < tiles * tiles; tile += gridDim.x) {
+    fragment<matrix_a, kTile, kTile, kTile, half, row_major> left;
+    fragment<matrix_b, kTile, kTile, kTile, half, col_major> right;
+    fragment<accumulator, kTile, kTile, kTile, float> sum;
+    fill_fragment(sum, 0);
+    for (int k = 0; k < side; k += kTile) {
+      load_matrix_sync(left, a + tile / tiles * kTile * side + k, side);
+      __syncthreads();
+      load_matrix_sync(right, a + tile % tiles * kTile * side + k, side);
+      __syncthreads();
+      mma_sync(sum, left, right, sum);
+    }
+    store_matrix_sync(c + (tile / tiles * side + tile % tiles) * kTile, sum, side, mem_row_major);
+    __syncthreads();
+  }
+}
+
+__global__ void to_halves(const float* in, half* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i] - 5;
+}
+
+template <typename T>
+void launch_transpose(float* in, float* out, Fault fault) {
+  constexpr int kTiles = 44;
+  transpose<<<dim3(kTiles, kTiles), dim3(kTile, kTile)>>>(
+      reinterpret_cast<T*>(in), reinterpret_cast<T*>(out), kTiles * kTile, fault);
+}
+
+int main(int, char** words) {
+  const std::string scene = words[1];
+  const Fault fault{std::atoi(words[2]), std::atoi(words[3])};
+  constexpr size_t kBytes = kCells * sizeof(float);
+  std::vector<float> cells(kCells);
+  for (float& cell : cells) cell = std::rand() % 100000 / 10000.F;
+  float *in, *out, *fresh;
+  for (float** array : {&in, &out, &fresh}) cudaMalloc(array, kBytes);
+  cudaMemcpy(in, cells.data(), kBytes, cudaMemcpyHostToDevice);
+  cudaMemset(out, 0, kBytes);
+
+  const dim3 tile(kTile, kTile);
+  if (scene == "scale") scale<<<kCells / 256, 256>>>(in, out, fresh, kCells - 100, fault);
+  if (scene == "update") update<<<96, 1000>>>(out = in, kCells);
+  if (scene == "blur") blur<<<dim3(63, 63), tile>>>(in, out);
+  if (scene == "transpose") {
+    launch_transpose<float4>(in, out, fault);
+    launch_transpose<double>(in, out, fault);
+    launch_transpose<char>(in, out + kCells / 2, fault);
+  }
+  if (scene == "product") product<<<dim3(10, 10), tile>>>(in, in + kCells / 2, out = fresh, 160);
+  if (scene == "total") total<<<kCells / 256, 256>>>(in, out, reinterpret_cast<unsigned*>(out) + 1);
+  if (scene == "count") {
+    count_up<<<kCells / 256, 256>>>(in, reinterpret_cast<unsigned long long*>(out));
+  }
+  if (scene == "pick") pick<<<kCells / 256, 256>>>(in, out);
+  if (scene == "tensor") {
+    to_halves<<<kCells / 256, 256>>>(in, reinterpret_cast<half*>(fresh));
+    tensor<<<50, 32>>>(reinterpret_cast<half*>(fresh), out, 400);
+  }
+  if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
+  if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
+  if (scene == "streams") {
+    cudaStream_t one, other;
+    for (cudaStream_t* stream : {&one, &other}) cudaStreamCreate(stream);
+    scale<<<kCells / 256, 256, 0, one>>>(in, out, fresh, kCells, fault);
+    cudaMemsetAsync(in + fault.block * 256, 0, 4, other);
+  }
+
+  cudaMemcpy(cells.data(), out, kBytes, cudaMemcpyDeviceToHost);
+  const std::string bytes(reinterpret_cast<const char*>(cells.data()), kBytes);
+  std::printf("%zx\n", std::hash<std::string>()(bytes));
+}
