@@ -141,6 +141,12 @@ class Checker::State {
   /// Gives whether the block shows something new.
   bool add(BlockSummary& block) {
     const std::uint64_t news = ledger_.news();
+    if (launch_.is_repeat) {
+      for (const trace::Finding& finding : block.ledger.tally().findings) {
+        if (finding.kind == trace::FindingKind::kFirstNan) ledger_.add(finding);
+      }
+      return ledger_.news() > news;
+    }
     ++launch_.blocks;
     launch_.cut |= block.cut;
     ledger_.add(block.ledger.tally());
@@ -180,6 +186,9 @@ class Checker::State {
     ledger_.add(record.tally);
     ledger_.add(trace::Tally{.repeats = 1});
     launch_.blocks = record.tally.blocks;
+    launch_.record = record;
+    launch_.own.add(record.tally);
+    launch_.is_repeat = true;
     left_blocks_out_ = true;
     return true;
   }
@@ -195,7 +204,7 @@ class Checker::State {
   struct OpenLaunch {
     trace::LaunchId id = trace::kNone;
     std::uint64_t turn = 0, blocks = 0;
-    bool cut = false;
+    bool cut = false, is_repeat = false;
     std::vector<BlockSummary> held;
     std::size_t held_accesses = 0;
     std::set<trace::RegionId> contended;

@@ -100,7 +100,8 @@ class Checker {
 
   const LaunchRecord& last_launch() const;
   /// In place of the open launch's blocks. False, and nothing is done, if another stream's work may
-  /// clash with it or the run is no longer clean.
+  /// clash with it or the run is no longer clean. A block that is submitted after this shows only
+  /// what depends on its values.
   bool repeat(const LaunchRecord& record);
 
   trace::Tally tally() const;

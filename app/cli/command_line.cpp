@@ -137,7 +137,7 @@ void add_run_options(CLI::App& command, player::RunSettings& run) {
   add(command, "--blocks", "LIST", "The blocks to log in full, such as 0,5,8-11",
       [&run](const std::string& list) { read_blocks(list, run.blocks); });
   command.add_flag("--every-launch", run.runs_every_launch,
-                   "Also emulate large launches that only repeat an earlier one");
+                   "Also check the launches and blocks that only repeat an earlier one");
   add(command, "--timeout", "SECONDS", "Bounds the program's run, not its compilation (60)",
       [&run](const std::string& seconds) {
         run.timeout = std::chrono::duration<double>(

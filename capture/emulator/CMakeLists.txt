@@ -11,8 +11,9 @@ warpwatch_library(warpwatch_interpreter OPTIMISED
     instructions/matrix_products.cpp instructions/packed_integers.cpp instructions/split_barriers.cpp
     machine/async_work.cpp machine/atomic_turns.cpp
     instructions/device_runtime.cpp instructions/images.cpp machine/child_launches.cpp
-    grid/batches.cpp grid/grid.cpp grid/interleaved.cpp grid/originals.cpp grid/runner.cpp
-    grid/sample.cpp grid/sm_pool.cpp grid/timeline.cpp grid/workers.cpp
+    grid/batch.cpp grid/batches.cpp grid/grid.cpp grid/interleaved.cpp grid/originals.cpp
+    grid/runner.cpp grid/sample.cpp grid/sm_pool.cpp grid/timeline.cpp grid/unchecked.cpp
+    grid/workers.cpp
     lockstep/address_pattern.cpp lockstep/block_memory.cpp lockstep/block_registers.cpp
     lockstep/lockstep_block.cpp lockstep/shapes.cpp lockstep/steps.cpp
     machine/block.cpp machine/heap.cpp machine/launch.cpp machine/memory.cpp machine/pending_writes.cpp

@@ -19,13 +19,16 @@ trace::Trace timing_loop(const std::string& deeds, bool runs_every_launch = fals
                  {.arguments = {deeds}, .runs_every_launch = runs_every_launch});
 }
 
-TEST(Repeats, AreSkippedOnlyWhileNothingChanges) {
+TEST(Repeats, AreCheckedAgainOnlyWherePathsMayDiffer) {
   EXPECT_EQ(timing_loop("....").checked.repeats, 6);
   EXPECT_EQ(timing_loop("ssss").checked.repeats, 6);
   EXPECT_EQ(timing_loop("....", true).checked.repeats, 0);
-  for (const char* deeds : {"bbb", "BBB", "ccc", "xxx", "zzz", "ppp"}) {
-    EXPECT_EQ(timing_loop(deeds).checked.repeats, 0) << deeds;
+  // Its input decides where `total` adds, but not where `add` stores.
+  for (const char* deeds : {"bbb", "ccc", "xxx", "zzz"}) {
+    EXPECT_EQ(timing_loop(deeds).checked.repeats, 2) << deeds;
   }
+  EXPECT_EQ(timing_loop("BBB").checked.repeats, 4);
+  EXPECT_EQ(timing_loop("ppp").checked.repeats, 1);
 }
 
 TEST(Repeats, ChangeNoResultCountOrFinding) {

@@ -12,6 +12,10 @@ void StoredValues::add(std::uint64_t cell, std::span<const std::uint32_t> values
   if (cell / kPageCells >= pages_.size()) pages_.resize(cell / kPageCells + 1);
   std::unique_ptr<Page>& page = pages_[cell / kPageCells];
   if (!page) page = std::make_unique<Page>();
+  if (rewritten == 0) {
+    std::ranges::copy(values, &(*page)[cell % kPageCells]);
+    return;
+  }
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     std::uint32_t& kept = (*page)[cell % kPageCells + i];
     const bool differs = (rewritten >> i & 1) != 0 && kept != values[i];

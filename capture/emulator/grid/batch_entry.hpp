@@ -14,11 +14,15 @@ struct BatchEntry {
   /// Whether it ran to its end in lockstep, which gave `conduct`.
   bool is_signed = false;
   Conduct conduct;
+  /// In its log, or in that of the block that it repeats.
+  std::uint64_t events = 0;
 
+  /// The rest means something only if this is set.
+  bool is_interpreted = false;
+  Cycles cycles = 0;
   SideEffects side_effects;
   Block::State state = Block::State::kFinished;
   std::vector<trace::Witness> whereabouts;
-  Cycles cycles = 0;
 };
 
 }  // namespace warpwatch::emulator

@@ -20,12 +20,16 @@ Grid::Grid(const trace::Trace& trace, analysis::Checker& checker, BlockSample& s
 
 Grid::~Grid() = default;
 
-GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObserver& observer) {
-  launch.complete();
+void Grid::begin(const LaunchContext& launch, const GridObserver& observer) {
   launch_ = &launch;
   observer_ = &observer;
-  earliest_ = hardware::to_cycles(std::max(earliest, order_clock_)) + 2;
   meter_.emplace(trace_, plans_.of(trace_.launches[launch.id].kernel), launch.id);
+}
+
+GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObserver& observer) {
+  launch.complete();
+  begin(launch, observer);
+  earliest_ = hardware::to_cycles(std::max(earliest, order_clock_)) + 2;
   lengths_.assign(std::min(launch.grid.count(), kMostSpansPerLaunch), 1);
   result_ = {.time = {std::numeric_limits<Nanoseconds>::max(), earliest}};
   make_room_for_spans(launch);
@@ -45,9 +49,16 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   return std::move(result_);
 }
 
-GridResult Grid::repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost) {
+GridResult Grid::repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost,
+                        const GridObserver* observer) {
   launch.complete();
-  result_ = {.counts = cost.counts};
+  result_ = {.time = {earliest, earliest}};
+  if (observer) {
+    begin(launch, *observer);
+    run_unchecked();
+    if (must_end()) return std::move(result_);
+  }
+  result_.counts = cost.counts;
   make_room_for_spans(launch);
   const analysis::Timing timing = analysis::time_of(
       analysis::total_of(cost.counts), analysis::shape_of(trace_, trace_.launches[launch.id]));

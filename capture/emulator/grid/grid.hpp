@@ -55,18 +55,23 @@ class Grid {
   GridResult run(LaunchContext& launch, Nanoseconds earliest, const GridObserver& observer);
   /// Of the launch that ran last.
   LaunchCost cost(const GridResult& result) const { return {result.counts, lengths_}; }
-  /// Only takes the launch's time, going by an earlier one's cost.
-  GridResult repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost);
+  /// Takes the launch's time from an earlier one's cost. With an observer it also runs the blocks,
+  /// which must be known to have no race.
+  GridResult repeat(LaunchContext& launch, Nanoseconds earliest, const LaunchCost& cost,
+                    const GridObserver* observer = nullptr);
 
  private:
   class Runner;
+  class Batch;
   class Batches;
   class Residents;
 
+  void begin(const LaunchContext& launch, const GridObserver& observer);
   void make_room_for_spans(const LaunchContext& launch);
   bool must_interleave() const;
   void run_in_batches();
   void run_interleaved();
+  void run_unchecked();
   void settle_time(Nanoseconds earliest);
 
   trace::BlockIndex block_of_turn(std::uint64_t turn) const;

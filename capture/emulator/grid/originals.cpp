@@ -14,7 +14,7 @@ void Original::take_from(const BatchEntry& entry, const analysis::BlockSummary& 
                          const analysis::BlockMeter& counts) {
   if (!analysis::OriginalBlock::can_be_made_of(summary)) return;
   checked = analysis::OriginalBlock::make(summary, entry.conduct.anchors);
-  cycles = entry.cycles;
+  events = entry.events;
   meter.sites = counts.sites;
   meter.warps = counts.warps;
   meter.arrays = counts.arrays;

@@ -13,7 +13,7 @@ struct Original {
   /// Null if it showed more than costs: then every block like it needs checks of its own.
   std::unique_ptr<analysis::OriginalBlock> checked;
   analysis::BlockMeter meter;
-  Cycles cycles = 0;
+  std::uint64_t events = 0;
 
   void take_from(const BatchEntry& entry, const analysis::BlockSummary& summary,
                  const analysis::BlockMeter& counts);

@@ -15,6 +15,7 @@ void Grid::Runner::start(const Placement& placement, PlaceInBatch batch, SharedC
   const LaunchContext* other = stand_in ? stand_in(placement.index) : nullptr;
   block.start(other ? *other : *grid_.launch_, placement, batch, counters);
   has_first_piece_ = false;
+  checked_events_ = 0;
   grid_.meter_->start(meter_, placement.index);
   piece_events_ = std::min(kLongestFirstPiece, kHeldEvents / neighbours);
 }
@@ -26,6 +27,7 @@ void Grid::Runner::run(Cycles cycles) {
 
 void Grid::Runner::check_piece() {
   trace::BlockLog& log = block.log();
+  checked_events_ += log.events.size();
   if (grid_.observer_->checks) {
     checker_.read(log);
     meter_.read(log);
@@ -48,6 +50,11 @@ void Grid::Runner::add_in_turn() {
   check_piece();
   count();
   grid_.checker_.add(checker_, &first_piece_);
+}
+
+void Grid::Runner::submit_uncounted(std::uint64_t turn) {
+  check_piece();
+  grid_.checker_.submit(turn, checker_, first_piece_, false);
 }
 
 void Grid::Runner::submit(std::uint64_t turn,

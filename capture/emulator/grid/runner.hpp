@@ -20,7 +20,10 @@ class Grid::Runner {
               const std::function<void(const analysis::BlockSummary&)>& look = {});
   /// The same from within a turn of the checker's, for a block that is not sampled.
   void add_in_turn();
+  /// The same for a block of a launch whose counts are known.
+  void submit_uncounted(std::uint64_t turn);
 
+  std::uint64_t events() { return checked_events_ + block.log().events.size(); }
   const analysis::BlockMeter& meter() const { return meter_; }
 
   Block block;
@@ -36,6 +39,7 @@ class Grid::Runner {
   trace::BlockLog first_piece_;
   bool has_first_piece_ = false;
   std::size_t piece_events_ = 0;
+  std::uint64_t checked_events_ = 0;
 };
 
 }  // namespace warpwatch::emulator

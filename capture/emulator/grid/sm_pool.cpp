@@ -11,9 +11,9 @@ constexpr std::uint32_t kWholeSm = 1 << 16;
 /// Shares no factor with the number of SMs, so that stepping by it visits them all.
 constexpr std::uint32_t kSmStride = 17;
 
-bool is_later(const Seat& a, const Seat& b) {
+constexpr auto is_free_later = [](const Seat& a, const Seat& b) {
   return std::tie(a.free, a.rank) > std::tie(b.free, b.rank);
-}
+};
 
 }  // namespace
 
@@ -42,24 +42,34 @@ void SmPool::open(const LaunchContext& launch, Cycles earliest) {
       seats_.push_back({free, load * hardware::kSmCount + nth, sm});
     }
   }
-  std::ranges::make_heap(seats_, is_later);
+  std::ranges::make_heap(seats_, is_free_later);
 }
 
 Seat SmPool::take() {
-  std::ranges::pop_heap(seats_, is_later);
-  Seat seat = seats_.back();
-  seats_.pop_back();
+  Seat seat;
+  if (seats_.empty() || (!in_order_.empty() && is_free_later(seats_[0], in_order_.front()))) {
+    seat = in_order_.front();
+    in_order_.pop_front();
+  } else {
+    std::ranges::pop_heap(seats_, is_free_later);
+    seat = seats_.back();
+    seats_.pop_back();
+  }
   seat.free = std::max(seat.free, next_start_);
   next_start_ = seat.free + between_starts_;
   return seat;
 }
 
 void SmPool::give_back(Seat seat, Cycles end) {
-  seats_.push_back({end, seat.rank, seat.sm, true});
-  std::ranges::push_heap(seats_, is_later);
+  seat = {end, seat.rank, seat.sm, true};
+  if (in_order_.empty() || is_free_later(seat, in_order_.back())) return in_order_.push_back(seat);
+  seats_.push_back(seat);
+  std::ranges::push_heap(seats_, is_free_later);
 }
 
 void SmPool::close() {
+  seats_.insert(seats_.end(), in_order_.begin(), in_order_.end());
+  in_order_.clear();
   for (const Seat& seat : seats_) {
     if (seat.was_used) tenants_.push_back({seat.free, seat.sm, share_});
   }

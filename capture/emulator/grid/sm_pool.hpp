@@ -1,6 +1,7 @@
 // Deals blocks to SMs: as many at once as fit, and the next wherever one ends.
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "capture/emulator/machine/launch.hpp"
@@ -22,7 +23,7 @@ class SmPool {
 
   /// Begins a launch, which gets the room that earlier ones leave as their blocks end.
   void open(const LaunchContext& launch, Cycles earliest);
-  bool has_seat() const { return !seats_.empty(); }
+  bool has_seat() const { return !seats_.empty() || !in_order_.empty(); }
   /// The seat's `free` is when its block starts.
   Seat take();
   void give_back(Seat seat, Cycles end);
@@ -38,6 +39,8 @@ class SmPool {
   std::vector<Tenant> tenants_;
   /// A heap.
   std::vector<Seat> seats_;
+  /// Seats that came back in the order that they are free, as most do, need no heap.
+  std::deque<Seat> in_order_;
   std::uint32_t share_ = 0;
   Cycles between_starts_, next_start_ = 0;
 };

@@ -21,13 +21,20 @@ std::uint32_t count_cores() {
   return std::clamp(count, 1L, kMostWorkers);
 }
 
+/// Rounds mostly follow each other sooner than a sleeping thread wakes.
+void wait_while(const std::atomic<std::uint32_t>& value, std::uint32_t seen) {
+  constexpr int kTriesAwake = 256;
+  for (int tries = 0; tries < kTriesAwake && value == seen; ++tries) std::this_thread::yield();
+  value.wait(seen);
+}
+
 }  // namespace
 
 Workers::Workers() : count_(count_cores()) {}
 
 void Workers::serve(std::uint32_t worker) {
   std::fesetenv(FE_DFL_ENV);
-  for (std::uint32_t seen = 0;; round_.wait(seen)) {
+  for (std::uint32_t seen = 0;; wait_while(round_, seen)) {
     seen = round_;
     ++busy_;
     if (const auto* job = job_.load()) (*job)(worker);
@@ -47,7 +54,7 @@ void Workers::run(const std::function<void(std::uint32_t)>& job) {
   round_.notify_all();
   job(0);
   job_ = nullptr;
-  while (const std::uint32_t busy = busy_) busy_.wait(busy);
+  while (const std::uint32_t busy = busy_) wait_while(busy_, busy);
 }
 
 }  // namespace warpwatch::emulator

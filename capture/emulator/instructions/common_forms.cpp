@@ -12,7 +12,7 @@ namespace warpwatch::emulator {
 namespace {
 
 using enum ptx::Opcode;
-using enum Linearity;
+using enum Law;
 using ptx::Type;
 
 /// Added to a double, it rounds that to an integer in the low bits of the sum.

@@ -35,25 +35,27 @@ U64 compare(const Form& form, const Inputs& in) {
 }
 
 template <typename T>
-const Arithmetic* comparer() {
-  return lanewise([](T a, T b, U32 if_less, U32 if_equal, U32 if_greater, U32 if_unordered) {
+const Arithmetic* comparer(std::uint8_t outcomes) {
+  const auto test = [](T a, T b, U32 if_less, U32 if_equal, U32 if_greater, U32 if_unordered) {
     const auto all = [](bool holds) { return holds ? kTrue : 0; };
     const U32 less = all(a < b), equal = all(a == b), greater = all(a > b);
     const U32 ordered = (less & if_less) | (equal & if_equal) | (greater & if_greater);
     if constexpr (std::is_integral_v<T>) return ordered;
     return ordered | (~(less | equal | greater) & if_unordered);
-  });
+  };
+  const bool tells_order = ((outcomes & kLess) != 0) != ((outcomes & kGreater) != 0);
+  return std::is_integral_v<T> && tells_order ? lanewise<Law::kMonotonic>(test) : lanewise(test);
 }
 
-const Arithmetic* vectorised_comparer(Type type) {
+const Arithmetic* vectorised_comparer(Type type, std::uint8_t outcomes) {
   // clang-format off
   switch (type) {
-    case Type::kB32: case Type::kU32: return comparer<U32>();
-    case Type::kB64: case Type::kU64: return comparer<U64>();
-    case Type::kS32: return comparer<S32>();
-    case Type::kS64: return comparer<S64>();
-    case Type::kF32: return comparer<float>();
-    case Type::kF64: return comparer<double>();
+    case Type::kB32: case Type::kU32: return comparer<U32>(outcomes);
+    case Type::kB64: case Type::kU64: return comparer<U64>(outcomes);
+    case Type::kS32: return comparer<S32>(outcomes);
+    case Type::kS64: return comparer<S64>(outcomes);
+    case Type::kF32: return comparer<float>(outcomes);
+    case Type::kF64: return comparer<double>(outcomes);
     default: return nullptr;
   }
   // clang-format on
@@ -61,7 +63,7 @@ const Arithmetic* vectorised_comparer(Type type) {
 
 Slot emit_compare(Decoder& decoder, Slot out, Type type, std::uint8_t outcomes, Slot a, Slot b) {
   const bool flush = decoder.has("ftz");
-  if (const Arithmetic* const arithmetic = flush ? nullptr : vectorised_comparer(type)) {
+  if (const Arithmetic* const arithmetic = flush ? nullptr : vectorised_comparer(type, outcomes)) {
     const auto holds = [&](Outcome outcome) {
       return decoder.constant((outcomes & outcome) != 0 ? kTrue : 0);
     };

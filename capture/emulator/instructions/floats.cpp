@@ -59,8 +59,10 @@ std::uint64_t real_to_narrow(double value, FloatFormat format, const Form& form)
   const std::uint64_t sign = std::signbit(value) ? format.sign() : 0;
   if (std::isinf(value)) return sign | (format.largest() + (form.finite ? 0 : 1));
 
-  const int exponent = std::max(std::ilogb(value), format.least_exponent());
-  const double scaled = std::ldexp(value, format.fraction_bits - exponent);
+  const int own_exponent =
+      static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023;
+  const int exponent = std::max(own_exponent, format.least_exponent());
+  const double scaled = value * power_of_two(format.fraction_bits - exponent);
   const double steps =
       form.rounding == Rounding::kAway ? std::round(scaled) : std::nearbyint(scaled);
   // A carry out of the fraction lands in the exponent, as it should.

@@ -53,11 +53,13 @@ struct Lanewise<Function, Result (Function::*)(Parameters...) const> {
   }
 
   template <std::size_t... kNth>
-  static void apply(const Arithmetic::Operands& operands, std::index_sequence<kNth...>) {
+  static void apply(const Arithmetic::Operands& operands, std::uint32_t first, std::uint32_t end,
+                    std::index_sequence<kNth...>) {
     Column low[] = {operands.in[kNth][0]...}, high[] = {operands.in[kNth][kUpper[kNth]]...};
-    Register* out = operands.out;
+    ((low[kNth].advance(first), high[kNth].advance(first)), ...);
     const std::size_t step = operands.step;
-    for (std::uint32_t left = operands.warps; left > 0; --left, out += step) {
+    Register* out = operands.out + first * step;
+    for (std::uint32_t warp = first; warp < end; ++warp, out += step) {
 #pragma GCC ivdep
       for (int lane = 0; lane < kWarpSize; ++lane) {
         const std::uint64_t result = to_bits(
@@ -78,23 +80,26 @@ struct Lanewise<Function, Result (Function::*)(Parameters...) const> {
     apply(warp, op, Each{});
     return &op + 1;
   }
-  static void for_warps(const Arithmetic::Operands& operands) { apply(operands, Each{}); }
+  static void for_warps(const Arithmetic::Operands& operands, std::uint32_t first,
+                        std::uint32_t end) {
+    apply(operands, first, end, Each{});
+  }
   static std::uint64_t for_thread(const Arithmetic::Words& in) { return apply(in, Each{}); }
 
-  static Arithmetic describe(Linearity linearity) {
+  static Arithmetic describe(Law law) {
     return {.for_warp = vectorised<for_warp>(),
-            .for_warps = vectorised_for_blocks<for_warps>(),
+            .for_warps = widely_vectorised<for_warps>(),
             .for_thread = for_thread,
             .input_words = {sizeof(Parameters) / 4 ...},
             .result_words = sizeof(Result) / 4,
-            .linearity = linearity};
+            .law = law};
   }
 };
 
 /// `Function` is a lambda over 32- and 64-bit numbers. It also runs on the junk of inactive lanes.
-template <Linearity kLinearity = Linearity::kNonlinear, typename Function>
+template <Law kLaw = Law::kLawless, typename Function>
 const Arithmetic* lanewise(Function) {
-  static const Arithmetic arithmetic = Lanewise<Function>::describe(kLinearity);
+  static const Arithmetic arithmetic = Lanewise<Function>::describe(kLaw);
   return &arithmetic;
 }
 

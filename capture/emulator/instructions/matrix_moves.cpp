@@ -13,14 +13,9 @@ namespace {
 
 const Op* rearrange(Warp& warp, const Op& op) {
   const Rearrangement& moves = warp.block().program().rearrangements[op.immediate];
-  static thread_local std::vector<U32> elements;
-  elements.clear();
-  for (const ElementPlace from : moves.from) {
-    elements.push_back(read_element(warp, from, moves.bits));
-  }
-  for (std::size_t at = 0; at < elements.size(); ++at) {
-    write_element(warp, moves.to[at], moves.bits, elements[at]);
-  }
+  MatrixWords words;
+  gather_from(warp, moves.from, moves.gather, words.data());
+  write_words(warp, moves.to, words);
   return &op + 1;
 }
 
@@ -28,21 +23,15 @@ const Op* rearrange(Warp& warp, const Op& op) {
 void emit_rearrangement(Decoder& decoder, const ptx::Fragment& from,
                         std::span<const Slot> from_words, const ptx::Fragment& to,
                         std::span<const Slot> to_words) {
-  const std::vector<ElementPlace> sources = places_by_cell(from, from_words);
-  Rearrangement moves{.bits = std::min(to.bits(), 32U)};
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    for (U32 element = 0; element < to.elements(); ++element) {
-      const ptx::MatrixCell cell = to.cell(lane, element);
-      ElementPlace source = sources[cell.row * to.columns + cell.column],
-                   target = place_of_element(to, to_words, lane, element);
-      for (U32 bits = 0; bits < to.bits(); bits += 32, ++source.slot, ++target.slot) {
-        moves.from.push_back(source);
-        moves.to.push_back(target);
-      }
-    }
-  }
+  const std::vector<std::uint16_t> of_cells = cells_from_registers(from);
+  std::vector<std::uint16_t> sources = registers_from_cells(to);
+  for (std::uint16_t& source : sources) source = of_cells[source];
+  to_words = to_words.first(sources.size() / sizeof(Register));
+  Rearrangement moves{{from_words.begin(), from_words.end()},
+                      {to_words.begin(), to_words.end()},
+                      gather_of(std::move(sources))};
   std::vector<Rearrangement>& all = decoder.program().rearrangements;
-  Op& op = decoder.emit(rearrange, kSinkSlot, {}, 0);
+  Op& op = decoder.emit(vectorised<rearrange>(), kSinkSlot, {}, 0);
   op.kind = OpKind::kRearrangement;
   op.immediate = std::ssize(all);
   all.push_back(std::move(moves));

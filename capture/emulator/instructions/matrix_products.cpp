@@ -18,128 +18,170 @@ namespace {
 constexpr int kBitsKeptInSum = 25;
 /// Stands for the exponent of a zero, which is below all others.
 constexpr int kExponentOfZero = -400;
-constexpr std::size_t kLargestOperand = 512, kMostColumns = 32;
+constexpr std::size_t kLargestOperand = 512;
+/// Every shape has a multiple of this many.
+constexpr std::size_t kColumns = 8;
 
+bool is_fused(ptx::Type type) { return ptx::is_float(type) && type != ptx::Type::kF64; }
+
+/// For a value that a float can hold.
 int aligning_exponent(double value, int least) {
-  const int exponent = static_cast<int>(std::bit_cast<U64>(value) >> 52 & 0x7ff) - 1023;
-  return value == 0 ? kExponentOfZero : std::clamp(exponent, least, -kExponentOfZero);
+  const int biased = static_cast<int>(std::bit_cast<U64>(value) >> 52) & 0x7ff;
+  const int exponent = std::min(std::max(biased - 1023, least), int{-kExponentOfZero});
+  return biased == 0 ? kExponentOfZero : exponent;
 }
 
-/// The value of every half, or of every bfloat16.
-template <ptx::Type kType>
-const float* all_values() {
-  static const std::vector<float> values = [] {
-    std::vector<float> all(1 << 16);
-    for (U32 bits = 0; bits < all.size(); ++bits) all[bits] = to_real(bits, kType, false);
-    return all;
-  }();
-  return values.data();
+/// With no branch, so that it goes in vectors.
+float half_value(U32 bits) {
+  const U32 magnitude = (bits & 0x7fff) << 13, sign = (bits & 0x8000) << 16;
+  const U32 normal = magnitude + (magnitude >= 0x7c00 << 13 ? 224 << 23 : 112 << 23);
+  const float subnormal = static_cast<float>(static_cast<S32>(bits & 0x3ff)) * 0x1p-24F;
+  return std::bit_cast<float>(sign |
+                              (magnitude < 1 << 23 ? std::bit_cast<U32>(subnormal) : normal));
 }
 
 /// Integers too, since a double holds all their sums.
 struct Factors {
-  std::array<double, kLargestOperand> values;
-  std::array<int, kLargestOperand> exponents;
+  alignas(64) std::array<double, kLargestOperand> values;
+  alignas(64) std::array<int, kLargestOperand> exponents;
 
   Factors(const Warp& warp, const MatrixOperand& matrix) {
     using enum ptx::Type;
-    const ptx::Type type = matrix.type;
-    const int least = least_exponent(type);
-    const std::uint32_t width = bits_in(type);
-    const bool is_float = ptx::is_float(type);
-    const float* const table = type == kF16    ? all_values<kF16>()
-                               : type == kBf16 ? all_values<kBf16>()
-                                               : nullptr;
-    for (std::size_t at = 0; at < matrix.cells.size(); ++at) {
-      const U64 bits = read_element(warp, matrix.cells[at], width);
-      values[at] = table          ? table[bits & 0xffff]
-                   : type == kF32 ? std::bit_cast<float>(static_cast<U32>(bits))
-                   : is_float     ? to_real(bits, type, false)
-                                  : static_cast<double>(static_cast<S64>(extend(bits, type)));
-      exponents[at] = aligning_exponent(values[at], least);
+    const std::size_t count =
+        matrix.gather.sources.size() * matrix.gather.piece_bytes / ptx::size_of(matrix.type);
+    const auto read = [&]<typename Cell>(Cell, auto value_of) {
+      std::array<Cell, kLargestOperand> cells;
+      gather_from(warp, matrix.words, matrix.gather, cells.data());
+      for (std::size_t at = 0; at < count; ++at) values[at] = value_of(cells[at]);
+    };
+    const auto as_it_is = [](auto cell) -> double { return cell; };
+    // clang-format off
+    switch (matrix.type) {
+      case kF16: read(std::uint16_t{}, [](U32 bits) { return half_value(bits); }); break;
+      case kBf16: read(std::uint16_t{}, [](U32 bits) { return std::bit_cast<float>(bits << 16); }); break;
+      case kTf32: read(U32{}, [](U32 bits) { return std::bit_cast<float>(bits >> 13 << 13); }); break;
+      case kF32: read(float{}, as_it_is); break;
+      case kF64: read(double{}, as_it_is); break;
+      case kS8: read(std::int8_t{}, as_it_is); break;
+      case kU8: read(std::uint8_t{}, as_it_is); break;
+      default: read(S32{}, as_it_is);
     }
+    // clang-format on
+    if (!is_fused(matrix.type)) return;
+    const int least = least_exponent(matrix.type);
+    for (std::size_t at = 0; at < count; ++at) exponents[at] = aligning_exponent(values[at], least);
   }
 };
 
-/// A row of C with the row of A and all of B. Its columns are worked out side by side, in vectors.
-struct Row {
+/// Some neighbouring cells of C, which are worked out side by side, in vectors.
+struct Cells {
   const Factors &a, &b;
-  /// Where A's row starts.
+  Factors& c;
+  /// Where their row starts in A, where their columns start in B, and the length of B's rows.
+  std::size_t row, column, step;
+  /// Where they are in C, which gets their sums.
   std::size_t first;
-  std::size_t columns;
-  std::array<double, kMostColumns> sums;
-  std::array<int, kMostColumns> exponents;
 
-  /// Adds the products from `from` to `to` at once.
-  void add_fused(std::size_t from, std::size_t to) {
-    std::array<double, kMostColumns> scales;
-    for (std::size_t nth = from; nth < to; ++nth) {
-      for (std::size_t at = 0; at < columns; ++at) {
-        exponents[at] =
-            std::max(exponents[at], a.exponents[first + nth] + b.exponents[nth * columns + at]);
+  /// Adds that many products at once.
+  template <std::size_t kTerms>
+  void add_fused(std::size_t from) const {
+#pragma GCC ivdep
+    for (std::size_t at = 0; at < kColumns; ++at) {
+      const auto in_b = [&](std::size_t nth) { return (from + nth) * step + column + at; };
+      int exponent = c.exponents[first + at];
+#pragma GCC unroll 16
+      for (std::size_t nth = 0; nth < kTerms; ++nth) {
+        exponent = std::max(exponent, a.exponents[row + from + nth] + b.exponents[in_b(nth)]);
       }
-    }
-    for (std::size_t at = 0; at < columns; ++at) {
-      scales[at] = power_of_two(kBitsKeptInSum - exponents[at]);
-      // Starting from +0 makes any sum of zeros positive.
-      sums[at] = 0.0 + std::trunc(sums[at] * scales[at]);
-    }
-    for (std::size_t nth = from; nth < to; ++nth) {
-      for (std::size_t at = 0; at < columns; ++at) {
-        sums[at] += std::trunc(a.values[first + nth] * b.values[nth * columns + at] * scales[at]);
+      const double scale = power_of_two(kBitsKeptInSum - exponent);
+      // Starting from +0 makes any sum of zeros positive. Whole numbers add exactly in any order.
+      double sums[] = {0.0 + std::trunc(c.values[first + at] * scale), 0.0};
+#pragma GCC unroll 16
+      for (std::size_t nth = 0; nth < kTerms; ++nth) {
+        sums[nth % 2] += std::trunc(a.values[row + from + nth] * b.values[in_b(nth)] * scale);
       }
+      c.values[first + at] = (sums[0] + sums[1]) * power_of_two(exponent - kBitsKeptInSum);
     }
-    for (std::size_t at = 0; at < columns; ++at) sums[at] /= scales[at];
   }
 
   /// For doubles, and exact for integers.
-  void add_chained(std::size_t count) {
-    for (std::size_t nth = 0; nth < count; ++nth) {
-      for (std::size_t at = 0; at < columns; ++at) {
-        sums[at] = std::fma(a.values[first + nth], b.values[nth * columns + at], sums[at]);
+  template <std::size_t kTerms>
+  void add_chained(std::size_t from) const {
+#pragma GCC ivdep
+    for (std::size_t at = 0; at < kColumns; ++at) {
+      double sum = c.values[first + at];
+#pragma GCC unroll 16
+      for (std::size_t nth = from; nth < from + kTerms; ++nth) {
+        sum = std::fma(a.values[row + nth], b.values[nth * step + column + at], sum);
       }
+      c.values[first + at] = sum;
     }
   }
 };
 
-U64 bits_of(double sum, const Form& form) {
-  if (form.result == ptx::Type::kF64) return std::bit_cast<U64>(sum);
-  if (form.result == ptx::Type::kS32) {
-    return form.finite ? saturate(static_cast<S64>(sum), form.result) : static_cast<S64>(sum);
+/// Rounding towards zero would stop at the largest float.
+double overflowed(double sum) { return std::abs(sum) >= 0x1p128 ? sum * HUGE_VAL : sum; }
+
+template <std::size_t kTerms>
+void add_products(const MatrixProduct& product, const Factors& a, const Factors& b, Factors& c,
+                  std::size_t from) {
+  const std::size_t m = product.shape.m, n = product.shape.n, k = product.shape.k;
+  const bool fuses = is_fused(product.d.type);
+  for (std::size_t row = 0; row < m; ++row) {
+    for (std::size_t column = 0; column < n; column += kColumns) {
+      const Cells cells{a, b, c, row * k, column, n, row * n + column};
+      fuses ? cells.add_fused<kTerms>(from) : cells.add_chained<kTerms>(from);
+    }
   }
-  // Rounding towards zero would stop at the largest float.
-  return from_real(std::abs(sum) >= 0x1p128 ? sum * HUGE_VAL : sum, form);
 }
 
-void add_products(Row& row, const MatrixProduct& product, const Form& form) {
-  if (form.result == ptx::Type::kF64 || form.result == ptx::Type::kS32) {
-    return row.add_chained(product.shape.k);
+/// Between the two instructions that make one product of tf32.
+void round_sums(Factors& c, std::size_t count) {
+  const int least = least_exponent(ptx::Type::kF32);
+  for (std::size_t at = 0; at < count; ++at) {
+    c.values[at] = static_cast<float>(overflowed(c.values[at]));
+    c.exponents[at] = aligning_exponent(c.values[at], least);
   }
-  for (std::size_t done = 0; done < product.shape.k; done += product.fused_terms) {
-    for (std::size_t at = 0; at < row.columns && done > 0; ++at) {
-      row.sums[at] = to_real(bits_of(row.sums[at], form), form.result, false);
-      row.exponents[at] = aligning_exponent(row.sums[at], least_exponent(form.result));
-    }
-    row.add_fused(done, done + product.fused_terms);
+}
+
+void write_result(Warp& warp, const MatrixOperand& d, const Form& form,
+                  std::span<const double> sums) {
+  MatrixWords words;
+  const auto write = [&](auto cell_of) {
+    std::array<decltype(cell_of(0.0)), kLargestOperand> cells;
+    for (std::size_t at = 0; at < sums.size(); ++at) cells[at] = cell_of(sums[at]);
+    apply(d.gather, cells.data(), words.data());
+  };
+  if (d.type == ptx::Type::kF64) {
+    write([](double sum) { return sum; });
+  } else if (d.type == ptx::Type::kF32) {
+    write([](double sum) { return canonical(static_cast<float>(overflowed(sum))); });
+  } else if (d.type != ptx::Type::kS32) {
+    write([&](double sum) -> std::uint16_t { return from_real(overflowed(sum), form); });
+  } else if (form.finite) {
+    write(
+        [](double sum) { return static_cast<S32>(std::clamp<double>(sum, INT32_MIN, INT32_MAX)); });
+  } else {
+    write([](double sum) { return static_cast<U32>(static_cast<S64>(sum)); });
   }
+  write_words(warp, d.words, words);
 }
 
 const Op* multiply_matrices(Warp& warp, const Op& op) {
   const MatrixProduct& product = warp.block().program().products[op.immediate];
   warp.block().record(warp, op);
-  const Factors a(warp, product.a), b(warp, product.b), c(warp, product.c);
-  const std::size_t n = product.shape.n;
-  const std::uint32_t width = bits_in(product.d.type);
+  const Factors a(warp, product.a), b(warp, product.b);
+  Factors c(warp, product.c);
+  const std::size_t count = std::size_t{product.shape.m} * product.shape.n;
+  const std::size_t terms = product.fused_terms;
   const RoundingScope scope(op.form.rounding);
-  for (std::size_t first = 0; first < product.d.cells.size(); first += n) {
-    Row row{a, b, first / n * product.shape.k, n};
-    std::copy_n(&c.values[first], n, row.sums.begin());
-    std::copy_n(&c.exponents[first], n, row.exponents.begin());
-    add_products(row, product, op.form);
-    for (std::size_t at = 0; at < n; ++at) {
-      write_element(warp, product.d.cells[first + at], width, bits_of(row.sums[at], op.form));
-    }
+  for (std::size_t done = 0; done < product.shape.k; done += terms) {
+    if (done > 0 && is_fused(product.d.type)) round_sums(c, count);
+    if (terms == 16) add_products<16>(product, a, b, c, done);
+    if (terms == 8) add_products<8>(product, a, b, c, done);
+    if (terms == 4) add_products<4>(product, a, b, c, done);
   }
+  write_result(warp, product.d, op.form, std::span(c.values).first(count));
   return &op + 1;
 }
 
@@ -149,10 +191,14 @@ void decode_matrix_product(Decoder& decoder) {
   constexpr std::uint8_t kCyclesPerProduct = 16;
   const std::optional<ptx::Product> product = ptx::matrix_product(decoder.instruction());
   if (!product || product->a.type >= ptx::Type::kE4m3) throw Unsupported{};
+  const std::uint32_t k = product->shape.k;
+  const bool has_known_length =
+      k == 4 || k == 8 || k == 16 || (k == 32 && !is_fused(product->a.type));
+  if (!has_known_length || product->shape.n % kColumns != 0) throw Unsupported{};
   const auto operand = [&](std::size_t nth, const ptx::Fragment& fragment) {
     return MatrixOperand{
-        fragment.type,
-        places_by_cell(fragment, words_of(decoder, decoder.operand(nth), fragment.type))};
+        fragment.type, words_of(decoder, decoder.operand(nth), fragment.type),
+        gather_of(nth == 0 ? registers_from_cells(fragment) : cells_from_registers(fragment))};
   };
   // `ptxas` makes two instructions of this one.
   const bool is_in_halves =
@@ -160,10 +206,10 @@ void decode_matrix_product(Decoder& decoder) {
   std::vector<MatrixProduct>& all = decoder.program().products;
   all.push_back({product->shape, operand(0, product->d), operand(1, product->a),
                  operand(2, product->b), operand(3, product->c),
-                 is_in_halves ? product->shape.k / 2 : product->shape.k});
+                 is_in_halves ? k / 2 : std::min(k, 16U)});
 
   emit_gathering(decoder);
-  Op& op = decoder.emit_event(vectorised<multiply_matrices>(), kSinkSlot, {});
+  Op& op = decoder.emit_event(widely_vectorised<multiply_matrices>(), kSinkSlot, {});
   op.immediate = std::ssize(all) - 1;
   op.kind = OpKind::kProduct;
   op.waits = true;

@@ -1,6 +1,7 @@
 // Finds the elements of a matrix in the registers of a warp.
 #pragma once
 
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -21,36 +22,75 @@ inline std::vector<Slot> words_of(Decoder& decoder, const ptx::Operand& list, pt
   return words;
 }
 
-inline ElementPlace place_of_element(const ptx::Fragment& fragment, std::span<const Slot> words,
-                                     int lane, std::uint32_t element) {
-  const std::uint32_t bit = element * fragment.bits();
-  return {words[bit / 32], static_cast<std::uint8_t>(lane), static_cast<std::uint8_t>(bit % 32)};
-}
+/// Some registers of a warp, one after another.
+using MatrixWords = std::array<Register, 32>;
 
-/// Row by row. Of an element's copies, the first counts.
-inline std::vector<ElementPlace> places_by_cell(const ptx::Fragment& fragment,
-                                                std::span<const Slot> words) {
-  std::vector<ElementPlace> places(std::size_t{fragment.rows} * fragment.columns);
+/// Calls `visit(cell_byte, register_byte)` for each byte of each element. The first counts row by
+/// row, and the second within MatrixWords. A cell's first copy in a lane comes last.
+template <typename Visit>
+void for_each_byte(const ptx::Fragment& fragment, Visit visit) {
+  const std::uint32_t size = fragment.bits() / 8;
+  if (fragment.elements() * size > 4 * MatrixWords().size()) throw Unsupported{};
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    for (std::uint32_t element = fragment.elements(); element-- > 0;) {
-      const ptx::MatrixCell cell = fragment.cell(lane, element);
-      places[cell.row * fragment.columns + cell.column] =
-          place_of_element(fragment, words, lane, element);
+    for (std::uint32_t byte = fragment.elements() * size; byte-- > 0;) {
+      const ptx::MatrixCell cell = fragment.cell(lane, byte / size);
+      visit((cell.row * fragment.columns + cell.column) * size + byte % size,
+            byte / 4 * sizeof(Register) + 4 * lane + byte % 4);
     }
   }
-  return places;
 }
 
-inline std::uint64_t read_element(const Warp& warp, ElementPlace place, std::uint32_t bits) {
-  if (bits == 64) return warp.wide(place.slot, place.lane);
-  return warp.in(place.slot)[place.lane] >> place.shift & low_bits(bits);
+/// For each byte of the cells, where the registers have it.
+inline std::vector<std::uint16_t> cells_from_registers(const ptx::Fragment& fragment) {
+  std::vector<std::uint16_t> sources(fragment.rows * fragment.columns * fragment.bits() / 8);
+  for_each_byte(fragment, [&](std::size_t cell, std::size_t place) { sources[cell] = place; });
+  return sources;
 }
 
-inline void write_element(Warp& warp, ElementPlace place, std::uint32_t bits, std::uint64_t value) {
-  if (!trace::has_lane(warp.mask(), place.lane)) return;
-  std::uint32_t& word = warp.out(place.slot)[place.lane];
-  word = (word & ~(low_bits(bits) << place.shift)) | (value & low_bits(bits)) << place.shift;
-  if (bits == 64) warp.out(place.slot + 1)[place.lane] = value >> 32;
+/// The other way round.
+inline std::vector<std::uint16_t> registers_from_cells(const ptx::Fragment& fragment) {
+  std::vector<std::uint16_t> sources((fragment.elements() * fragment.bits() + 31) / 32 *
+                                     sizeof(Register));
+  for_each_byte(fragment, [&](std::size_t cell, std::size_t place) { sources[place] = cell; });
+  return sources;
+}
+
+/// In pieces as large as the bytes' sources allow, up to a word.
+inline Gather gather_of(std::vector<std::uint16_t> bytes) {
+  Gather gather{1, std::move(bytes)};
+  for (; gather.piece_bytes < 4; gather.piece_bytes *= 2) {
+    std::vector<std::uint16_t> pairs;
+    for (std::size_t at = 0; at < gather.sources.size(); at += 2) {
+      if (gather.sources[at + 1] != gather.sources[at] + gather.piece_bytes) return gather;
+      pairs.push_back(gather.sources[at]);
+    }
+    gather.sources = std::move(pairs);
+  }
+  return gather;
+}
+
+inline void apply(const Gather& gather, const void* from, void* to) {
+  const auto in_pieces = [&]<std::size_t kBytes> {
+    auto* next = static_cast<std::uint8_t*>(to);
+#pragma GCC unroll 8
+    for (const std::uint16_t source : std::span(gather.sources)) {
+      std::memcpy(next, static_cast<const std::uint8_t*>(from) + source, kBytes);
+      next += kBytes;
+    }
+  };
+  if (gather.piece_bytes == 4) return in_pieces.operator()<4>();
+  gather.piece_bytes == 2 ? in_pieces.operator()<2>() : in_pieces.operator()<1>();
+}
+
+inline void gather_from(const Warp& warp, std::span<const Slot> slots, const Gather& gather,
+                        void* to) {
+  MatrixWords words;
+  for (std::size_t at = 0; at < slots.size(); ++at) words[at] = warp.in(slots[at]);
+  apply(gather, words.data(), to);
+}
+
+inline void write_words(Warp& warp, std::span<const Slot> slots, const MatrixWords& words) {
+  for (std::size_t at = 0; at < slots.size(); ++at) warp.write(slots[at], words[at]);
 }
 
 }  // namespace warpwatch::emulator

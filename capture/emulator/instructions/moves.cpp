@@ -97,7 +97,7 @@ void decode_isspacep(Decoder& decoder) {
 
 Slot emit_copy(Decoder& decoder, Slot out, Slot in, bool is_wide) {
   // A GPU's compiler removes nearly all moves, so they take no time.
-  decoder.emit(lanewise<Linearity::kSum>([](U32 a) { return a; }), out, {in}, 0);
+  decoder.emit(lanewise<Law::kSum>([](U32 a) { return a; }), out, {in}, 0);
   if (is_wide) emit_copy(decoder, out + 1, in + 1);
   return out;
 }
@@ -126,7 +126,7 @@ Slot emit_extract(Decoder& decoder, Slot out, bool is_wide, Slot word, std::uint
   }
   if (is_wide && !ptx::is_signed(type)) emit_copy(decoder, out + 1, decoder.constant(0));
   if (is_wide && ptx::is_signed(type)) {
-    decoder.emit(lanewise([](S32 a) { return a >> 31; }), out + 1, {out}, 0);
+    decoder.emit(lanewise<Law::kMonotonic>([](S32 a) { return a >> 31; }), out + 1, {out}, 0);
   }
   return out;
 }

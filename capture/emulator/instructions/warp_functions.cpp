@@ -2,6 +2,7 @@
 #include "capture/emulator/instructions/bits.hpp"
 #include "capture/emulator/instructions/instructions.hpp"
 #include "capture/emulator/machine/block.hpp"
+#include "capture/emulator/machine/vectors.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -24,27 +25,30 @@ void finish_sync(Warp& warp, const Op& op, LaneMask) { record(warp, op, {}); }
 
 /// The lane that a shuffle reads, or -1 if that is out of bounds.
 int source_lane(trace::ShuffleMode mode, int lane, std::uint32_t operand, std::uint32_t bounds) {
+  using enum trace::ShuffleMode;
   const int amount = static_cast<int>(operand % kWarpSize);
-  const int segment = static_cast<int>(bounds >> 8) % kWarpSize;
+  const int segment = static_cast<int>((bounds >> 8) % kWarpSize);
   const int limit = (lane & segment) | (static_cast<int>(bounds % kWarpSize) & ~segment);
-  if (mode == trace::ShuffleMode::kUp) return lane - amount >= limit ? lane - amount : -1;
-  int source = (lane & segment) | (amount & ~segment);
-  if (mode == trace::ShuffleMode::kDown) source = lane + amount;
-  if (mode == trace::ShuffleMode::kButterfly) source = lane ^ amount;
+  if (mode == kUp) return lane - amount >= limit ? lane - amount : -1;
+  const int source = mode == kDown        ? lane + amount
+                     : mode == kButterfly ? lane ^ amount
+                                          : (lane & segment) | (amount & ~segment);
   return source <= limit ? source : -1;
 }
 
+template <trace::ShuffleMode kMode>
 void finish_shuffle(Warp& warp, const Op& op, LaneMask present) {
-  Plane result{}, sources{}, in_bounds{};
-  for (const int lane : Lanes{warp.mask()}) {
-    const int source = source_lane(static_cast<trace::ShuffleMode>(op.form.mode), lane,
-                                   warp.in(op.in[2])[lane], warp.in(op.in[3])[lane]);
-    sources[lane] = source < 0 ? lane : source;
+  const Register &operands = warp.in(op.in[2]), &bounds = warp.in(op.in[3]);
+  Plane result, sources, in_bounds, offered{};
+  // What an absent lane gives is undefined; an H100 gives 0.
+  blend(offered, warp.offered_words(), words_of(present));
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int source = source_lane(kMode, lane, operands[lane], bounds[lane]);
+    sources[lane] = (source < 0 ? lane : source) & warp.mask_words()[lane];
     in_bounds[lane] = source < 0 ? 0 : kTrue;
-    // What an absent lane gives is undefined; an H100 gives 0.
-    if (trace::has_lane(present, static_cast<int>(sources[lane]))) {
-      result[lane] = warp.offered_words()[sources[lane]];
-    }
+  }
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    result[lane] = offered[sources[lane]] & warp.mask_words()[lane];
   }
   record(warp, op, {&warp.offered_words(), &result, &sources});
   warp.write(op.out[0], result);
@@ -149,8 +153,11 @@ void decode_warp_function(Decoder& decoder) {
   } else if (opcode == ptx::Opcode::kShfl) {
     const Slot lane = decoder.source(2), bounds = decoder.source(3);
     Op& op = emit_meeting(decoder, lane, bounds);
-    op.finish = finish_shuffle;
-    op.form.mode = decoder.choice({"idx", "up", "down"});
+    using enum trace::ShuffleMode;
+    const std::array finishes = {
+        vectorised<finish_shuffle<kIndex>>(), vectorised<finish_shuffle<kUp>>(),
+        vectorised<finish_shuffle<kDown>>(), vectorised<finish_shuffle<kButterfly>>()};
+    op.finish = finishes[decoder.choice({"idx", "up", "down"})];
     decoder.note_load(op.out[0]);
   } else if (opcode == ptx::Opcode::kVote || opcode == ptx::Opcode::kMatch) {
     Op& op = emit_meeting(decoder);

@@ -14,17 +14,17 @@ struct AddressPattern::Moves {
   using Piece = std::conditional_t<kBytes == 1, std::uint8_t,
                                    std::conditional_t<kBytes == 2, std::uint16_t, std::uint32_t>>;
 
-  /// Each run of `kRun` lanes reads cells that lie `kStep` bytes apart.
-  template <int kRun, std::uint32_t kStep>
-  static void load_warp(const Register& offsets, const std::uint8_t* first,
-                        const std::array<Register*, kMostWords>& to, std::size_t at) {
+  /// Each run of `kRun` lanes reads cells that lie `kStep` bytes apart, from its start.
+  template <int kRun, std::uint32_t kStep, typename Start>
+  static void load_warp(Start start_of, const std::uint8_t* first,
+                        const std::array<Register*, kWords>& to) {
 #pragma GCC unroll 4
-    for (int start = 0; start < kWarpSize; start += kRun) {
-      const std::uint8_t* const cells = first + static_cast<std::int32_t>(offsets[start]);
+    for (int run = 0; run < kWarpSize / kRun; ++run) {
+      const std::uint8_t* const cells = first + start_of(run);
       std::array<Piece, kRun * kWords> pieces;
       std::memcpy(pieces.data(), cells, kStep == 0 ? kBytes : sizeof pieces);
       for (int word = 0; word < kWords; ++word) {
-        std::uint32_t* const lanes = &to[word][at][start];
+        std::uint32_t* const lanes = &(*to[word])[run * kRun];
         for (int nth = 0; nth < kRun; ++nth) lanes[nth] = pieces[(kStep ? nth * kWords : 0) + word];
       }
     }
@@ -33,15 +33,28 @@ struct AddressPattern::Moves {
   template <int kRun, std::uint32_t kStep>
   static void load(const AddressPattern& pattern, const std::uint8_t* first,
                    const Destination& destination) {
-    const Destination to = destination;
     const ThreadSet& threads = pattern.threads_;
-    const Register* offsets = pattern.shape_.offsets.data();
-    for (std::uint32_t warp = threads.first_warp(), end = threads.end_warp(); warp < end;
-         ++warp, ++offsets) {
-      if (threads[warp] == trace::kAllLanes) [[likely]] {
-        load_warp<kRun, kStep>(*offsets, first, to.words, warp * to.step);
+    const std::size_t step = destination.step;
+    std::array<Register*, kWords> to;
+    for (int word = 0; word < kWords; ++word) {
+      to[word] = destination.words[word] + threads.first_warp() * step;
+    }
+    const auto next_warp = [&] {
+      for (Register*& words : to) words += step;
+    };
+    const std::int32_t* starts = pattern.starts_.data();
+    for (const std::int32_t* const end = starts + pattern.starts_.size(); starts != end;
+         starts += kWarpSize / kRun, next_warp()) {
+      load_warp<kRun, kStep>([&](int run) { return starts[run]; }, first, to);
+    }
+    if (!pattern.starts_.empty()) return;
+    for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp();
+         ++warp, next_warp()) {
+      if (threads[warp] == trace::kAllLanes) {
+        load_warp<kRun, kStep>([&](int run) { return pattern.offset(warp, run * kRun); }, first,
+                               to);
       } else if (threads[warp] != 0) {
-        load_warp<1, 0>(*offsets, first, to.words, warp * to.step);
+        load_warp<1, 0>([&](int lane) { return pattern.offset(warp, lane); }, first, to);
       }
     }
   }
@@ -54,7 +67,7 @@ struct AddressPattern::Moves {
       std::array<Piece, kWarpSize * kWords> pieces;
       for (int lane = 0; lane < kWarpSize; ++lane) {
         for (int word = 0; word < kWords; ++word) {
-          pieces[lane * kWords + word] = from[word].at[warp * from[word].step][lane];
+          pieces[lane * kWords + word] = from[word][warp][lane];
         }
       }
       const auto put = [&](int lane, std::uint32_t bytes) {
@@ -73,13 +86,15 @@ struct AddressPattern::Moves {
   template <int kRun = kWarpSize>
   static void choose(AddressPattern& pattern) {
     if constexpr (kRun < 8) {
-      pattern.load_ = vectorised_for_blocks<load<1, 0>>();
+      pattern.load_ = widely_vectorised<load<1, 0>>();
     } else if (pattern.has_runs(kRun, kBytes)) {
       pattern.run_ = kRun;
-      pattern.load_ = vectorised_for_blocks<load<kRun, kBytes>>();
-      pattern.store_ = vectorised_for_blocks<store<kRun>>();
+      pattern.note_starts(kRun);
+      pattern.load_ = widely_vectorised<load<kRun, kBytes>>();
+      pattern.store_ = widely_vectorised<store<kRun>>();
     } else if (pattern.has_runs(kRun, 0)) {
-      pattern.load_ = vectorised_for_blocks<load<kRun, 0>>();
+      pattern.note_starts(kRun);
+      pattern.load_ = widely_vectorised<load<kRun, 0>>();
     } else {
       choose<kRun / 2>(pattern);
     }
@@ -92,8 +107,16 @@ void AddressPattern::choose_moves() {
     if (width_ != kBytes) return choose_moves<kBytes / 2>();
   }
   run_ = 1;
+  starts_.clear();
   store_ = Moves<kBytes>::template store<1>;
   Moves<kBytes>::choose(*this);
+}
+
+void AddressPattern::note_starts(int lanes) {
+  for (std::uint32_t warp = threads_.first_warp(); warp < threads_.end_warp(); ++warp) {
+    if (threads_[warp] != trace::kAllLanes) return starts_.clear();
+    for (int lane = 0; lane < kWarpSize; lane += lanes) starts_.push_back(offset(warp, lane));
+  }
 }
 
 bool AddressPattern::has_runs(int lanes, std::uint32_t step) const {
@@ -114,7 +137,7 @@ bool AddressPattern::has_runs(int lanes, std::uint32_t step) const {
 void AddressPattern::lay_out(Column addresses, const ThreadSet& threads, std::uint32_t width) {
   threads_ = threads;
   width_ = width;
-  addresses.at += threads.first_warp() * addresses.step;
+  addresses.advance(threads.first_warp());
   const std::uint32_t first = (*addresses.at)[trace::first_lane(threads[threads.first_warp()])];
   shape_.offsets.resize(threads.end_warp() - threads.first_warp());
   std::uint32_t all_bits = 0;
@@ -131,8 +154,8 @@ void AddressPattern::lay_out(Column addresses, const ThreadSet& threads, std::ui
   choose_moves();
 }
 
-void AddressPattern::load(PendingWrites& held, const Extent& extent, std::uint64_t first,
-                          const Destination& to) const {
+[[gnu::noinline]] void AddressPattern::load(PendingWrites& held, const Extent& extent,
+                                            std::uint64_t first, const Destination& to) const {
   for (std::uint32_t warp = threads_.first_warp(); warp < threads_.end_warp(); ++warp) {
     const int run = threads_[warp] == trace::kAllLanes ? run_ : 1;
     std::array<std::uint8_t, kWarpSize * kMostWords * 4> cells{};

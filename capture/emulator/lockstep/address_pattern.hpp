@@ -17,8 +17,8 @@ class AddressPattern {
 
   /// Each word's register in the first warp, and the distance to the next warp's.
   struct Destination {
-    std::array<Register*, kMostWords> words;
-    std::size_t step;
+    std::array<Register*, kMostWords> words{};
+    std::size_t step = 0;
   };
   using Source = std::array<Column, kMostWords>;
 
@@ -50,6 +50,7 @@ class AddressPattern {
   struct Moves;
 
   bool has_runs(int lanes, std::uint32_t step) const;
+  void note_starts(int lanes);
   template <std::uint32_t kBytes = 16>
   void choose_moves();
 
@@ -58,6 +59,8 @@ class AddressPattern {
   Shape shape_;
   std::uint32_t width_ = 0;
   bool is_aligned_ = true;
+  /// The offset of each run's first lane, warp by warp; empty unless all those warps are full.
+  std::vector<std::int32_t> starts_;
   /// In a full warp, this many lanes in a row have adjacent cells.
   int run_ = 1;
   void (*load_)(const AddressPattern&, const std::uint8_t*, const Destination&) = nullptr;

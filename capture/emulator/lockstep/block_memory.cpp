@@ -10,10 +10,10 @@ namespace warpwatch::emulator {
 namespace {
 
 constexpr std::size_t kMostPatterns = 1024, kMostHeldAtomics = 1 << 12;
-/// Where a step's values start among its reads.
-constexpr std::size_t kFirstValue = 2;
 /// A loop's load asks the CPU for the cells of the trip this far ahead.
-constexpr std::uint64_t kTripsAhead = 4;
+constexpr std::uint64_t kTripsAhead = 2;
+/// The addresses that share an upper word.
+constexpr std::int64_t kWindowBytes = std::int64_t{1} << 32;
 
 }  // namespace
 
@@ -29,192 +29,222 @@ void BlockMemory::pass_barrier() {
   first_anchor_ = conduct_->anchors.size();
 }
 
+Access BlockMemory::prepare(const Step& step) {
+  return {&step,
+          &registers_[step.reads[0]],
+          &registers_[step.reads[1]],
+          {.step = registers_.frame_size()}};
+}
+
 std::uint32_t BlockMemory::leading_word(Slot slot, const ThreadSet& active) {
   if (registers_[slot].is_flat()) return registers_[slot].first;
-  Register spare;
-  const Column words = registers_.column(slot, spare);
-  return words.at[active.first_warp() * words.step][trace::first_lane(active[active.first_warp()])];
+  const std::uint32_t warp = active.first_warp();
+  return registers_.column(slot)[warp][trace::first_lane(active[warp])];
 }
 
-bool BlockMemory::is_private(const Step& step, const ThreadSet& active) {
-  const std::uint64_t window = std::uint64_t{leading_word(step.reads[1], active)} << 32;
-  return step.op->site == kNone || window == kLocalWindow || window == kArgumentWindow;
-}
-
-bool BlockMemory::has_one_upper_word(Slot slot, const ThreadSet& active) {
+bool BlockMemory::has_one_word(Slot slot, const ThreadSet& active) {
   if (registers_[slot].is_flat()) return true;
   const std::uint32_t first = leading_word(slot, active);
-  Register spare;
-  const Column words = registers_.column(slot, spare);
+  const Column words = registers_.column(slot);
   std::uint32_t differences = 0;
   for (std::uint32_t warp = active.first_warp(); warp < active.end_warp(); ++warp) {
-    const Register &own = words.at[warp * words.step], lanes = words_of(active[warp]);
+    const Register &own = words[warp], lanes = words_of(active[warp]);
     for (int lane = 0; lane < kWarpSize; ++lane) differences |= (own[lane] ^ first) & lanes[lane];
   }
   return differences == 0;
 }
 
-/// Leaves the first active thread's lower word, less that of the block's first, in the memo.
-const AddressPattern* BlockMemory::find_pattern(const Step& step, const ThreadSet& active,
-                                                AccessMemo& memo) {
-  const Slot slot = step.reads[0];
-  const Shape* const shape = registers_[slot].shape;
-  if (shape && shape == memo.addresses && memo.pattern->threads().hash() == active.hash()) {
-    return memo.pattern;
+void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
+  const Slot slot = access.step->reads[0];
+  const std::uint32_t width = access.step->op->width, warp = active.first_warp();
+  const Shape* const shape = access.lower->shape;
+  if (shape && shape == access.shape && access.threads == active.hash()) return;
+  access.threads = active.hash();
+  access.lead = !shape            ? leading_word(slot, active) - access.lower->first
+                : shape == &kFlat ? 0
+                                  : shape->offsets[warp][trace::first_lane(active[warp])];
+
+  const std::uint64_t key = shape ? mix(shape->hash + width) + active.hash() : 0;
+  if (const auto known = patterns_.find(key); shape && known != patterns_.end()) {
+    access.shape = shape;
+    access.pattern = &known->second;
+    return;
   }
-  memo.addresses = nullptr;
-  AddressPattern* pattern = &passing_;
-  bool is_new = true;
-  if (shape) {
-    const std::uint64_t key = mix(shape->hash + step.op->width) + active.hash();
-    is_new = !patterns_.contains(key);
-    if (!is_new || patterns_.size() < kMostPatterns) {
-      memo.addresses = shape;
-      memo.pattern = pattern = &patterns_[key];
-    }
+  access.shape = patterns_.size() < kMostPatterns ? shape : nullptr;
+  AddressPattern& pattern = access.shape ? patterns_[key] : passing_;
+  pattern.lay_out(registers_.column(slot), active, width);
+  access.pattern = &pattern;
+}
+
+/// All threads must be within one extent, and have one upper word.
+[[gnu::noinline]] BlockMemory::Result BlockMemory::find_extent(Access& access,
+                                                               const ThreadSet& active) {
+  const Op& op = *access.step->op;
+  const std::uint64_t window = std::uint64_t{leading_word(op.in[1], active)} << 32;
+  if (op.site == kNone || window == kLocalWindow || window == kArgumentWindow) {
+    access.shape = nullptr;
+    return Result::kPrivate;
   }
-  Register spare;
-  if (is_new) pattern->lay_out(registers_.column(slot, spare), active, step.op->width);
-  const std::uint32_t warp = active.first_warp();
-  memo.lead = !shape            ? leading_word(slot, active) - registers_[slot].first
-              : shape == &kFlat ? 0
-                                : shape->offsets[warp][trace::first_lane(active[warp])];
-  return pattern;
+  find_pattern(access, active);
+  const Shape& shape = access.pattern->shape();
+  const std::uint32_t lower = access.lower->first + access.lead;
+  const std::uint64_t address = window + lower + op.immediate;
+  const std::uint64_t span = std::int64_t{shape.highest} - shape.lowest;
+
+  Extent& extent = access.extent;
+  if (!extent.holds(address, 1)) {
+    extent = block_.extent_at(address);
+    access.float_bytes = 0;
+  }
+  const bool is_open = extent.space != trace::Space::kConstant || op.kind == OpKind::kLoad;
+  if (!is_open || extent.region == kNone || !access.pattern->is_aligned() ||
+      !extent.holds(address + shape.lowest, span + op.width) ||
+      !shape.stays_below(lower, kWindowBytes) || !has_one_word(op.in[1], active)) {
+    access.shape = nullptr;
+    return Result::kGivenUp;
+  }
+
+  const std::uint64_t start = window + op.immediate;
+  const std::uint64_t begin = std::max(extent.base, start),
+                      last =
+                          std::min(extent.base + extent.bytes - op.width, start + kWindowBytes - 1);
+  access.least = begin - shape.lowest;
+  access.room = last - begin - span;
+  access.hash = access.pattern->hash() + (std::uint64_t{extent.region} << 32);
+  access.address = address;
+  if (op.kind != OpKind::kLoad && access.float_bytes == 0) {
+    access.float_bytes = analysis::float_bytes(trace_, block_.launch().id, trace_.sites[op.site],
+                                               extent.name(address));
+  }
+  return Result::kDone;
 }
 
 /// Blocks may differ by where they are in each array, which may change at every barrier. What an
 /// access costs depends only on where it is in its sector.
-void BlockMemory::sign_global(trace::RegionId region, std::uint64_t offset) {
+bool BlockMemory::sign_global(const Access& access) {
+  const trace::RegionId region = access.extent.region;
   std::vector<analysis::Anchor>& anchors = conduct_->anchors;
-  const auto anchor = std::find_if(anchors.begin() + first_anchor_, anchors.end(),
-                                   [&](const auto& known) { return known.region == region; });
-  if (anchor != anchors.end()) return conduct_->sign(offset - anchor->offset);
-  anchors.push_back({interval_, region, static_cast<std::int64_t>(offset)});
-  conduct_->sign(offset % analysis::kSectorBytes);
+  std::size_t at = first_anchor_;
+  while (at < anchors.size() && anchors[at].region != region) ++at;
+  if (at < anchors.size()) {
+    conduct_->sign(access.hash + access.offset() - anchors[at].offset);
+  } else {
+    anchors.push_back({interval_, region, static_cast<std::int64_t>(access.offset())});
+    conduct_->sign(access.hash + access.offset() % analysis::kSectorBytes);
+  }
+  // A held atomic is not seen by the accesses after it.
+  const OpKind kind = access.step->kind;
+  const bool is_plain = kind == OpKind::kLoad || kind == OpKind::kStore;
+  (is_plain ? plain_regions_ : atomic_regions_) |= std::uint64_t{1} << region % 64;
+  return (plain_regions_ & atomic_regions_) == 0;
 }
 
-bool BlockMemory::access(const Step& step, const ThreadSet& active, AccessMemo& memo) {
-  const Op& op = *step.op;
-  if (!has_one_upper_word(step.reads[1], active)) return false;
-  const AddressPattern& pattern = *find_pattern(step, active, memo);
-  const Shape& shape = pattern.shape();
-  const std::uint32_t lower = registers_[step.reads[0]].first + memo.lead;
-  const std::uint64_t address =
-      (std::uint64_t{leading_word(step.reads[1], active)} << 32 | lower) + op.immediate;
-  if (!shape.stays_below(lower, std::int64_t{1} << 32) || !pattern.is_aligned() ||
-      (address & (op.width - 1)) != 0) {
-    return false;
+BlockMemory::Result BlockMemory::run(Access& access, const ThreadSet& active) {
+  const Op& op = *access.step->op;
+  const std::uint64_t before = access.address;
+  access.address =
+      (std::uint64_t{access.upper->first} << 32 | (access.lower->first + access.lead)) +
+      op.immediate;
+  const bool is_as_before = access.shape && access.shape == access.lower->shape &&
+                            access.threads == active.hash() && access.upper->is_flat() &&
+                            access.address - access.least <= access.room;
+  if (!is_as_before) {
+    if (const Result result = find_extent(access, active); result != Result::kDone) return result;
   }
+  if ((access.address & (op.width - 1)) != 0) return Result::kGivenUp;
 
-  Extent& extent = memo.extent;
-  const auto holds_all = [&] {
-    return extent.holds(address + shape.lowest,
-                        std::int64_t{shape.highest} - shape.lowest + op.width);
-  };
-  if (!holds_all()) {
-    extent = block_.extent_at(address);
-    memo.float_bytes = 0;
-    if (!holds_all() || extent.region == kNone) return false;
-  }
-  const std::uint64_t before = std::exchange(memo.offset, address - extent.base);
-
-  const std::uint64_t own = pattern.hash() + (std::uint64_t{extent.region} << 32);
-  if (extent.space == trace::Space::kConstant) {
+  if (access.extent.space == trace::Space::kGlobal) {
+    if (!sign_global(access)) return Result::kGivenUp;
+    __builtin_prefetch(access.extent.at(access.address + kTripsAhead * (access.address - before)));
+  } else {
     // Where a block reads constant memory is no matter to any check or count.
-    conduct_->sign(own);
-    if (step.kind != OpKind::kLoad) return false;
-  } else if (extent.space == trace::Space::kShared) {
-    conduct_->sign(own + memo.offset);
-  } else {
-    conduct_->sign(own);
-    sign_global(extent.region, memo.offset);
-    const bool is_plain = step.kind == OpKind::kLoad || step.kind == OpKind::kStore;
-    (is_plain ? plain_regions_ : atomic_regions_) |= std::uint64_t{1} << extent.region % 64;
-    // A held atomic is not seen by the accesses after it.
-    if ((plain_regions_ & atomic_regions_) != 0) return false;
-    __builtin_prefetch(extent.data + memo.offset + kTripsAhead * (memo.offset - before));
-    if (step.kind != OpKind::kLoad && memo.float_bytes == 0) {
-      memo.float_bytes = analysis::float_bytes(trace_, block_.launch().id, trace_.sites[op.site],
-                                               extent.name(address));
-    }
+    const bool is_shared = access.extent.space == trace::Space::kShared;
+    conduct_->sign(access.hash + (is_shared ? access.offset() : 0));
   }
 
-  if (step.kind == OpKind::kStore) return store(step, pattern, memo);
-  if (step.kind != OpKind::kLoad) return hold_atomics(step, pattern, memo);
-  load(step, pattern, memo);
-  return true;
+  if (op.kind == OpKind::kLoad) {
+    load(access);
+    return Result::kDone;
+  }
+  const bool is_done = op.kind == OpKind::kStore ? store(access) : hold_atomics(access);
+  return is_done ? Result::kDone : Result::kGivenUp;
 }
 
-void BlockMemory::load(const Step& step, const AddressPattern& pattern, const AccessMemo& memo) {
-  const BlockRegisters::Places places = registers_.places_for(step);
-  AddressPattern::Destination to{.step = registers_.frame_size()};
-  for (std::size_t word = 0; word < places.size(); ++word) {
-    to.words[word] = registers_.frame(0) + places[word];
+void BlockMemory::load(Access& access) {
+  const Op& op = *access.step->op;
+  const Slot words = (op.width + 3) / 4;
+  for (Slot word = 0; word < words; ++word) {
+    access.destination.words[word] = registers_.frame(0) + registers_.place_for(op.out[word], word);
   }
-  const Extent& extent = memo.extent;
-  if (extent.space == trace::Space::kGlobal && writes_->may_cover(extent)) {
-    pattern.load(*writes_, extent, memo.offset, to);
+  const Extent& extent = access.extent;
+  const Shape& shape = access.pattern->shape();
+  if (extent.space == trace::Space::kGlobal &&
+      writes_->may_cover(extent, access.offset() + shape.lowest,
+                         access.offset() + shape.highest + op.width)) {
+    access.pattern->load(*writes_, extent, access.offset(), access.destination);
   } else {
-    pattern.load(extent.data + memo.offset, to);
+    access.pattern->load(extent.at(access.address), access.destination);
   }
-  registers_.take(step, places);
+  for (Slot word = 0; word < words; ++word) {
+    registers_.take(op.out[word], registers_.place_for(op.out[word], word));
+  }
+}
+
+AddressPattern::Source BlockMemory::values_of(const Step& step) {
+  AddressPattern::Source values;
+  for (std::size_t word = 0; step.deciding_reads + word < step.reads.size(); ++word) {
+    values[word] = registers_.column(step.reads[step.deciding_reads + word]);
+  }
+  return values;
 }
 
 /// A NaN or an infinity in global memory is for the checks to see.
-bool BlockMemory::store(const Step& step, const AddressPattern& pattern, const AccessMemo& memo) {
-  std::array<Register, AddressPattern::kMostWords> spares;
-  AddressPattern::Source from;
-  for (std::size_t word = 0; kFirstValue + word < step.reads.size(); ++word) {
-    from[word] = registers_.column(step.reads[kFirstValue + word], spares[word]);
-  }
-  const bool is_global = memo.extent.space == trace::Space::kGlobal;
-  const std::uint32_t bytes = is_global ? memo.float_bytes : 1;
-  const ThreadSet& threads = pattern.threads();
-  for (std::uint32_t at = 0; bytes > 1 && at + bytes <= step.op->width; at += bytes) {
+[[gnu::noinline]] bool BlockMemory::store(const Access& access) {
+  const AddressPattern::Source from = values_of(*access.step);
+  const bool is_global = access.extent.space == trace::Space::kGlobal;
+  const std::uint32_t bytes = is_global ? access.float_bytes : 1;
+  const ThreadSet& threads = access.pattern->threads();
+  for (std::uint32_t at = 0; bytes > 1 && at + bytes <= access.step->op->width; at += bytes) {
     const analysis::FloatPlace place(at, bytes);
     const Column words = from[place.top_word];
     for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp(); ++warp) {
-      if ((place.not_finite(words.at[warp * words.step]) & threads[warp]) != 0) return false;
+      if ((place.not_finite(words[warp]) & threads[warp]) != 0) return false;
     }
   }
-  pattern.store(is_global ? writes_ : nullptr, memo.extent, memo.offset, from);
+  access.pattern->store(is_global ? writes_ : nullptr, access.extent, access.offset(), from);
   return true;
 }
 
 /// The order of warps is the interpreter's to pick, so it must be no matter here.
-bool BlockMemory::hold_atomics(const Step& step, const AddressPattern& pattern,
-                               const AccessMemo& memo) {
-  const ThreadSet& threads = pattern.threads();
+[[gnu::noinline]] bool BlockMemory::hold_atomics(const Access& access) {
+  const Step& step = *access.step;
+  const ThreadSet& threads = access.pattern->threads();
   std::vector<HeldAtomic>& atomics = conduct_->atomics;
   if (atomics.empty()) atomic_threads_ = threads;
   has_only_sums_ &= step.kind == OpKind::kSum;
   atomics_keep_order_ &=
       threads == atomic_threads_ && threads.end_warp() == threads.first_warp() + 1;
-  if (memo.extent.space != trace::Space::kGlobal || atomics.size() > kMostHeldAtomics ||
+  if (access.extent.space != trace::Space::kGlobal || atomics.size() > kMostHeldAtomics ||
       (!has_only_sums_ && !atomics_keep_order_)) {
     return false;
   }
   // Atomics queue by their very address.
-  conduct_->sign(memo.offset);
+  conduct_->sign(access.offset());
 
-  const std::size_t words = (step.reads.size() - kFirstValue) / 2;
-  std::array<Register, AddressPattern::kMostWords> spares;
-  AddressPattern::Source from;
-  for (std::size_t word = 0; word < 2 * words; ++word) {
-    from[word] = registers_.column(step.reads[kFirstValue + word], spares[word]);
-  }
+  const std::size_t words = (step.reads.size() - step.deciding_reads) / 2;
+  const AddressPattern::Source from = values_of(step);
   for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp(); ++warp) {
     for (const int lane : Lanes{threads[warp]}) {
-      const auto word = [&](std::size_t nth) { return from[nth].at[warp * from[nth].step][lane]; };
+      const auto word = [&](std::size_t nth) { return from[nth][warp][lane]; };
       const auto operand = [&](std::size_t first) {
         const std::uint64_t upper = words == 2 ? word(first + 1) : 0;
         return extend(upper << 32 | word(first), step.op->form.type);
       };
       atomics.push_back({step.op,
-                         memo.extent,
-                         memo.offset + pattern.offset(warp, lane),
+                         access.extent,
+                         access.offset() + access.pattern->offset(warp, lane),
                          {0, operand(0), operand(words)},
-                         memo.float_bytes});
+                         access.float_bytes});
     }
   }
   return true;

@@ -10,16 +10,31 @@
 
 namespace warpwatch::emulator {
 
-/// What an access step last found.
-struct AccessMemo {
-  const Shape* addresses = nullptr;
+/// A step that goes to memory, with what it last found.
+struct Access {
+  const Step* step = nullptr;
+  const BlockValue *lower = nullptr, *upper = nullptr;
+  AddressPattern::Destination destination;
+
+  // These hold while the addresses have this shape and the same threads are active.
+  const Shape* shape = nullptr;
+  std::uint64_t threads = 0;
   const AddressPattern* pattern = nullptr;
   /// The first active thread's address, from that of the block's first thread.
   std::uint32_t lead = 0;
+
+  // These hold while that thread's address is from `least` to at most `room` above it.
+  std::uint64_t least = 0, room = 0;
   Extent extent;
-  std::uint64_t offset = 0;
+  /// Of the pattern and the array.
+  std::uint64_t hash = 0;
   /// Of the values that it writes: 1 unless they are floats, 0 until that is known.
   std::uint8_t float_bytes = 0;
+
+  /// That thread's.
+  std::uint64_t address = 0;
+
+  std::uint64_t offset() const { return address - extent.base; }
 };
 
 class BlockMemory {
@@ -30,20 +45,28 @@ class BlockMemory {
   void start(PendingWrites& writes, Conduct& conduct);
   void pass_barrier();
 
-  /// Whether the first active thread goes to its own stack, or to the kernel's arguments.
-  bool is_private(const Step& step, const ThreadSet& active);
-  /// False if the block must be interpreted, as after any fault.
-  bool access(const Step& step, const ThreadSet& active, AccessMemo& memo);
+  enum class Result : std::uint8_t {
+    kDone,
+    /// It goes to the threads' own stacks or to the kernel's arguments, which its handler can do.
+    kPrivate,
+    /// The block must be interpreted, as after any fault.
+    kGivenUp,
+  };
+
+  Access prepare(const Step& step);
+  Result run(Access& access, const ThreadSet& active);
 
  private:
   std::uint32_t leading_word(Slot slot, const ThreadSet& active);
-  const AddressPattern* find_pattern(const Step& step, const ThreadSet& active, AccessMemo& memo);
-  bool has_one_upper_word(Slot slot, const ThreadSet& active);
-  void sign_global(trace::RegionId region, std::uint64_t offset);
+  bool has_one_word(Slot slot, const ThreadSet& active);
+  void find_pattern(Access& access, const ThreadSet& active);
+  Result find_extent(Access& access, const ThreadSet& active);
+  bool sign_global(const Access& access);
 
-  void load(const Step& step, const AddressPattern& pattern, const AccessMemo& memo);
-  bool store(const Step& step, const AddressPattern& pattern, const AccessMemo& memo);
-  bool hold_atomics(const Step& step, const AddressPattern& pattern, const AccessMemo& memo);
+  void load(Access& access);
+  bool store(const Access& access);
+  bool hold_atomics(const Access& access);
+  AddressPattern::Source values_of(const Step& step);
 
   const trace::Trace& trace_;
   Block& block_;

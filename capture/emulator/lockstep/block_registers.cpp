@@ -1,7 +1,6 @@
 #include "capture/emulator/lockstep/block_registers.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "capture/emulator/instructions/floats.hpp"
 #include "capture/emulator/machine/lane_masks.hpp"
@@ -12,7 +11,6 @@ namespace {
 
 /// A step that has made this many, such as one on floats, is not worth more looking.
 constexpr std::uint32_t kMostShapesOfAStep = 64;
-constexpr std::uint32_t kEveryWord = ~0U;
 constexpr std::int64_t kSignedLimit = std::int64_t{1} << 31, kUnsignedLimit = 2 * kSignedLimit;
 
 void write_values(BlockValue value, Register* to, std::size_t step, std::uint32_t warps) {
@@ -33,12 +31,61 @@ void blend_values(const ThreadSet& threads, const Register* from, Register* to, 
   }
 }
 
-/// Calls `visit(word, input, half)` for each word that an arithmetic step reads.
-template <typename Visit>
-void for_each_word(const Step& step, Visit visit) {
-  const auto& words = step.op->arithmetic->input_words;
-  for (std::size_t word = 0, input = 0; word < step.reads.size(); ++input) {
-    for (std::size_t half = 0; half < words[input]; ++half) visit(word++, input, half);
+/// Values from 0 to below this mean the same whether signed or not, and alone or in a wider number.
+std::int64_t limit_of(const Computation& computation, const Computation::Word& word) {
+  return computation.arithmetic->input_words[word.input] == 2 ? kUnsignedLimit : kSignedLimit;
+}
+
+bool may_wrap(const Computation& computation, const Computation::Word& word) {
+  const BlockValue& value = *word.value;
+  return !value.is_flat() &&
+         (word.half == 1 || !value.shape->stays_below(value.first, limit_of(computation, word)));
+}
+
+/// Whether a monotonic step gives all threads one result, as the least and greatest input show.
+bool gives_one_result(const Computation& computation, Arithmetic::Words firsts) {
+  const auto varies = [](const Computation::Word& word) { return !word.value->is_flat(); };
+  const Computation::Word& word = *std::ranges::find_if(computation.words, varies);
+  if (std::ranges::count_if(computation.words, varies) > 1 || may_wrap(computation, word)) {
+    return false;
+  }
+  const auto result_at = [&](std::int32_t offset) {
+    firsts[word.input][word.half] = word.value->first + offset;
+    return computation.arithmetic->for_thread(firsts);
+  };
+  return result_at(word.value->shape->lowest) == result_at(word.value->shape->highest);
+}
+
+/// Notes for which inputs the results will have the shapes that they get from the present ones.
+void note_inputs(Computation& computation) {
+  const auto is_flat = [&](int input) {
+    return std::ranges::all_of(computation.words, [&](const Computation::Word& word) {
+      return word.input != input || word.value->is_flat();
+    });
+  };
+  const Law law = computation.arithmetic->law;
+  constexpr int kNoInput = -1;
+  const int factor = (law == Law::kProduct || law == Law::kShift) && is_flat(1) ? 1
+                     : law == Law::kProduct && is_flat(0)                       ? 0
+                                                                                : kNoInput;
+  // A word wraps round as its sums do, but not once it is part of a wider number.
+  const bool is_wide = computation.arithmetic->result_words == 2;
+  const bool wraps = is_wide && std::ranges::any_of(computation.words, [&](const auto& word) {
+                       return may_wrap(computation, word);
+                     });
+  const bool is_linear = (law == Law::kSum || factor != kNoInput) && !wraps;
+  computation.may_carry = is_linear && is_wide;
+  for (Computation::Word& word : computation.words) {
+    const Shape& shape = *(word.shape = word.value->shape);
+    if (!is_linear || word.input == factor) {
+      word.least = word.value->first;
+      word.room = 0;
+    } else if (is_wide && &shape != &kFlat) {
+      word.least = -shape.lowest;
+      word.room = limit_of(computation, word) - 1 - shape.highest + shape.lowest;
+    } else {
+      word.room = ~0U;
+    }
   }
 }
 
@@ -61,35 +108,23 @@ void BlockRegisters::reset() {
   std::fill_n(values_.begin(), first_spare_, BlockValue::flat(kJunkWord));
 }
 
-void BlockRegisters::spell_out(Slot slot) {
-  static const auto write = vectorised_for_blocks<write_values>();
-  if ((*this)[slot].is_spelled_out) return;
+[[gnu::noinline]] void BlockRegisters::write_out(Slot slot) {
+  static const auto write = widely_vectorised<write_values>();
   write(values_[slot], frame(0) + slot, frame_size_, warps_);
   values_[slot].is_spelled_out = true;
 }
 
-Column BlockRegisters::column(Slot slot, Register& spare) {
-  if (slot >= kFirstConstant) return {&constants_[slot - kFirstConstant], 0};
-  if (values_[slot].is_flat()) {
-    spare.fill(values_[slot].first);
-    return {&spare, 0};
-  }
-  spell_out(slot);
-  return {frame(0) + slot, frame_size_};
-}
-
 ThreadSet BlockRegisters::where(Slot predicate) {
-  Register spare;
-  const Column holds = column(predicate, spare);
+  const Column holds = column(predicate);
   ThreadSet::Masks masks;
   for (std::uint32_t warp = active_->first_warp(); warp < active_->end_warp(); ++warp) {
-    masks[warp] = mask_of(holds.at[warp * holds.step]) & (*active_)[warp];
+    masks[warp] = mask_of(holds[warp]) & (*active_)[warp];
   }
   return ThreadSet(masks, active_->first_warp(), active_->end_warp());
 }
 
-void BlockRegisters::merge(Slot slot, Slot spare) {
-  static const auto blend = vectorised_for_blocks<blend_values>();
+[[gnu::noinline]] void BlockRegisters::merge(Slot slot, Slot spare) {
+  static const auto blend = widely_vectorised<blend_values>();
   const BlockValue before = values_[slot], after = values_[spare];
   if (after.shape && after.shape == before.shape && after.first == before.first) return;
   spell_out(slot);
@@ -116,132 +151,91 @@ void BlockRegisters::prepare_frames(const Step& step) {
   }
 }
 
-BlockRegisters::Places BlockRegisters::places_for(const Step& step) const {
-  Places places{};
-  for (std::size_t nth = 0; nth < step.writes.size(); ++nth) {
-    places[nth] = is_kept(step.writes[nth]) ? first_spare_ + nth : step.writes[nth];
-  }
-  return places;
-}
-
-void BlockRegisters::take(const Step& step, const Places& places) {
-  for (std::size_t nth = 0; nth < step.writes.size(); ++nth) {
-    values_[places[nth]] = {};
-    if (places[nth] != step.writes[nth]) merge(step.writes[nth], places[nth]);
-  }
-}
-
-void BlockRegisters::compute(const Step& step, ShapeMemo& memo) {
-  std::optional<RoundingScope> rounding;
-  if (step.op->form.rounding != Rounding::kNearest) rounding.emplace(step.op->form.rounding);
-  if (!is_kept(step.writes.front()) && !is_kept(step.writes.back())) {
-    return compute_into(step, memo, step.writes[0]);
-  }
-  compute_into(step, memo, first_spare_);
-  for (Slot word = 0; word < step.writes.size(); ++word) {
-    merge(step.writes[word], first_spare_ + word);
-  }
-}
-
-void BlockRegisters::compute_into(const Step& step, ShapeMemo& memo, Slot out) {
-  Arithmetic::Words firsts;
-  bool all_are_flat = true, all_have_shapes = true;
-  for_each_word(step, [&](std::size_t word, std::size_t input, std::size_t half) {
-    const BlockValue& value = (*this)[step.reads[word]];
-    firsts[input][half] = value.first;
-    all_are_flat &= value.is_flat();
-    all_have_shapes &= value.shape != nullptr;
-  });
-  if (!all_are_flat && (!all_have_shapes || memo.new_shapes >= kMostShapesOfAStep)) {
-    return compute_warps(step, out, active_->first_warp(), active_->end_warp());
-  }
-  const std::uint64_t result = step.op->arithmetic->for_thread(firsts);
-  if (all_are_flat) {
-    for (Slot word = 0; word < step.writes.size(); ++word) {
-      values_[out + word] = BlockValue::flat(result >> 32 * word);
+Computation BlockRegisters::prepare(const Step& step) {
+  Computation computation{step.op->arithmetic, step.op->form.rounding, step.writes[0]};
+  for (std::uint8_t input = 0; input < Arithmetic::kMostInputs; ++input) {
+    for (std::uint8_t half = 0; half < computation.arithmetic->input_words[input]; ++half) {
+      const Slot slot = step.op->in[input] + half;
+      computation.words.push_back({&(*this)[slot], slot, input, half});
+      computation.operands.in[input][half] = place_of(slot);
     }
-  } else if (!recall(step, memo, result, out)) {
-    compute_shapes(step, memo, out);
+  }
+  computation.operands.step = frame_size_;
+  return computation;
+}
+
+void BlockRegisters::compute(Computation& computation) {
+  const Slot out = computation.out, words = computation.arithmetic->result_words;
+  const bool is_masked = is_kept(out) || is_kept(out + words - 1);
+  if (!is_masked && computation.rounding == Rounding::kNearest) [[likely]] {
+    return compute_into(computation, out);
+  }
+  const RoundingScope scope(computation.rounding);
+  compute_into(computation, is_masked ? first_spare_ : out);
+  for (Slot word = 0; is_masked && word < words; ++word) merge(out + word, first_spare_ + word);
+}
+
+void BlockRegisters::compute_into(Computation& computation, Slot out) {
+  const Arithmetic& arithmetic = *computation.arithmetic;
+  const auto compute_active = [&] {
+    compute_warps(computation, out, active_->first_warp(), active_->end_warp());
+  };
+  Arithmetic::Words firsts{};
+  bool is_flat = true, is_as_before = true;
+  for (const Computation::Word& word : computation.words) {
+    const BlockValue& value = *word.value;
+    if (!value.shape) return compute_active();
+    firsts[word.input][word.half] = value.first;
+    is_flat &= value.is_flat();
+    is_as_before &= value.shape == word.shape && value.first - word.least <= word.room;
+  }
+
+  const std::uint64_t first = arithmetic.for_thread(firsts);
+  if (!is_flat && arithmetic.law == Law::kMonotonic) {
+    is_flat = gives_one_result(computation, firsts);
+    // A predicate's shape would help nothing after it.
+    if (!is_flat) return compute_active();
+  }
+  if (is_as_before && computation.may_carry) {
+    is_as_before = computation.results[0]->stays_below(first, kUnsignedLimit);
+  }
+  if (!is_flat && !is_as_before) {
+    if (computation.new_shapes >= kMostShapesOfAStep) return compute_active();
+    return compute_shapes(computation, out);
+  }
+  for (Slot word = 0; word < arithmetic.result_words; ++word) {
+    values_[out + word] = {is_flat ? &kFlat : computation.results[word],
+                           static_cast<std::uint32_t>(first >> 32 * word), false};
   }
 }
 
-void BlockRegisters::compute_warps(const Step& step, Slot out, std::uint32_t first,
+void BlockRegisters::compute_warps(Computation& computation, Slot out, std::uint32_t first,
                                    std::uint32_t end) {
-  std::array<Register, ShapeMemo::kMostWords> spares;
-  Arithmetic::Operands operands;
-  for_each_word(step, [&](std::size_t word, std::size_t input, std::size_t half) {
-    const Column whole = column(step.reads[word], spares[word]);
-    operands.in[input][half] = {whole.at + first * whole.step, whole.step};
-  });
-  operands.out = frame(first) + out;
-  operands.step = frame_size_;
-  operands.warps = end - first;
-  step.op->arithmetic->for_warps(operands);
-  for (Slot word = 0; word < step.writes.size(); ++word) values_[out + word] = {};
+  for (const Computation::Word& word : computation.words) {
+    if (!word.value->is_spelled_out) write_out(word.slot);
+  }
+  computation.operands.out = frame(0) + out;
+  computation.arithmetic->for_warps(computation.operands, first, end);
+  values_[out] = values_[out + computation.arithmetic->result_words - 1] = {};
 }
 
-/// The input words whose numbers, besides all shapes, decide the shape of the result.
-std::uint32_t BlockRegisters::deciding_words(const Step& step) const {
-  const Arithmetic& arithmetic = *step.op->arithmetic;
-  if (arithmetic.linearity == Linearity::kNonlinear) return kEveryWord;
-  std::array<std::uint32_t, Arithmetic::kMostInputs> words{};
-  std::uint32_t not_flat = 0;
-  // A word wraps round as a sum does, but not once it is part of a wider number.
-  bool may_wrap = false;
-  for_each_word(step, [&](std::size_t word, std::size_t input, std::size_t half) {
-    const BlockValue& value = (*this)[step.reads[word]];
-    words[input] |= 1U << word;
-    if (value.is_flat()) return;
-    not_flat |= 1U << word;
-    const bool is_wide = arithmetic.input_words[input] == 2;
-    may_wrap |= half == 1 ||
-                !value.shape->stays_below(value.first, is_wide ? kUnsignedLimit : kSignedLimit);
-  });
-  if (may_wrap && arithmetic.result_words == 2) return kEveryWord;
-  if (arithmetic.linearity == Linearity::kSum) return 0;
-  if ((words[1] & not_flat) == 0) return words[1];
-  const bool scales_second = arithmetic.linearity == Linearity::kProduct && !(words[0] & not_flat);
-  return scales_second ? words[0] : kEveryWord;
-}
-
-/// `result` is the first thread's. False if the memo does not give the others'.
-bool BlockRegisters::recall(const Step& step, const ShapeMemo& memo, std::uint64_t result,
-                            Slot out) {
-  for (std::size_t word = 0; word < step.reads.size(); ++word) {
-    const BlockValue &now = (*this)[step.reads[word]], &then = memo.inputs[word];
-    if (now.shape != then.shape) return false;
-    if ((memo.deciding >> word & 1) != 0 && now.first != then.first) return false;
-  }
-  const bool may_carry = step.writes.size() == 2 && memo.deciding != kEveryWord;
-  if (may_carry && (deciding_words(step) != memo.deciding ||
-                    !memo.results[0]->stays_below(result, kUnsignedLimit))) {
-    return false;
-  }
-  for (Slot word = 0; word < step.writes.size(); ++word) {
-    values_[out + word] = {memo.results[word], static_cast<std::uint32_t>(result >> 32 * word),
-                           false};
-  }
-  return true;
-}
-
-void BlockRegisters::compute_shapes(const Step& step, ShapeMemo& memo, Slot out) {
-  memo.deciding = deciding_words(step);
-  for (std::size_t word = 0; word < step.reads.size(); ++word) {
-    memo.inputs[word] = (*this)[step.reads[word]];
-  }
-  compute_warps(step, out, 0, warps_);
+[[gnu::noinline]] void BlockRegisters::compute_shapes(Computation& computation, Slot out) {
+  note_inputs(computation);
+  compute_warps(computation, out, 0, warps_);
   const std::size_t known = shapes_.count();
-  for (Slot word = 0; word < step.writes.size(); ++word) {
+  bool has_shapes = true;
+  for (Slot word = 0; word < computation.arithmetic->result_words; ++word) {
     values_[out + word] = with_shape(out + word);
-    memo.results[word] = values_[out + word].shape;
-    if (!memo.results[word]) memo.inputs = {};
+    computation.results[word] = values_[out + word].shape;
+    has_shapes &= computation.results[word] != nullptr;
   }
-  memo.new_shapes += shapes_.count() - known;
-  const BlockValue& low = values_[out];
+  computation.new_shapes += shapes_.count() - known;
+
+  const BlockValue& lower = values_[out];
   const bool has_carried =
-      step.writes.size() == 2 && !(low.shape && values_[out + 1].is_flat() &&
-                                   low.shape->stays_below(low.first, kUnsignedLimit));
-  if (has_carried) memo.deciding = kEveryWord;
+      has_shapes && computation.may_carry &&
+      (!values_[out + 1].is_flat() || !lower.shape->stays_below(lower.first, kUnsignedLimit));
+  if (!has_shapes || has_carried) computation.words[0].shape = nullptr;
 }
 
 }  // namespace warpwatch::emulator

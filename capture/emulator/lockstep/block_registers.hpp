@@ -19,29 +19,39 @@ struct BlockValue {
   /// Null if the values follow no rule, as loaded ones mostly do.
   const Shape* shape = nullptr;
   std::uint32_t first = 0;
-  /// Whether the warps' registers hold it.
-  bool is_spelled_out = true;
+  /// Whether the warps' registers hold it. A `bool` would leave a gap that slows each copy.
+  std::uint32_t is_spelled_out = 1;
 
   static BlockValue flat(std::uint32_t value) { return {&kFlat, value, false}; }
   bool is_flat() const { return shape == &kFlat; }
 };
 
-/// The shapes that an arithmetic step last had and gave.
-struct ShapeMemo {
-  static constexpr std::size_t kMostWords = 8;
+/// An arithmetic step with its operands looked up, and the shapes that it last had and gave.
+struct Computation {
+  struct Word {
+    const BlockValue* value = nullptr;
+    Slot slot = 0;
+    std::uint8_t input = 0, half = 0;
+    /// The results' shapes hold while it has this one, and starts at most `room` above `least`.
+    const Shape* shape = nullptr;
+    std::uint32_t least = 0, room = 0;
+  };
 
-  /// One bit for each word whose number, too, decides the result's shape.
-  std::uint32_t deciding = 0;
-  std::array<BlockValue, kMostWords> inputs;
+  const Arithmetic* arithmetic = nullptr;
+  Rounding rounding = Rounding::kNearest;
+  Slot out = 0;
+  std::vector<Word> words;
+  Arithmetic::Operands operands{};
   std::array<const Shape*, 2> results{};
+  /// Whether the results hold only while the lower word does not carry into the upper.
+  bool may_carry = false;
   std::uint32_t new_shapes = 0;
 };
 
 class BlockRegisters {
  public:
-  /// The most slots that `places_for` serves.
+  /// The most words that one step gives, but for those of a handler.
   static constexpr std::size_t kSpares = 4;
-  using Places = std::array<Slot, kSpares>;
 
   BlockRegisters(const DecodedKernel& program, std::uint32_t warps);
 
@@ -56,12 +66,15 @@ class BlockRegisters {
   const BlockValue& operator[](Slot slot) const {
     return values_[slot < kFirstConstant ? slot : slot - kFirstConstant + frame_size_];
   }
-  /// From the first warp on. A flat value is put in `spare`.
-  Column column(Slot slot, Register& spare);
+  Column column(Slot slot) {
+    spell_out(slot);
+    return place_of(slot);
+  }
   /// The active threads in which a predicate holds.
   ThreadSet where(Slot predicate);
 
-  void compute(const Step& step, ShapeMemo& memo);
+  Computation prepare(const Step& step);
+  void compute(Computation& computation);
   void assign(Slot slot, BlockValue value);
   /// A slot's value, with its shape if there is room for that.
   BlockValue with_shape(Slot slot);
@@ -73,20 +86,28 @@ class BlockRegisters {
   std::size_t frame_size() const { return frame_size_; }
   /// Before a step's handler runs for each active warp.
   void prepare_frames(const Step& step);
-  /// Where a step may write all lanes of the active warps; then call `take`.
-  Places places_for(const Step& step) const;
-  void take(const Step& step, const Places& places);
+  /// Where the nth of a step's results may go for all lanes of the active warps; then call `take`.
+  Slot place_for(Slot slot, Slot nth) const { return is_kept(slot) ? first_spare_ + nth : slot; }
+  void take(Slot slot, Slot place) {
+    values_[place] = {};
+    if (place != slot) merge(slot, place);
+  }
 
  private:
   bool is_kept(Slot slot) const { return kept_ && kept_->has(slot); }
-  void spell_out(Slot slot);
+  Column place_of(Slot slot) {
+    if (slot >= kFirstConstant) return {&constants_[slot - kFirstConstant], 0};
+    return {frame(0) + slot, frame_size_};
+  }
+  void spell_out(Slot slot) {
+    if (!(*this)[slot].is_spelled_out) write_out(slot);
+  }
+  void write_out(Slot slot);
   void merge(Slot slot, Slot spare);
 
-  void compute_into(const Step& step, ShapeMemo& memo, Slot out);
-  void compute_warps(const Step& step, Slot out, std::uint32_t first, std::uint32_t end);
-  std::uint32_t deciding_words(const Step& step) const;
-  bool recall(const Step& step, const ShapeMemo& memo, std::uint64_t result, Slot out);
-  void compute_shapes(const Step& step, ShapeMemo& memo, Slot out);
+  void compute_into(Computation& computation, Slot out);
+  void compute_warps(Computation& computation, Slot out, std::uint32_t first, std::uint32_t end);
+  void compute_shapes(Computation& computation, Slot out);
 
   const std::vector<Register>& constants_;
   const std::uint32_t warps_;

@@ -8,7 +8,7 @@ LockstepBlock::LockstepBlock(const trace::Trace& trace, const LaunchContext& lau
                              const std::vector<Step>& steps)
     : launch_(launch),
       steps_(steps),
-      memos_(steps.size()),
+      prepared_(steps.size()),
       registers_(*launch.program, trace::warps_in(launch.block)),
       memory_(trace, block_, registers_),
       lone_frame_(registers_.frame_size()) {
@@ -21,15 +21,22 @@ LockstepBlock::LockstepBlock(const trace::Trace& trace, const LaunchContext& lau
 
   for (StepId id = 0; id < steps.size(); ++id) {
     const Step& step = steps[id];
-    if (step.kind != OpKind::kReadOfLaunch) continue;
-    for (std::uint32_t index = 0; index < all_.end_warp(); ++index) {
-      for (const Slot slot : step.writes) registers_.frame(index)[slot] = {};
-      block_.warp(index).stand_at(registers_.frame(index), trace::kAllLanes, trace::kAllLanes);
-      step.op->run(block_.warp(index), *step.op);
-    }
-    std::ranges::transform(step.writes, memos_[id].values.begin(),
-                           [&](Slot slot) { return registers_.with_shape(slot); });
+    if (step.kind == OpKind::kReadOfLaunch) prepared_[id] = read_once(step);
+    if (step.kind == OpKind::kArithmetic) prepared_[id] = registers_.prepare(step);
+    if (step.goes_to_memory()) prepared_[id] = memory_.prepare(step);
   }
+}
+
+LockstepBlock::Reading LockstepBlock::read_once(const Step& step) {
+  for (std::uint32_t index = 0; index < all_.end_warp(); ++index) {
+    for (const Slot slot : step.writes) registers_.frame(index)[slot] = {};
+    block_.warp(index).stand_at(registers_.frame(index), trace::kAllLanes, trace::kAllLanes);
+    step.op->run(block_.warp(index), *step.op);
+  }
+  Reading reading;
+  std::ranges::transform(step.writes, reading.begin(),
+                         [&](Slot slot) { return registers_.with_shape(slot); });
+  return reading;
 }
 
 bool LockstepBlock::run(trace::BlockIndex index, std::uint64_t most_trips, PendingWrites& writes,
@@ -53,68 +60,63 @@ bool LockstepBlock::run(trace::BlockIndex index, std::uint64_t most_trips, Pendi
   return false;
 }
 
-bool LockstepBlock::run_steps() {
+[[gnu::flatten]] bool LockstepBlock::run_steps() {
   while (!running_.threads.is_empty()) {
     if (running_.step == running_.rejoin) {
       take_next_group();
       continue;
     }
-    const Step& step = steps_[running_.step];
-    StepMemo& memo = memos_[running_.step++];
-    bool goes_on = true;
-    switch (step.kind) {
-      case OpKind::kArithmetic:
-        registers_.compute(step, memo.shapes);
-        break;
-      case OpKind::kLoad:
-      case OpKind::kStore:
-        goes_on = memory_.is_private(step, running_.threads)
-                      ? run_handler(step) && block_.log().events.empty()
-                      : memory_.access(step, running_.threads, memo.access);
-        break;
-      case OpKind::kBlindAtomic:
-      case OpKind::kSum:
-        goes_on = memory_.access(step, running_.threads, memo.access);
-        break;
-      case OpKind::kReadOfLaunch:
-        for (std::size_t word = 0; word < step.writes.size(); ++word) {
-          if (!memo.values[word].shape) return false;
-          registers_.assign(step.writes[word], memo.values[word]);
-        }
-        break;
-      case OpKind::kReadOfBlock:
-      case OpKind::kRule:
-        goes_on = run_handler_once(step) || run_handler(step);
-        break;
-      case OpKind::kWarpFunction:
-        // Its mask, and the lanes that a shuffle reads.
-        std::ranges::for_each_n(step.reads.begin(), 3, [&](Slot slot) { sign_operand(slot); });
-        [[fallthrough]];
-      case OpKind::kRearrangement:
-      case OpKind::kProduct:
-        goes_on = run_handler(step);
-        break;
-      case OpKind::kJump:
-        goes_on = go_to(step.target);
-        break;
-      case OpKind::kBranch:
-      case OpKind::kSkip:
-        goes_on = branch(step);
-        break;
-      case OpKind::kBarrier:
-        goes_on = wait_at_barrier();
-        break;
-      case OpKind::kExit:
-        alive_ = alive_.without(running_.threads);
-        unblocked_ = unblocked_.without(running_.threads);
-        take_next_group();
-        break;
-      default:
-        return false;
+    const StepId id = running_.step++;
+    if (Computation* const computation = std::get_if<Computation>(&prepared_[id])) {
+      registers_.compute(*computation);
+    } else if (Access* const access = std::get_if<Access>(&prepared_[id])) {
+      if (!run_access(steps_[id], *access)) return false;
+    } else if (!run_step(steps_[id], std::get<Reading>(prepared_[id]))) {
+      return false;
     }
-    if (!goes_on) return false;
   }
   return true;
+}
+
+bool LockstepBlock::run_access(const Step& step, Access& access) {
+  const BlockMemory::Result result = memory_.run(access, running_.threads);
+  if (result != BlockMemory::Result::kPrivate) return result == BlockMemory::Result::kDone;
+  // An event would be of a thread that went elsewhere.
+  return run_handler(step) && block_.log().events.empty();
+}
+
+[[gnu::noinline]] bool LockstepBlock::run_step(const Step& step, const Reading& reading) {
+  switch (step.kind) {
+    case OpKind::kReadOfLaunch:
+      for (std::size_t word = 0; word < step.writes.size(); ++word) {
+        if (!reading[word].shape) return false;
+        registers_.assign(step.writes[word], reading[word]);
+      }
+      return true;
+    case OpKind::kReadOfBlock:
+    case OpKind::kRule:
+      return run_handler_once(step) || run_handler(step);
+    case OpKind::kWarpFunction:
+      for (std::size_t nth = 0; nth < step.deciding_reads; ++nth) sign_operand(step.reads[nth]);
+      return run_handler(step);
+    case OpKind::kRearrangement:
+    case OpKind::kProduct:
+      return run_handler(step);
+    case OpKind::kJump:
+      return go_to(step.target);
+    case OpKind::kBranch:
+    case OpKind::kSkip:
+      return branch(step);
+    case OpKind::kBarrier:
+      return wait_at_barrier();
+    case OpKind::kExit:
+      alive_ = alive_.without(running_.threads);
+      unblocked_ = unblocked_.without(running_.threads);
+      take_next_group();
+      return true;
+    default:
+      return false;
+  }
 }
 
 bool LockstepBlock::go_to(StepId target) {
@@ -159,7 +161,7 @@ bool LockstepBlock::wait_at_barrier() {
 }
 
 /// Leaves no thread running once all have ended.
-void LockstepBlock::take_next_group() {
+[[gnu::noinline]] void LockstepBlock::take_next_group() {
   while (!waiting_.empty()) {
     running_ = waiting_.back();
     waiting_.pop_back();
@@ -172,7 +174,7 @@ void LockstepBlock::take_next_group() {
 }
 
 void LockstepBlock::activate() {
-  if (running_.threads == alive_ || running_.step == running_.rejoin) {
+  if (running_.threads == alive_) {
     return registers_.activate(running_.threads, nullptr);
   }
   kept_ = steps_[barrier_ != kNone ? barrier_ : waiting_.front().step].live;
@@ -181,7 +183,7 @@ void LockstepBlock::activate() {
 }
 
 /// False if a warp would have to wait or end, or faults.
-bool LockstepBlock::run_handler(const Step& step) {
+[[gnu::noinline]] bool LockstepBlock::run_handler(const Step& step) {
   trace::BlockLog& log = block_.log();
   log.events.clear();
   log.addresses.clear();

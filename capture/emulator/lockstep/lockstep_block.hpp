@@ -5,6 +5,7 @@
 // has no race either, and its results are the interpreter's.
 #pragma once
 
+#include <variant>
 #include <vector>
 
 #include "capture/emulator/lockstep/block_memory.hpp"
@@ -30,14 +31,13 @@ class LockstepBlock {
     StepId step = 0, rejoin = kNone;
     ThreadSet threads;
   };
-  struct StepMemo {
-    ShapeMemo shapes;
-    AccessMemo access;
-    /// Of a read of the launch.
-    std::array<BlockValue, BlockRegisters::kSpares> values;
-  };
+  /// What a read of the launch gives.
+  using Reading = std::array<BlockValue, BlockRegisters::kSpares>;
 
+  Reading read_once(const Step& step);
   bool run_steps();
+  bool run_step(const Step& step, const Reading& reading);
+  bool run_access(const Step& step, Access& access);
   bool branch(const Step& step);
   bool go_to(StepId target);
   bool wait_at_barrier();
@@ -50,7 +50,8 @@ class LockstepBlock {
 
   const LaunchContext& launch_;
   const std::vector<Step>& steps_;
-  std::vector<StepMemo> memos_;
+  /// Parallel to the steps.
+  std::vector<std::variant<Reading, Computation, Access>> prepared_;
   /// Gives handlers their warps, and accesses their memory.
   Block block_;
   BlockRegisters registers_;

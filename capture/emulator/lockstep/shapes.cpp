@@ -25,30 +25,32 @@ bool subtract_first(Column values, Register* offsets, std::uint32_t warps) {
 
 /// Each lane has a hash of its own over the warps, so that the work goes in vectors.
 void measure_offsets(Shape& shape) {
+  constexpr std::uint64_t kLargeOdd = 0xd6e8feb86659fd93;
   std::int32_t lowest = 0, highest = 0;
   trace::PerLane<std::uint64_t> hashes{};
   for (const Register& offsets : shape.offsets) {
     for (int lane = 0; lane < kWarpSize; ++lane) {
       lowest = std::min(lowest, static_cast<std::int32_t>(offsets[lane]));
       highest = std::max(highest, static_cast<std::int32_t>(offsets[lane]));
-      hashes[lane] = mix(hashes[lane] + offsets[lane] + 1);
+      hashes[lane] = hashes[lane] * kLargeOdd + offsets[lane];
     }
   }
   shape.lowest = lowest;
   shape.highest = highest;
   shape.hash = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) shape.hash += mix(hashes[lane] + lane);
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    shape.hash += mix(hashes[lane] + (std::uint64_t(lane) << 40));
 }
 
 }  // namespace
 
 void measure(Shape& shape) {
-  static const auto in_vectors = vectorised_for_blocks<measure_offsets>();
+  static const auto in_vectors = widely_vectorised<measure_offsets>();
   in_vectors(shape);
 }
 
 const Shape* Shapes::find(Column values, std::uint32_t warps) {
-  static const auto subtract = vectorised_for_blocks<subtract_first>();
+  static const auto subtract = widely_vectorised<subtract_first>();
   latest_.offsets.resize(warps);
   if (!subtract(values, latest_.offsets.data(), warps)) return &kFlat;
   measure(latest_);

@@ -1,6 +1,7 @@
 #include "capture/emulator/lockstep/steps.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "capture/emulator/instructions/bits.hpp"
@@ -14,13 +15,6 @@ void add_words(std::vector<Slot>& slots, Slot first, std::uint32_t words) {
 }
 
 std::uint32_t words_in(ptx::Type type) { return bits_in(type) == 64 ? 2 : 1; }
-
-void add_elements(std::vector<Slot>& slots, std::span<const ElementPlace> places,
-                  std::uint32_t words) {
-  for (const ElementPlace place : places) {
-    if (std::ranges::count(slots, place.slot) == 0) add_words(slots, place.slot, words);
-  }
-}
 
 Step step_of(const DecodedKernel& program, const Op& op) {
   Step step{&op, op.kind};
@@ -47,19 +41,20 @@ Step step_of(const DecodedKernel& program, const Op& op) {
       break;
     case OpKind::kWarpFunction:
       reads = {op.in[0], op.in[2], op.in[3]};
+      step.deciding_reads = reads.size();
       add_words(reads, op.in[1], std::max(moved, 1U));
       writes = {op.out[0], op.out[1]};
       break;
     case OpKind::kRearrangement:
-      add_elements(reads, program.rearrangements[op.immediate].from, 1);
-      add_elements(writes, program.rearrangements[op.immediate].to, 1);
+      reads = program.rearrangements[op.immediate].from;
+      writes = program.rearrangements[op.immediate].to;
       break;
     case OpKind::kProduct: {
       const MatrixProduct& product = program.products[op.immediate];
       for (const MatrixOperand* factor : {&product.a, &product.b, &product.c}) {
-        add_elements(reads, factor->cells, words_in(factor->type));
+        reads.insert(reads.end(), factor->words.begin(), factor->words.end());
       }
-      add_elements(writes, product.d.cells, words_in(product.d.type));
+      writes = product.d.words;
       break;
     }
     case OpKind::kLoad:
@@ -78,29 +73,39 @@ Step step_of(const DecodedKernel& program, const Op& op) {
     case OpKind::kBranch:
     case OpKind::kSkip:
       reads = {op.in[0]};
+      step.deciding_reads = 1;
       break;
     default:
       break;
   }
+  if (step.goes_to_memory()) step.deciding_reads = 2;
   return step;
 }
 
-void find_live_slots(std::vector<Step>& steps, std::uint32_t slots) {
-  for (Step& step : steps) step.live = SlotSet(slots);
+/// The slots that matter before each step, as those after it and `mattering_reads` say.
+/// That is told whether what the step writes matters.
+template <typename Choose>
+std::vector<SlotSet> trace_back(const DecodedKernel& program, const std::vector<Step>& steps,
+                                Choose mattering_reads) {
+  const SlotSet none(program.routines[program.kernel].slots);
+  std::vector<SlotSet> before(steps.size(), none);
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (StepId id = steps.size(); id-- > 0;) {
-      Step& step = steps[id];
+      const Step& step = steps[id];
       if (step.kind == OpKind::kExit || step.kind == OpKind::kOther) continue;
-      SlotSet live = step.kind == OpKind::kJump ? SlotSet(slots) : steps[id + 1].live;
-      if (step.target != kNone) live.add(steps[step.target].live);
-      for (const Slot slot : step.writes) live.remove(slot);
-      for (const Slot slot : step.reads) {
-        if (slot < kFirstConstant && slot != kSinkSlot) live.add(slot);
+      SlotSet slots = step.kind == OpKind::kJump ? none : before[id + 1];
+      if (step.target != kNone) slots.add(before[step.target]);
+      const bool result_matters =
+          std::ranges::any_of(step.writes, [&](Slot slot) { return slots.has(slot); });
+      for (const Slot slot : step.writes) slots.remove(slot);
+      for (const Slot slot : mattering_reads(step, result_matters)) {
+        if (slot < kFirstConstant && slot != kSinkSlot) slots.add(slot);
       }
-      has_grown |= live != step.live;
-      step.live = std::move(live);
+      has_grown |= slots != before[id];
+      before[id] = std::move(slots);
     }
   }
+  return before;
 }
 
 }  // namespace
@@ -123,8 +128,29 @@ std::vector<Step> find_steps(const DecodedKernel& program) {
     if (step.op->target != kNone) step.target = step_at[step.op->target - entry];
     if (step.op->rejoin != kNone) step.rejoin = step_at[step.op->rejoin - entry];
   }
-  find_live_slots(steps, program.routines[program.kernel].slots);
+  std::vector<SlotSet> live =
+      trace_back(program, steps, [](const Step& step, bool) { return std::span(step.reads); });
+  for (StepId id = 0; id < steps.size(); ++id) steps[id].live = std::move(live[id]);
   return steps;
+}
+
+std::optional<std::vector<StackRange>> find_deciding_arguments(const DecodedKernel& program) {
+  const std::vector<Step> steps = find_steps(program);
+  // The last one only ends lanes that run off the end of the code.
+  if (std::ranges::count(steps, OpKind::kOther, &Step::kind) > 1) return {};
+  bool data_decide = false;
+  std::set<const Op*> arguments;
+  trace_back(program, steps, [&](const Step& step, bool result_decides) {
+    data_decide |= result_decides && step.kind == OpKind::kLoad;
+    if (result_decides && step.kind == OpKind::kReadOfLaunch) arguments.insert(step.op);
+    return std::span(step.reads).first(result_decides ? step.reads.size() : step.deciding_reads);
+  });
+  if (data_decide) return {};
+  std::vector<StackRange> ranges;
+  for (const Op* op : arguments) {
+    if (op->width > 0) ranges.push_back({static_cast<std::uint32_t>(op->immediate), op->width});
+  }
+  return ranges;
 }
 
 }  // namespace warpwatch::emulator

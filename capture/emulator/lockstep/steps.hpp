@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "capture/emulator/machine/program.hpp"
@@ -32,12 +33,20 @@ struct Step {
   OpKind kind = OpKind::kOther;
   /// Word by word, in the order of the operands.
   std::vector<Slot> reads, writes;
+  /// The first so many are an address, a predicate, or the lanes that a warp function names.
+  std::size_t deciding_reads = 0;
   StepId target = kNone, rejoin = kNone;
   /// What a thread that is here may yet read before it writes it.
   SlotSet live;
+
+  bool goes_to_memory() const { return kind >= OpKind::kLoad && kind <= OpKind::kSum; }
 };
 
 /// Marks are left out, and so are the functions that it calls. The first step is the entry.
 std::vector<Step> find_steps(const DecodedKernel& program);
+
+/// The bytes of a kernel's arguments that may decide a branch or an address. Nothing if a value
+/// from memory may, or if there is a step that only the interpreter knows.
+std::optional<std::vector<StackRange>> find_deciding_arguments(const DecodedKernel& program);
 
 }  // namespace warpwatch::emulator

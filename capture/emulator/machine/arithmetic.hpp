@@ -14,17 +14,21 @@ struct Column {
   /// 0 if all warps hold the same.
   std::size_t step = 0;
 
-  void advance() { at += step; }
+  const Register& operator[](std::uint32_t warp) const { return at[warp * step]; }
+  void advance(std::uint32_t warps = 1) { at += warps * step; }
 };
 
-/// Whether threads whose inputs lie a fixed way apart get results that do.
-enum class Linearity : std::uint8_t {
-  kNonlinear,
+/// What a few threads' results tell of the others'.
+enum class Law : std::uint8_t {
+  kLawless,
+  /// Threads whose inputs lie a fixed way apart get results that do.
   kSum,
-  /// If one of the first two inputs is the same in all threads.
+  /// The same, if one of the first two inputs is alike in all threads.
   kProduct,
-  /// If the second is.
+  /// The same, if the second is.
   kShift,
+  /// As one input rises, the result never comes back to an earlier value.
+  kMonotonic,
 };
 
 /// Three forms of one function, all made by `lanewise`.
@@ -37,18 +41,17 @@ struct Arithmetic {
     std::array<std::array<Column, 2>, kMostInputs> in;
     Register* out;
     std::size_t step;
-    std::uint32_t warps;
   };
 
   /// Writes the active lanes only.
   Handler for_warp = nullptr;
-  void (*for_warps)(const Operands&) = nullptr;
+  void (*for_warps)(const Operands&, std::uint32_t first, std::uint32_t end) = nullptr;
   std::uint64_t (*for_thread)(const Words&) = nullptr;
 
   /// 0 beyond the last input.
   std::array<std::uint8_t, kMostInputs> input_words{};
   std::uint8_t result_words = 1;
-  Linearity linearity = Linearity::kNonlinear;
+  Law law = Law::kLawless;
 };
 
 }  // namespace warpwatch::emulator

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "trace/warp.hpp"
@@ -15,14 +16,17 @@ class Cluster {
              std::uint8_t fill) {
     members_.resize(blocks);
     for (Member& member : members_) {
-      member.shared.assign(shared_bytes, fill);
+      member.shared.resize(shared_bytes / sizeof(CacheLine) + 1);
+      std::memset(member.shared.data(), fill, shared_bytes);
       member.arrived = {};
     }
     missing_ = live_ = blocks * threads_per_block;
   }
 
   /// It outlives its block, so that a late access does no harm here.
-  std::uint8_t* shared_memory(std::uint32_t rank) { return members_[rank].shared.data(); }
+  std::uint8_t* shared_memory(std::uint32_t rank) {
+    return reinterpret_cast<std::uint8_t*>(members_[rank].shared.data());
+  }
 
   // The cluster's barrier, which waits for all threads that have not exited.
   void arrive(std::uint32_t rank, trace::WarpIndex warp, trace::LaneMask lanes) {
@@ -43,8 +47,9 @@ class Cluster {
   }
 
  private:
+  struct alignas(64) CacheLine : std::array<std::uint8_t, 64> {};
   struct Member {
-    std::vector<std::uint8_t> shared;
+    std::vector<CacheLine> shared;
     std::array<trace::LaneMask, trace::kWarpSize> arrived{};
   };
 

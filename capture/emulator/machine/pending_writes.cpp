@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <span>
+#include <utility>
 
 namespace warpwatch::emulator {
 namespace {
@@ -50,13 +52,37 @@ PendingWrites::CacheLine& PendingWrites::add(std::uint8_t* home) {
 void PendingWrites::write(const Extent& extent, std::uint64_t offset, const void* from,
                           std::uint32_t bytes) {
   regions_ |= std::uint64_t{1} << extent.region % 64;
+  const auto* const first = static_cast<const std::uint8_t*>(from);
+  Array* array = find(extent);
+  if (!array) {
+    arrays_.resize(std::max(arrays_.size(), ++arrays_used_));
+    array = &arrays_[arrays_used_ - 1];
+    array->data = extent.data;
+    array->begin = array->end = offset;
+  }
+  if (offset < array->end) {
+    write_lines(extent, offset, first, bytes);
+  } else {
+    std::vector<Stretch>& stretches = array->stretches;
+    if (stretches.empty() || stretches.back().offset + stretches.back().bytes != offset) {
+      stretches.push_back({offset, 0, array->bytes.size()});
+    }
+    stretches.back().bytes += bytes;
+    array->bytes.insert(array->bytes.end(), first, first + bytes);
+  }
+  array->begin = std::min(array->begin, offset);
+  array->end = std::max(array->end, offset + bytes);
+}
+
+void PendingWrites::write_lines(const Extent& extent, std::uint64_t offset,
+                                const std::uint8_t* from, std::uint32_t bytes) {
   for (std::uint32_t done = 0; done < bytes;) {
     const std::uint32_t first = (offset + done) % kLineBytes;
     const std::uint32_t count = std::min(bytes - done, kLineBytes - first);
     std::uint8_t* const home = extent.data + offset + done - first;
     CacheLine* line = find(home);
     if (!line) line = &add(home);
-    std::memcpy(&line->bytes[first], static_cast<const std::uint8_t*>(from) + done, count);
+    std::memcpy(&line->bytes[first], from + done, count);
     line->written |= byte_mask(first, count);
     done += count;
   }
@@ -70,7 +96,18 @@ void PendingWrites::read(const Extent& extent, std::uint64_t offset, void* to,
 
 void PendingWrites::lay_over(const Extent& extent, std::uint64_t offset, void* to,
                              std::uint32_t bytes) {
-  for (std::uint32_t done = 0; done < bytes;) {
+  const Array* const array = find(extent);
+  const std::uint64_t end = offset + bytes;
+  if (!array || offset >= array->end) return;
+  const auto end_of = [](const Stretch& stretch) { return stretch.offset + stretch.bytes; };
+  for (auto stretch = std::ranges::upper_bound(array->stretches, offset, {}, end_of);
+       stretch != array->stretches.end() && stretch->offset < end; ++stretch) {
+    const std::uint64_t begin = std::max(offset, stretch->offset);
+    std::memcpy(static_cast<std::uint8_t*>(to) + (begin - offset),
+                &array->bytes[stretch->at + (begin - stretch->offset)],
+                std::min(end, end_of(*stretch)) - begin);
+  }
+  for (std::uint32_t done = 0; done < bytes && !lines_.empty();) {
     const std::uint32_t first = (offset + done) % kLineBytes;
     const std::uint32_t count = std::min(bytes - done, kLineBytes - first);
     if (const CacheLine* line = find(extent.data + offset + done - first)) {
@@ -82,6 +119,11 @@ void PendingWrites::lay_over(const Extent& extent, std::uint64_t offset, void* t
 }
 
 void PendingWrites::apply() {
+  for (const Array& array : std::span(arrays_).first(arrays_used_)) {
+    for (const Stretch& stretch : array.stretches) {
+      std::memcpy(array.data + stretch.offset, &array.bytes[stretch.at], stretch.bytes);
+    }
+  }
   for (const CacheLine& line : lines_) {
     if (line.written == kWholeLine) {
       std::memcpy(line.home, line.bytes.data(), kLineBytes);
@@ -93,11 +135,15 @@ void PendingWrites::apply() {
 }
 
 void PendingWrites::forget() {
+  for (Array& array : std::span(arrays_).first(std::exchange(arrays_used_, 0))) {
+    array.stretches.clear();
+    array.bytes.clear();
+  }
+  regions_ = 0;
   if (lines_.empty()) return;
   lines_.clear();
   std::ranges::fill(buckets_, 0);
   latest_ = 0;
-  regions_ = 0;
 }
 
 }  // namespace warpwatch::emulator

@@ -2,6 +2,9 @@
 //
 // Blocks on different cores must not see each other by luck of timing. So each sees memory as it
 // was when its batch began, plus its own writes, and the writes are applied later in a fixed order.
+//
+// Writes to an array that only ever rise are kept in a list. Any other goes in a table of cache
+// lines, which lies over the lists.
 #pragma once
 
 #include <array>
@@ -16,6 +19,12 @@ class PendingWrites {
  public:
   /// False only if nothing was written to that extent.
   bool may_cover(const Extent& extent) const { return (regions_ >> extent.region % 64 & 1) != 0; }
+  /// The same for some of its bytes.
+  bool may_cover(const Extent& extent, std::uint64_t begin, std::uint64_t end) {
+    if (!may_cover(extent)) return false;
+    const Array* const array = find(extent);
+    return array && begin < array->end && array->begin < end;
+  }
 
   void write(const Extent& extent, std::uint64_t offset, const void* from, std::uint32_t bytes);
   void read(const Extent& extent, std::uint64_t offset, void* to, std::uint32_t bytes);
@@ -36,9 +45,33 @@ class PendingWrites {
     std::array<std::uint8_t, kLineBytes> bytes;
   };
 
+  /// Adjacent bytes, and where they are among their array's.
+  struct Stretch {
+    std::uint64_t offset = 0, bytes = 0, at = 0;
+  };
+  struct Array {
+    std::uint8_t* data = nullptr;
+    /// Of all writes to it.
+    std::uint64_t begin = 0, end = 0;
+    std::vector<Stretch> stretches;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  Array* find(const Extent& extent) {
+    for (std::size_t at = 0; at < arrays_used_; ++at) {
+      if (arrays_[at].data == extent.data) return &arrays_[at];
+    }
+    return nullptr;
+  }
+  void write_lines(const Extent& extent, std::uint64_t offset, const std::uint8_t* from,
+                   std::uint32_t bytes);
   CacheLine* find(const std::uint8_t* home);
   CacheLine& add(std::uint8_t* home);
   std::uint32_t& bucket_of(const std::uint8_t* home);
+
+  /// Those beyond `arrays_used_` are kept for their buffers.
+  std::vector<Array> arrays_;
+  std::size_t arrays_used_ = 0;
 
   std::vector<CacheLine> lines_;
   /// Open addressing; holds an index into `lines_` plus one.

@@ -144,22 +144,24 @@ struct OwnArray {
   StackRange range;
 };
 
-/// An element's bits in a register of one lane.
-struct ElementPlace {
-  Slot slot = 0;
-  std::uint8_t lane = 0, shift = 0;
+/// Piece n of its result is the one at byte `sources[n]` of its input.
+struct Gather {
+  std::uint32_t piece_bytes = 1;
+  std::vector<std::uint16_t> sources;
 };
 
-/// Moves elements of `bits` between the registers of a warp's lanes. One of 64 bits goes as two.
+/// Moves elements between the registers of a warp's lanes.
 struct Rearrangement {
-  std::uint32_t bits = 0;
-  std::vector<ElementPlace> from, to;
+  std::vector<Slot> from, to;
+  Gather gather;
 };
 
-/// A matrix in registers, row by row.
+/// A matrix in registers. `gather` leads from those to its cells, row by row; a result's leads
+/// back.
 struct MatrixOperand {
   ptx::Type type = ptx::Type::kF32;
-  std::vector<ElementPlace> cells;
+  std::vector<Slot> words;
+  Gather gather;
 };
 
 struct MatrixProduct {

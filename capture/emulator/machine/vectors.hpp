@@ -28,9 +28,9 @@ auto vectorised() {
   return widest_vectors() == Vectors::kSse2 ? kBody : Versions<kBody>::avx2;
 }
 
-/// A third version pays only where a loop goes over many warps.
+/// A third version pays only where a function has more to do than one step of a warp.
 template <auto kBody>
-auto vectorised_for_blocks() {
+auto widely_vectorised() {
   return widest_vectors() == Vectors::kAvx512 ? Versions<kBody>::avx512 : vectorised<kBody>();
 }
 

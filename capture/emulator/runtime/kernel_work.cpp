@@ -198,8 +198,8 @@ LaunchContext context_of(Runtime& runtime, trace::LaunchId id) {
   return launch;
 }
 
-GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
-                    const GridObserver& observer) try {
+GridResult run_and_check(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
+                         const GridObserver& observer) try {
   const auto run = [&](const GridObserver& seen_by) {
     return runtime.grid_of(launch.device).run(launch, start, seen_by);
   };
@@ -213,19 +213,30 @@ GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
   runtime.recorder.journal().refuse(error.what());
 }
 
-/// Nothing unless the launch only repeats an earlier one.
-std::optional<GridResult> repeat_grid(Runtime& runtime, LaunchContext& launch,
-                                      Nanoseconds earliest) {
+/// Nothing unless an earlier launch's results are this one's.
+std::optional<GridResult> skip_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest) {
   Repeats& repeats = runtime.recorder.repeats();
   const Repeats::Original* const original =
-      Investigator::get() ? nullptr : repeats.find(launch, runtime.memory);
+      Investigator::get() ? nullptr : repeats.find_same_results(launch, runtime.memory);
   if (!original || !runtime.recorder.checker().repeat(original->record)) return {};
   Repeats::add_sums(*original, runtime.memory);
-  GridResult result = runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
-  // A copy, since a change may do away with the original.
-  for (const trace::RegionId region : std::set(original->record.updated)) {
-    repeats.note_change(region);
+  for (const trace::RegionId region : original->record.updated) repeats.note_change(region);
+  return runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
+}
+
+/// Runs it with no checks if an earlier launch's hold for it.
+GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest,
+                    const GridObserver& observer, LaunchCost& cost) {
+  Grid& grid = runtime.grid_of(launch.device);
+  const bool is_watched = Investigator::get() || observer.inspect;
+  const Repeats::Original* const original =
+      is_watched ? nullptr : runtime.recorder.repeats().find_same_paths(launch);
+  if (original && runtime.recorder.checker().repeat(original->record)) {
+    cost = original->cost;
+    return grid.repeat(launch, earliest, cost, &observer);
   }
+  GridResult result = run_and_check(runtime, launch, earliest, observer);
+  cost = grid.cost(result);
   return result;
 }
 
@@ -248,19 +259,18 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
   runtime.module.select_device(launch.device);
 
   recorder.begin_operation(operation);
-  std::optional<GridResult> repeated = repeat_grid(runtime, launch, earliest);
+  std::optional<GridResult> skipped = skip_grid(runtime, launch, earliest);
   GridResult result =
-      repeated ? std::move(*repeated) : run_grid(runtime, launch, earliest, observer);
+      skipped ? std::move(*skipped) : run_grid(runtime, launch, earliest, observer, done.cost);
   // First, since a program that was told to stop may be killed before its checks end.
   if (result.hang && result.side_effects.aborted.empty()) {
     recorder.journal().write(*result.hang);
     if (runtime.write_open_call) runtime.write_open_call();
   }
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : result.time);
-  if (!repeated) {
+  if (!skipped) {
     done.record = recorder.checker().last_launch();
     done.record.is_clean &= result.side_effects.overruns.empty();
-    done.cost = runtime.grid_of(launch.device).cost(result);
     recorder.repeats().note_launch(launch, std::move(done));
   }
   if (result.hang) {

@@ -26,7 +26,7 @@ __global__ void scale(const float* in, float* out, const float* fresh, int n, Fa
   const float value = from[fault.is(kOverrun) ? i + kCells : fault.is(kOverlap) ? own : i];
   for (volatile int spins = fault.is(kEndless); spins;) {
   }
-  out[i] = fault.is(kNan) ? value / 0.F : 3 * value;
+  out[i] = fault.is(kNan) ? value * INFINITY : 3 * value;
 }
 
 __global__ void update(float* cells, int n) {
@@ -118,9 +118,14 @@ __global__ void to_halves(const float* in, half* out) {
   out[i] = in[i] - 5;
 }
 
+__global__ void step(const float* in, float* out, int shift, float gain) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = gain * (in[i + shift] + in[i ^ 1]);
+}
+
 template <typename T>
 void launch_transpose(float* in, float* out, Fault fault) {
-  constexpr int kTiles = 44;
+  constexpr int kTiles = sizeof(T) == 1 ? 120 : 44;
   transpose<<<dim3(kTiles, kTiles), dim3(kTile, kTile)>>>(
       reinterpret_cast<T*>(in), reinterpret_cast<T*>(out), kTiles * kTile, fault);
 }
@@ -145,7 +150,11 @@ int main(int, char** words) {
     launch_transpose<double>(in, out, fault);
     launch_transpose<char>(in, out + kCells / 2, fault);
   }
-  if (scene == "product") product<<<dim3(10, 10), tile>>>(in, in + kCells / 2, out = fresh, 160);
+  if (scene == "product") {
+    cudaMemcpy(out, in + 1, kBytes / 2, cudaMemcpyDeviceToDevice);
+    product<<<dim3(10, 10), tile>>>(in, out, fresh, 160);
+    cudaMemcpy(out, fresh, 160 * 160 * sizeof(float), cudaMemcpyDeviceToDevice);
+  }
   if (scene == "total") total<<<kCells / 256, 256>>>(in, out, reinterpret_cast<unsigned*>(out) + 1);
   if (scene == "count") {
     count_up<<<kCells / 256, 256>>>(in, reinterpret_cast<unsigned long long*>(out));
@@ -154,6 +163,15 @@ int main(int, char** words) {
   if (scene == "tensor") {
     to_halves<<<kCells / 256, 256>>>(in, reinterpret_cast<half*>(fresh));
     tensor<<<50, 32>>>(reinterpret_cast<half*>(fresh), out, 400);
+  }
+  for (int round = 0; scene == "steps" && round < fault.block; ++round) {
+    const float gain = fault.slip == kNan ? 1e5F : 1.F / (round + 2);
+    step<<<1024, 256>>>(in, out, 1, gain);
+    step<<<1024, 256>>>(out, in, 2, gain);
+    if (round > 0) total<<<1024, 256>>>(in, out + kCells - 1, reinterpret_cast<unsigned*>(out) + kCells - 2);
+  }
+  for (int shift = -2; scene == "growing" && shift < 2; ++shift) {
+    step<<<1024, 256>>>(in, out, kCells - 1024 * 256 + shift, 1);
   }
   if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
   if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
