@@ -74,6 +74,7 @@ class Checker::State {
 
   void begin(std::uint32_t operation) {
     launch_ = {.id = trace_.operations[operation].launch};
+    if (launch_.id != trace::kNone) launch_.before = ledger_.tally();
     races_.begin(operation);
     children_.begin(trace_.operations[operation]);
     reads_.begin(trace_.operations[operation]);
@@ -132,7 +133,6 @@ class Checker::State {
     races_.add(block);
     ++launch_.blocks;
     ledger_.add(block.original.tally);
-    launch_.own.add(block.original.tally);
     for (const auto& group : block.original.groups) note_use(group->example());
     left_blocks_out_ = true;
     return true;
@@ -150,7 +150,6 @@ class Checker::State {
     ++launch_.blocks;
     launch_.cut |= block.cut;
     ledger_.add(block.ledger.tally());
-    launch_.own.add(block.ledger.tally());
     note_regions(block);
     races_.add(block, launch_.contended);
     children_.add(block);
@@ -174,20 +173,19 @@ class Checker::State {
     check_contended(trace_, launch_.held, complete && all_held, launch_.contended, ledger_);
     reads_.end(launch, complete, launch_.contended);
     last_ = std::move(launch_.record);
-    last_.tally = launch_.own.tally();
-    last_.is_clean = complete && ledger_.has_only_costs();
+    last_.tally = gained(ledger_.tally(), launch_.before);
+    last_.is_complete = complete && ledger_.tally().gaps.empty() && !races_.has_met_other_streams();
     launch_ = {};
   }
 
   bool repeat(const LaunchRecord& record) {
     std::set<trace::RegionId> written = record.written;
     written.insert(record.updated.begin(), record.updated.end());
-    if (!ledger_.has_only_costs() || !races_.repeat(record.read, written)) return false;
+    if (!ledger_.tally().gaps.empty() || !races_.repeat(record.read, written)) return false;
     ledger_.add(record.tally);
     ledger_.add(trace::Tally{.repeats = 1});
     launch_.blocks = record.tally.blocks;
     launch_.record = record;
-    launch_.own.add(record.tally);
     launch_.is_repeat = true;
     left_blocks_out_ = true;
     return true;
@@ -209,7 +207,7 @@ class Checker::State {
     std::size_t held_accesses = 0;
     std::set<trace::RegionId> contended;
     std::size_t contended_shown = 0;
-    Ledger own;
+    trace::Tally before;
     LaunchRecord record;
   };
 

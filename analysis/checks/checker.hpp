@@ -55,9 +55,10 @@ std::uint64_t bytes_of(const trace::BlockLog& log);
 struct LaunchRecord {
   /// Of global memory. `updated` is by atomics.
   std::set<trace::RegionId> read, written, updated;
+  /// All that it added to the run's.
   trace::Tally tally;
-  /// It was seen whole, and the run so far has nothing but costs.
-  bool is_clean = false;
+  /// It was seen whole and met no other stream's work, and the run so far has no gap.
+  bool is_complete = false;
 };
 
 /// The bytes that a region of the device holds now; none once it is freed.
@@ -100,7 +101,7 @@ class Checker {
 
   const LaunchRecord& last_launch() const;
   /// In place of the open launch's blocks. False, and nothing is done, if another stream's work may
-  /// clash with it or the run is no longer clean. A block that is submitted after this shows only
+  /// clash with it or the run has a gap. A block that is submitted after this shows only
   /// what depends on its values.
   bool repeat(const LaunchRecord& record);
 

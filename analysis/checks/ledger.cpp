@@ -1,10 +1,17 @@
 #include "analysis/checks/ledger.hpp"
 
+#include <array>
+
 namespace warpwatch::analysis {
 namespace {
 
 using trace::Finding;
 using trace::FindingKind;
+
+constexpr std::array kCounters = {
+    &trace::LineCounters::shared_requests, &trace::LineCounters::shared_passes,
+    &trace::LineCounters::global_requests, &trace::LineCounters::global_sectors,
+    &trace::LineCounters::branches,        &trace::LineCounters::divergent_branches};
 
 bool folds(const Topic& a, const Topic& b) {
   const bool any_cause = is_race(a.kind) || a.kind == FindingKind::kToleratedRace ||
@@ -72,19 +79,8 @@ void Ledger::add(const trace::Tally& tally) {
   for (const trace::Gap& gap : tally.gaps) add(gap);
   for (const trace::LineCounters& more : tally.lines) {
     trace::LineCounters& sum = counters(more.line);
-    sum.shared_requests += more.shared_requests;
-    sum.shared_passes += more.shared_passes;
-    sum.global_requests += more.global_requests;
-    sum.global_sectors += more.global_sectors;
-    sum.branches += more.branches;
-    sum.divergent_branches += more.divergent_branches;
+    for (const auto counter : kCounters) sum.*counter += more.*counter;
   }
-}
-
-bool Ledger::has_only_costs() const {
-  return tally_.gaps.empty() && std::ranges::all_of(tally_.findings, [](const Finding& finding) {
-           return row_of(finding.kind).severity == trace::Severity::kCost;
-         });
 }
 
 void Ledger::count_block(std::uint64_t events_dropped) {
@@ -96,6 +92,31 @@ void Ledger::find_counters(Line line) {
   const auto place = std::ranges::lower_bound(tally_.lines, line, {}, &trace::LineCounters::line);
   recent_ = place - tally_.lines.begin();
   if (place == tally_.lines.end() || place->line != line) tally_.lines.insert(place, {line});
+}
+
+bool has_only_costs(const trace::Tally& tally) {
+  return tally.gaps.empty() && std::ranges::all_of(tally.findings, [](const Finding& finding) {
+           return row_of(finding.kind).severity == trace::Severity::kCost;
+         });
+}
+
+trace::Tally gained(const trace::Tally& now, const trace::Tally& before) {
+  trace::Tally gain{.blocks = now.blocks - before.blocks,
+                    .findings = now.findings,
+                    .lines = now.lines,
+                    .repeated_blocks = now.repeated_blocks - before.repeated_blocks};
+  for (std::size_t at = 0; at < before.findings.size(); ++at) {
+    for (const auto amount : {&Finding::count, &Finding::actual, &Finding::best}) {
+      gain.findings[at].*amount -= before.findings[at].*amount;
+    }
+  }
+  std::erase_if(gain.findings, [](const Finding& finding) { return finding.count == 0; });
+  for (const trace::LineCounters& old : before.lines) {
+    trace::LineCounters& line =
+        *std::ranges::lower_bound(gain.lines, old.line, {}, &trace::LineCounters::line);
+    for (const auto counter : kCounters) line.*counter -= old.*counter;
+  }
+  return gain;
 }
 
 }  // namespace warpwatch::analysis

@@ -40,8 +40,6 @@ class Ledger {
   }
   void count_block(std::uint64_t events_dropped);
 
-  /// It has no gap, and no finding of another kind.
-  bool has_only_costs() const;
   /// Rises whenever a finding gets new evidence.
   std::uint64_t news() const { return news_; }
   const trace::Tally& tally() const { return tally_; }
@@ -57,6 +55,11 @@ class Ledger {
   std::size_t recent_ = 0;
   std::uint64_t news_ = 0;
 };
+
+/// It has no gap, and no finding of another kind.
+bool has_only_costs(const trace::Tally& tally);
+/// What a ledger has gained since it was `before`. Gaps are left out.
+trace::Tally gained(const trace::Tally& now, const trace::Tally& before);
 
 constexpr bool is_race(trace::FindingKind kind) {
   using enum trace::FindingKind;

@@ -65,7 +65,7 @@ void make_groups(OriginalBlock& original, const std::set<trace::RegionId>& writt
 
 bool OriginalBlock::can_be_made_of(const BlockSummary& block) {
   return !block.cut && !block.uses_signals && block.launches.empty() &&
-         block.ledger.has_only_costs();
+         has_only_costs(block.ledger.tally());
 }
 
 std::unique_ptr<OriginalBlock> OriginalBlock::make(const BlockSummary& block,

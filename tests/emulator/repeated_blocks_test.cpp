@@ -124,6 +124,13 @@ TEST(UncheckedLaunches, EndWhereAnArgumentMovesAnAddress) {
   EXPECT_THAT(faults_of(trace), ::testing::Contains(FindingKind::kOutOfBounds));
 }
 
+TEST(SkippedLaunches, RepeatTheFaultsOfTheFirst) {
+  const trace::Trace trace = run_scene("timed", 700, 6);
+  EXPECT_GE(trace.checked.repeats, 3);
+  EXPECT_THAT(faults_of(trace),
+              ::testing::IsSupersetOf({FindingKind::kSharedRace, FindingKind::kUninitializedRead}));
+}
+
 TEST(Lockstep, ComputesWhatTheInterpreterDoesInRandomKernels) {
   const ScratchFolder folder;
   const trace::Trace trace = run_both_ways(folder.write("random.cu", random_program(1, 24)), {});

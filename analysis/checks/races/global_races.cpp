@@ -47,6 +47,7 @@ std::vector<ByteRange> rows_of(const trace::Trace& trace, const trace::Operation
 
 void GlobalRaceCheck::begin(std::uint32_t operation) {
   operation_ = operation;
+  has_met_other_streams_ = false;
   prepared_.resize(trace_.regions.size());
   for (const auto& [region, known] : regions_) prepared_[region] = nullptr;
   const trace::Operation& work = trace_.operations[operation];
@@ -275,6 +276,7 @@ Footprint& GlobalRaceCheck::own_footprint(const StridedAccess& access) {
 void GlobalRaceCheck::report(const BlockSummary& block, const StridedAccess& access,
                              Footprint& rival) {
   const bool same_launch = rival.operation == operation_;
+  has_met_other_streams_ |= !same_launch;
   const bool both_store =
       is_store(access.role) && is_store(rival.role) && rival.width == access.width;
   for (const int lane : trace::Lanes{access.lanes}) {

@@ -39,6 +39,9 @@ class GlobalRaceCheck {
   /// Takes the open launch for a repeat, which leaves no footprints. False if it has rivals.
   bool repeat(const std::set<trace::RegionId>& read, const std::set<trace::RegionId>& written);
 
+  /// Whether the open launch has raced with another stream's work.
+  bool has_met_other_streams() const { return has_met_other_streams_; }
+
   /// See Checker::lean_on.
   void lean_on(const RegionReader& memory);
 
@@ -73,7 +76,7 @@ class GlobalRaceCheck {
   std::vector<RegionFootprints*> prepared_;
   /// Launches that use signals, perhaps between one another.
   std::set<std::uint32_t> with_signals_;
-  bool has_repeats_ = false;
+  bool has_repeats_ = false, has_met_other_streams_ = false;
   RegionReader memory_;
 };
 

@@ -136,14 +136,21 @@ const Op* directed_fma(Warp& warp, const Op& op) {
   return op.arithmetic->for_warp(warp, op);
 }
 
-/// To a double's precision, by a series that vectorises, as the C library's function does not.
+/// Far beyond a float's precision, by a series that vectorises, as the C library's function does
+/// not.
 double power_of_two(float exponent) {
   const double bounded = std::clamp(exponent, -200.F, 200.F);
   const double shifted = bounded + kMovesIntegerToLowBits;
   const double rest = (bounded - (shifted - kMovesIntegerToLowBits)) * std::numbers::ln2;
-  double series = 1;
-#pragma GCC unroll 12
-  for (int term = 12; term > 0; --term) series = 1 + series * (rest * (1.0 / term));
+  constexpr int kTerms = 11;
+  static constexpr std::array kFactors = [] {
+    std::array<double, kTerms + 1> factors{1};
+    for (int term = 1; term <= kTerms; ++term) factors[term] = factors[term - 1] / term;
+    return factors;
+  }();
+  double series = kFactors[kTerms];
+#pragma GCC unroll 11
+  for (int term = kTerms; term-- > 0;) series = std::fma(series, rest, kFactors[term]);
   return series * std::bit_cast<double>((std::bit_cast<U64>(shifted) + 1023) << 52);
 }
 

@@ -38,11 +38,13 @@ U64 float_to_integer(const Form& form, const Inputs& in) {
 }
 
 U64 integer_to_float(const Form& form, const Inputs& in) {
-  // A long double holds any 64-bit integer, so this rounds once.
-  const long double exact = ptx::is_signed(form.inputs[0])
-                                ? static_cast<long double>(static_cast<S64>(in.a))
-                                : static_cast<long double>(in.a);
-  const auto near = static_cast<double>(exact);
+  const bool is_signed = ptx::is_signed(form.inputs[0]);
+  const auto as = [&]<typename Real>(Real) {
+    return is_signed ? static_cast<Real>(static_cast<S64>(in.a)) : static_cast<Real>(in.a);
+  };
+  // A long double holds any 64-bit integer, so the result is rounded once.
+  const long double exact = as(0.0L);
+  const double near = as(0.0);
   return from_real(
       form.type == Type::kF64 ? near : keep_inexact(near, static_cast<double>(exact - near)), form);
 }

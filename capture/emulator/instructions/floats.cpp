@@ -1,8 +1,9 @@
 #include "capture/emulator/instructions/floats.hpp"
 
+#include <xmmintrin.h>
+
 #include <algorithm>
 #include <bit>
-#include <cfenv>
 #include <cmath>
 #include <limits>
 
@@ -120,13 +121,15 @@ double keep_inexact(double value, double error) {
                                                        : std::nextafter(value, error * HUGE_VAL);
 }
 
+// `fesetround` would also set the x87's mode, which takes several times as long.
 RoundingScope::RoundingScope(Rounding rounding) : changed_(rounding != Rounding::kNearest) {
-  constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
-  if (changed_) std::fesetround(kModes[static_cast<int>(rounding)]);
+  constexpr int kModes[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN, _MM_ROUND_UP,
+                            _MM_ROUND_NEAREST};
+  if (changed_) _MM_SET_ROUNDING_MODE(kModes[static_cast<int>(rounding)]);
 }
 
 RoundingScope::~RoundingScope() {
-  if (changed_) std::fesetround(FE_TONEAREST);
+  if (changed_) _MM_SET_ROUNDING_MODE(_MM_ROUND_NEAREST);
 }
 
 Form half_form(Form form) {

@@ -46,7 +46,7 @@ void Block::start(const LaunchContext& launch, Placement placement, PlaceInBatch
   async_work_.reset(batch.writes);
   own_counters_ = {};
   counters_ = counters ? counters : &own_counters_;
-  random_ = Random(mix(mix(launch.seed) + launch.id) + placement.index);
+  random_ = Random(mix(mix(launch.seed) + launch.order) + placement.index);
   timing_ = MemoryTiming(launch.blocks_per_sm);
   now_ = phase_ = runnable_ = turn_ = 0;
   wakes_up_ = barriers_changed_ = turn_is_over_ = false;

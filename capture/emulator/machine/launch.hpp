@@ -52,6 +52,8 @@ struct LaunchContext {
   trace::CallId call = 0;
   trace::DeviceId device = 0;
   std::uint64_t seed = 0;
+  /// With the seed, it picks the order of the warps.
+  std::uint32_t order = 0;
   trace::Schedule schedule = trace::Schedule::kMixed;
   /// Set from outside to end the launch where it stands.
   const std::atomic<bool>* stop = nullptr;

@@ -193,6 +193,7 @@ LaunchContext context_of(Runtime& runtime, trace::LaunchId id) {
     std::ranges::copy(described.arguments[nth].bytes,
                       launch.arguments.begin() + launch.program->arguments[nth].offset);
   }
+  launch.order = runtime.recorder.repeats().first_of_its_kind(launch);
   provide_driver_memory(runtime, described, launch);
   provide_peer_regions(runtime.recorder, launch);
   return launch;
@@ -270,7 +271,7 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
   recorder.end_operation(operation, result.hang ? trace::TimeSpan{} : result.time);
   if (!skipped) {
     done.record = recorder.checker().last_launch();
-    done.record.is_clean &= result.side_effects.overruns.empty();
+    done.record.is_complete &= result.side_effects.overruns.empty();
     recorder.repeats().note_launch(launch, std::move(done));
   }
   if (result.hang) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "analysis/checks/ledger.hpp"
 #include "capture/emulator/lockstep/steps.hpp"
 
 namespace warpwatch::emulator {
@@ -12,6 +13,10 @@ constexpr std::uint64_t kFewestThreads = 1 << 18;
 /// From this launch on, small ones count too.
 constexpr trace::LaunchId kFirstOfMany = 256;
 constexpr std::size_t kMostOriginals = 16;
+
+bool is_large(const LaunchContext& launch) {
+  return launch.grid.count() * launch.block.count() >= kFewestThreads;
+}
 
 bool share_a_region(const std::set<trace::RegionId>& a, const std::set<trace::RegionId>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
@@ -25,14 +30,19 @@ bool all_regions(const analysis::LaunchRecord& record, Test test) {
 
 }  // namespace
 
+trace::LaunchId Repeats::first_of_its_kind(const LaunchContext& launch) {
+  if (!is_large(launch)) return launch.id;
+  const trace::KernelId kernel = trace_.launches[launch.id].kernel;
+  return firsts_.try_emplace({kernel, launch.arguments}, launch.id).first->second;
+}
+
 bool Repeats::may_be_repeated(const LaunchContext& launch) const {
   const trace::Options& options = trace_.options;
   const DecodedKernel& program = *launch.program;
   return !options.runs_every_launch && options.blocks.empty() && options.gpus == 1 &&
          !program.blocks_interact && !program.prints && launch.textures->empty() &&
          launch.cluster.count() == 1 &&
-         (launch.grid.count() * launch.block.count() >= kFewestThreads ||
-          (launch.id >= kFirstOfMany && !program.has_blind_atomics));
+         (is_large(launch) || (launch.id >= kFirstOfMany && !program.has_blind_atomics));
 }
 
 /// Of the same kernel and shape, on arrays that are all still there.
@@ -72,7 +82,8 @@ const Repeats::Original* Repeats::find_same_paths(const LaunchContext& launch) {
       return std::memcmp(&original.arguments[range.offset], &launch.arguments[range.offset],
                          range.bytes) == 0;
     };
-    return is_alike(original, launch) && std::ranges::all_of(*known->second, is_same);
+    return analysis::has_only_costs(original.record.tally) && is_alike(original, launch) &&
+           std::ranges::all_of(*known->second, is_same);
   });
   return found == originals_.end() ? nullptr : &*found;
 }
@@ -90,8 +101,8 @@ void Repeats::add_sums(const Original& original, DeviceMemory& memory) {
 
 void Repeats::note_launch(const LaunchContext& launch, Original done) {
   const analysis::LaunchRecord& record = done.record;
-  // A surface's writes, and those of a faulty launch, are not all in the record.
-  if (!record.is_clean || !launch.textures->empty()) return forget();
+  // A surface's writes, and those of a launch that was cut, are not all in the record.
+  if (!record.is_complete || !launch.textures->empty()) return forget();
   for (const auto* regions : {&record.written, &record.updated}) {
     for (const trace::RegionId region : *regions) note_change(region);
   }
@@ -99,8 +110,9 @@ void Repeats::note_launch(const LaunchContext& launch, Original done) {
                                  share_a_region(record.read, record.updated) ||
                                  share_a_region(record.written, record.updated);
   if (!may_be_repeated(launch) || done.cost.counts.empty()) return;
-  done.results_stand =
-      !changes_its_input && !launch.program->depends_on_timing && done.sums.size() <= kMostSums;
+  done.results_stand = (is_large(launch) || analysis::has_only_costs(record.tally)) &&
+                       !changes_its_input && !launch.program->depends_on_timing &&
+                       done.sums.size() <= kMostSums;
   std::erase_if(originals_, [&](const Original& original) {
     return original.arguments == done.arguments && is_alike(original, launch);
   });

@@ -3,7 +3,7 @@
 // If no value from memory decides a kernel's paths or addresses, a launch with the same shape and
 // the same deciding arguments makes the same events as an earlier one. It needs no checks.
 //
-// A launch with no race also computes a function of its arguments and of what it reads. If those
+// A launch also computes a function of its arguments and of what it reads. If those
 // are as they were, and what the earlier one wrote is still there, running it would change nothing
 // but the integers that it adds to. So only those additions are done again.
 #pragma once
@@ -31,6 +31,9 @@ class Repeats {
 
   explicit Repeats(const trace::Trace& trace) : trace_(trace) {}
 
+  /// Large launches with the same arguments run their threads in one order, so that even a race
+  /// ends the same whether or not they are run.
+  trace::LaunchId first_of_its_kind(const LaunchContext& launch);
   /// Whether its sums are worth noting. Small launches are cheap, and are kept for their logs.
   bool may_be_repeated(const LaunchContext& launch) const;
 
@@ -52,6 +55,7 @@ class Repeats {
 
   const trace::Trace& trace_;
   std::vector<Original> originals_;
+  std::map<std::pair<trace::KernelId, std::vector<std::uint8_t>>, trace::LaunchId> firsts_;
   std::map<trace::KernelId, std::optional<std::vector<StackRange>>> deciding_arguments_;
 };
 

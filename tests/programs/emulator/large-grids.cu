@@ -173,6 +173,9 @@ int main(int, char** words) {
   for (int shift = -2; scene == "growing" && shift < 2; ++shift) {
     step<<<1024, 256>>>(in, out, kCells - 1024 * 256 + shift, 1);
   }
+  for (int round = 0; scene == "timed" && round < 4; ++round) {
+    launch_transpose<float>(fresh, out, fault);
+  }
   if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
   if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
   if (scene == "streams") {
