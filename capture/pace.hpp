@@ -1,6 +1,7 @@
 // How a run is getting on, from what it has reported so far.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -15,9 +16,14 @@ class Pace {
   Progress update(std::optional<double> fraction) {
     const Clock::time_point now = Clock::now();
     const bool is_new_launch = !fraction_ || fraction < fraction_;
-    if (fraction != fraction_ && fraction > 0) last_gain_ = now;
+    if (fraction != fraction_ && fraction > 0) {
+      longest_pause_ =
+          std::max(longest_pause_, now - std::max(last_gain_.value_or(now), first_seen_));
+      last_gain_ = now;
+    }
     if (is_new_launch) {
       first_seen_ = now;
+      longest_pause_ = {};
       first_fraction_ = fraction.value_or(0);
     }
 
@@ -38,13 +44,16 @@ class Pace {
   using Clock = std::chrono::steady_clock;
 
   bool is_getting_on(Clock::time_point now) const {
-    return fraction_ && last_gain_ && now - *last_gain_ < std::chrono::milliseconds(700);
+    return fraction_ && last_gain_ &&
+           now - *last_gain_ < std::chrono::milliseconds(700) + 2 * longest_pause_;
   }
 
   std::optional<double> fraction_;
 
   std::optional<Clock::time_point> last_gain_;
   Clock::time_point first_seen_;
+  /// Between two gains of this launch. Long blocks end seldom.
+  Clock::duration longest_pause_{};
   double first_fraction_ = 0;
 };
 

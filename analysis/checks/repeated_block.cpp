@@ -64,7 +64,7 @@ void make_groups(OriginalBlock& original, const std::set<trace::RegionId>& writt
 }  // namespace
 
 bool OriginalBlock::can_be_made_of(const BlockSummary& block) {
-  return !block.cut && !block.uses_signals && block.launches.empty() &&
+  return !block.cut && !block.is_right_by_values && !block.uses_signals && block.launches.empty() &&
          has_only_costs(block.ledger.tally());
 }
 

@@ -59,7 +59,7 @@ TEST_P(CorrectScene, IsMostlyRepeatedAndEndsTheSame) {
 
 INSTANTIATE_TEST_SUITE_P(RepeatedBlocks, CorrectScene,
                          ::testing::Values("scale", "update", "blur", "transpose", "product",
-                                           "total", "count", "pick", "tensor"),
+                                           "total", "count", "pick", "tensor", "staged"),
                          [](const auto& scene) { return scene.param; });
 
 TEST(RepeatedBlocks, LeaveNoSlipOfAnyOneBlockUnfound) {
@@ -76,8 +76,10 @@ TEST(RepeatedBlocks, LeaveNoSlipOfAnyOneBlockUnfound) {
     const std::vector<trace::Finding>& found = trace.checked.findings;
     EXPECT_EQ(std::ranges::count(found, kKinds[slip - 1], &trace::Finding::kind), 1) << slip;
   }
-  EXPECT_THAT(faults_of(run_scene("transpose", 1 + random() % 1900, 6)),
-              ::testing::Contains(FindingKind::kSharedRace));
+  for (const char* scene : {"transpose", "staged"}) {
+    EXPECT_THAT(faults_of(run_scene(scene, 1 + random() % 1900, 6)),
+                ::testing::Contains(FindingKind::kSharedRace));
+  }
   EXPECT_THAT(faults_of(run_scene("scale", 1 + random() % 8000, 7)),
               ::testing::Contains(FindingKind::kHang));
 }

@@ -1,11 +1,16 @@
 #include "analysis/checks/races/async_copies.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpwatch::analysis {
 namespace {
 
 constexpr std::int64_t kCopyCellBytes = 4;
+
+Topic copy_topic(Line access, Line copy) {
+  return {trace::FindingKind::kSharedRace, trace::Cause::kCopyInFlight, access, copy};
+}
 
 trace::Action action_at(const trace::Site& site) {
   using enum trace::SiteKind;
@@ -64,8 +69,8 @@ std::optional<CopyCheck::Wait> CopyCheck::wait_for(const Cell& copy) {
   // A bulk copy into shared memory is in no group.
   if (copy.kind == trace::Copy::kBulk && !copy.reads) return {};
   const std::vector<Wait>& waits = queue_of(copy.start.thread, copy.kind).waits;
-  const auto wait = std::ranges::upper_bound(waits, copy.group, {}, &Wait::groups);
-  return wait == waits.end() ? std::nullopt : std::optional(*wait);
+  if (waits.empty() || waits.back().groups <= copy.group) return {};
+  return *std::ranges::upper_bound(waits, copy.group, {}, &Wait::groups);
 }
 
 /// Whether a barrier of the whole block has followed its thread's wait.
@@ -87,13 +92,37 @@ bool CopyCheck::has_landed(const BlockOrder& order, const Cell& copy, Point poin
   return false;
 }
 
+/// Clears the cell once its copy has landed for the whole block.
+bool CopyCheck::is_in_flight(const BlockState& block, Cell& cell, Point point) {
+  if (cell.start == untold_) return true;
+  if (has_landed_for_all(block, cell)) {
+    cell = {};
+    return false;
+  }
+  if (!wait_for(cell) && queue_of(cell.start.thread, cell.kind).ties.empty()) untold_ = cell.start;
+  return !has_landed(block.order, cell, point);
+}
+
 void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trace::Site& site,
                        const trace::WarpEvent& event) {
   const bool is_copy = site.copy != trace::Copy::kNotAsync;
+  const bool has_value = is_copy && !site.is_bulk();
   const trace::Action action = action_at(site);
+  untold_ = {.event = trace::kNone};
+  trace::RegionId region = trace::kNone;
+  std::vector<Cell>* cells = nullptr;
+  // The copy's line that was last reported, and how often it has raced since.
+  std::optional<Line> raced_line;
+  std::uint64_t repeats = 0;
+  const auto count_repeats = [&] {
+    if (repeats == 0) return;
+    block.ledger.add(copy_topic(event.line, *raced_line), {std::exchange(repeats, 0)},
+                     [](auto&) {});
+  };
+
   for (const int lane : trace::Lanes{event.mask}) {
     const trace::Address address = log.address(event, lane);
-    std::vector<Cell>* const cells = cells_of(block, address.region(), is_copy);
+    if (address.region() != region) cells = cells_of(block, region = address.region(), is_copy);
     if (!cells || address.offset() < 0) continue;
     const Point point{static_cast<std::uint32_t>(event.warp * trace::kWarpSize + lane), block.now};
     const std::int64_t first = address.offset() / kCopyCellBytes;
@@ -102,19 +131,19 @@ void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trac
     Point judged{.event = trace::kNone};
     for (std::int64_t at = first; at * kCopyCellBytes < end && at < std::ssize(*cells); ++at) {
       Cell& cell = (*cells)[at];
-      const bool has_value = is_copy && !site.is_bulk();
       const std::uint32_t value = has_value ? log.planes[event.planes + at - first][lane] : 0;
-      const bool is_harmless = cell.reads
-                                   ? action == trace::Action::kRead
-                                   : has_value && cell.kind == site.copy && cell.value == value;
-      if (cell.start.event != trace::kNone && cell.start != judged && !is_harmless) {
-        judged = cell.start;
-        if (has_landed_for_all(block, cell)) {
-          cell = {};
-          judged = cell.start;
-        } else if (!has_landed(block.order, cell, point)) {
+      const bool may_clash = cell.start.event != trace::kNone && cell.start != judged &&
+                             !(cell.reads && action == trace::Action::kRead);
+      if (may_clash && is_in_flight(block, cell, point)) {
+        if (!cell.reads && has_value && cell.kind == site.copy && cell.value == value) {
+          block.is_right_by_values = true;
+        } else if (judged = cell.start; raced_line == cell.line) {
+          ++repeats;
+        } else {
+          count_repeats();
+          raced_line = cell.line;
           trace::Witness witness = block.witness(event, trace::lane_bit(lane), action);
-          witness.address = {address.region(), std::max(address.offset(), at * kCopyCellBytes)};
+          witness.address = {region, std::max(address.offset(), at * kCopyCellBytes)};
           witness.width = site.is_bulk() ? kCopyCellBytes : site.width;
           report(block, cell, witness);
         }
@@ -124,12 +153,11 @@ void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trac
               value, site.copy,  action == trace::Action::kRead};
     }
   }
+  count_repeats();
 }
 
 void CopyCheck::report(BlockState& block, const Cell& copy, trace::Witness access) {
-  const Topic topic{trace::FindingKind::kSharedRace, trace::Cause::kCopyInFlight, access.line,
-                    copy.line};
-  block.ledger.add(topic, {}, [&](trace::Finding& finding) {
+  block.ledger.add(copy_topic(access.line, copy.line), {}, [&](trace::Finding& finding) {
     const auto like_it = [&](trace::Action action, std::uint32_t thread, Wait when) {
       trace::Witness witness = access;
       witness.action = action;

@@ -68,6 +68,7 @@ class CopyCheck {
   std::optional<Wait> wait_for(const Cell& copy);
   bool has_landed_for_all(const BlockState& block, const Cell& copy);
   bool has_landed(const BlockOrder& order, const Cell& copy, Point point);
+  bool is_in_flight(const BlockState& block, Cell& cell, Point point);
   void report(BlockState& block, const Cell& copy, trace::Witness access);
 
   const trace::Trace& trace_;
@@ -75,6 +76,8 @@ class CopyCheck {
   std::vector<Queue> queues_;
   /// The latest that each warp came to.
   PerWarp<Wait> barriers_{};
+  /// A copy that, as of the event at hand, nothing has waited for or been tied to.
+  Point untold_;
 };
 
 }  // namespace warpwatch::analysis

@@ -134,12 +134,16 @@ const Op* land_copies(Warp& warp, const Op& op) {
 void decode_group_instruction(Decoder& decoder) {
   const auto kind =
       static_cast<std::uint8_t>(decoder.has("bulk") ? trace::Copy::kBulk : trace::Copy::kPerThread);
-  if (!decoder.has("wait_group")) decoder.emit_event(commit_copies, kSinkSlot, {}).form.mode = kind;
+  const auto mark = [&](Op& op) -> Op& {
+    op.kind = OpKind::kMark;
+    op.form.mode = kind;
+    return op;
+  };
+  if (!decoder.has("wait_group")) mark(decoder.emit_event(commit_copies, kSinkSlot, {}));
   if (decoder.has("commit_group")) return;
-  Op& op = decoder.emit(land_copies, kSinkSlot, {});
-  op.form.mode = kind;
-  op.immediate = decoder.has("wait_all") ? 0 : decoder.operand(0).value;
-  decoder.emit_event(record_event, kSinkSlot, {});
+  mark(decoder.emit(land_copies, kSinkSlot, {})).immediate =
+      decoder.has("wait_all") ? 0 : decoder.operand(0).value;
+  mark(decoder.emit_event(record_event, kSinkSlot, {}));
 }
 
 Slot emit_bytes_to_read(Decoder& decoder, const ptx::CopyOperands& operands) {
@@ -172,6 +176,9 @@ void decode_copy(Decoder& decoder) {
   op.form.mode = is_bulk ? operands.to_space == ptx::StateSpace::kGlobal : operands.read != nullptr;
   if (!is_bulk) {
     op.width = operands.bytes->value;
+    if (bytes != decoder.constant(op.width)) return;
+    op.kind = OpKind::kCopy;
+    for (Slot& slot : op.out) slot = decoder.scratch();
     return;
   }
   op.immediate = std::ssize(decoder.program().unsupported);

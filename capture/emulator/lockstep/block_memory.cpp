@@ -80,10 +80,10 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
 [[gnu::noinline]] BlockMemory::Result BlockMemory::find_extent(Access& access,
                                                                const ThreadSet& active) {
   const Op& op = *access.step->op;
-  const std::uint64_t window = std::uint64_t{leading_word(op.in[1], active)} << 32;
+  const std::uint64_t window = std::uint64_t{leading_word(access.step->reads[1], active)} << 32;
   if (op.site == kNone || window == kLocalWindow || window == kArgumentWindow) {
     access.shape = nullptr;
-    return Result::kPrivate;
+    return op.kind == access.step->kind ? Result::kPrivate : Result::kGivenUp;
   }
   find_pattern(access, active);
   const Shape& shape = access.pattern->shape();
@@ -96,12 +96,13 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
     extent = block_.extent_at(address);
     access.float_bytes = 0;
   }
-  const bool is_open = extent.space != trace::Space::kConstant || op.kind == OpKind::kLoad;
+  const bool is_open =
+      extent.space != trace::Space::kConstant || access.step->kind == OpKind::kLoad;
   if (!is_open || extent.region == kNone || !access.pattern->is_aligned() ||
       !extent.holds(address + shape.lowest, span + op.width) ||
-      !shape.stays_below(lower, kWindowBytes) || !has_one_word(op.in[1], active)) {
+      !shape.stays_below(lower, kWindowBytes) || !has_one_word(access.step->reads[1], active)) {
     access.shape = nullptr;
-    return Result::kGivenUp;
+    return Result::kApart;
   }
 
   const std::uint64_t start = window + op.immediate;
@@ -112,7 +113,7 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
   access.room = last - begin - span;
   access.hash = access.pattern->hash() + (std::uint64_t{extent.region} << 32);
   access.address = address;
-  if (op.kind != OpKind::kLoad && access.float_bytes == 0) {
+  if (access.step->kind != OpKind::kLoad && access.float_bytes == 0) {
     access.float_bytes = analysis::float_bytes(trace_, block_.launch().id, trace_.sites[op.site],
                                                extent.name(address));
   }
@@ -162,19 +163,20 @@ BlockMemory::Result BlockMemory::run(Access& access, const ThreadSet& active) {
     conduct_->sign(access.hash + (is_shared ? access.offset() : 0));
   }
 
-  if (op.kind == OpKind::kLoad) {
+  if (access.step->kind == OpKind::kLoad) {
     load(access);
     return Result::kDone;
   }
-  const bool is_done = op.kind == OpKind::kStore ? store(access) : hold_atomics(access);
+  const bool is_done = access.step->kind == OpKind::kStore ? store(access) : hold_atomics(access);
   return is_done ? Result::kDone : Result::kGivenUp;
 }
 
 void BlockMemory::load(Access& access) {
   const Op& op = *access.step->op;
-  const Slot words = (op.width + 3) / 4;
+  const std::vector<Slot>& writes = access.step->writes;
+  const Slot words = writes.size();
   for (Slot word = 0; word < words; ++word) {
-    access.destination.words[word] = registers_.frame(0) + registers_.place_for(op.out[word], word);
+    access.destination.words[word] = registers_.frame(0) + registers_.place_for(writes[word], word);
   }
   const Extent& extent = access.extent;
   const Shape& shape = access.pattern->shape();
@@ -186,7 +188,7 @@ void BlockMemory::load(Access& access) {
     access.pattern->load(extent.at(access.address), access.destination);
   }
   for (Slot word = 0; word < words; ++word) {
-    registers_.take(op.out[word], registers_.place_for(op.out[word], word));
+    registers_.take(writes[word], registers_.place_for(writes[word], word));
   }
 }
 

@@ -49,6 +49,8 @@ class BlockMemory {
     kDone,
     /// It goes to the threads' own stacks or to the kernel's arguments, which its handler can do.
     kPrivate,
+    /// The threads do not all go to one array; those of each warp may.
+    kApart,
     /// The block must be interpreted, as after any fault.
     kGivenUp,
   };

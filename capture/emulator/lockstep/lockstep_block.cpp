@@ -80,9 +80,24 @@ bool LockstepBlock::run(trace::BlockIndex index, std::uint64_t most_trips, Pendi
 
 bool LockstepBlock::run_access(const Step& step, Access& access) {
   const BlockMemory::Result result = memory_.run(access, running_.threads);
-  if (result != BlockMemory::Result::kPrivate) return result == BlockMemory::Result::kDone;
+  if (result == BlockMemory::Result::kDone) return true;
+  if (result == BlockMemory::Result::kApart) return run_warp_by_warp(step, access);
   // An event would be of a thread that went elsewhere.
-  return run_handler(step) && block_.log().events.empty();
+  return result == BlockMemory::Result::kPrivate && run_handler(step) &&
+         block_.log().events.empty();
+}
+
+[[gnu::noinline]] bool LockstepBlock::run_warp_by_warp(const Step& step, Access& access) {
+  const ThreadSet threads = running_.threads;
+  // A load may go to the slot of its own address.
+  for (const Slot slot : step.reads) registers_.column(slot);
+  for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp(); ++warp) {
+    if (threads[warp] == 0) continue;
+    running_.threads = threads.of_warp(warp);
+    if (memory_.run(access, running_.threads) != BlockMemory::Result::kDone) return false;
+  }
+  running_.threads = threads;
+  return true;
 }
 
 [[gnu::noinline]] bool LockstepBlock::run_step(const Step& step, const Reading& reading) {

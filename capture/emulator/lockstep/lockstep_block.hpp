@@ -38,6 +38,7 @@ class LockstepBlock {
   bool run_steps();
   bool run_step(const Step& step, const Reading& reading);
   bool run_access(const Step& step, Access& access);
+  bool run_warp_by_warp(const Step& step, Access& access);
   bool branch(const Step& step);
   bool go_to(StepId target);
   bool wait_at_barrier();

@@ -10,6 +10,8 @@
 namespace warpwatch::emulator {
 namespace {
 
+constexpr std::size_t kAddressWords = 2;
+
 void add_words(std::vector<Slot>& slots, Slot first, std::uint32_t words) {
   for (std::uint32_t word = 0; word < words; ++word) slots.push_back(first + word);
 }
@@ -62,7 +64,7 @@ Step step_of(const DecodedKernel& program, const Op& op) {
       writes.assign(op.out.begin(), op.out.begin() + moved);
       break;
     case OpKind::kStore:
-      reads.assign(op.in.begin(), op.in.begin() + 2 + moved);
+      reads.assign(op.in.begin(), op.in.begin() + kAddressWords + moved);
       break;
     case OpKind::kBlindAtomic:
     case OpKind::kSum:
@@ -78,8 +80,17 @@ Step step_of(const DecodedKernel& program, const Op& op) {
     default:
       break;
   }
-  if (step.goes_to_memory()) step.deciding_reads = 2;
+  if (step.goes_to_memory()) step.deciding_reads = kAddressWords;
   return step;
+}
+
+/// Where there is no race, nothing shows that it lands at once.
+void add_copy(std::vector<Step>& steps, const Op& op) {
+  const std::vector<Slot> words(op.out.begin(), op.out.begin() + op.width / 4);
+  steps.push_back({&op, OpKind::kLoad, {op.in[1], op.in[1] + 1}, words, kAddressWords});
+  Step store{&op, OpKind::kStore, {op.in[0], op.in[0] + 1}, {}, kAddressWords};
+  store.reads.insert(store.reads.end(), words.begin(), words.end());
+  steps.push_back(std::move(store));
 }
 
 /// The slots that matter before each step, as those after it and `mattering_reads` say.
@@ -122,7 +133,11 @@ std::vector<Step> find_steps(const DecodedKernel& program) {
   for (Pc pc = entry; pc < end; ++pc) {
     step_at.push_back(steps.size());
     const Op& op = program.code[pc];
-    if (op.kind != OpKind::kMark) steps.push_back(step_of(program, op));
+    if (op.kind == OpKind::kCopy) {
+      add_copy(steps, op);
+    } else if (op.kind != OpKind::kMark) {
+      steps.push_back(step_of(program, op));
+    }
   }
   for (Step& step : steps) {
     if (step.op->target != kNone) step.target = step_at[step.op->target - entry];
@@ -138,7 +153,8 @@ std::optional<std::vector<StackRange>> find_deciding_arguments(const DecodedKern
   const std::vector<Step> steps = find_steps(program);
   // The last one only ends lanes that run off the end of the code.
   if (std::ranges::count(steps, OpKind::kOther, &Step::kind) > 1) return {};
-  bool data_decide = false;
+  // Two copies into one cell are a race only if their values differ.
+  bool data_decide = std::ranges::count(program.code, OpKind::kCopy, &Op::kind) > 0;
   std::set<const Op*> arguments;
   trace_back(program, steps, [&](const Step& step, bool result_decides) {
     data_decide |= result_decides && step.kind == OpKind::kLoad;

@@ -31,6 +31,7 @@ class ThreadSet {
   bool is_empty() const { return end_ == 0; }
   std::uint64_t hash() const { return hash_; }
 
+  ThreadSet of_warp(std::uint32_t warp) const { return ThreadSet(masks_, warp, warp + 1); }
   ThreadSet without(const ThreadSet& other) const {
     Masks rest;
     for (std::uint32_t warp = first_; warp < end_; ++warp) rest[warp] = masks_[warp] & ~other[warp];

@@ -67,7 +67,7 @@ using Rule = std::uint64_t (*)(const Form&, const Inputs&);
 enum class OpKind : std::uint8_t {
   /// It can only be interpreted.
   kOther,
-  /// It only makes an event, or gathers lanes.
+  /// It only makes an event, gathers lanes or lands copies.
   kMark,
   kArithmetic,
   // These give a value that stays the same all through the launch, or the block.
@@ -84,6 +84,8 @@ enum class OpKind : std::uint8_t {
   /// An atomic whose result nothing uses; kSum if it adds integers.
   kBlindAtomic,
   kSum,
+  /// A whole `cp.async` of each thread. Its outputs are free slots.
+  kCopy,
 
   kJump,
   /// Jumps where its input holds, and kSkip where it does not.

@@ -1,6 +1,7 @@
 // Textbook kernels on grids too large to keep whole. The first argument picks a scene, the second
 // a block that goes astray in it, and the third how. It prints a hash of what the scene wrote.
 #include <cuda_fp16.h>
+#include <cuda_pipeline.h>
 #include <mma.h>
 
 #include <cstdio>
@@ -118,6 +119,17 @@ __global__ void to_halves(const float* in, half* out) {
   out[i] = in[i] - 5;
 }
 
+/// Half of the warps fetch from each array, and the copies land later.
+__global__ void staged(const float4* one, const float4* other, float* out, Fault fault) {
+  __shared__ float4 stage[128];
+  const int t = threadIdx.x;
+  __pipeline_memcpy_async(&stage[t], (t < 64 ? one : other) + blockIdx.x * 64 + t % 64, 16);
+  __pipeline_commit();
+  if (!fault.is(kNoBarrier)) __pipeline_wait_prior(0);
+  __syncthreads();
+  out[blockIdx.x * 128 + t] = stage[t].x * stage[127 - t].w;
+}
+
 __global__ void step(const float* in, float* out, int shift, float gain) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = gain * (in[i + shift] + in[i ^ 1]);
@@ -175,6 +187,10 @@ int main(int, char** words) {
   }
   for (int round = 0; scene == "timed" && round < 4; ++round) {
     launch_transpose<float>(fresh, out, fault);
+  }
+  if (scene == "staged") {
+    cudaMemcpy(fresh, in + 1, kBytes - 4, cudaMemcpyDeviceToDevice);
+    staged<<<8000, 128>>>(reinterpret_cast<float4*>(in), reinterpret_cast<float4*>(fresh), out, fault);
   }
   if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
   if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
