@@ -29,6 +29,18 @@ void require_same_launches(const trace::Trace& first, const trace::Trace& second
   }
 }
 
+/// False also for a run in which lockstep was of no use.
+bool has_no_races(const trace::Trace& trace) {
+  const auto is_harmless = [](const trace::Finding& finding) {
+    return row_of(finding.kind).severity == trace::Severity::kCost ||
+           finding.kind == trace::FindingKind::kFirstNan ||
+           finding.kind == trace::FindingKind::kUnwrittenResult;
+  };
+  return trace.device().kind == trace::DeviceKind::kEmulator && trace.checked.repeated_blocks > 0 &&
+         trace.outcome.ending == trace::Ending::kExited && trace.observed.empty() &&
+         trace.checked.gaps.empty() && std::ranges::all_of(trace.checked.findings, is_harmless);
+}
+
 }  // namespace
 
 void complete_inquiry(Request request, const Observer& observer) {
@@ -53,6 +65,7 @@ std::vector<trace::Flow> inquire(Request request, const trace::Trace& trace, Inq
   request.inherit_input = false;
   request.inquiry = folder.path();
   inquiry.regions = trace.regions;
+  inquiry.has_no_races = has_no_races(trace);
   write_inquiry(folder.path(), inquiry);
   if (!runs_elsewhere()) complete_inquiry(request, quiet);
 

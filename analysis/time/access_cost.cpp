@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/checks/costs/banks.hpp"
 #include "analysis/checks/costs/sectors.hpp"
 #include "analysis/time/figures.hpp"
 #include "base/rounding.hpp"
@@ -42,30 +41,6 @@ int most_alike(const WarpAccess& access, Place place) {
   return most;
 }
 
-int weigh_shared_atomic(const WarpAccess& access, const trace::Site& site,
-                        const PlannedInstruction& code, double warps, Work& work) {
-  // There is an instruction for integers of 32 bits. Others try to swap their sum in until it
-  // works.
-  if (site.scalar == trace::Scalar::kFloat ||
-      (site.width == 8 && site.atomic < trace::AtomicOp::kExchange)) {
-    const int trips = most_alike(access, std::identity());
-    // Where many lanes of one warp meet, so do those of all warps, and they succeed one at a time.
-    const double crowding = std::min(trips * trips / 64.0, 1.0) * warps / 32;
-    const int passes =
-        static_cast<int>(std::max(kH100.shared_retry_passes * count_passes(access).actual,
-                                  crowding * kH100.shared_retry_latency));
-    work[Count::kInstructions] += 4 * trips;
-    work[Count::kSharedAtomicPasses] += passes * trips;
-    work[Count::kExtraSharedAtomicPasses] += passes * (trips - 1);
-    return trips * static_cast<int>(kH100.shared_latency + 8);
-  }
-  const int passes = code.is_combined || code.counts_lanes ? count_passes(access).actual
-                                                           : most_alike(access, bank_of);
-  work[Count::kSharedAtomicPasses] += passes;
-  work[Count::kExtraSharedAtomicPasses] += passes - 1;
-  return passes;
-}
-
 }  // namespace
 
 void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse>& lines) {
@@ -88,18 +63,41 @@ void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse
   }
 }
 
-int weigh_shared(const WarpAccess& access, const trace::Site& site, const PlannedInstruction& code,
-                 std::size_t warps_in_block, Work& work) {
-  if (site.kind == trace::SiteKind::kAtomic) {
-    return weigh_shared_atomic(access, site, code, warps_in_block, work);
-  }
+SharedCost cost_of_shared(const WarpAccess& access, const PlannedInstruction& code) {
   const WarpAccess wide = widened(access, code.adjacent);
-  const double share = static_cast<double>(access.width) / wide.width;
-  const PassCount passes = count_passes(wide);
+  return {static_cast<double>(access.width) / wide.width, count_passes(wide)};
+}
+
+int weigh_shared(const SharedCost& cost, Work& work) {
+  const auto& [share, passes] = cost;
   work[Count::kInstructions] -= 1 - share;
   work[Count::kSharedPasses] += share * passes.actual;
   work[Count::kExtraSharedPasses] += share * (passes.actual - passes.best);
   return passes.actual;
+}
+
+int weigh_shared_atomic(const WarpAccess& access, const trace::Site& site,
+                        const PlannedInstruction& code, double warps, Work& work) {
+  // There is an instruction for integers of 32 bits. Others try to swap their sum in until it
+  // works.
+  if (site.scalar == trace::Scalar::kFloat ||
+      (site.width == 8 && site.atomic < trace::AtomicOp::kExchange)) {
+    const int trips = most_alike(access, std::identity());
+    // Where many lanes of one warp meet, so do those of all warps, and they succeed one at a time.
+    const double crowding = std::min(trips * trips / 64.0, 1.0) * warps / 32;
+    const int passes =
+        static_cast<int>(std::max(kH100.shared_retry_passes * count_passes(access).actual,
+                                  crowding * kH100.shared_retry_latency));
+    work[Count::kInstructions] += 4 * trips;
+    work[Count::kSharedAtomicPasses] += passes * trips;
+    work[Count::kExtraSharedAtomicPasses] += passes * (trips - 1);
+    return trips * static_cast<int>(kH100.shared_latency + 8);
+  }
+  const int passes = code.is_combined || code.counts_lanes ? count_passes(access).actual
+                                                           : most_alike(access, bank_of);
+  work[Count::kSharedAtomicPasses] += passes;
+  work[Count::kExtraSharedAtomicPasses] += passes - 1;
+  return passes;
 }
 
 int weigh_global(const WarpAccess& access, const trace::Site& site, std::span<const LineUse> lines,

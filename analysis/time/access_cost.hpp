@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analysis/checks/costs/banks.hpp"
 #include "analysis/checks/costs/warp_access.hpp"
 #include "analysis/time/code_plan.hpp"
 #include "analysis/time/work.hpp"
@@ -23,9 +24,17 @@ struct LineUse {
 /// Appends the lines of a global access.
 void find_lines(const WarpAccess& access, bool counts_turns, std::vector<LineUse>& lines);
 
+/// A load or store of shared memory, which may be a share of a wider one.
+struct SharedCost {
+  double share = 1;
+  PassCount passes;
+};
+SharedCost cost_of_shared(const WarpAccess& access, const PlannedInstruction& code);
+
 /// Each adds to `work`, and gives the passes that the warp waits for.
-int weigh_shared(const WarpAccess& access, const trace::Site& site, const PlannedInstruction& code,
-                 std::size_t warps_in_block, Work& work);
+int weigh_shared(const SharedCost& cost, Work& work);
+int weigh_shared_atomic(const WarpAccess& access, const trace::Site& site,
+                        const PlannedInstruction& code, double warps, Work& work);
 int weigh_global(const WarpAccess& access, const trace::Site& site, std::span<const LineUse> lines,
                  Work& work);
 int weigh_constant(const WarpAccess& access, const PlannedInstruction& code, Work& work);

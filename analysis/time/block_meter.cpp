@@ -42,6 +42,7 @@ void BlockMeter::start(const trace::Trace& trace, const CodePlan& plan, trace::D
 
 void BlockMeter::read(const trace::BlockLog& piece) {
   using enum trace::SiteKind;
+  if (!tape.warps.empty()) known_costs_.assign(piece.addresses.size(), {});
   for (const trace::WarpEvent& event : piece.events) {
     const std::uint32_t id = event.site - plan_->first_site;
     if (id >= sites.size() || plan_->sites[id].end == 0) continue;
@@ -135,12 +136,22 @@ void BlockMeter::record(const trace::BlockLog& log, const trace::WarpEvent& even
   const trace::Site& site = trace_->site(event);
   const PlannedInstruction& code = plan_->instructions[plan_->sites[id].first];
   TapeEntry entry{id, trace_->region(log.address(event, trace::first_lane(event.mask))).space};
-  if (!site.is_bulk()) {
+  if (entry.space == trace::Space::kShared && site.is_access() &&
+      site.kind != trace::SiteKind::kAtomic) {
+    KnownCost& known = known_costs_[event.addresses];
+    if (known.site != event.site || known.mask != event.mask) {
+      known = {event.site, event.mask,
+               cost_of_shared(warp_access(*trace_, log, event, entry.space), code)};
+    }
+    SiteSample& sample = samples[id];
+    ++sample.visits;
+    entry.passes = weigh_shared(known.cost, sample.work);
+  } else if (!site.is_bulk()) {
     const WarpAccess access = warp_access(*trace_, log, event, entry.space);
     SiteSample& sample = samples[id];
     ++sample.visits;
     if (entry.space == trace::Space::kShared) {
-      entry.passes = weigh_shared(access, site, code, warps.size(), sample.work);
+      entry.passes = weigh_shared_atomic(access, site, code, warps.size(), sample.work);
     } else if (entry.space == trace::Space::kConstant) {
       entry.passes = weigh_constant(access, code, sample.work);
     } else {

@@ -63,11 +63,19 @@ class BlockMeter {
   void join_queue(const trace::BlockLog& log, const trace::WarpEvent& event, std::uint32_t site);
   void record(const trace::BlockLog& log, const trace::WarpEvent& event, std::uint32_t site);
 
+  /// What an entry of the log's addresses last cost. Loops come back to theirs.
+  struct KnownCost {
+    trace::SiteId site = trace::kNone;
+    trace::LaneMask mask = 0;
+    SharedCost cost;
+  };
+
   const trace::Trace* trace_ = nullptr;
   const CodePlan* plan_ = nullptr;
   /// For each warp and site, up to a few.
   std::vector<std::uint8_t> taped_visits_;
   std::vector<LineUse> lines_;
+  std::vector<KnownCost> known_costs_;
 };
 
 }  // namespace warpwatch::analysis

@@ -259,115 +259,138 @@ void add_picture_options(CLI::App& command, PictureOptions& picture) {
                    "Keep the source and the verdict, and leave out all buttons");
 }
 
-void add_commands(CLI::App& app, Invocation& invocation) {
-  constexpr const char* kInputHelp = "A lesson's id, FILE.cu, a project's folder or TRACE.wwt";
-  const auto command = [&](Command which, const char* name, const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&invocation, which] {
-      invocation.command = which;
-    });
-  };
-  const auto add_input = [&](CLI::App& to, const char* name, const char* help) {
-    CLI::Option* const input = to.add_option(name, invocation.input, help);
-    if (std::string_view(name) == "INPUT") {
-      to.add_option("FILES", invocation.other_files, "The program's other .cu, .cpp and .c files");
-      to.add_option("--target", invocation.target, "Which program of a Makefile or CMake project")
-          ->type_name("NAME");
-    }
-    return input;
-  };
-  const auto add_output = [&](CLI::App& to, const char* value_name, const char* help) {
-    return add(to, "-o", value_name, help,
-               [&](const std::string& file) { invocation.output = file; });
-  };
-  const auto add_json = [&](CLI::App& to) {
-    add(to, "--json", "FILE", "Also write the result as JSON",
-        [&](const std::string& file) { invocation.json = file; })
-        // At once, so that a usage error is written there too.
-        ->trigger_on_parse();
-  };
+CLI::Option* add_input(CLI::App& to, Invocation& invocation, const char* name, const char* help) {
+  CLI::Option* const input = to.add_option(name, invocation.input, help);
+  if (std::string_view(name) == "INPUT") {
+    to.add_option("FILES", invocation.other_files, "The program's other .cu, .cpp and .c files");
+    to.add_option("--target", invocation.target, "Which program of a Makefile or CMake project")
+        ->type_name("NAME");
+  }
+  return input;
+}
 
-  add_input(app, "INPUT",
+/// A program, with how and where to run it.
+void add_program(CLI::App& to, Invocation& invocation) {
+  add_input(to, invocation, "INPUT", "A lesson's id, FILE.cu, a project's folder or TRACE.wwt")
+      ->required();
+  add_run_options(to, invocation.run);
+  add_machine_options(to, invocation.machine);
+}
+
+CLI::Option* add_output(CLI::App& to, Invocation& invocation, const char* value_name,
+                        const char* help) {
+  return add(to, "-o", value_name, help,
+             [&](const std::string& file) { invocation.output = file; });
+}
+
+/// The result as JSON, and the language of its words.
+void add_result(CLI::App& to, Invocation& invocation) {
+  add(to, "--json", "FILE", "Also write the result as JSON",
+      [&](const std::string& file) { invocation.json = file; })
+      // At once, so that a usage error is written there too.
+      ->trigger_on_parse();
+  add_language(to, invocation.picture);
+}
+
+struct CommandRow {
+  Command command;
+  const char *name, *help;
+  void (*add_options)(CLI::App&, Invocation&);
+};
+
+constexpr CommandRow kCommands[] = {
+    {Command::kRun, "run", "Run a program and report on it; its arguments follow --",
+     [](CLI::App& run, Invocation& invocation) {
+       add_program(run, invocation);
+       add_output(run, invocation, "TRACE.wwt", "Keep the trace");
+       add_result(run, invocation);
+     }},
+    {Command::kReport, "report", "Report on a trace file",
+     [](CLI::App& report, Invocation& invocation) {
+       add_input(report, invocation, "TRACE", "A .wwt file")->required();
+       add_result(report, invocation);
+     }},
+    {Command::kAudit, "audit", "Turn each switch off in turn, and say which are needed",
+     [](CLI::App& audit, Invocation& invocation) {
+       add_program(audit, invocation);
+       add_result(audit, invocation);
+     }},
+    {Command::kFix, "fix", "Find the smallest edit that mends a race, prove it, and print its diff",
+     [](CLI::App& fix, Invocation& invocation) {
+       add_program(fix, invocation);
+       fix.add_flag("--write", invocation.writes, "Also change the files");
+     }},
+    {Command::kProfile, "profile", "Say how long each kernel takes, and what limits it",
+     [](CLI::App& profile, Invocation& invocation) {
+       add_program(profile, invocation);
+       add_against(profile, invocation.picture);
+       add_output(profile, invocation, "TRACE.wwt", "Keep the trace");
+       add_result(profile, invocation);
+     }},
+    {Command::kExplain, "explain", "Say where a cell's value came from, or what a thread did",
+     [](CLI::App& explain, Invocation& invocation) {
+       add_pointing_options(explain, invocation.picture.pointing);
+       add_program(explain, invocation);
+       add_output(explain, invocation, "TRACE.wwt", "Keep the trace, with what was fetched");
+       add_result(explain, invocation);
+     }},
+    {Command::kExport, "export", "Write a picture, a film or a web page, with no display",
+     [](CLI::App& picture, Invocation& invocation) {
+       add_output(picture, invocation, "FILE",
+                  "A .png, .svg, .pdf, .gif, .mp4 or .html, or .json for Perfetto")
+           ->required();
+       add_program(picture, invocation);
+       add_picture_options(picture, invocation.picture);
+       add_export_options(picture, invocation.picture);
+       add_pointing_options(picture, invocation.picture.pointing);
+     }},
+    {Command::kLessons, "lessons", "List the lessons",
+     [](CLI::App& lessons, Invocation& invocation) {
+       add_input(lessons, invocation, "FOLDER", "A folder of your own lessons");
+       add_result(lessons, invocation);
+     }},
+    {Command::kServe, "serve", "Edit, run and play in a browser, for one user",
+     [](CLI::App& serve, Invocation& invocation) {
+       add_input(serve, invocation, "FOLDER",
+                 "The folder to serve, or a file in it; the present one by default");
+       serve.add_option("--target", invocation.target, "Which program of a project")
+           ->type_name("NAME");
+       add(serve, "--port", "N", "On this machine's loopback; 0 takes a free one (8642)",
+           [&invocation](const std::string& port) {
+             invocation.port = number_in(port, 0, 65535, "a port");
+           });
+       add_run_options(serve, invocation.run);
+       add_machine_options(serve, invocation.machine);
+     }},
+    {Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL",
+     [](CLI::App& doctor, Invocation& invocation) {
+       add_machine_options(doctor, invocation.machine);
+     }},
+    {Command::kRecord, "record", "Make the lessons' recordings again",
+     [](CLI::App& record, Invocation& invocation) {
+       add_input(record, invocation, "LESSONS", "One lesson, or a folder of your own");
+       add_choice(record, "--device", {"gpu", "emulator"}, "Where to run (gpu)",
+                  [&invocation](std::size_t choice) {
+                    if (choice == 1) invocation.run.device = player::DeviceChoice::kEmulator;
+                  });
+       record.add_flag("--variables-only", invocation.variables_only,
+                       "Keep the recordings and fetch their variables again, with no GPU");
+       add_machine_options(record, invocation.machine);
+     }},
+};
+
+void add_commands(CLI::App& app, Invocation& invocation) {
+  add_input(app, invocation, "INPUT",
             "A lesson's id, a folder of lessons or of a project, FILE.cu or TRACE.wwt");
   add_run_options(app, invocation.run);
   add_picture_options(app, invocation.picture);
-
-  CLI::App& run =
-      command(Command::kRun, "run", "Run a program and report on it; its arguments follow --");
-  add_input(run, "INPUT", kInputHelp)->required();
-  add_run_options(run, invocation.run);
-  add_output(run, "TRACE.wwt", "Keep the trace");
-  add_json(run);
-
-  CLI::App& report = command(Command::kReport, "report", "Report on a trace file");
-  add_input(report, "TRACE", "A .wwt file")->required();
-  add_json(report);
-
-  CLI::App& audit =
-      command(Command::kAudit, "audit", "Turn each switch off in turn, and say which are needed");
-  add_input(audit, "INPUT", kInputHelp)->required();
-  add_run_options(audit, invocation.run);
-  add_json(audit);
-
-  CLI::App& fix = command(Command::kFix, "fix",
-                          "Find the smallest edit that mends a race, prove it, and print its diff");
-  add_input(fix, "INPUT", kInputHelp)->required();
-  add_run_options(fix, invocation.run);
-  fix.add_flag("--write", invocation.writes, "Also change the files");
-
-  CLI::App& profile =
-      command(Command::kProfile, "profile", "Say how long each kernel takes, and what limits it");
-  add_input(profile, "INPUT", kInputHelp)->required();
-  add_run_options(profile, invocation.run);
-  add_against(profile, invocation.picture);
-  add_output(profile, "TRACE.wwt", "Keep the trace");
-  add_json(profile);
-  add_language(profile, invocation.picture);
-  CLI::App& explain = command(Command::kExplain, "explain",
-                              "Say where a cell's value came from, or what a thread did");
-  add_input(explain, "INPUT", kInputHelp)->required();
-  add_pointing_options(explain, invocation.picture.pointing);
-  add_run_options(explain, invocation.run);
-  add_output(explain, "TRACE.wwt", "Keep the trace, with what was fetched");
-  add_json(explain);
-
-  CLI::App& picture =
-      command(Command::kExport, "export", "Write a picture, a film or a web page, with no display");
-  add_input(picture, "INPUT", kInputHelp)->required();
-  add_output(picture, "FILE", "A .png, .svg, .pdf, .gif, .mp4 or .html, or .json for Perfetto")
-      ->required();
-  add_run_options(picture, invocation.run);
-  add_picture_options(picture, invocation.picture);
-  add_export_options(picture, invocation.picture);
-  add_pointing_options(picture, invocation.picture.pointing);
-
-  CLI::App& lessons = command(Command::kLessons, "lessons", "List the lessons");
-  add_input(lessons, "FOLDER", "A folder of your own lessons");
-  add_json(lessons);
-  for (CLI::App* worded : {&run, &explain, &report, &audit, &lessons}) {
-    add_language(*worded, invocation.picture);
-  }
-  CLI::App& serve =
-      command(Command::kServe, "serve", "Edit, run and play in a browser, for one user");
-  add_input(serve, "FOLDER", "The folder to serve, or a file in it; the present one by default");
-  serve.add_option("--target", invocation.target, "Which program of a project")->type_name("NAME");
-  add(serve, "--port", "N", "On this machine's loopback; 0 takes a free one (8642)",
-      [&invocation](const std::string& port) {
-        invocation.port = number_in(port, 0, 65535, "a port");
-      });
-  add_run_options(serve, invocation.run);
-  CLI::App& doctor =
-      command(Command::kDoctor, "doctor", "Check the toolkit, the driver, the GPU and OpenGL");
-  CLI::App& record = command(Command::kRecord, "record", "Make the lessons' recordings again");
-  add_input(record, "LESSONS", "One lesson, or a folder of your own");
-  add_choice(record, "--device", {"gpu", "emulator"}, "Where to run (gpu)",
-             [&invocation](std::size_t choice) {
-               if (choice == 1) invocation.run.device = player::DeviceChoice::kEmulator;
-             });
-  record.add_flag("--variables-only", invocation.variables_only,
-                  "Keep the recordings and fetch their variables again, with no GPU");
-  for (CLI::App* runs :
-       {&app, &run, &audit, &fix, &profile, &explain, &picture, &serve, &doctor, &record}) {
-    add_machine_options(*runs, invocation.machine);
+  add_machine_options(app, invocation.machine);
+  for (const CommandRow& row : kCommands) {
+    CLI::App* const command = app.add_subcommand(row.name, row.help);
+    // Adding those of every command would take a tenth of a small run's time.
+    command->preparse_callback(
+        [&, command](std::size_t) { row.add_options(*command, invocation); });
+    command->callback([&] { invocation.command = row.command; });
   }
 }
 

@@ -17,6 +17,7 @@ constexpr const char *kQuestionFile = "question", *kAnswersFile = "answers";
 void write_inquiry(const std::filesystem::path& folder, const Inquiry& inquiry) {
   ByteWriter writer;
   writer.put_text(trace::encode(trace::Trace{.regions = inquiry.regions}));
+  writer.put<std::uint8_t>(inquiry.has_no_races);
   writer.put(inquiry.cell.value_or(trace::Cell{}).address);
   writer.put(inquiry.cell ? inquiry.cell->bytes : 0);
   writer.put_text(inquiry.cell_name);
@@ -36,6 +37,7 @@ std::optional<Inquiry> take_inquiry(const std::filesystem::path& folder) {
   std::filesystem::remove(folder / kQuestionFile);
   ByteReader reader(bytes);
   Inquiry inquiry{trace::decode<trace::Trace>(reader.get_text()).regions};
+  inquiry.has_no_races = reader.get<std::uint8_t>() != 0;
   const trace::Cell cell{reader.get<trace::Address>(), reader.get<std::uint32_t>()};
   if (cell.bytes > 0) inquiry.cell = cell;
   inquiry.cell_name = reader.get_text();

@@ -18,6 +18,8 @@ struct Inquiry {
   /// The regions of the run that is asked about, which may have been a GPU's. The addresses of the
   /// question and the answers are in them. With none, it is about this very run, which is checked.
   std::vector<trace::Region> regions;
+  /// That run was the emulator's, and showed that no order of threads changes a result.
+  bool has_no_races = false;
 
   /// Who uses this cell? A name such as "out[447]" is looked up at each launch.
   std::optional<trace::Cell> cell;

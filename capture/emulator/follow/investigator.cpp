@@ -46,6 +46,7 @@ Investigator* Investigator::get() {
 GridResult Investigator::run(const trace::Trace& trace, DeviceMemory& memory,
                              const LaunchContext& launch, GridObserver observer, const Run& run) {
   observer.checks = inquiry_.regions.empty();
+  observer.has_no_races = inquiry_.has_no_races;
   if (inquiry_.blocks.contains(launch.id)) {
     return follow(trace, memory, launch, std::move(observer), run);
   }
@@ -65,6 +66,7 @@ GridResult Investigator::run(const trace::Trace& trace, DeviceMemory& memory,
 GridResult Investigator::survey(const trace::Trace& trace, trace::LaunchId launch,
                                 GridObserver observer, const Run& run) {
   analysis::CellSurvey survey(trace, launch, *cell_);
+  if (!observer.inspect) observer.watched = cell_;
   observer.inspect = [&survey, others = observer.inspect](const trace::BlockLog& log) {
     if (others) others(log);
     survey.inspect(log);
@@ -92,6 +94,8 @@ GridResult Investigator::follow(const trace::Trace& trace, DeviceMemory& memory,
   Follower follower(trace, twin.ptx, twin.module, twin.kernel, launch, std::move(blocks));
   observer.stand_in = [&](trace::BlockIndex block) { return follower.stand_in(block); };
   observer.inspect = [&](const trace::BlockLog& log) { follower.inspect(log); };
+  // With no race, only atomics can hand these blocks a value of the others.
+  if (!launch.program->has_blind_atomics) observer.watched = trace::Cell{};
   GridResult result = run(observer);
   if (const Op* unsupported = result.side_effects.unsupported) {
     throw Error("cannot emulate '" + follower.name_of_refusal(*unsupported, *launch.program) +

@@ -54,8 +54,11 @@ void Grid::Batch::allow_lockstep(std::uint64_t most_trips) {
 }
 
 void Grid::Batch::run_in_lockstep(std::uint32_t worker, BatchEntry& entry, PendingWrites& writes) {
+  const GridObserver& observer = *grid_.observer_;
+  if (observer.stand_in && observer.stand_in(entry.index)) return;
   std::unique_ptr<LockstepBlock>& block = lockstep_[worker];
-  if (!block) block = std::make_unique<LockstepBlock>(grid_.trace_, launch_, steps_);
+  if (!block)
+    block = std::make_unique<LockstepBlock>(grid_.trace_, launch_, steps_, observer.watched);
   entry.is_signed = block->run(entry.index, most_trips_, writes, entry.conduct);
 }
 

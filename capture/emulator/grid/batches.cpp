@@ -28,10 +28,8 @@ bool may_repeat_blocks(const trace::Trace& trace, const LaunchContext& launch,
   const auto launches = [](const trace::Site& site) {
     return site.kind == trace::SiteKind::kLaunch;
   };
-  // Cooperative groups hand values on in their scratch array, which the checks leave alone.
   return !trace.options.runs_every_launch && launch.grid.count() >= kFewestBlocksToRepeat &&
-         observer.checks && !observer.inspect && !observer.stand_in &&
-         std::ranges::none_of(launch.program->shared, &SharedArray::starts_as_zeros) &&
+         observer.checks && !observer.needs_every_log() && !observer.stand_in &&
          std::ranges::none_of(trace.sites, launches);
 }
 

@@ -35,7 +35,11 @@ GridResult Grid::run(LaunchContext& launch, Nanoseconds earliest, const GridObse
   make_room_for_spans(launch);
   sample_.begin_launch(trace_.launches[launch.id].kernel, launch.grid.count());
   sms_.open(launch, earliest_);
-  must_interleave() ? run_interleaved() : run_in_batches();
+  if (must_interleave()) {
+    run_interleaved();
+  } else {
+    observer.has_no_races && !observer.needs_every_log() ? run_unchecked() : run_in_batches();
+  }
   if (result_.hang && result_.hang->cause != trace::Cause::kTimeLimit &&
       result_.side_effects.endless_wait) {
     result_.hang = result_.side_effects.endless_wait;

@@ -17,6 +17,7 @@
 #include "capture/emulator/grid/timeline.hpp"
 #include "capture/emulator/grid/workers.hpp"
 #include "capture/emulator/machine/block.hpp"
+#include "trace/flow.hpp"
 
 namespace warpwatch::emulator {
 
@@ -39,12 +40,18 @@ struct GridResult {
 struct GridObserver {
   /// Sees every piece of every log, on any thread.
   std::function<void(const trace::BlockLog&)> inspect;
+  /// If it is set, `inspect` needs only the blocks that touch it, and the stand-ins.
+  std::optional<trace::Cell> watched;
   std::function<void(double)> progress;
   /// Gives a block another build of the kernel to run, or null. Such a block cannot be checked.
   std::function<const LaunchContext*(trace::BlockIndex)> stand_in;
   bool checks = true;
+  /// Without checks: an earlier run has shown that.
+  bool has_no_races = false;
   /// Gets what the atomics of blocks that run on all cores add up.
   Sums* sums = nullptr;
+
+  bool needs_every_log() const { return inspect && !watched; }
 };
 
 class Grid {

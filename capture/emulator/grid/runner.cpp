@@ -54,7 +54,7 @@ void Grid::Runner::add_in_turn() {
 
 void Grid::Runner::submit_uncounted(std::uint64_t turn) {
   check_piece();
-  grid_.checker_.submit(turn, checker_, first_piece_, false);
+  if (grid_.observer_->checks) grid_.checker_.submit(turn, checker_, first_piece_, false);
 }
 
 void Grid::Runner::submit(std::uint64_t turn,

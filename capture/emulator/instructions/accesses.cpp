@@ -256,6 +256,8 @@ Op& emit_own_access(Decoder& decoder, bool is_store, const std::array<Slot, kMos
   Op& op = emit_access(decoder, is_store, decoder.address(operand), width_of(decoder), values);
   if (decoder.choice({"volatile", "relaxed", "acquire", "release"}) < 4) {
     op.form.mode = kOrdered;
+    // Other warps may be waiting for it.
+    if (!decoder.has("volatile")) op.kind = OpKind::kOther;
     note_interaction(decoder);
   }
   const std::uint32_t* argument = decoder.argument_offset(operand.elements[0]);

@@ -120,6 +120,18 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
   return Result::kDone;
 }
 
+[[gnu::noinline]] bool BlockMemory::touches_watched_cell(const Access& access) const {
+  const Shape& shape = access.pattern->shape();
+  const std::uint32_t width = access.step->op->width;
+  const auto touches = [&](std::int32_t offset, std::uint32_t bytes) {
+    return watched_.overlaps(access.extent.name(access.address + offset), bytes);
+  };
+  return touches(shape.lowest, shape.highest - shape.lowest + width) &&
+         std::ranges::any_of(shape.offsets, [&](const Register& offsets) {
+           return std::ranges::any_of(offsets, [&](std::int32_t at) { return touches(at, width); });
+         });
+}
+
 /// Blocks may differ by where they are in each array, which may change at every barrier. What an
 /// access costs depends only on where it is in its sector.
 bool BlockMemory::sign_global(const Access& access) {
@@ -152,7 +164,9 @@ BlockMemory::Result BlockMemory::run(Access& access, const ThreadSet& active) {
   if (!is_as_before) {
     if (const Result result = find_extent(access, active); result != Result::kDone) return result;
   }
-  if ((access.address & (op.width - 1)) != 0) return Result::kGivenUp;
+  if ((access.address & (op.width - 1)) != 0 ||
+      (watched_.bytes > 0 && touches_watched_cell(access)))
+    return Result::kGivenUp;
 
   if (access.extent.space == trace::Space::kGlobal) {
     if (!sign_global(access)) return Result::kGivenUp;

@@ -1,12 +1,14 @@
 // The loads, stores and atomics of a block in lockstep.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
 #include "capture/emulator/lockstep/address_pattern.hpp"
 #include "capture/emulator/lockstep/block_registers.hpp"
 #include "capture/emulator/lockstep/conduct.hpp"
 #include "capture/emulator/machine/block.hpp"
+#include "trace/flow.hpp"
 
 namespace warpwatch::emulator {
 
@@ -39,8 +41,12 @@ struct Access {
 
 class BlockMemory {
  public:
-  BlockMemory(const trace::Trace& trace, Block& block, BlockRegisters& registers)
-      : trace_(trace), block_(block), registers_(registers) {}
+  BlockMemory(const trace::Trace& trace, Block& block, BlockRegisters& registers,
+              std::optional<trace::Cell> watched)
+      : trace_(trace),
+        block_(block),
+        registers_(registers),
+        watched_(watched.value_or(trace::Cell{})) {}
 
   void start(PendingWrites& writes, Conduct& conduct);
   void pass_barrier();
@@ -63,6 +69,7 @@ class BlockMemory {
   bool has_one_word(Slot slot, const ThreadSet& active);
   void find_pattern(Access& access, const ThreadSet& active);
   Result find_extent(Access& access, const ThreadSet& active);
+  bool touches_watched_cell(const Access& access) const;
   bool sign_global(const Access& access);
 
   void load(Access& access);
@@ -73,6 +80,8 @@ class BlockMemory {
   const trace::Trace& trace_;
   Block& block_;
   BlockRegisters& registers_;
+  /// It has no bytes if none is watched.
+  const trace::Cell watched_;
   /// Of addresses that have a shape, by that, the threads and the width.
   std::unordered_map<std::uint64_t, AddressPattern> patterns_;
   AddressPattern passing_;

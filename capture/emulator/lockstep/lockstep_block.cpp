@@ -5,12 +5,12 @@
 namespace warpwatch::emulator {
 
 LockstepBlock::LockstepBlock(const trace::Trace& trace, const LaunchContext& launch,
-                             const std::vector<Step>& steps)
+                             const std::vector<Step>& steps, std::optional<trace::Cell> watched)
     : launch_(launch),
       steps_(steps),
       prepared_(steps.size()),
       registers_(*launch.program, trace::warps_in(launch.block)),
-      memory_(trace, block_, registers_),
+      memory_(trace, block_, registers_, watched),
       lone_frame_(registers_.frame_size()) {
   block_.start(launch, {}, {}, nullptr);
   ThreadSet::Masks masks{};
@@ -41,6 +41,8 @@ LockstepBlock::Reading LockstepBlock::read_once(const Step& step) {
 
 bool LockstepBlock::run(trace::BlockIndex index, std::uint64_t most_trips, PendingWrites& writes,
                         Conduct& conduct) {
+  // Cooperative groups hand values on in their scratch array, which the checks leave alone.
+  if (std::ranges::any_of(launch_.program->shared, &SharedArray::starts_as_zeros)) return false;
   conduct.signature = 0;
   conduct.anchors.clear();
   conduct.atomics.clear();

@@ -16,12 +16,12 @@ class LockstepBlock {
  public:
   /// It serves any number of the launch's blocks, one after another.
   LockstepBlock(const trace::Trace& trace, const LaunchContext& launch,
-                const std::vector<Step>& steps);
+                const std::vector<Step>& steps, std::optional<trace::Cell> watched);
   LockstepBlock(const LockstepBlock&) = delete;
   LockstepBlock& operator=(const LockstepBlock&) = delete;
 
-  /// False if the block must be interpreted: it faults, takes over `most_trips` backward branches
-  /// or comes to an operation that only the interpreter has.
+  /// False if the block must be interpreted: it faults, takes over `most_trips` backward branches,
+  /// may touch the watched cell or comes to an operation that only the interpreter has.
   bool run(trace::BlockIndex index, std::uint64_t most_trips, PendingWrites& writes,
            Conduct& conduct);
 

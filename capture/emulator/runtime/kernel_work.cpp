@@ -199,10 +199,26 @@ LaunchContext context_of(Runtime& runtime, trace::LaunchId id) {
   return launch;
 }
 
-GridResult run_and_check(Runtime& runtime, LaunchContext& launch, Nanoseconds start,
-                         const GridObserver& observer) try {
+/// Runs it with no checks if an earlier launch's hold for it.
+GridResult run_blocks(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest,
+                      const GridObserver& observer, LaunchCost& cost) {
+  Grid& grid = runtime.grid_of(launch.device);
+  const bool may_repeat = observer.checks && !observer.needs_every_log() && !observer.stand_in;
+  const Repeats::Original* const original =
+      may_repeat ? runtime.recorder.repeats().find_same_paths(launch) : nullptr;
+  if (original && runtime.recorder.checker().repeat(original->record)) {
+    cost = original->cost;
+    return grid.repeat(launch, earliest, cost, &observer);
+  }
+  GridResult result = grid.run(launch, earliest, observer);
+  cost = grid.cost(result);
+  return result;
+}
+
+GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest,
+                    const GridObserver& observer, LaunchCost& cost) try {
   const auto run = [&](const GridObserver& seen_by) {
-    return runtime.grid_of(launch.device).run(launch, start, seen_by);
+    return run_blocks(runtime, launch, earliest, seen_by, cost);
   };
   Investigator* const investigator = Investigator::get();
   if (!investigator) return run(observer);
@@ -223,22 +239,6 @@ std::optional<GridResult> skip_grid(Runtime& runtime, LaunchContext& launch, Nan
   Repeats::add_sums(*original, runtime.memory);
   for (const trace::RegionId region : original->record.updated) repeats.note_change(region);
   return runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
-}
-
-/// Runs it with no checks if an earlier launch's hold for it.
-GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest,
-                    const GridObserver& observer, LaunchCost& cost) {
-  Grid& grid = runtime.grid_of(launch.device);
-  const bool is_watched = Investigator::get() || observer.inspect;
-  const Repeats::Original* const original =
-      is_watched ? nullptr : runtime.recorder.repeats().find_same_paths(launch);
-  if (original && runtime.recorder.checker().repeat(original->record)) {
-    cost = original->cost;
-    return grid.repeat(launch, earliest, cost, &observer);
-  }
-  GridResult result = run_and_check(runtime, launch, earliest, observer);
-  cost = grid.cost(result);
-  return result;
 }
 
 /// Runs one grid of a family, and gives its time.
