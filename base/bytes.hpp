@@ -31,6 +31,7 @@ class ByteWriter {
     bytes_.append(text);
   }
   const std::string& bytes() const { return bytes_; }
+  void clear() { bytes_.clear(); }
 
  private:
   std::string bytes_;

@@ -166,9 +166,12 @@ void Journal::write(trace::TextureId id, const trace::Texture& texture) const {
 }
 
 void Journal::write(const trace::BlockLog& block) const {
-  ByteWriter writer;
+  const std::lock_guard lock(write_mutex);
+  // Fresh memory for each would cost more than the copy. Blocks are also written during exit.
+  static ByteWriter& writer = *new ByteWriter;
+  writer.clear();
   trace::put_block(writer, block);
-  write_record(RecordKind::kBlock, 0, writer.bytes());
+  append_record(descriptor_, RecordKind::kBlock, 0, writer.bytes());
 }
 
 void Journal::write(const trace::Screening& screening) const {

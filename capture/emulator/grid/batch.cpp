@@ -36,6 +36,12 @@ void Grid::Batch::interpret(Runner& runner, std::size_t at) {
   entry.writes.forget();
   runner.start({.index = entry.index, .start = grid_.earliest_},
                {&entry.writes, &atomic_turns_, at}, nullptr, 1);
+  // Room that is never used costs nothing, but growing into it does.
+  constexpr std::size_t kUsualEvents = 1 << 13;
+  trace::BlockLog& log = runner.block.log();
+  log.events.reserve(kUsualEvents);
+  log.addresses.reserve(kUsualEvents);
+  log.planes.reserve(kUsualEvents);
   do {
     runner.run(kSlice);
     entry.state = runner.block.state();

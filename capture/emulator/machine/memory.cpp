@@ -12,9 +12,6 @@ namespace {
 
 /// The least distance between two allocations, and the size of a huge page.
 constexpr std::uint64_t kGap = 2 << 20;
-/// In a virtual machine a fresh huge page can take milliseconds, which a small array never wins
-/// back.
-constexpr std::uint64_t kFewestBytesInHugePages = 16 << 20;
 
 bool is_mapped(const Allocation& allocation) {
   return allocation.is_host_visible() || allocation.extent.bytes >= kGap;
@@ -29,7 +26,7 @@ std::uint8_t* obtain_bytes(const Allocation& allocation) {
       PROT_READ | PROT_WRITE,
       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (in_place ? MAP_FIXED_NOREPLACE : 0), -1, 0);
   if (data == MAP_FAILED) return nullptr;
-  if (extent.bytes >= kFewestBytesInHugePages) madvise(data, extent.bytes, MADV_HUGEPAGE);
+  madvise(data, extent.bytes, MADV_HUGEPAGE);
   return static_cast<std::uint8_t*>(data);
 }
 
