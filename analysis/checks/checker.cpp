@@ -173,15 +173,26 @@ class Checker::State {
     check_contended(trace_, launch_.held, complete && all_held, launch_.contended, ledger_);
     reads_.end(launch, complete, launch_.contended);
     last_ = std::move(launch_.record);
+    for (const trace::RegionId region : last_.written) {
+      if (reads_.is_new(region) && reads_.is_all_written(region)) last_.filled.insert(region);
+    }
     last_.tally = gained(ledger_.tally(), launch_.before);
     last_.is_complete = complete && ledger_.tally().gaps.empty() && !races_.has_met_other_streams();
     launch_ = {};
   }
 
-  bool repeat(const LaunchRecord& record) {
+  bool repeat(const LaunchRecord& earlier, const Renaming& renaming) {
+    const LaunchRecord record = earlier.renamed(renaming);
+    // Nothing tells which bytes it uses, so of another array all must be written, or become so.
+    for (const auto& [from, to] : renaming) {
+      const bool only_fills =
+          record.filled.contains(to) && !record.read.contains(to) && !record.updated.contains(to);
+      if (!only_fills && !reads_.is_all_written(to)) return false;
+    }
     std::set<trace::RegionId> written = record.written;
     written.insert(record.updated.begin(), record.updated.end());
     if (!ledger_.tally().gaps.empty() || !races_.repeat(record.read, written)) return false;
+    for (const trace::RegionId region : record.filled) reads_.fill(region);
     ledger_.add(record.tally);
     ledger_.add(trace::Tally{.repeats = 1});
     launch_.blocks = record.tally.blocks;
@@ -299,7 +310,9 @@ bool Checker::add(const RepeatedBlock& block) { return state_->add(block); }
 void Checker::lean_on(const RegionReader& memory) { state_->lean_on(memory); }
 void Checker::end() { state_->end(); }
 const LaunchRecord& Checker::last_launch() const { return state_->last_launch(); }
-bool Checker::repeat(const LaunchRecord& record) { return state_->repeat(record); }
+bool Checker::repeat(const LaunchRecord& record, const Renaming& renaming) {
+  return state_->repeat(record, renaming);
+}
 trace::Tally Checker::tally() const { return state_->ledger().tally(); }
 bool Checker::left_blocks_out() const { return state_->left_blocks_out(); }
 

@@ -17,9 +17,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 
+#include "analysis/checks/launch_record.hpp"
 #include "trace/trace.hpp"
 
 namespace warpwatch::analysis {
@@ -50,16 +50,6 @@ class BlockChecker {
 
 /// The memory that it takes.
 std::uint64_t bytes_of(const trace::BlockLog& log);
-
-/// What a launch used and showed: all that the checks need of another that does just the same.
-struct LaunchRecord {
-  /// Of global memory. `updated` is by atomics.
-  std::set<trace::RegionId> read, written, updated;
-  /// All that it added to the run's.
-  trace::Tally tally;
-  /// It was seen whole and met no other stream's work, and the run so far has no gap.
-  bool is_complete = false;
-};
 
 /// The bytes that a region of the device holds now; none once it is freed.
 using RegionReader = std::function<std::span<const std::uint8_t>(trace::RegionId)>;
@@ -100,10 +90,11 @@ class Checker {
   void end();
 
   const LaunchRecord& last_launch() const;
-  /// In place of the open launch's blocks. False, and nothing is done, if another stream's work may
-  /// clash with it or the run has a gap. A block that is submitted after this shows only
+  /// In place of the open launch's blocks, which do to the renamed arrays what those of `record`
+  /// did. False, and nothing is done, if another stream's work may clash with it, if it may read
+  /// what nothing wrote, or if the run has a gap. A block that is submitted after this shows only
   /// what depends on its values.
-  bool repeat(const LaunchRecord& record);
+  bool repeat(const LaunchRecord& record, const Renaming& renaming = {});
 
   trace::Tally tally() const;
 

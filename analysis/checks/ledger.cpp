@@ -35,9 +35,11 @@ Topic topic_of(const Finding& finding) {
 }  // namespace
 
 Finding* Ledger::count(const Topic& topic, Amount amount) {
-  const std::size_t index =
-      std::ranges::find_if(topics_, [&](const Topic& known) { return folds(known, topic); }) -
-      topics_.begin();
+  const auto folds_with = [&](const Topic& known) { return folds(known, topic); };
+  if (recent_topic_ >= topics_.size() || !folds_with(topics_[recent_topic_])) {
+    recent_topic_ = std::ranges::find_if(topics_, folds_with) - topics_.begin();
+  }
+  const std::size_t index = recent_topic_;
   const bool is_new = index == topics_.size();
   if (is_new) {
     topics_.push_back(topic);

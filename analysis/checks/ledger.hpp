@@ -52,7 +52,7 @@ class Ledger {
   trace::Tally tally_;
   /// Parallel to the findings.
   std::vector<Topic> topics_;
-  std::size_t recent_ = 0;
+  std::size_t recent_ = 0, recent_topic_ = 0;
   std::uint64_t news_ = 0;
 };
 

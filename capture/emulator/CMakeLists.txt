@@ -43,8 +43,8 @@ warpwatch_preloaded_library(warpwatch_emulator
     follow/follower.cpp follow/investigator.cpp follow/unoptimised.cpp follow/value_graph.cpp
     follow/variable_log.cpp follow/warp_shadows.cpp follow/watch.cpp
     runtime/device_module.cpp runtime/errors.cpp runtime/host_guard.cpp runtime/kernel_work.cpp
-    runtime/occupancy.cpp runtime/recorder.cpp runtime/repeats.cpp runtime/runtime.cpp runtime/transfers.cpp
-    runtime/work_queue.cpp
+    runtime/occupancy.cpp runtime/recorder.cpp runtime/renaming.cpp runtime/repeats.cpp
+    runtime/runtime.cpp runtime/transfers.cpp runtime/work_queue.cpp
   PRIVATE warpwatch_interpreter warpwatch_journal warpwatch_libraries warpwatch_preload CUDA::toolkit)
 if(WARPWATCH_SANITIZE MATCHES "undefined")
   # A program may pass any number for one of the runtime's enumerations, and must get an error.

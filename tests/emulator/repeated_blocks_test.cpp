@@ -27,8 +27,10 @@ trace::Trace run_both_ways(const std::string& program, trace::Options options) {
   EXPECT_EQ(a.lines, b.lines);
   EXPECT_EQ(a.coverage.blocks_checked, b.coverage.blocks_checked);
   EXPECT_EQ(a.coverage.gaps, b.coverage.gaps);
-  EXPECT_TRUE(std::ranges::equal(quick.launches, whole.launches, {}, &trace::Launch::counts,
-                                 &trace::Launch::counts));
+  const auto has_same_counts = [](const trace::Launch& one, const trace::Launch& other) {
+    return std::ranges::is_permutation(one.counts, other.counts);
+  };
+  EXPECT_TRUE(std::ranges::equal(quick.launches, whole.launches, has_same_counts));
   return quick;
 }
 
@@ -59,7 +61,7 @@ TEST_P(CorrectScene, IsMostlyRepeatedAndEndsTheSame) {
 
 INSTANTIATE_TEST_SUITE_P(RepeatedBlocks, CorrectScene,
                          ::testing::Values("scale", "update", "blur", "transpose", "product",
-                                           "total", "count", "pick", "tensor", "staged"),
+                                           "total", "count", "pick", "tensor", "staged", "halving"),
                          [](const auto& scene) { return scene.param; });
 
 TEST(RepeatedBlocks, LeaveNoSlipOfAnyOneBlockUnfound) {
@@ -124,6 +126,15 @@ TEST(UncheckedLaunches, EndWhereAnArgumentMovesAnAddress) {
   const trace::Trace trace = run_scene("growing");
   EXPECT_EQ(trace.checked.repeats, 0);
   EXPECT_THAT(faults_of(trace), ::testing::Contains(FindingKind::kOutOfBounds));
+}
+
+TEST(UncheckedLaunches, MayHaveOtherArraysThatAreAlike) {
+  const trace::Trace correct = run_scene("renamed");
+  EXPECT_EQ(correct.checked.repeats, 8);
+  EXPECT_THAT(faults_of(correct), ::testing::IsEmpty());
+  EXPECT_THAT(faults_of(run_scene("renamed", 3, 4)),
+              ::testing::Contains(FindingKind::kUninitializedRead));
+  EXPECT_THAT(faults_of(run_scene("renamed", 3, 1)), ::testing::Contains(FindingKind::kGlobalRace));
 }
 
 TEST(SkippedLaunches, RepeatTheFaultsOfTheFirst) {

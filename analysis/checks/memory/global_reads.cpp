@@ -8,6 +8,7 @@
 namespace warpwatch::analysis {
 
 void GlobalReadCheck::begin(const trace::Operation& operation) {
+  new_regions_.clear();
   if (operation.kind == trace::OperationKind::kKernel) return;
   if (operation.kind == trace::OperationKind::kCopyToHost) check_download(operation);
   if (operation.kind == trace::OperationKind::kLibrary) check_library_input(operation);
@@ -70,8 +71,15 @@ void GlobalReadCheck::check_library_input(const trace::Operation& input) {
 }
 
 WrittenBytes* GlobalReadCheck::written_of(const StridedAccess& access) {
-  const bool is_followed = trace_.region(access.first).kind == trace::RegionKind::kDevice;
-  return is_followed ? &written_[access.first.region()] : nullptr;
+  if (trace_.region(access.first).kind != trace::RegionKind::kDevice) return nullptr;
+  const auto [written, is_new] = written_.try_emplace(access.first.region());
+  if (is_new) new_regions_.insert(written->first);
+  return &written->second;
+}
+
+bool GlobalReadCheck::is_all_written(trace::RegionId region) const {
+  const auto written = written_.find(region);
+  return written != written_.end() && written->second.has(0, trace_.regions[region].bytes);
 }
 
 bool GlobalReadCheck::add(BlockName block, const StridedAccess& access) {
@@ -90,13 +98,13 @@ bool GlobalReadCheck::add(const BlockSummary& block) {
 }
 
 bool GlobalReadCheck::add(const RepeatedBlock& block) {
-  const auto is_all_written = [&](const AccessGroup& group) {
+  const auto spans_written_bytes = [&](const AccessGroup& group) {
     const WrittenBytes* const written = written_of(group.example());
     const ByteRange bytes = block.span_of(group);
     return !written || written->has(bytes.begin, bytes.end - bytes.begin);
   };
   const auto reads_what_is_written = [&](const auto& group) {
-    return is_store(group->example().role) || is_all_written(*group);
+    return is_store(group->example().role) || spans_written_bytes(*group);
   };
 
   bool reads_unwritten = false;
@@ -122,7 +130,7 @@ bool GlobalReadCheck::add(const RepeatedBlock& block) {
     return true;
   }
   for (const auto& group : block.original.groups) {
-    if (is_load(group->example().role) || is_all_written(*group)) continue;
+    if (is_load(group->example().role) || spans_written_bytes(*group)) continue;
     WrittenBytes& written = *written_of(group->example());
     block.all_of(*group, [&](const StridedAccess& access) {
       written.mark(access, access.width);

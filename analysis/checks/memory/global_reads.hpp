@@ -24,6 +24,11 @@ class GlobalReadCheck {
   /// A read of a `contended` region may have been handed its value by a block that came later.
   void end(const trace::Launch& launch, bool complete, const std::set<trace::RegionId>& contended);
 
+  bool is_all_written(trace::RegionId region) const;
+  /// Whether the latest operation was the first to use it.
+  bool is_new(trace::RegionId region) const { return new_regions_.contains(region); }
+  void fill(trace::RegionId region) { written_[region].mark(0, trace_.regions[region].bytes); }
+
  private:
   struct UnprovenRead {
     BlockName block;
@@ -47,7 +52,7 @@ class GlobalReadCheck {
   std::map<trace::RegionId, WrittenBytes> written_;
   std::map<Line, std::vector<UnprovenRead>> suspects_;
   std::set<Line> lines_shown_;
-  std::set<trace::RegionId> downloads_shown_;
+  std::set<trace::RegionId> downloads_shown_, new_regions_;
   /// Blocks with no log may have written whatever was allocated before this call.
   trace::CallId unseen_until_ = 0;
 };

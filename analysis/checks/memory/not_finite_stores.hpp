@@ -38,6 +38,15 @@ struct FloatPlace {
   std::uint32_t top_word, shift, exponent;
 };
 
+/// Of a value of up to 8 bytes.
+inline bool is_finite(std::uint64_t value, std::uint32_t width, std::uint32_t float_bytes) {
+  for (std::uint32_t at = 0; float_bytes > 1 && at < width; at += float_bytes) {
+    const FloatPlace place(at, float_bytes);
+    if (!place.is_finite(value >> 32 * place.top_word)) return false;
+  }
+  return true;
+}
+
 class NotFiniteStores {
  public:
   explicit NotFiniteStores(const trace::Trace& trace) : trace_(trace) {}

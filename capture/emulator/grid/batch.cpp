@@ -9,7 +9,7 @@ Grid::Batch::Batch(Grid& grid)
   grid.batch_.resize(hardware::kSmCount * std::min(launch_.occupancy, 2U));
   // One more than there are workers, for a block that is interpreted within the checker's turn.
   grid.runner(grid.workers_.count());
-  atomic_turns_.sums = grid.observer_->sums;
+  atomic_turns_.log = grid.observer_->atomics;
 }
 
 bool Grid::Batch::advance() {
@@ -74,10 +74,7 @@ bool Grid::Batch::work_out_atomics(std::size_t at) {
   for (const auto& [op, extent, offset, operands, float_bytes] : entry.conduct.atomics) {
     const Exchange values =
         exchange(*op, extent, offset, operands, {&atomic_turns_.results, &entry.writes});
-    for (std::uint32_t byte = 0; float_bytes > 1 && byte < op->width; byte += float_bytes) {
-      const analysis::FloatPlace place(byte, float_bytes);
-      if (!place.is_finite(values.after >> 32 * place.top_word)) return false;
-    }
+    if (!analysis::is_finite(values.after, op->width, float_bytes)) return false;
     entry.writes.write(extent, offset, &values.after, op->width);
     exchanges_.push_back(values);
   }
@@ -88,7 +85,8 @@ void Grid::Batch::accept(std::size_t at) {
   BatchEntry& entry = entries_[at];
   for (std::size_t nth = 0; nth < entry.conduct.atomics.size(); ++nth) {
     const HeldAtomic& atomic = entry.conduct.atomics[nth];
-    atomic_turns_.publish(*atomic.op, atomic.extent, atomic.offset, exchanges_[nth]);
+    atomic_turns_.publish(*atomic.op, atomic.extent, atomic.offset, atomic.operands,
+                          exchanges_[nth]);
   }
   if (launch_.program->has_blind_atomics) atomic_turns_.leave(at);
   entry.is_interpreted = false;

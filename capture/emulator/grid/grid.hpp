@@ -48,8 +48,8 @@ struct GridObserver {
   bool checks = true;
   /// Without checks: an earlier run has shown that.
   bool has_no_races = false;
-  /// Gets what the atomics of blocks that run on all cores add up.
-  Sums* sums = nullptr;
+  /// Gets the atomics of blocks that run on all cores.
+  AtomicLog* atomics = nullptr;
 
   bool needs_every_log() const { return inspect && !watched; }
 };

@@ -39,7 +39,7 @@ Exchange update_lane(Warp& warp, const Op& op, int lane, U64 address) {
   }
   AtomicTurns& turns = warp.block().take_atomic_turn();
   const Exchange values = exchange(op, extent, offset, operands, {&turns.results, own});
-  turns.publish(op, extent, offset, values);
+  turns.publish(op, extent, offset, operands, values);
   own->write(extent, offset, &values.after, op.width);
   return values;
 }
@@ -148,12 +148,11 @@ void decode_atomic(Decoder& decoder) {
   DecodedKernel& program = decoder.program();
   const bool blind = is_blind(decoder);
   const bool is_sum = blind && decoder.has("add") && !ptx::is_float(decoder.type());
-  program.depends_on_timing |= !is_sum;
   if (!blind) {
     note_interaction(decoder);
   } else if (decoder.instruction().space != ptx::StateSpace::kShared) {
     program.has_blind_atomics = true;
-    program.has_sums |= is_sum;
+    program.has_ordered_atomics |= !is_sum;
     op.kind = is_sum ? OpKind::kSum : OpKind::kBlindAtomic;
   }
 }

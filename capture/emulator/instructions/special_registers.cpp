@@ -150,7 +150,7 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
   const bool tells_block = name.starts_with("%ctaid") || name.starts_with("%clusterid");
   op.kind = tells_block ? OpKind::kReadOfBlock : OpKind::kReadOfLaunch;
   if (name.starts_with("%clock") || name.starts_with("%globaltimer")) {
-    decoder.program().depends_on_timing = true;
+    decoder.program().reads_clock = true;
     op.run = read_clock;
     op.kind = OpKind::kOther;
     op.cycles = kClockReadCycles;

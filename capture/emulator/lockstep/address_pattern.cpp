@@ -78,7 +78,17 @@ struct AddressPattern::Moves {
       if (threads[warp] == trace::kAllLanes) {
         for (int lane = 0; lane < kWarpSize; lane += kRun) put(lane, kRun * kBytes);
       } else {
-        for (const int lane : Lanes{threads[warp]}) put(lane, kBytes);
+        for (LaneMask left = threads[warp]; left != 0;) {
+          const int lane = trace::first_lane(left);
+          int end = lane + 1;
+          while (end < kWarpSize && trace::has_lane(left, end) &&
+                 pattern.offset(warp, end) ==
+                     pattern.offset(warp, end - 1) + std::int64_t{kBytes}) {
+            ++end;
+          }
+          end == lane + 1 ? put(lane, kBytes) : put(lane, (end - lane) * kBytes);
+          left &= ~std::uint64_t{0} << end;
+        }
       }
     }
   }
@@ -156,6 +166,12 @@ void AddressPattern::lay_out(Column addresses, const ThreadSet& threads, std::ui
 
 [[gnu::noinline]] void AddressPattern::load(PendingWrites& held, const Extent& extent,
                                             std::uint64_t first, const Destination& to) const {
+  std::array<std::uint8_t, 8192> span;
+  if (const std::uint64_t bytes = std::int64_t{shape_.highest} - shape_.lowest + width_;
+      bytes <= span.size()) {
+    held.read(extent, first + shape_.lowest, span.data(), bytes);
+    return load(span.data() - shape_.lowest, to);
+  }
   for (std::uint32_t warp = threads_.first_warp(); warp < threads_.end_warp(); ++warp) {
     const int run = threads_[warp] == trace::kAllLanes ? run_ : 1;
     std::array<std::uint8_t, kWarpSize * kMostWords * 4> cells{};

@@ -149,24 +149,28 @@ std::vector<Step> find_steps(const DecodedKernel& program) {
   return steps;
 }
 
-std::optional<std::vector<StackRange>> find_deciding_arguments(const DecodedKernel& program) {
+std::optional<DecidingArguments> find_deciding_arguments(const DecodedKernel& program) {
   const std::vector<Step> steps = find_steps(program);
   // The last one only ends lanes that run off the end of the code.
   if (std::ranges::count(steps, OpKind::kOther, &Step::kind) > 1) return {};
   // Two copies into one cell are a race only if their values differ.
   bool data_decide = std::ranges::count(program.code, OpKind::kCopy, &Op::kind) > 0;
-  std::set<const Op*> arguments;
-  trace_back(program, steps, [&](const Step& step, bool result_decides) {
-    data_decide |= result_decides && step.kind == OpKind::kLoad;
-    if (result_decides && step.kind == OpKind::kReadOfLaunch) arguments.insert(step.op);
-    return std::span(step.reads).first(result_decides ? step.reads.size() : step.deciding_reads);
-  });
-  if (data_decide) return {};
-  std::vector<StackRange> ranges;
-  for (const Op* op : arguments) {
-    if (op->width > 0) ranges.push_back({static_cast<std::uint32_t>(op->immediate), op->width});
-  }
-  return ranges;
+  const auto arguments_behind = [&](bool addresses) {
+    std::set<const Op*> reads;
+    trace_back(program, steps, [&](const Step& step, bool result_decides) {
+      data_decide |= result_decides && step.kind == OpKind::kLoad;
+      if (result_decides && step.kind == OpKind::kReadOfLaunch) reads.insert(step.op);
+      const std::size_t own = step.goes_to_memory() == addresses ? step.deciding_reads : 0;
+      return std::span(step.reads).first(result_decides ? step.reads.size() : own);
+    });
+    std::vector<StackRange> ranges;
+    for (const Op* op : reads) {
+      if (op->width > 0) ranges.push_back({static_cast<std::uint32_t>(op->immediate), op->width});
+    }
+    return ranges;
+  };
+  DecidingArguments arguments{arguments_behind(false), arguments_behind(true)};
+  return data_decide ? std::nullopt : std::optional(std::move(arguments));
 }
 
 }  // namespace warpwatch::emulator

@@ -45,8 +45,12 @@ struct Step {
 /// Marks are left out, and so are the functions that it calls. The first step is the entry.
 std::vector<Step> find_steps(const DecodedKernel& program);
 
-/// The bytes of a kernel's arguments that may decide a branch or an address. Nothing if a value
-/// from memory may, or if there is a step that only the interpreter knows.
-std::optional<std::vector<StackRange>> find_deciding_arguments(const DecodedKernel& program);
+/// The bytes of a kernel's arguments that may decide a branch, and those that may an address.
+struct DecidingArguments {
+  std::vector<StackRange> of_paths, of_addresses;
+};
+
+/// Nothing if a value from memory may, or if there is a step that only the interpreter knows.
+std::optional<DecidingArguments> find_deciding_arguments(const DecodedKernel& program);
 
 }  // namespace warpwatch::emulator

@@ -1,5 +1,6 @@
 #include "capture/emulator/machine/atomic_turns.hpp"
 
+#include <bit>
 #include <cstring>
 #include <thread>
 
@@ -20,13 +21,24 @@ Exchange exchange(const Op& op, const Extent& extent, std::uint64_t offset, Inpu
   return values;
 }
 
+void AtomicLog::add(const Entry& entry) {
+  if (!is_whole()) return;
+  if (has_only_sums_) {
+    const auto [known, is_new] =
+        sums_.try_emplace(std::bit_cast<std::uint64_t>(entry.address), entries_.size());
+    if (!is_new && entries_[known->second].op->width == entry.op->width) {
+      entries_[known->second].b += entry.b;
+      return;
+    }
+    known->second = entries_.size();
+  }
+  entries_.push_back(entry);
+}
+
 void AtomicTurns::publish(const Op& op, const Extent& extent, std::uint64_t offset,
-                          Exchange values) {
+                          const Inputs& operands, Exchange values) {
   results.write(extent, offset, &values.after, op.width);
-  if (!sums || sums->size() > kMostSums) return;
-  auto& [sum, width] = (*sums)[extent.base + offset];
-  sum += values.after - values.before;
-  width = op.width;
+  if (log) log->add({&op, extent.name(extent.base + offset), operands.b, operands.c});
 }
 
 void AtomicTurns::begin_batch(std::size_t blocks) {

@@ -6,9 +6,8 @@
 
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <mutex>
-#include <utility>
+#include <unordered_map>
 #include <vector>
 
 #include "capture/emulator/machine/pending_writes.hpp"
@@ -26,9 +25,30 @@ struct Exchange {
 Exchange exchange(const Op& op, const Extent& extent, std::uint64_t offset, Inputs operands,
                   std::initializer_list<PendingWrites*> held);
 
-/// What atomics have added to each address, with the width of the integer there.
-using Sums = std::map<std::uint64_t, std::pair<std::uint64_t, std::uint32_t>>;
-inline constexpr std::size_t kMostSums = 1 << 16;
+/// The atomics of a launch on global memory, in order, so that they can be done again without it.
+class AtomicLog {
+ public:
+  struct Entry {
+    const Op* op = nullptr;
+    trace::Address address;
+    std::uint64_t b = 0, c = 0;
+  };
+
+  /// If they only add to integers, one entry for each cell will do.
+  explicit AtomicLog(bool has_only_sums = false) : has_only_sums_(has_only_sums) {}
+
+  void add(const Entry& entry);
+  bool is_whole() const { return entries_.size() <= kMostEntries; }
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  static constexpr std::size_t kMostEntries = 1 << 20;
+
+  bool has_only_sums_;
+  std::vector<Entry> entries_;
+  /// The latest entry of each address.
+  std::unordered_map<std::uint64_t, std::uint32_t> sums_;
+};
 
 class AtomicTurns {
  public:
@@ -39,13 +59,14 @@ class AtomicTurns {
 
   // Only for the block whose turn it is.
 
-  void publish(const Op& op, const Extent& extent, std::uint64_t offset, Exchange values);
+  void publish(const Op& op, const Extent& extent, std::uint64_t offset, const Inputs& operands,
+               Exchange values);
 
   /// What the batch's atomics have left.
   PendingWrites results;
   std::uint32_t ordered_accesses = 0;
-  /// Of the launch, if anyone wants them. It stops growing just above kMostSums.
-  Sums* sums = nullptr;
+  /// Null unless someone wants it.
+  AtomicLog* log = nullptr;
 
  private:
   std::mutex mutex_;

@@ -53,7 +53,7 @@ struct LaunchContext {
   trace::DeviceId device = 0;
   std::uint64_t seed = 0;
   /// With the seed, it picks the order of the warps.
-  std::uint32_t order = 0;
+  std::uint64_t order = 0;
   trace::Schedule schedule = trace::Schedule::kMixed;
   /// Set from outside to end the launch where it stands.
   const std::atomic<bool>* stop = nullptr;

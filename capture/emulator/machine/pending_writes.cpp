@@ -61,10 +61,15 @@ void PendingWrites::write(const Extent& extent, std::uint64_t offset, const void
     array->begin = array->end = offset;
   }
   if (offset < array->end) {
+    const auto stretch = std::ranges::upper_bound(array->stretches, offset, {}, &Stretch::end);
+    if (lines_.empty() && stretch->offset <= offset && offset + bytes <= stretch->end()) {
+      std::memcpy(&array->bytes[stretch->at + (offset - stretch->offset)], from, bytes);
+      return;
+    }
     write_lines(extent, offset, first, bytes);
   } else {
     std::vector<Stretch>& stretches = array->stretches;
-    if (stretches.empty() || stretches.back().offset + stretches.back().bytes != offset) {
+    if (stretches.empty() || stretches.back().end() != offset) {
       stretches.push_back({offset, 0, array->bytes.size()});
     }
     stretches.back().bytes += bytes;
@@ -99,13 +104,12 @@ void PendingWrites::lay_over(const Extent& extent, std::uint64_t offset, void* t
   const Array* const array = find(extent);
   const std::uint64_t end = offset + bytes;
   if (!array || offset >= array->end) return;
-  const auto end_of = [](const Stretch& stretch) { return stretch.offset + stretch.bytes; };
-  for (auto stretch = std::ranges::upper_bound(array->stretches, offset, {}, end_of);
+  for (auto stretch = std::ranges::upper_bound(array->stretches, offset, {}, &Stretch::end);
        stretch != array->stretches.end() && stretch->offset < end; ++stretch) {
     const std::uint64_t begin = std::max(offset, stretch->offset);
     std::memcpy(static_cast<std::uint8_t*>(to) + (begin - offset),
                 &array->bytes[stretch->at + (begin - stretch->offset)],
-                std::min(end, end_of(*stretch)) - begin);
+                std::min(end, stretch->end()) - begin);
   }
   for (std::uint32_t done = 0; done < bytes && !lines_.empty();) {
     const std::uint32_t first = (offset + done) % kLineBytes;

@@ -3,8 +3,8 @@
 // Blocks on different cores must not see each other by luck of timing. So each sees memory as it
 // was when its batch began, plus its own writes, and the writes are applied later in a fixed order.
 //
-// Writes to an array that only ever rise are kept in a list. Any other goes in a table of cache
-// lines, which lies over the lists.
+// Writes to an array that rise, or come back to the same bytes, are kept in a list. Any other goes
+// in a table of cache lines, which lies over the lists.
 #pragma once
 
 #include <array>
@@ -48,6 +48,8 @@ class PendingWrites {
   /// Adjacent bytes, and where they are among their array's.
   struct Stretch {
     std::uint64_t offset = 0, bytes = 0, at = 0;
+
+    std::uint64_t end() const { return offset + bytes; }
   };
   struct Array {
     std::uint8_t* data = nullptr;

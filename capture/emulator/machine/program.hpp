@@ -206,10 +206,9 @@ struct DecodedKernel {
   bool blocks_interact = false;
   /// It has atomics on global memory that never look at what was there, so no block waits on them.
   bool has_blind_atomics = false;
-  /// Some of those add to integers, so their order is no matter.
-  bool has_sums = false;
-  /// It reads a clock, or has an atomic whose order matters.
-  bool depends_on_timing = false;
+  /// Some of those do other than add to integers, so their order matters.
+  bool has_ordered_atomics = false;
+  bool reads_clock = false;
   bool uses_heap = false;
   bool prints = false;
 

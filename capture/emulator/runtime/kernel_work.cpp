@@ -193,7 +193,7 @@ LaunchContext context_of(Runtime& runtime, trace::LaunchId id) {
     std::ranges::copy(described.arguments[nth].bytes,
                       launch.arguments.begin() + launch.program->arguments[nth].offset);
   }
-  launch.order = runtime.recorder.repeats().first_of_its_kind(launch);
+  launch.order = runtime.recorder.repeats().order_of(launch);
   provide_driver_memory(runtime, described, launch);
   provide_peer_regions(runtime.recorder, launch);
   return launch;
@@ -204,10 +204,10 @@ GridResult run_blocks(Runtime& runtime, LaunchContext& launch, Nanoseconds earli
                       const GridObserver& observer, LaunchCost& cost) {
   Grid& grid = runtime.grid_of(launch.device);
   const bool may_repeat = observer.checks && !observer.needs_every_log() && !observer.stand_in;
-  const Repeats::Original* const original =
-      may_repeat ? runtime.recorder.repeats().find_same_paths(launch) : nullptr;
-  if (original && runtime.recorder.checker().repeat(original->record)) {
-    cost = original->cost;
+  const auto match = may_repeat ? runtime.recorder.repeats().find_same_paths(launch, runtime.memory)
+                                : std::nullopt;
+  if (match && runtime.recorder.checker().repeat(match->original.record, match->renaming)) {
+    cost = match->cost();
     return grid.repeat(launch, earliest, cost, &observer);
   }
   GridResult result = grid.run(launch, earliest, observer);
@@ -233,12 +233,17 @@ GridResult run_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earlies
 /// Nothing unless an earlier launch's results are this one's.
 std::optional<GridResult> skip_grid(Runtime& runtime, LaunchContext& launch, Nanoseconds earliest) {
   Repeats& repeats = runtime.recorder.repeats();
-  const Repeats::Original* const original =
-      Investigator::get() ? nullptr : repeats.find_same_results(launch, runtime.memory);
-  if (!original || !runtime.recorder.checker().repeat(original->record)) return {};
-  Repeats::add_sums(*original, runtime.memory);
-  for (const trace::RegionId region : original->record.updated) repeats.note_change(region);
-  return runtime.grid_of(launch.device).repeat(launch, earliest, original->cost);
+  const auto match =
+      Investigator::get() ? std::nullopt : repeats.find_same_results(launch, runtime.memory);
+  auto writes = match ? repeats.redo_atomics(*match, runtime.memory) : std::nullopt;
+  if (!writes || !runtime.recorder.checker().repeat(match->original.record, match->renaming)) {
+    return {};
+  }
+  writes->apply();
+  for (const trace::RegionId region : match->original.record.updated) {
+    repeats.note_change(analysis::renamed(region, match->renaming));
+  }
+  return runtime.grid_of(launch.device).repeat(launch, earliest, match->cost());
 }
 
 /// Runs one grid of a family, and gives its time.
@@ -246,10 +251,9 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
                            Nanoseconds earliest, Family& family, ClashFinder& clashes) {
   Recorder& recorder = runtime.recorder;
   GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
-  Repeats::Original done{launch.id, launch.arguments};
-  if (launch.program->has_sums && recorder.repeats().may_be_repeated(launch)) {
-    observer.sums = &done.sums;
-  }
+  Repeats::Original done{launch.id, launch.arguments,
+                         AtomicLog(!launch.program->has_ordered_atomics)};
+  if (recorder.repeats().may_be_repeated(launch)) observer.atomics = &done.atomics;
   if (clashes.has_touches()) {
     observer.inspect = [&](const trace::BlockLog& log) { clashes.inspect(log); };
   }

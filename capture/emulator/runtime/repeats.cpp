@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "analysis/checks/ledger.hpp"
-#include "capture/emulator/lockstep/steps.hpp"
+#include "analysis/checks/memory/not_finite_stores.hpp"
 
 namespace warpwatch::emulator {
 namespace {
@@ -22,18 +22,24 @@ bool share_a_region(const std::set<trace::RegionId>& a, const std::set<trace::Re
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
-template <typename Test>
-bool all_regions(const analysis::LaunchRecord& record, Test test) {
-  return std::ranges::all_of(record.read, test) && std::ranges::all_of(record.written, test) &&
-         std::ranges::all_of(record.updated, test);
+bool agree(std::span<const StackRange> ranges, std::span<const std::uint8_t> a,
+           std::span<const std::uint8_t> b) {
+  return std::ranges::all_of(ranges, [&](StackRange range) {
+    return std::memcmp(&a[range.offset], &b[range.offset], range.bytes) == 0;
+  });
 }
 
 }  // namespace
 
-trace::LaunchId Repeats::first_of_its_kind(const LaunchContext& launch) {
-  if (!is_large(launch)) return launch.id;
-  const trace::KernelId kernel = trace_.launches[launch.id].kernel;
-  return firsts_.try_emplace({kernel, launch.arguments}, launch.id).first->second;
+LaunchCost Repeats::Match::cost() const {
+  LaunchCost cost = original.cost;
+  for (trace::Counted& count : cost.counts)
+    count.region = analysis::renamed(count.region, renaming);
+  return cost;
+}
+
+std::uint64_t Repeats::order_of(const LaunchContext& launch) const {
+  return is_large(launch) ? ~std::uint64_t{trace_.launches[launch.id].kernel} : launch.id;
 }
 
 bool Repeats::may_be_repeated(const LaunchContext& launch) const {
@@ -45,58 +51,93 @@ bool Repeats::may_be_repeated(const LaunchContext& launch) const {
          (is_large(launch) || (launch.id >= kFirstOfMany && !program.has_blind_atomics));
 }
 
-/// Of the same kernel and shape, on arrays that are all still there.
-bool Repeats::is_alike(const Original& original, const LaunchContext& launch) const {
+bool Repeats::has_same_shape(const Original& original, const LaunchContext& launch) const {
   const trace::Launch &earlier = trace_.launches[original.launch],
                       &asked = trace_.launches[launch.id];
   return earlier.kernel == asked.kernel && earlier.grid == asked.grid &&
-         earlier.block == asked.block &&
-         earlier.dynamic_shared_bytes == asked.dynamic_shared_bytes &&
-         all_regions(original.record,
-                     [&](trace::RegionId id) { return trace_.regions[id].freed_by == kNone; });
+         earlier.block == asked.block && earlier.dynamic_shared_bytes == asked.dynamic_shared_bytes;
 }
 
-const Repeats::Original* Repeats::find_same_results(const LaunchContext& launch,
-                                                    DeviceMemory& memory) const {
-  if (!may_be_repeated(launch)) return nullptr;
-  // The host may change pinned and managed memory unseen.
-  const auto is_ours_alone = [&](trace::RegionId id) {
-    const Allocation* const allocation = memory.find(trace_.regions[id].base);
-    return allocation && !allocation->is_host_visible();
-  };
-  const auto found = std::ranges::find_if(originals_, [&](const Original& original) {
-    return original.results_stand && original.arguments == launch.arguments &&
-           is_alike(original, launch) && all_regions(original.record, is_ours_alone);
-  });
-  return found == originals_.end() ? nullptr : &*found;
-}
-
-const Repeats::Original* Repeats::find_same_paths(const LaunchContext& launch) {
-  // It would leave no footprints for the work of another stream to be checked against.
-  if (!may_be_repeated(launch) || trace_.streams.size() > 1 || originals_.empty()) return nullptr;
+const std::optional<DecidingArguments>& Repeats::deciding_arguments(const LaunchContext& launch) {
   const auto [known, is_new] = deciding_arguments_.try_emplace(trace_.launches[launch.id].kernel);
   if (is_new) known->second = find_deciding_arguments(*launch.program);
-  if (!known->second) return nullptr;
-  const auto found = std::ranges::find_if(originals_, [&](const Original& original) {
-    const auto is_same = [&](StackRange range) {
-      return std::memcmp(&original.arguments[range.offset], &launch.arguments[range.offset],
-                         range.bytes) == 0;
-    };
-    return analysis::has_only_costs(original.record.tally) && is_alike(original, launch) &&
-           std::ranges::all_of(*known->second, is_same);
-  });
-  return found == originals_.end() ? nullptr : &*found;
+  return known->second;
 }
 
-void Repeats::add_sums(const Original& original, DeviceMemory& memory) {
-  for (const auto& [address, added] : original.sums) {
-    const auto [sum, width] = added;
-    std::uint8_t* const cell = memory.find(address)->extent.at(address);
-    std::uint64_t value = 0;
-    std::memcpy(&value, cell, width);
-    value += sum;
-    std::memcpy(cell, &value, width);
+std::optional<Repeats::Match> Repeats::match(const Original& original, const LaunchContext& launch,
+                                             DeviceMemory& memory,
+                                             std::vector<std::uint8_t>& arguments) {
+  if (!has_same_shape(original, launch)) return {};
+  arguments = original.arguments;
+  std::optional<analysis::Renaming> renaming(std::in_place);
+  // A finding that is no cost names its array.
+  const auto& deciding = deciding_arguments(launch);
+  if (deciding && analysis::has_only_costs(original.record.tally)) {
+    if (!agree(deciding->of_paths, arguments, launch.arguments)) return {};
+    renaming = rename_arrays(trace_, memory, original.record, deciding->of_addresses, arguments,
+                             launch.arguments);
   }
+  const auto is_there = [&](trace::RegionId id) {
+    return trace_.regions[analysis::renamed(id, *renaming)].freed_by == kNone;
+  };
+  if (!renaming || !std::ranges::all_of(original.record.regions(), is_there)) return {};
+  return Match{original, std::move(*renaming)};
+}
+
+std::optional<Repeats::Match> Repeats::find_same_results(const LaunchContext& launch,
+                                                         DeviceMemory& memory) {
+  if (!may_be_repeated(launch)) return {};
+  std::vector<std::uint8_t> arguments;
+  for (const Original& original : originals_) {
+    auto found = original.results_stand ? match(original, launch, memory, arguments) : std::nullopt;
+    if (!found || arguments != launch.arguments) continue;
+    const auto is_as_it_was = [&](trace::RegionId id) {
+      if (found->renaming.contains(id)) return original.record.updated.contains(id);
+      // The host may change pinned and managed memory unseen.
+      const Allocation* const allocation = memory.find(trace_.regions[id].base);
+      return allocation && !allocation->is_host_visible();
+    };
+    if (std::ranges::all_of(original.record.regions(), is_as_it_was)) return found;
+  }
+  return {};
+}
+
+std::optional<Repeats::Match> Repeats::find_same_paths(const LaunchContext& launch,
+                                                       DeviceMemory& memory) {
+  // It would leave no footprints for the work of another stream to be checked against.
+  if (!may_be_repeated(launch) || trace_.streams.size() > 1) return {};
+  std::optional<Match> best;
+  std::vector<std::uint8_t> arguments;
+  for (const Original& original : originals_) {
+    const auto found = match(original, launch, memory, arguments);
+    if (!found || !analysis::has_only_costs(original.record.tally)) continue;
+    const auto& deciding = deciding_arguments(launch);
+    if (!deciding || !agree(deciding->of_addresses, arguments, launch.arguments)) continue;
+    if (!best || found->renaming.size() <= best->renaming.size()) best.emplace(*found);
+  }
+  return best;
+}
+
+std::optional<PendingWrites> Repeats::redo_atomics(const Match& match, DeviceMemory& memory) const {
+  PendingWrites writes;
+  Extent extent;
+  const Op* typed = nullptr;
+  std::uint8_t float_bytes = 1;
+  for (const auto& [op, address, b, c] : match.original.atomics.entries()) {
+    const trace::RegionId region = analysis::renamed(address.region(), match.renaming);
+    if (extent.region != region || op != typed) {
+      const Allocation& allocation = *memory.find(trace_.regions[region].base);
+      allocation.prepare();
+      extent = allocation.extent;
+      typed = op;
+      float_bytes =
+          analysis::float_bytes(trace_, match.original.launch, trace_.sites[op->site], address);
+    }
+    const Exchange values = exchange(*op, extent, address.offset(), {0, b, c}, {&writes});
+    if (!analysis::is_finite(values.after, op->width, float_bytes)) return {};
+    writes.write(extent, address.offset(), &values.after, op->width);
+  }
+  return writes;
 }
 
 void Repeats::note_launch(const LaunchContext& launch, Original done) {
@@ -110,11 +151,13 @@ void Repeats::note_launch(const LaunchContext& launch, Original done) {
                                  share_a_region(record.read, record.updated) ||
                                  share_a_region(record.written, record.updated);
   if (!may_be_repeated(launch) || done.cost.counts.empty()) return;
-  done.results_stand = (is_large(launch) || analysis::has_only_costs(record.tally)) &&
-                       !changes_its_input && !launch.program->depends_on_timing &&
-                       done.sums.size() <= kMostSums;
+  // What atomics show depends on what they find.
+  const bool may_be_faulty = is_large(launch) && record.updated.empty();
+  done.results_stand = (may_be_faulty || analysis::has_only_costs(record.tally)) &&
+                       !changes_its_input && !launch.program->reads_clock &&
+                       done.atomics.is_whole();
   std::erase_if(originals_, [&](const Original& original) {
-    return original.arguments == done.arguments && is_alike(original, launch);
+    return original.arguments == done.arguments && has_same_shape(original, launch);
   });
   if (originals_.size() == kMostOriginals) originals_.erase(originals_.begin());
   originals_.push_back(std::move(done));
@@ -134,6 +177,7 @@ void Repeats::note_change(trace::RegionId region) {
     const analysis::LaunchRecord& record = original.record;
     if (record.read.contains(region) || record.written.contains(region)) {
       original.results_stand = false;
+      original.atomics = AtomicLog();
     }
   }
 }

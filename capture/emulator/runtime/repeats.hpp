@@ -3,17 +3,17 @@
 // If no value from memory decides a kernel's paths or addresses, a launch with the same shape and
 // the same deciding arguments makes the same events as an earlier one. It needs no checks.
 //
-// A launch also computes a function of its arguments and of what it reads. If those
-// are as they were, and what the earlier one wrote is still there, running it would change nothing
-// but the integers that it adds to. So only those additions are done again.
+// A launch also computes a function of its arguments and of what it reads. If those are as they
+// were, and what the earlier one wrote is still there, running it would change nothing but the
+// cells of its atomics. So only those are done again.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <vector>
 
-#include "analysis/checks/checker.hpp"
 #include "capture/emulator/grid/grid.hpp"
+#include "capture/emulator/runtime/renaming.hpp"
 
 namespace warpwatch::emulator {
 
@@ -22,26 +22,35 @@ class Repeats {
   struct Original {
     trace::LaunchId launch = 0;
     std::vector<std::uint8_t> arguments;
+    AtomicLog atomics;
     analysis::LaunchRecord record;
-    Sums sums;
     LaunchCost cost;
-    /// Whether memory is still as it left it, and doing it again would change only its sums.
+    /// Whether memory is still as it left it, and doing it again would only repeat its atomics.
     bool results_stand = false;
+  };
+
+  /// An earlier launch, with the arrays that a later one has in place of its own.
+  struct Match {
+    const Original& original;
+    analysis::Renaming renaming;
+
+    LaunchCost cost() const;
   };
 
   explicit Repeats(const trace::Trace& trace) : trace_(trace) {}
 
-  /// Large launches with the same arguments run their threads in one order, so that even a race
+  /// Large launches of a kernel all run their warps in one order, so that a race or a sum of floats
   /// ends the same whether or not they are run.
-  trace::LaunchId first_of_its_kind(const LaunchContext& launch);
-  /// Whether its sums are worth noting. Small launches are cheap, and are kept for their logs.
+  std::uint64_t order_of(const LaunchContext& launch) const;
+  /// Small launches are cheap, and are kept for their logs.
   bool may_be_repeated(const LaunchContext& launch) const;
 
-  /// Null unless the launch would give just the results of that one.
-  const Original* find_same_results(const LaunchContext& launch, DeviceMemory& memory) const;
-  /// Null unless it would take the same paths, to the same addresses.
-  const Original* find_same_paths(const LaunchContext& launch);
-  static void add_sums(const Original& original, DeviceMemory& memory);
+  /// Nothing unless the launch would give just the results of that one.
+  std::optional<Match> find_same_results(const LaunchContext& launch, DeviceMemory& memory);
+  /// Nothing unless it would take the same paths, to the same places in its arrays.
+  std::optional<Match> find_same_paths(const LaunchContext& launch, DeviceMemory& memory);
+  /// What that one's atomics would leave now; nothing if the checks would have to see it.
+  std::optional<PendingWrites> redo_atomics(const Match& match, DeviceMemory& memory) const;
 
   // All that changes the device's memory must be told.
 
@@ -51,12 +60,15 @@ class Repeats {
   void forget() { originals_.clear(); }
 
  private:
-  bool is_alike(const Original& original, const LaunchContext& launch) const;
+  bool has_same_shape(const Original& original, const LaunchContext& launch) const;
+  const std::optional<DecidingArguments>& deciding_arguments(const LaunchContext& launch);
+  /// Leaves the original's arguments in `arguments`, with its arrays renamed.
+  std::optional<Match> match(const Original& original, const LaunchContext& launch,
+                             DeviceMemory& memory, std::vector<std::uint8_t>& arguments);
 
   const trace::Trace& trace_;
   std::vector<Original> originals_;
-  std::map<std::pair<trace::KernelId, std::vector<std::uint8_t>>, trace::LaunchId> firsts_;
-  std::map<trace::KernelId, std::optional<std::vector<StackRange>>> deciding_arguments_;
+  std::map<trace::KernelId, std::optional<DecidingArguments>> deciding_arguments_;
 };
 
 }  // namespace warpwatch::emulator

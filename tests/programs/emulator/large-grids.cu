@@ -80,6 +80,14 @@ __global__ void total(const float* in, float* sum, unsigned* count) {
   if (t == 0) atomicMax(count, static_cast<unsigned>(own));
 }
 
+__global__ void halve(float* cells) {
+  float* const own = cells + blockIdx.x * blockDim.x;
+  for (int reach = blockDim.x / 2; reach > 0; reach /= 2) {
+    if (threadIdx.x < reach) own[threadIdx.x] += own[threadIdx.x + reach];
+    __syncthreads();
+  }
+}
+
 __global__ void count_up(const float* in, unsigned long long* count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i % 16 == 0) atomicAdd(&count[threadIdx.x % 3], static_cast<unsigned long long>(in[i]));
@@ -192,6 +200,20 @@ int main(int, char** words) {
     cudaMemcpy(fresh, in + 1, kBytes - 4, cudaMemcpyDeviceToDevice);
     staged<<<8000, 128>>>(reinterpret_cast<float4*>(in), reinterpret_cast<float4*>(fresh), out, fault);
   }
+  // Each round has arrays of its own; one of them is left unwritten, or is its input too.
+  for (int round = 0; scene == "renamed" && round < 5; ++round) {
+    float *sum, *next;
+    cudaMalloc(&sum, 2 * sizeof(float));
+    cudaMalloc(&next, kBytes);
+    if (round != fault.block || fault.slip != kUnwritten) cudaMemset(sum, 0, 2 * sizeof(float));
+    total<<<1024, 256>>>(in, sum, reinterpret_cast<unsigned*>(sum) + 1);
+    step<<<kCells / 256, 256>>>(out, round == fault.block && fault.slip == kOverlap ? out : next, 0, 1);
+    if (round != fault.block || fault.slip != kOverlap) std::swap(out, next);
+    cudaMemcpy(out + 2 * round, sum, 2 * sizeof(float), cudaMemcpyDeviceToDevice);
+    cudaFree(sum);
+    cudaFree(next);
+  }
+  if (scene == "halving") halve<<<kCells / 128, 128>>>(out = in);
   if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
   if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
   if (scene == "streams") {
