@@ -43,8 +43,8 @@ struct BlockSummary {
   std::vector<std::pair<std::uint32_t, Point>> launches;
   /// Whether some of its accesses are missing here.
   bool cut = false;
-  /// Whether it would have had a race with other values.
-  bool is_right_by_values = false;
+  /// Whether the same events with other values might show another fault, NaNs aside.
+  bool verdict_depends_on_values = false;
 
   /// Whether its kernel has fences, locks or flags. Then accesses that look like a race must wait
   /// for the end of the launch, when it is known who handed what to whom.

@@ -143,12 +143,13 @@ class Checker::State {
     const std::uint64_t news = ledger_.news();
     if (launch_.is_repeat) {
       for (const trace::Finding& finding : block.ledger.tally().findings) {
-        if (finding.kind == trace::FindingKind::kFirstNan) ledger_.add(finding);
+        if (row_of(finding.kind).severity != trace::Severity::kCost) ledger_.add(finding);
       }
       return ledger_.news() > news;
     }
     ++launch_.blocks;
     launch_.cut |= block.cut;
+    launch_.record.verdict_depends_on_values |= block.verdict_depends_on_values;
     ledger_.add(block.ledger.tally());
     note_regions(block);
     races_.add(block, launch_.contended);
@@ -164,6 +165,11 @@ class Checker::State {
     early_.clear();
     early_bytes_ = 0;
     if (launch_.id == trace::kNone) return;
+    if (launch_.is_repeat && !launch_.cut) {
+      ledger_.add(launch_.record.tally);
+      ledger_.add(trace::Tally{.repeats = 1});
+      launch_.blocks = launch_.record.tally.blocks;
+    }
     const trace::Launch& launch = trace_.launches[launch_.id];
     const bool complete = launch_.blocks == launch.grid.count() && !launch_.cut;
     const bool all_held = launch_.held_accesses <= kMostHeldAccesses;
@@ -193,14 +199,13 @@ class Checker::State {
     written.insert(record.updated.begin(), record.updated.end());
     if (!ledger_.tally().gaps.empty() || !races_.repeat(record.read, written)) return false;
     for (const trace::RegionId region : record.filled) reads_.fill(region);
-    ledger_.add(record.tally);
-    ledger_.add(trace::Tally{.repeats = 1});
-    launch_.blocks = record.tally.blocks;
     launch_.record = record;
     launch_.is_repeat = true;
     left_blocks_out_ = true;
     return true;
   }
+
+  void cut_repeat() { launch_.cut = true; }
 
   void lean_on(const RegionReader& memory) { races_.lean_on(memory); }
 
@@ -313,6 +318,7 @@ const LaunchRecord& Checker::last_launch() const { return state_->last_launch();
 bool Checker::repeat(const LaunchRecord& record, const Renaming& renaming) {
   return state_->repeat(record, renaming);
 }
+void Checker::cut_repeat() { state_->cut_repeat(); }
 trace::Tally Checker::tally() const { return state_->ledger().tally(); }
 bool Checker::left_blocks_out() const { return state_->left_blocks_out(); }
 

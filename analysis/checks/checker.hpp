@@ -92,9 +92,11 @@ class Checker {
   const LaunchRecord& last_launch() const;
   /// In place of the open launch's blocks, which do to the renamed arrays what those of `record`
   /// did. False, and nothing is done, if another stream's work may clash with it, if it may read
-  /// what nothing wrote, or if the run has a gap. A block that is submitted after this shows only
-  /// what depends on its values.
+  /// what nothing wrote, or if the run has a gap. A block that is submitted after this adds no
+  /// costs, and is not compared with others.
   bool repeat(const LaunchRecord& record, const Renaming& renaming = {});
+  /// Such a launch did not end, so nothing of it counts as checked.
+  void cut_repeat();
 
   trace::Tally tally() const;
 

@@ -25,6 +25,8 @@ struct LaunchRecord {
   trace::Tally tally;
   /// It was seen whole and met no other stream's work, and the run so far has no gap.
   bool is_complete = false;
+  /// As some block's summary says.
+  bool verdict_depends_on_values = false;
 
   std::set<trace::RegionId> regions() const {
     std::set<trace::RegionId> all = read;
@@ -33,9 +35,10 @@ struct LaunchRecord {
   }
 
   LaunchRecord renamed(const Renaming& renaming) const {
-    LaunchRecord record{.tally = tally, .is_complete = is_complete};
+    LaunchRecord record = *this;
     using Self = LaunchRecord;
     for (const auto regions : {&Self::read, &Self::written, &Self::updated, &Self::filled}) {
+      (record.*regions).clear();
       for (const trace::RegionId region : this->*regions) {
         (record.*regions).insert(analysis::renamed(region, renaming));
       }

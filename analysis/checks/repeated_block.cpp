@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -25,31 +26,40 @@ ByteRange last_cell(const StridedAccess& access) {
 }
 
 /// A loop may come back to the same cells on each trip, and a footprint needs them once.
-void drop_repeats(std::vector<StridedAccess>& accesses) {
+void drop_repeats(std::vector<AnchoredAccess>& accesses) {
   const auto cells = [](const StridedAccess& access) {
     return std::tuple(access.first.offset(), access.step, access.lanes, access.warp);
   };
-  std::ranges::sort(accesses, {}, cells);
+  std::ranges::stable_sort(accesses, {}, cells);
   accesses.erase(std::ranges::unique(accesses, {}, cells).begin(), accesses.end());
 }
 
-void mark_reads_of_own_writes(std::span<OriginalBlock::Access> accesses,
-                              const std::set<trace::RegionId>& written) {
-  std::map<trace::RegionId, WrittenBytes> own;
-  for (auto& [access, anchor, reads_own] : accesses) {
+void mark_own_writes(std::span<AnchoredAccess> accesses, const std::set<trace::RegionId>& written) {
+  std::map<trace::RegionId, WrittenBytes> earlier, later;
+  for (AnchoredAccess& access : accesses) {
     if (!written.contains(access.first.region())) continue;
-    WrittenBytes& bytes = own[access.first.region()];
-    reads_own = bytes.unwritten(access, access.width) == 0;
+    WrittenBytes& bytes = earlier[access.first.region()];
+    access.reads_own = bytes.unwritten(access, access.width) == 0;
     if (!is_load(access.role)) bytes.mark(access, access.width);
+  }
+  for (AnchoredAccess& access : std::views::reverse(accesses)) {
+    if (!is_store(access.role)) continue;
+    WrittenBytes& bytes = later[access.first.region()];
+    for (const int lane : trace::Lanes{access.lanes}) {
+      if (bytes.has_any(access.offset(lane), access.width))
+        access.overwritten |= trace::lane_bit(lane);
+    }
+    bytes.mark(access, access.width);
   }
 }
 
 void make_groups(OriginalBlock& original, const std::set<trace::RegionId>& written) {
   std::map<std::tuple<trace::RegionId, Line, AccessRole, int>, AccessGroup> groups;
-  for (const auto& [access, anchor, reads_own] : original.accesses) {
+  for (const AnchoredAccess& access : original.accesses) {
     auto& parts = groups[{access.first.region(), access.line, access.role, access.width}].parts;
-    if (parts.empty() || parts.back().anchor != anchor)
-      parts.push_back({anchor, first_cell(access)});
+    if (parts.empty() || parts.back().anchor != access.anchor) {
+      parts.push_back({access.anchor, first_cell(access)});
+    }
     parts.back().bytes = hull(parts.back().bytes, hull(first_cell(access), last_cell(access)));
     parts.back().accesses.push_back(access);
   }
@@ -64,8 +74,8 @@ void make_groups(OriginalBlock& original, const std::set<trace::RegionId>& writt
 }  // namespace
 
 bool OriginalBlock::can_be_made_of(const BlockSummary& block) {
-  return !block.cut && !block.is_right_by_values && !block.uses_signals && block.launches.empty() &&
-         has_only_costs(block.ledger.tally());
+  return !block.cut && !block.verdict_depends_on_values && !block.uses_signals &&
+         block.launches.empty() && has_only_costs(block.ledger.tally());
 }
 
 std::unique_ptr<OriginalBlock> OriginalBlock::make(const BlockSummary& block,
@@ -95,7 +105,7 @@ std::unique_ptr<OriginalBlock> OriginalBlock::make(const BlockSummary& block,
     }
   }
   if (std::ranges::any_of(original->outer_bytes, &ByteRange::is_empty)) return nullptr;
-  mark_reads_of_own_writes(original->accesses, written);
+  mark_own_writes(original->accesses, written);
   make_groups(*original, written);
   return original;
 }
@@ -116,7 +126,7 @@ bool RepeatedBlock::is_rigid() const {
   return true;
 }
 
-trace::Plane RepeatedBlock::values_of(const StridedAccess& store) const {
+trace::Plane RepeatedBlock::values_of(const AnchoredAccess& store) const {
   constexpr std::size_t kWidest = 16;
   std::array<std::uint8_t, trace::kWarpSize * kWidest> cells;
   std::size_t bytes = 0;
@@ -126,6 +136,10 @@ trace::Plane RepeatedBlock::values_of(const StridedAccess& store) const {
   });
   trace::Plane values;
   fold_cells({cells.data(), bytes}, store.width, values.data());
+  for (const int lane : trace::Lanes{store.overwritten}) {
+    std::uint32_t& value = values[store.value_index(lane) - store.values];
+    value = ~fold_word(value, lane + 1);
+  }
   return values;
 }
 

@@ -21,24 +21,34 @@ struct Anchor {
   std::int64_t offset = 0;
 };
 
+/// An original's access.
+struct AnchoredAccess : StridedAccess {
+  std::uint32_t anchor = 0;
+  /// Of a store: the lanes whose cells the block stores to again.
+  trace::LaneMask overwritten = 0;
+  /// It reads only what the block itself has written.
+  bool reads_own = false;
+
+  AnchoredAccess shifted(std::int64_t bytes) const {
+    AnchoredAccess moved = *this;
+    moved.first = {first.region(), first.offset() + bytes};
+    return moved;
+  }
+};
+
 /// The accesses of one line to one array, in one role and width.
 struct AccessGroup {
   /// Those of one anchor.
   struct Part {
     std::uint32_t anchor = 0;
     ByteRange bytes;
-    std::vector<StridedAccess> accesses;
+    std::vector<AnchoredAccess> accesses;
   };
 
   std::vector<Part> parts;
 
   const StridedAccess& example() const { return parts[0].accesses[0]; }
 };
-
-inline StridedAccess shifted(StridedAccess access, std::int64_t bytes) {
-  access.first = {access.first.region(), access.first.offset() + bytes};
-  return access;
-}
 
 /// What is kept of a checked block, so that others may repeat it.
 struct OriginalBlock {
@@ -55,14 +65,8 @@ struct OriginalBlock {
   /// Footprints may keep these beyond the launch.
   std::vector<std::shared_ptr<const AccessGroup>> groups;
 
-  struct Access {
-    StridedAccess access;
-    std::uint32_t anchor = 0;
-    /// It reads only what the block itself has written.
-    bool reads_own = false;
-  };
   /// In the order of its log.
-  std::vector<Access> accesses;
+  std::vector<AnchoredAccess> accesses;
 };
 
 struct RepeatedBlock {
@@ -84,15 +88,16 @@ struct RepeatedBlock {
   template <typename Visit>
   bool all_of(const AccessGroup& group, Visit visit) const {
     for (const AccessGroup::Part& part : group.parts) {
-      for (const StridedAccess& access : part.accesses) {
-        if (!visit(shifted(access, shift(part.anchor)))) return false;
+      for (const AnchoredAccess& access : part.accesses) {
+        if (!visit(access.shifted(shift(part.anchor)))) return false;
       }
     }
     return true;
   }
 
-  /// As `BlockSummary::values` has them. A cell that was stored to twice has its last value.
-  trace::Plane values_of(const StridedAccess& store) const;
+  /// As `BlockSummary::values` has them. One that the block has overwritten is lost, and passes for
+  /// no other: a race with it is never taken for two stores of one value.
+  trace::Plane values_of(const AnchoredAccess& store) const;
 };
 
 }  // namespace warpwatch::analysis

@@ -86,6 +86,16 @@ TEST(RepeatedBlocks, LeaveNoSlipOfAnyOneBlockUnfound) {
               ::testing::Contains(FindingKind::kHang));
 }
 
+TEST(RepeatedBlocks, HideNoFaultThatOnlyValuesShow) {
+  EXPECT_THAT(faults_of(run_scene("mask", 5001)), ::testing::Contains(FindingKind::kBadWarpMask));
+  EXPECT_THAT(faults_of(run_scene("twice", 5001, 1)),
+              ::testing::ElementsAre(FindingKind::kGlobalRace));
+}
+
+TEST(RepeatedBlocks, LeaveNothingBehindWhenLockstepGivesUp) {
+  EXPECT_THAT(faults_of(run_scene("mixed")), ::testing::IsEmpty());
+}
+
 TEST(RepeatedBlocks, CountFaultsThatAllOfThemShare) {
   const trace::Trace unwritten = run_scene("unwritten");
   EXPECT_GT(unwritten.checked.repeated_blocks, 3000);
@@ -135,6 +145,13 @@ TEST(UncheckedLaunches, MayHaveOtherArraysThatAreAlike) {
   EXPECT_THAT(faults_of(run_scene("renamed", 3, 4)),
               ::testing::Contains(FindingKind::kUninitializedRead));
   EXPECT_THAT(faults_of(run_scene("renamed", 3, 1)), ::testing::Contains(FindingKind::kGlobalRace));
+}
+
+TEST(UncheckedLaunches, AreSmallOnlyLateInARunWithOneStream) {
+  const trace::Trace apart = run_scene("small", 100);
+  EXPECT_EQ(apart.checked.repeats, 43);
+  EXPECT_THAT(faults_of(apart), ::testing::IsEmpty());
+  EXPECT_THAT(faults_of(run_scene("small", 5)), ::testing::ElementsAre(FindingKind::kGlobalRace));
 }
 
 TEST(SkippedLaunches, RepeatTheFaultsOfTheFirst) {

@@ -115,7 +115,7 @@ void WarpMaskCheck::check_absent(BlockState& block, const trace::Site& site,
   });
 }
 
-void WarpMaskCheck::follow_shuffle(const BlockState& block, const trace::BlockLog& log,
+void WarpMaskCheck::follow_shuffle(BlockState& block, const trace::BlockLog& log,
                                    const trace::WarpEvent& event) {
   UndefinedValues& undefined = warps_[event.warp].undefined;
   const trace::Plane& inputs = log.plane(event, WarpPlane::kInput);
@@ -141,6 +141,7 @@ void WarpMaskCheck::follow_shuffle(const BlockState& block, const trace::BlockLo
     if (!is_absent || (source & members) == 0) undefined.doubtful |= reader;
   }
   if (undefined.lanes != 0) undefined.inputs = inputs;
+  block.verdict_depends_on_values |= (undefined.lanes & undefined.doubtful) != 0;
 }
 
 void WarpMaskCheck::pass(BlockState& block, const trace::BlockLog& log, const trace::Site& site,

@@ -48,8 +48,7 @@ class WarpMaskCheck {
   void join(BlockState& block, const trace::Site& site, const trace::WarpEvent& event,
             trace::LaneMask members, trace::LaneMask callers);
   void check_absent(BlockState& block, const trace::Site& site, const trace::WarpEvent& event);
-  void follow_shuffle(const BlockState& block, const trace::BlockLog& log,
-                      const trace::WarpEvent& event);
+  void follow_shuffle(BlockState& block, const trace::BlockLog& log, const trace::WarpEvent& event);
   void update_watch(trace::WarpIndex warp);
 
   PerWarp<Warp> warps_;

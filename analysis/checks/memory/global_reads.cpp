@@ -110,9 +110,9 @@ bool GlobalReadCheck::add(const RepeatedBlock& block) {
   bool reads_unwritten = false;
   if (!std::ranges::all_of(block.original.groups, reads_what_is_written)) {
     const bool is_rigid = block.is_rigid();
-    for (const auto& [original, anchor, reads_own] : block.original.accesses) {
-      if (is_store(original.role) || (reads_own && is_rigid)) continue;
-      const StridedAccess access = shifted(original, block.shift(anchor));
+    for (const AnchoredAccess& original : block.original.accesses) {
+      if (is_store(original.role) || (original.reads_own && is_rigid)) continue;
+      const StridedAccess access = original.shifted(block.shift(original.anchor));
       const WrittenBytes* const written = written_of(access);
       const trace::LaneMask lanes = written ? written->unwritten(access, access.width) : 0;
       if (lanes == 0 || !without_padding(trace_, block.name.launch, access, lanes, *written)) {
@@ -124,8 +124,8 @@ bool GlobalReadCheck::add(const RepeatedBlock& block) {
   }
 
   if (reads_unwritten) {
-    for (const OriginalBlock::Access& each : block.original.accesses) {
-      add(block.name, shifted(each.access, block.shift(each.anchor)));
+    for (const AnchoredAccess& access : block.original.accesses) {
+      add(block.name, access.shifted(block.shift(access.anchor)));
     }
     return true;
   }

@@ -16,12 +16,13 @@ void NotFiniteStores::check(const trace::BlockLog& log, const trace::WarpEvent& 
                             trace::EventIndex index, Ledger& ledger) {
   const trace::Site& site = trace_.site(event);
   if (site.kind != trace::SiteKind::kStore && site.kind != trace::SiteKind::kAtomic) return;
-  if (event.site >= float_bytes_.size()) float_bytes_.resize(event.site + 1);
-  if (float_bytes_[event.site] == 0) {
-    float_bytes_[event.site] =
-        float_bytes(trace_, log.launch, site, log.address(event, trace::first_lane(event.mask)));
+  if (event.site >= known_.size()) known_.resize(event.site + 1);
+  Known& known = known_[event.site];
+  const trace::Address first = log.address(event, trace::first_lane(event.mask));
+  if (known.launch != log.launch || known.region != first.region()) {
+    known = {log.launch, first.region(), float_bytes(trace_, log.launch, site, first)};
   }
-  const std::uint32_t bytes = float_bytes_[event.site];
+  const std::uint32_t bytes = known.float_bytes;
   const std::uint32_t planes =
       event.planes + (site.kind == trace::SiteKind::kAtomic ? site.value_words() : 0);
   for (std::uint32_t at = 0; bytes > 1 && at + bytes <= site.width; at += bytes) {

@@ -57,8 +57,13 @@ class NotFiniteStores {
 
  private:
   const trace::Trace& trace_;
-  /// By site, as its first event had it; 0 until then.
-  std::vector<std::uint8_t> float_bytes_;
+  struct Known {
+    trace::LaunchId launch = trace::kNone;
+    trace::RegionId region = 0;
+    std::uint8_t float_bytes = 1;
+  };
+  /// By site, for the array that it last wrote.
+  std::vector<Known> known_;
 };
 
 }  // namespace warpwatch::analysis

@@ -136,7 +136,7 @@ void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trac
                              !(cell.reads && action == trace::Action::kRead);
       if (may_clash && is_in_flight(block, cell, point)) {
         if (!cell.reads && has_value && cell.kind == site.copy && cell.value == value) {
-          block.is_right_by_values = true;
+          block.verdict_depends_on_values = true;
         } else if (judged = cell.start; raced_line == cell.line) {
           ++repeats;
         } else {

@@ -45,8 +45,8 @@ void Footprint::add_later(const RepeatedBlock& block,
 void Footprint::add_noted_groups() {
   for (const auto& [block, group, shift, is_rigid] : noted_) {
     for (std::size_t part = 0; part < group->parts.size(); ++part) {
-      for (const StridedAccess& access : group->parts[part].accesses) {
-        add(block, shifted(access, is_rigid ? shift : part_shifts_[shift + part]), {});
+      for (const AnchoredAccess& access : group->parts[part].accesses) {
+        add(block, access.shifted(is_rigid ? shift : part_shifts_[shift + part]), {});
       }
     }
   }

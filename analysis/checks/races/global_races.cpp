@@ -249,7 +249,7 @@ void GlobalRaceCheck::add(const RepeatedBlock& block) {
       own.add_later(block, group);
       continue;
     }
-    block.all_of(*group, [&](StridedAccess access) {
+    block.all_of(*group, [&](AnchoredAccess access) {
       access.values = 0;
       own.add(block.name.block, access,
               is_store(access.role) ? block.values_of(access) : trace::Plane{});

@@ -168,7 +168,7 @@ bool Decoder::decode_own_array() {
   ranges.push_back({function_index_, {stack_[array->depot].offset + array->offset, array->bytes}});
   const Slot frame = source(1, ptx::Type::kU64), out = destination();
   emit_copy(*this, out + 1, frame + 1);
-  emit(lanewise<Law::kSum>([](U32 start, U32 offset) { return start + offset; }), out,
+  emit(lanewise<Law::kAdds>([](U32 start, U32 offset) { return start + offset; }), out,
        {frame, constant(ranges.size() * kOwnArraySpacing + array->offset)}, 0);
   return true;
 }

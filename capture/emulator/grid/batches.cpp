@@ -53,7 +53,7 @@ class Grid::Batches {
     std::size_t first = 0, end = 0;
     bool repeats = false;
     /// The place that an interpreted block is to fill.
-    Original* original = nullptr;
+    OriginalWithCounts* original = nullptr;
   };
 
   void run_batch() {
@@ -101,11 +101,12 @@ class Grid::Batches {
   /// Up to the first block that may repeat one of these very jobs.
   std::vector<Job> plan_jobs() {
     std::vector<Job> jobs;
-    std::set<const Original*> unfilled;
+    std::set<const OriginalWithCounts*> unfilled;
     for (std::size_t at = done_; at < batch_.size(); ++at) {
       const BatchEntry& entry = batch_[at];
       const std::uint64_t signature = entry.conduct.signature;
-      const Original* const known = entry.is_signed ? originals_.find(signature) : nullptr;
+      const OriginalWithCounts* const known =
+          entry.is_signed ? originals_.find(signature) : nullptr;
       if (unfilled.contains(known)) break;
       if (known && known->checked && !grid_.sample_.wants(entry.index) &&
           !grid_.meter_->tapes(entry.index)) {
@@ -158,7 +159,7 @@ class Grid::Batches {
       }
       entry.writes.lay_over(recent_, address.offset(), bytes.data(), bytes.size());
     };
-    Original& original = *originals_.find(entry.conduct.signature);
+    OriginalWithCounts& original = *originals_.find(entry.conduct.signature);
     const analysis::RepeatedBlock block{
         {launch_.id, entry.index}, *original.checked, entry.conduct.anchors, read_back};
     if (!grid_.checker_.add(block)) return false;

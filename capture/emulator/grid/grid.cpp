@@ -60,7 +60,10 @@ GridResult Grid::repeat(LaunchContext& launch, Nanoseconds earliest, const Launc
   if (observer) {
     begin(launch, *observer);
     run_unchecked();
-    if (must_end()) return std::move(result_);
+    if (must_end()) {
+      checker_.cut_repeat();
+      return std::move(result_);
+    }
   }
   result_.counts = cost.counts;
   make_room_for_spans(launch);

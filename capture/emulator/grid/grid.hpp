@@ -46,7 +46,7 @@ struct GridObserver {
   /// Gives a block another build of the kernel to run, or null. Such a block cannot be checked.
   std::function<const LaunchContext*(trace::BlockIndex)> stand_in;
   bool checks = true;
-  /// Without checks: an earlier run has shown that.
+  /// An earlier run was checked and had none, so blocks may run in lockstep unchecked.
   bool has_no_races = false;
   /// Gets the atomics of blocks that run on all cores.
   AtomicLog* atomics = nullptr;

@@ -10,8 +10,8 @@ constexpr std::size_t kMostAccesses = 1 << 21, kMostOriginals = 512, kMostCounte
 
 }  // namespace
 
-void Original::take_from(const BatchEntry& entry, const analysis::BlockSummary& summary,
-                         const analysis::BlockMeter& counts) {
+void OriginalWithCounts::take_from(const BatchEntry& entry, const analysis::BlockSummary& summary,
+                                   const analysis::BlockMeter& counts) {
   if (!analysis::OriginalBlock::can_be_made_of(summary)) return;
   checked = analysis::OriginalBlock::make(summary, entry.conduct.anchors);
   events = entry.events;
@@ -21,7 +21,7 @@ void Original::take_from(const BatchEntry& entry, const analysis::BlockSummary& 
   meter.queue = counts.queue;
 }
 
-void Original::move_meter_to(const analysis::RepeatedBlock& block) {
+void OriginalWithCounts::move_meter_to(const analysis::RepeatedBlock& block) {
   meter.block = block.name.block;
   for (analysis::ArrayTally& array : meter.arrays) {
     analysis::ByteRange bytes;

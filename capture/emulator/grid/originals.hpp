@@ -9,7 +9,7 @@
 
 namespace warpwatch::emulator {
 
-struct Original {
+struct OriginalWithCounts {
   /// Null if it showed more than costs: then every block like it needs checks of its own.
   std::unique_ptr<analysis::OriginalBlock> checked;
   analysis::BlockMeter meter;
@@ -24,12 +24,12 @@ struct Original {
 class Originals {
  public:
   /// Null if no block with this signature has been taken.
-  Original* find(std::uint64_t signature) {
+  OriginalWithCounts* find(std::uint64_t signature) {
     const auto found = originals_.find(signature);
     return found == originals_.end() ? nullptr : &found->second;
   }
   /// Gives a place to fill, or null if there is no more room.
-  Original* add(std::uint64_t signature) {
+  OriginalWithCounts* add(std::uint64_t signature) {
     return originals_.size() < room_ ? &originals_[signature] : nullptr;
   }
   /// Bounds their memory, going by the first.
@@ -43,7 +43,7 @@ class Originals {
   }
 
  private:
-  std::unordered_map<std::uint64_t, Original> originals_;
+  std::unordered_map<std::uint64_t, OriginalWithCounts> originals_;
   std::unordered_map<std::uint64_t, std::uint32_t> counts_;
   std::size_t room_ = 0;
 };

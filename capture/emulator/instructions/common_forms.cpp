@@ -29,17 +29,17 @@ const Arithmetic* low_bits_arithmetic(const Decoder& decoder) {
   const bool is_low = decoder.has("lo");
   // clang-format off
   switch (decoder.opcode()) {
-    case kAdd: return lanewise<kSum>([](U32 a, U32 b) { return a + b; });
-    case kSub: return lanewise<kSum>([](U32 a, U32 b) { return a - b; });
-    case kNeg: return lanewise<kSum>([](U32 a) { return 0 - a; });
-    case kMul: return is_low ? lanewise<kProduct>([](U32 a, U32 b) { return a * b; }) : nullptr;
+    case kAdd: return lanewise<kAdds>([](U32 a, U32 b) { return a + b; });
+    case kSub: return lanewise<kAdds>([](U32 a, U32 b) { return a - b; });
+    case kNeg: return lanewise<kAdds>([](U32 a) { return 0 - a; });
+    case kMul: return is_low ? lanewise<kMultiplies>([](U32 a, U32 b) { return a * b; }) : nullptr;
     case kMad:
-      return is_low ? lanewise<kProduct>([](U32 a, U32 b, U32 c) { return a * b + c; }) : nullptr;
+      return is_low ? lanewise<kMultiplies>([](U32 a, U32 b, U32 c) { return a * b + c; }) : nullptr;
     case kAnd: return logic_arithmetic(Logic::kAnd);
     case kOr: return logic_arithmetic(Logic::kOr);
     case kXor: return logic_arithmetic(Logic::kXor);
     case kNot: return lanewise([](U32 a) { return ~a; });
-    case kShl: return lanewise<kShift>([](U32 a, U32 b) { return b < 32 ? a << b : 0; });
+    case kShl: return lanewise<kShifts>([](U32 a, U32 b) { return b < 32 ? a << b : 0; });
     default: return nullptr;
   }
   // clang-format on
@@ -66,9 +66,9 @@ const Arithmetic* word_arithmetic(const Decoder& decoder) {
     case kAbs: return lanewise([](S32 a) { return a < 0 ? 0 - static_cast<U32>(a) : a; });
     case kMad:
       if (!decoder.has("wide")) return nullptr;
-      return lanewise<kProduct>([](T a, T b, U64 c) { return Wide{a} * b + c; });
+      return lanewise<kMultiplies>([](T a, T b, U64 c) { return Wide{a} * b + c; });
     case kMul:
-      if (decoder.has("wide")) return lanewise<kProduct>([](T a, T b) { return Wide{a} * b; });
+      if (decoder.has("wide")) return lanewise<kMultiplies>([](T a, T b) { return Wide{a} * b; });
       return lanewise([](T a, T b) { return static_cast<U32>(Wide{a} * b >> 32); });
     default: return nullptr;
   }
@@ -78,17 +78,17 @@ const Arithmetic* word_arithmetic(const Decoder& decoder) {
 const Arithmetic* long_arithmetic(const Decoder& decoder) {
   // clang-format off
   switch (decoder.opcode()) {
-    case kAdd: return lanewise<kSum>([](U64 a, U64 b) { return a + b; });
-    case kSub: return lanewise<kSum>([](U64 a, U64 b) { return a - b; });
+    case kAdd: return lanewise<kAdds>([](U64 a, U64 b) { return a + b; });
+    case kSub: return lanewise<kAdds>([](U64 a, U64 b) { return a - b; });
     case kMul:
-      return decoder.has("lo") ? lanewise<kProduct>([](U64 a, U64 b) { return a * b; }) : nullptr;
+      return decoder.has("lo") ? lanewise<kMultiplies>([](U64 a, U64 b) { return a * b; }) : nullptr;
     case kMad:
       if (!decoder.has("lo")) return nullptr;
-      return lanewise<kProduct>([](U64 a, U64 b, U64 c) { return a * b + c; });
+      return lanewise<kMultiplies>([](U64 a, U64 b, U64 c) { return a * b + c; });
     case kAnd: return lanewise([](U64 a, U64 b) { return a & b; });
     case kOr: return lanewise([](U64 a, U64 b) { return a | b; });
     case kXor: return lanewise([](U64 a, U64 b) { return a ^ b; });
-    case kShl: return lanewise<kShift>([](U64 a, U32 b) { return b < 64 ? a << b : 0; });
+    case kShl: return lanewise<kShifts>([](U64 a, U32 b) { return b < 64 ? a << b : 0; });
     case kShr:
       if (ptx::is_signed(decoder.type())) return nullptr;
       return lanewise([](U64 a, U32 b) { return b < 64 ? a >> b : 0; });

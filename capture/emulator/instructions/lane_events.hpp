@@ -40,7 +40,7 @@ inline trace::WarpEvent* record_lanes(Warp& warp, const Op& op, trace::SiteId si
 /// The address with its offset added, in two neighbouring slots.
 inline Slot emit_whole_address(Decoder& decoder, AddressOperand address) {
   const Slot out = decoder.scratch();
-  decoder.emit(lanewise<Law::kSum>(
+  decoder.emit(lanewise<Law::kAdds>(
                    [](U32 low, U32 high, U64 offset) { return (U64{high} << 32 | low) + offset; }),
                out, {address.low, address.high, decoder.constant(address.offset)}, 0);
   return out;

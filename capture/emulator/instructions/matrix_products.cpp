@@ -211,7 +211,7 @@ void decode_matrix_product(Decoder& decoder) {
   emit_gathering(decoder);
   Op& op = decoder.emit_event(widely_vectorised<multiply_matrices>(), kSinkSlot, {});
   op.immediate = std::ssize(all) - 1;
-  op.kind = OpKind::kProduct;
+  op.kind = OpKind::kMatrixProduct;
   op.waits = true;
   op.cycles = kCyclesPerProduct;
   op.form = decoder.form();

@@ -97,7 +97,7 @@ void decode_isspacep(Decoder& decoder) {
 
 Slot emit_copy(Decoder& decoder, Slot out, Slot in, bool is_wide) {
   // A GPU's compiler removes nearly all moves, so they take no time.
-  decoder.emit(lanewise<Law::kSum>([](U32 a) { return a; }), out, {in}, 0);
+  decoder.emit(lanewise<Law::kAdds>([](U32 a) { return a; }), out, {in}, 0);
   if (is_wide) emit_copy(decoder, out + 1, in + 1);
   return out;
 }

@@ -149,10 +149,13 @@ Slot emit_special_register(Decoder& decoder, std::string_view name) {
   op.immediate = uniform - kUniformRegisters;
   const bool tells_block = name.starts_with("%ctaid") || name.starts_with("%clusterid");
   op.kind = tells_block ? OpKind::kReadOfBlock : OpKind::kReadOfLaunch;
-  if (name.starts_with("%clock") || name.starts_with("%globaltimer")) {
-    decoder.program().reads_clock = true;
-    op.run = read_clock;
+  const bool is_clock = name.starts_with("%clock") || name.starts_with("%globaltimer");
+  if (is_clock || name == "%gridid") {
+    decoder.program().differs_by_launch = true;
     op.kind = OpKind::kOther;
+  }
+  if (is_clock) {
+    op.run = read_clock;
     op.cycles = kClockReadCycles;
   }
   if (name == "%smid" || name.starts_with("%globaltimer")) decoder.program().blocks_interact = true;

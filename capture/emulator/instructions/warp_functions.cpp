@@ -41,7 +41,7 @@ void finish_shuffle(Warp& warp, const Op& op, LaneMask present) {
   const Register &operands = warp.in(op.in[2]), &bounds = warp.in(op.in[3]);
   Plane result, sources, in_bounds, offered{};
   // What an absent lane gives is undefined; an H100 gives 0.
-  blend(offered, warp.offered_words(), words_of(present));
+  blend(offered, warp.offered_words(), mask_words_of(present));
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const int source = source_lane(kMode, lane, operands[lane], bounds[lane]);
     sources[lane] = (source < 0 ? lane : source) & warp.mask_words()[lane];

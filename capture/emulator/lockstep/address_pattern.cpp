@@ -152,7 +152,7 @@ void AddressPattern::lay_out(Column addresses, const ThreadSet& threads, std::ui
   shape_.offsets.resize(threads.end_warp() - threads.first_warp());
   std::uint32_t all_bits = 0;
   for (std::uint32_t nth = 0; nth < shape_.offsets.size(); ++nth, addresses.advance()) {
-    const Register active = words_of(threads[threads.first_warp() + nth]);
+    const Register active = mask_words_of(threads[threads.first_warp() + nth]);
     Register& offsets = shape_.offsets[nth];
 #pragma GCC ivdep
     for (int lane = 0; lane < kWarpSize; ++lane) {

@@ -48,7 +48,7 @@ bool BlockMemory::has_one_word(Slot slot, const ThreadSet& active) {
   const Column words = registers_.column(slot);
   std::uint32_t differences = 0;
   for (std::uint32_t warp = active.first_warp(); warp < active.end_warp(); ++warp) {
-    const Register &own = words[warp], lanes = words_of(active[warp]);
+    const Register &own = words[warp], lanes = mask_words_of(active[warp]);
     for (int lane = 0; lane < kWarpSize; ++lane) differences |= (own[lane] ^ first) & lanes[lane];
   }
   return differences == 0;
@@ -71,7 +71,7 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
     return;
   }
   access.shape = patterns_.size() < kMostPatterns ? shape : nullptr;
-  AddressPattern& pattern = access.shape ? patterns_[key] : passing_;
+  AddressPattern& pattern = access.shape ? patterns_[key] : unkept_pattern_;
   pattern.lay_out(registers_.column(slot), active, width);
   access.pattern = &pattern;
 }
@@ -81,9 +81,12 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
                                                                const ThreadSet& active) {
   const Op& op = *access.step->op;
   const std::uint64_t window = std::uint64_t{leading_word(access.step->reads[1], active)} << 32;
-  if (op.site == kNone || window == kLocalWindow || window == kArgumentWindow) {
+  const bool has_one_window = has_one_word(access.step->reads[1], active);
+  if (!has_one_window || op.site == kNone || window == kLocalWindow || window == kArgumentWindow) {
     access.shape = nullptr;
-    return op.kind == access.step->kind ? Result::kPrivate : Result::kGivenUp;
+    conduct_->sign(window);
+    const bool is_plain = op.kind == OpKind::kLoad || op.kind == OpKind::kStore;
+    return !has_one_window ? Result::kApart : is_plain ? Result::kPrivate : Result::kGivenUp;
   }
   find_pattern(access, active);
   const Shape& shape = access.pattern->shape();
@@ -100,7 +103,7 @@ void BlockMemory::find_pattern(Access& access, const ThreadSet& active) {
       extent.space != trace::Space::kConstant || access.step->kind == OpKind::kLoad;
   if (!is_open || extent.region == kNone || !access.pattern->is_aligned() ||
       !extent.holds(address + shape.lowest, span + op.width) ||
-      !shape.stays_below(lower, kWindowBytes) || !has_one_word(access.step->reads[1], active)) {
+      !shape.stays_below(lower, kWindowBytes)) {
     access.shape = nullptr;
     return Result::kApart;
   }

@@ -84,7 +84,7 @@ class BlockMemory {
   const trace::Cell watched_;
   /// Of addresses that have a shape, by that, the threads and the width.
   std::unordered_map<std::uint64_t, AddressPattern> patterns_;
-  AddressPattern passing_;
+  AddressPattern unkept_pattern_;
 
   // Of the block in progress.
   PendingWrites* writes_ = nullptr;

@@ -27,7 +27,7 @@ void write_values(BlockValue value, Register* to, std::size_t step, std::uint32_
 
 void blend_values(const ThreadSet& threads, const Register* from, Register* to, std::size_t step) {
   for (std::uint32_t warp = threads.first_warp(); warp < threads.end_warp(); ++warp) {
-    blend(to[warp * step], from[warp * step], words_of(threads[warp]));
+    blend(to[warp * step], from[warp * step], mask_words_of(threads[warp]));
   }
 }
 
@@ -65,15 +65,15 @@ void note_inputs(Computation& computation) {
   };
   const Law law = computation.arithmetic->law;
   constexpr int kNoInput = -1;
-  const int factor = (law == Law::kProduct || law == Law::kShift) && is_flat(1) ? 1
-                     : law == Law::kProduct && is_flat(0)                       ? 0
-                                                                                : kNoInput;
+  const int factor = (law == Law::kMultiplies || law == Law::kShifts) && is_flat(1) ? 1
+                     : law == Law::kMultiplies && is_flat(0)                        ? 0
+                                                                                    : kNoInput;
   // A word wraps round as its sums do, but not once it is part of a wider number.
   const bool is_wide = computation.arithmetic->result_words == 2;
   const bool wraps = is_wide && std::ranges::any_of(computation.words, [&](const auto& word) {
                        return may_wrap(computation, word);
                      });
-  const bool is_linear = (law == Law::kSum || factor != kNoInput) && !wraps;
+  const bool is_linear = (law == Law::kAdds || factor != kNoInput) && !wraps;
   computation.may_carry = is_linear && is_wide;
   for (Computation::Word& word : computation.words) {
     const Shape& shape = *(word.shape = word.value->shape);

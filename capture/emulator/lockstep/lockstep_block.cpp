@@ -84,9 +84,7 @@ bool LockstepBlock::run_access(const Step& step, Access& access) {
   const BlockMemory::Result result = memory_.run(access, running_.threads);
   if (result == BlockMemory::Result::kDone) return true;
   if (result == BlockMemory::Result::kApart) return run_warp_by_warp(step, access);
-  // An event would be of a thread that went elsewhere.
-  return result == BlockMemory::Result::kPrivate && run_handler(step) &&
-         block_.log().events.empty();
+  return result == BlockMemory::Result::kPrivate && run_handler(step);
 }
 
 [[gnu::noinline]] bool LockstepBlock::run_warp_by_warp(const Step& step, Access& access) {
@@ -117,7 +115,7 @@ bool LockstepBlock::run_access(const Step& step, Access& access) {
       for (std::size_t nth = 0; nth < step.deciding_reads; ++nth) sign_operand(step.reads[nth]);
       return run_handler(step);
     case OpKind::kRearrangement:
-    case OpKind::kProduct:
+    case OpKind::kMatrixProduct:
       return run_handler(step);
     case OpKind::kJump:
       return go_to(step.target);

@@ -31,7 +31,7 @@ inline const Shape kFlat;
 /// Works out the rest from the offsets.
 void measure(Shape& shape);
 
-/// Holds each shape once, so that equal shapes have equal addresses.
+/// Holds each shape once, by its 64-bit hash, so that equal shapes have equal addresses.
 class Shapes {
  public:
   /// Null if it is new and there is no more room.

@@ -51,7 +51,7 @@ Step step_of(const DecodedKernel& program, const Op& op) {
       reads = program.rearrangements[op.immediate].from;
       writes = program.rearrangements[op.immediate].to;
       break;
-    case OpKind::kProduct: {
+    case OpKind::kMatrixProduct: {
       const MatrixProduct& product = program.products[op.immediate];
       for (const MatrixOperand* factor : {&product.a, &product.b, &product.c}) {
         reads.insert(reads.end(), factor->words.begin(), factor->words.end());
@@ -84,7 +84,7 @@ Step step_of(const DecodedKernel& program, const Op& op) {
   return step;
 }
 
-/// Where there is no race, nothing shows that it lands at once.
+/// A load and a store. It lands at once, which only a block with a race could tell.
 void add_copy(std::vector<Step>& steps, const Op& op) {
   const std::vector<Slot> words(op.out.begin(), op.out.begin() + op.width / 4);
   steps.push_back({&op, OpKind::kLoad, {op.in[1], op.in[1] + 1}, words, kAddressWords});
@@ -93,8 +93,8 @@ void add_copy(std::vector<Step>& steps, const Op& op) {
   steps.push_back(std::move(store));
 }
 
-/// The slots that matter before each step, as those after it and `mattering_reads` say.
-/// That is told whether what the step writes matters.
+/// Works backwards through the steps, and gives the slots that matter before each.
+/// `mattering_reads(step, whether its result matters)` says which of its inputs do.
 template <typename Choose>
 std::vector<SlotSet> trace_back(const DecodedKernel& program, const std::vector<Step>& steps,
                                 Choose mattering_reads) {
@@ -153,14 +153,14 @@ std::optional<DecidingArguments> find_deciding_arguments(const DecodedKernel& pr
   const std::vector<Step> steps = find_steps(program);
   // The last one only ends lanes that run off the end of the code.
   if (std::ranges::count(steps, OpKind::kOther, &Step::kind) > 1) return {};
-  // Two copies into one cell are a race only if their values differ.
-  bool data_decide = std::ranges::count(program.code, OpKind::kCopy, &Op::kind) > 0;
-  const auto arguments_behind = [&](bool addresses) {
+  bool data_decide = false;
+  const auto arguments_behind = [&](bool of_addresses) {
     std::set<const Op*> reads;
     trace_back(program, steps, [&](const Step& step, bool result_decides) {
       data_decide |= result_decides && step.kind == OpKind::kLoad;
       if (result_decides && step.kind == OpKind::kReadOfLaunch) reads.insert(step.op);
-      const std::size_t own = step.goes_to_memory() == addresses ? step.deciding_reads : 0;
+      const bool is_asked_about = of_addresses ? step.goes_to_memory() : !step.goes_to_memory();
+      const std::size_t own = is_asked_about ? step.deciding_reads : 0;
       return std::span(step.reads).first(result_decides ? step.reads.size() : own);
     });
     std::vector<StackRange> ranges;

@@ -39,7 +39,10 @@ struct Step {
   /// What a thread that is here may yet read before it writes it.
   SlotSet live;
 
-  bool goes_to_memory() const { return kind >= OpKind::kLoad && kind <= OpKind::kSum; }
+  bool goes_to_memory() const {
+    return kind == OpKind::kLoad || kind == OpKind::kStore || kind == OpKind::kBlindAtomic ||
+           kind == OpKind::kSum;
+  }
 };
 
 /// Marks are left out, and so are the functions that it calls. The first step is the entry.

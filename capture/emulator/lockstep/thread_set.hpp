@@ -37,6 +37,7 @@ class ThreadSet {
     for (std::uint32_t warp = first_; warp < end_; ++warp) rest[warp] = masks_[warp] & ~other[warp];
     return ThreadSet(rest, first_, end_);
   }
+  /// By 64-bit hash, as blocks are compared.
   bool operator==(const ThreadSet& other) const { return hash_ == other.hash_; }
 
  private:

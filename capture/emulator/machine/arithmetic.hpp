@@ -22,11 +22,11 @@ struct Column {
 enum class Law : std::uint8_t {
   kLawless,
   /// Threads whose inputs lie a fixed way apart get results that do.
-  kSum,
+  kAdds,
   /// The same, if one of the first two inputs is alike in all threads.
-  kProduct,
+  kMultiplies,
   /// The same, if the second is.
-  kShift,
+  kShifts,
   /// As one input rises, the result never comes back to an earlier value.
   kMonotonic,
 };

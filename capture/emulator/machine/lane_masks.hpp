@@ -16,7 +16,7 @@ inline LaneMask mask_of(const Register& words) {
   return sixteen(quads) | sixteen(quads + 4) << 16;
 }
 
-inline Register words_of(LaneMask mask) {
+inline Register mask_words_of(LaneMask mask) {
   static constexpr Plane kLaneBits = [] {
     Plane bits{};
     for (int lane = 0; lane < kWarpSize; ++lane) bits[lane] = trace::lane_bit(lane);

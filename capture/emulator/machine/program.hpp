@@ -77,7 +77,7 @@ enum class OpKind : std::uint8_t {
   kRule,
   kWarpFunction,
   kRearrangement,
-  kProduct,
+  kMatrixProduct,
 
   kLoad,
   kStore,
@@ -208,7 +208,8 @@ struct DecodedKernel {
   bool has_blind_atomics = false;
   /// Some of those do other than add to integers, so their order matters.
   bool has_ordered_atomics = false;
-  bool reads_clock = false;
+  /// It reads a clock, or the number of its launch.
+  bool differs_by_launch = false;
   bool uses_heap = false;
   bool prints = false;
 

@@ -54,7 +54,7 @@ void Warp::activate(const LanePath& path) {
   frame_ = path.calls.empty() ? CallFrame{.routine = program.kernel} : path.calls.back();
   slots_ = registers_.data() + frame_.first_slot;
   stack_top_ = frame_.stack_base + program.routines[frame_.routine].stack_bytes;
-  mask_words_ = words_of(mask_ = path.mask);
+  mask_words_ = mask_words_of(mask_ = path.mask);
 }
 
 void Warp::choose_path() {

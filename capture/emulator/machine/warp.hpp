@@ -79,7 +79,7 @@ class Warp {
   void stand_at(Register* slots, LaneMask active, LaneMask alive) {
     slots_ = slots;
     alive_ = alive;
-    if (mask_ != active) mask_words_ = words_of(mask_ = active);
+    if (mask_ != active) mask_words_ = mask_words_of(mask_ = active);
   }
 
   // What handlers see of the running path.

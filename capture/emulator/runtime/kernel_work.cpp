@@ -251,8 +251,8 @@ trace::TimeSpan run_member(Runtime& runtime, LaunchContext& launch, std::uint32_
                            Nanoseconds earliest, Family& family, ClashFinder& clashes) {
   Recorder& recorder = runtime.recorder;
   GridObserver observer{.progress = [&](double fraction) { recorder.write_progress(fraction); }};
-  Repeats::Original done{launch.id, launch.arguments,
-                         AtomicLog(!launch.program->has_ordered_atomics)};
+  Repeats::OriginalLaunch done{launch.id, launch.arguments,
+                               AtomicLog(!launch.program->has_ordered_atomics)};
   if (recorder.repeats().may_be_repeated(launch)) observer.atomics = &done.atomics;
   if (clashes.has_touches()) {
     observer.inspect = [&](const trace::BlockLog& log) { clashes.inspect(log); };

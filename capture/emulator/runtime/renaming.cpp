@@ -4,6 +4,19 @@
 #include <cstring>
 
 namespace warpwatch::emulator {
+namespace {
+
+std::vector<std::uint32_t> places_of_pointers(std::span<const StackRange> ranges) {
+  std::vector<std::uint32_t> offsets;
+  for (const StackRange range : ranges) {
+    for (std::uint32_t at = 0; at + sizeof(void*) <= range.bytes; at += sizeof(void*)) {
+      offsets.push_back(range.offset + at);
+    }
+  }
+  return offsets;
+}
+
+}  // namespace
 
 std::optional<analysis::Renaming> rename_arrays(const trace::Trace& trace, DeviceMemory& memory,
                                                 const analysis::LaunchRecord& record,
@@ -12,14 +25,13 @@ std::optional<analysis::Renaming> rename_arrays(const trace::Trace& trace, Devic
                                                 std::span<const std::uint8_t> now) {
   const std::set<trace::RegionId> arrays = record.regions();
   analysis::Renaming renaming;
-  // One that lies just outside its array, and so cannot be told to move with it.
+  // Such as `a - 1`, which may or may not move with `a`.
   bool has_stray_pointer = false;
   const std::vector<std::uint8_t> unchanged = then;
-  for (const StackRange range : pointers) {
+  for (const std::uint32_t offset : places_of_pointers(pointers)) {
     std::uint64_t before = 0, after = 0;
-    if (range.bytes != sizeof before) continue;
-    std::memcpy(&before, &unchanged[range.offset], sizeof before);
-    std::memcpy(&after, &now[range.offset], sizeof after);
+    std::memcpy(&before, &unchanged[offset], sizeof before);
+    std::memcpy(&after, &now[offset], sizeof after);
     const auto array = std::ranges::find_if(arrays, [&](trace::RegionId id) {
       return before - trace.regions[id].base < trace.regions[id].bytes;
     });
@@ -35,10 +47,14 @@ std::optional<analysis::Renaming> rename_arrays(const trace::Trace& trace, Devic
     const trace::RegionId name = renaming.try_emplace(*array, other->extent.region).first->second;
     if (!can_stand_in || name != other->extent.region) return {};
     before += other->extent.base - region.base;
-    std::memcpy(&then[range.offset], &before, sizeof before);
+    std::memcpy(&then[offset], &before, sizeof before);
   }
+  // It may have been reached from another's pointer.
+  const bool has_unnamed_array = std::ranges::any_of(arrays, [&](trace::RegionId id) {
+    return !renaming.contains(id) && trace.regions[id].kind != trace::RegionKind::kVariable;
+  });
   std::erase_if(renaming, [](const auto& names) { return names.first == names.second; });
-  if (has_stray_pointer && !renaming.empty()) return {};
+  if ((has_stray_pointer || has_unnamed_array) && !renaming.empty()) return {};
   if (record.renamed(renaming).regions().size() != arrays.size()) return {};
   return renaming;
 }

@@ -10,8 +10,8 @@ namespace warpwatch::emulator {
 namespace {
 
 constexpr std::uint64_t kFewestThreads = 1 << 18;
-/// From this launch on, small ones count too.
-constexpr trace::LaunchId kFirstOfMany = 256;
+/// Small launches before this one are kept for their logs.
+constexpr trace::LaunchId kFirstSmallRepeat = 256;
 constexpr std::size_t kMostOriginals = 16;
 
 bool is_large(const LaunchContext& launch) {
@@ -48,10 +48,10 @@ bool Repeats::may_be_repeated(const LaunchContext& launch) const {
   return !options.runs_every_launch && options.blocks.empty() && options.gpus == 1 &&
          !program.blocks_interact && !program.prints && launch.textures->empty() &&
          launch.cluster.count() == 1 &&
-         (is_large(launch) || (launch.id >= kFirstOfMany && !program.has_blind_atomics));
+         (is_large(launch) || (launch.id >= kFirstSmallRepeat && !program.has_blind_atomics));
 }
 
-bool Repeats::has_same_shape(const Original& original, const LaunchContext& launch) const {
+bool Repeats::has_same_shape(const OriginalLaunch& original, const LaunchContext& launch) const {
   const trace::Launch &earlier = trace_.launches[original.launch],
                       &asked = trace_.launches[launch.id];
   return earlier.kernel == asked.kernel && earlier.grid == asked.grid &&
@@ -64,8 +64,8 @@ const std::optional<DecidingArguments>& Repeats::deciding_arguments(const Launch
   return known->second;
 }
 
-std::optional<Repeats::Match> Repeats::match(const Original& original, const LaunchContext& launch,
-                                             DeviceMemory& memory,
+std::optional<Repeats::Match> Repeats::match(const OriginalLaunch& original,
+                                             const LaunchContext& launch, DeviceMemory& memory,
                                              std::vector<std::uint8_t>& arguments) {
   if (!has_same_shape(original, launch)) return {};
   arguments = original.arguments;
@@ -88,7 +88,7 @@ std::optional<Repeats::Match> Repeats::find_same_results(const LaunchContext& la
                                                          DeviceMemory& memory) {
   if (!may_be_repeated(launch)) return {};
   std::vector<std::uint8_t> arguments;
-  for (const Original& original : originals_) {
+  for (const OriginalLaunch& original : originals_) {
     auto found = original.results_stand ? match(original, launch, memory, arguments) : std::nullopt;
     if (!found || arguments != launch.arguments) continue;
     const auto is_as_it_was = [&](trace::RegionId id) {
@@ -108,9 +108,11 @@ std::optional<Repeats::Match> Repeats::find_same_paths(const LaunchContext& laun
   if (!may_be_repeated(launch) || trace_.streams.size() > 1) return {};
   std::optional<Match> best;
   std::vector<std::uint8_t> arguments;
-  for (const Original& original : originals_) {
+  for (const OriginalLaunch& original : originals_) {
     const auto found = match(original, launch, memory, arguments);
-    if (!found || !analysis::has_only_costs(original.record.tally)) continue;
+    const analysis::LaunchRecord& record = original.record;
+    if (!found || !analysis::has_only_costs(record.tally) || record.verdict_depends_on_values)
+      continue;
     const auto& deciding = deciding_arguments(launch);
     if (!deciding || !agree(deciding->of_addresses, arguments, launch.arguments)) continue;
     if (!best || found->renaming.size() <= best->renaming.size()) best.emplace(*found);
@@ -140,7 +142,7 @@ std::optional<PendingWrites> Repeats::redo_atomics(const Match& match, DeviceMem
   return writes;
 }
 
-void Repeats::note_launch(const LaunchContext& launch, Original done) {
+void Repeats::note_launch(const LaunchContext& launch, OriginalLaunch done) {
   const analysis::LaunchRecord& record = done.record;
   // A surface's writes, and those of a launch that was cut, are not all in the record.
   if (!record.is_complete || !launch.textures->empty()) return forget();
@@ -152,11 +154,11 @@ void Repeats::note_launch(const LaunchContext& launch, Original done) {
                                  share_a_region(record.written, record.updated);
   if (!may_be_repeated(launch) || done.cost.counts.empty()) return;
   // What atomics show depends on what they find.
-  const bool may_be_faulty = is_large(launch) && record.updated.empty();
-  done.results_stand = (may_be_faulty || analysis::has_only_costs(record.tally)) &&
-                       !changes_its_input && !launch.program->reads_clock &&
-                       done.atomics.is_whole();
-  std::erase_if(originals_, [&](const Original& original) {
+  const bool may_be_faulty = record.updated.empty();
+  done.results_stand =
+      is_large(launch) && (may_be_faulty || analysis::has_only_costs(record.tally)) &&
+      !changes_its_input && !launch.program->differs_by_launch && done.atomics.is_whole();
+  std::erase_if(originals_, [&](const OriginalLaunch& original) {
     return original.arguments == done.arguments && has_same_shape(original, launch);
   });
   if (originals_.size() == kMostOriginals) originals_.erase(originals_.begin());
@@ -167,13 +169,13 @@ void Repeats::note_transfer(const trace::Operation& operation) {
   // Reads of constant memory are in no record.
   if (operation.kind == trace::OperationKind::kLibrary ||
       trace_.region(operation.destination).kind == trace::RegionKind::kVariable) {
-    for (Original& original : originals_) original.results_stand = false;
+    for (OriginalLaunch& original : originals_) original.results_stand = false;
   }
   note_change(operation.destination.region());
 }
 
 void Repeats::note_change(trace::RegionId region) {
-  for (Original& original : originals_) {
+  for (OriginalLaunch& original : originals_) {
     const analysis::LaunchRecord& record = original.record;
     if (record.read.contains(region) || record.written.contains(region)) {
       original.results_stand = false;

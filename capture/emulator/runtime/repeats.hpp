@@ -19,7 +19,7 @@ namespace warpwatch::emulator {
 
 class Repeats {
  public:
-  struct Original {
+  struct OriginalLaunch {
     trace::LaunchId launch = 0;
     std::vector<std::uint8_t> arguments;
     AtomicLog atomics;
@@ -31,7 +31,7 @@ class Repeats {
 
   /// An earlier launch, with the arrays that a later one has in place of its own.
   struct Match {
-    const Original& original;
+    const OriginalLaunch& original;
     analysis::Renaming renaming;
 
     LaunchCost cost() const;
@@ -42,7 +42,6 @@ class Repeats {
   /// Large launches of a kernel all run their warps in one order, so that a race or a sum of floats
   /// ends the same whether or not they are run.
   std::uint64_t order_of(const LaunchContext& launch) const;
-  /// Small launches are cheap, and are kept for their logs.
   bool may_be_repeated(const LaunchContext& launch) const;
 
   /// Nothing unless the launch would give just the results of that one.
@@ -54,20 +53,20 @@ class Repeats {
 
   // All that changes the device's memory must be told.
 
-  void note_launch(const LaunchContext& launch, Original done);
+  void note_launch(const LaunchContext& launch, OriginalLaunch done);
   void note_transfer(const trace::Operation& operation);
   void note_change(trace::RegionId region);
   void forget() { originals_.clear(); }
 
  private:
-  bool has_same_shape(const Original& original, const LaunchContext& launch) const;
+  bool has_same_shape(const OriginalLaunch& original, const LaunchContext& launch) const;
   const std::optional<DecidingArguments>& deciding_arguments(const LaunchContext& launch);
   /// Leaves the original's arguments in `arguments`, with its arrays renamed.
-  std::optional<Match> match(const Original& original, const LaunchContext& launch,
+  std::optional<Match> match(const OriginalLaunch& original, const LaunchContext& launch,
                              DeviceMemory& memory, std::vector<std::uint8_t>& arguments);
 
   const trace::Trace& trace_;
-  std::vector<Original> originals_;
+  std::vector<OriginalLaunch> originals_;
   std::map<trace::KernelId, std::optional<DecidingArguments>> deciding_arguments_;
 };
 

@@ -143,6 +143,29 @@ __global__ void step(const float* in, float* out, int shift, float gain) {
   out[i] = gain * (in[i + shift] + in[i ^ 1]);
 }
 
+/// One thread's pointer leads to its own array, and the others' to global memory.
+__global__ void mixed(float* cells, int zero) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float own[4] = {};
+  const float old = cells[i];
+  *(threadIdx.x == 0 ? &own[zero] : &cells[i]) = old + 1;
+  if (own[zero + 1] > 0) cells[i] = 0;
+}
+
+/// It shuffles from lanes that its mask leaves out, which shows only where the values are not 0.
+__global__ void half_warps(const float* in, float* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const float own = in[i];
+  if (threadIdx.x % 32 < 16) out[i] = 2 * own + __shfl_down_sync(0xffff, own, 8);
+}
+
+/// The block that goes astray stores only the last of another's values.
+__global__ void store_twice(const float* in, float* out, int trips, Fault fault) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x - (fault.is(kOverlap) ? 1792 : 0);
+#pragma unroll 1
+  for (int trip = fault.is(kOverlap) ? trips - 1 : 0; trip < trips; ++trip) out[i] = in[i] + trip;
+}
+
 template <typename T>
 void launch_transpose(float* in, float* out, Fault fault) {
   constexpr int kTiles = sizeof(T) == 1 ? 120 : 44;
@@ -214,6 +237,22 @@ int main(int, char** words) {
     cudaFree(next);
   }
   if (scene == "halving") halve<<<kCells / 128, 128>>>(out = in);
+  if (scene == "mixed") mixed<<<kCells / 256, 256>>>(out, 0);
+  if (scene == "twice") store_twice<<<kCells / 256, 256>>>(in, out, 2, fault);
+  if (scene == "mask") {
+    cudaMemset(in, 0, kBytes);
+    half_warps<<<kCells / 256, 256>>>(in, out);
+    cudaMemset(in + fault.block * 256, 1, 1024);
+    half_warps<<<kCells / 256, 256>>>(in, out);
+  }
+  if (scene == "small") {
+    cudaStream_t one, other;
+    for (int round = 0; round < 300; ++round) step<<<1, 32>>>(in, out, 0, round);
+    cudaDeviceSynchronize();
+    for (cudaStream_t* stream : {&one, &other}) cudaStreamCreate(stream);
+    for (int round = 0; round < 3; ++round) step<<<1, 32, 0, one>>>(in, out, 0, 1);
+    cudaMemsetAsync(out + fault.block, 0, 4, other);
+  }
   if (scene == "unwritten") blur<<<dim3(63, 63), tile>>>(fresh, out);
   if (scene == "in-place") blur<<<dim3(63, 63), tile>>>(in, out = in);
   if (scene == "streams") {
