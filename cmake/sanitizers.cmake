@@ -23,7 +23,8 @@ endif()
 # Tests crash programs and ask for vast memory on purpose, and Mesa is not ours to check.
 set(options "handle_segv=0:allocator_may_return_null=1:abort_on_error=1")
 set(WARPWATCH_SANITIZER_ENVIRONMENT
-  "ASAN_OPTIONS=${options}"
+  # The frames that it makes to find uses after return are not aligned for GCC's AVX-512 code.
+  "ASAN_OPTIONS=${options}:detect_stack_use_after_return=0"
   "UBSAN_OPTIONS=${options}:print_stacktrace=1"
   "LSAN_OPTIONS=print_suppressions=0:suppressions='${PROJECT_SOURCE_DIR}/tests/foreign-leaks.txt'"
   "TSAN_OPTIONS=${options}:halt_on_error=1:ignore_noninstrumented_modules=1")

@@ -73,12 +73,6 @@ std::optional<CopyCheck::Wait> CopyCheck::wait_for(const Cell& copy) {
   return *std::ranges::upper_bound(waits, copy.group, {}, &Wait::groups);
 }
 
-/// Whether a barrier of the whole block has followed its thread's wait.
-bool CopyCheck::has_landed_for_all(const BlockState& block, const Cell& copy) {
-  const std::optional<Wait> wait = wait_for(copy);
-  return wait && block.order.interval(wait->event) < block.order.interval(block.now);
-}
-
 bool CopyCheck::has_landed(const BlockOrder& order, const Cell& copy, Point point) {
   const std::optional<Wait> wait = wait_for(copy);
   if (wait && order.before({copy.start.thread, wait->event}, point)) return true;
@@ -92,15 +86,38 @@ bool CopyCheck::has_landed(const BlockOrder& order, const Cell& copy, Point poin
   return false;
 }
 
+/// Of a plain access: the lanes that may meet a copy. Most find their cells long since landed.
+trace::LaneMask CopyCheck::lanes_near_copies(const BlockState& block, const trace::BlockLog& log,
+                                             const trace::WarpEvent& event) {
+  const trace::PerLane<trace::Address>& addresses = log.addresses[event.addresses];
+  const trace::RegionId region = addresses[trace::first_lane(event.mask)].region();
+  const std::vector<Cell>* const known = cells_of(block, region, false);
+  const std::span<const Cell> cells = known ? *known : std::span<const Cell>();
+  const std::uint64_t width = trace_.site(event).width;
+  trace::LaneMask lanes = 0;
+  for (const int lane : trace::Lanes{event.mask}) {
+    const std::uint64_t offset = addresses[lane].offset();
+    bool is_near = addresses[lane].region() != region;
+    for (std::uint64_t at = offset / kCopyCellBytes;
+         at * kCopyCellBytes < offset + width && at < cells.size(); ++at) {
+      is_near |= cells[at].start.event != trace::kNone;
+    }
+    lanes |= trace::LaneMask{is_near} << lane;
+  }
+  return lanes;
+}
+
 /// Clears the cell once its copy has landed for the whole block.
 bool CopyCheck::is_in_flight(const BlockState& block, Cell& cell, Point point) {
   if (cell.start == untold_) return true;
-  if (has_landed_for_all(block, cell)) {
+  const std::optional<Wait> wait = wait_for(cell);
+  // A barrier of the whole block has followed its thread's wait.
+  if (wait && block.order.interval(wait->event) < block.order.interval(block.now)) {
     cell = {};
     return false;
   }
-  if (!wait_for(cell) && queue_of(cell.start.thread, cell.kind).ties.empty()) untold_ = cell.start;
-  return !has_landed(block.order, cell, point);
+  if (!wait && queue_of(cell.start.thread, cell.kind).ties.empty()) untold_ = cell.start;
+  return cell.start == untold_ || !has_landed(block.order, cell, point);
 }
 
 void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trace::Site& site,
@@ -120,7 +137,7 @@ void CopyCheck::follow(BlockState& block, const trace::BlockLog& log, const trac
                      [](auto&) {});
   };
 
-  for (const int lane : trace::Lanes{event.mask}) {
+  for (const int lane : trace::Lanes{is_copy ? event.mask : lanes_near_copies(block, log, event)}) {
     const trace::Address address = log.address(event, lane);
     if (address.region() != region) cells = cells_of(block, region = address.region(), is_copy);
     if (!cells || address.offset() < 0) continue;

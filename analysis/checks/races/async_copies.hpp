@@ -66,7 +66,8 @@ class CopyCheck {
               const trace::WarpEvent& event);
   std::vector<Cell>* cells_of(const BlockState& block, trace::RegionId region, bool may_add);
   std::optional<Wait> wait_for(const Cell& copy);
-  bool has_landed_for_all(const BlockState& block, const Cell& copy);
+  trace::LaneMask lanes_near_copies(const BlockState& block, const trace::BlockLog& log,
+                                    const trace::WarpEvent& event);
   bool has_landed(const BlockOrder& order, const Cell& copy, Point point);
   bool is_in_flight(const BlockState& block, Cell& cell, Point point);
   void report(BlockState& block, const Cell& copy, trace::Witness access);

@@ -60,10 +60,13 @@ Seat SmPool::take() {
   return seat;
 }
 
-void SmPool::give_back(Seat seat, Cycles end) {
-  seat = {end, seat.rank, seat.sm, true};
-  if (in_order_.empty() || is_free_later(seat, in_order_.back())) return in_order_.push_back(seat);
-  seats_.push_back(seat);
+void SmPool::give_back(const Seat& seat, Cycles end) {
+  const Seat used{end, seat.rank, seat.sm, true};
+  if (in_order_.empty() || is_free_later(used, in_order_.back())) {
+    in_order_.emplace_back(end, seat.rank, seat.sm, true);
+    return;
+  }
+  seats_.push_back(used);
   std::ranges::push_heap(seats_, is_free_later);
 }
 

@@ -26,7 +26,7 @@ class SmPool {
   bool has_seat() const { return !seats_.empty() || !in_order_.empty(); }
   /// The seat's `free` is when its block starts.
   Seat take();
-  void give_back(Seat seat, Cycles end);
+  void give_back(const Seat& seat, Cycles end);
   void close();
 
  private:

@@ -149,18 +149,26 @@ bool LockstepBlock::branch(const Step& step) {
     if (holds && holding != running_.threads) {
       conduct_->sign(holding.hash());
       const ThreadSet others = running_.threads.without(holding);
-      if (step.rejoin != kNone && step.rejoin != running_.rejoin) {
-        waiting_.push_back({step.rejoin, running_.rejoin, running_.threads});
-        running_.rejoin = step.rejoin;
-      }
-      waiting_.push_back({running_.step, running_.rejoin, skips ? holding : others});
-      running_.threads = skips ? others : holding;
-      activate();
-      return go_to(step.target);
+      return skips ? split(step, others, holding) : split(step, holding, others);
     }
   }
   conduct_->sign(holds);
   return holds == skips || go_to(step.target);
+}
+
+/// A side that is at the rejoin already has nothing to run.
+bool LockstepBlock::split(const Step& step, const ThreadSet& taking, const ThreadSet& staying) {
+  if (step.rejoin != kNone && step.rejoin != running_.rejoin) {
+    waiting_.push_back({step.rejoin, running_.rejoin, running_.threads});
+    running_.rejoin = step.rejoin;
+  }
+  const bool runs_taken_side = step.target != running_.rejoin;
+  if (runs_taken_side && running_.step != running_.rejoin) {
+    waiting_.push_back({running_.step, running_.rejoin, staying});
+  }
+  running_.threads = runs_taken_side ? taking : staying;
+  activate();
+  return !runs_taken_side || go_to(step.target);
 }
 
 bool LockstepBlock::wait_at_barrier() {
@@ -192,7 +200,10 @@ void LockstepBlock::activate() {
   if (running_.threads == alive_) {
     return registers_.activate(running_.threads, nullptr);
   }
-  kept_ = steps_[barrier_ != kNone ? barrier_ : waiting_.front().step].live;
+  const SlotSet& first = steps_[barrier_ != kNone ? barrier_ : waiting_.front().step].live;
+  if (barrier_ == kNone && waiting_.size() == 1)
+    return registers_.activate(running_.threads, &first);
+  kept_ = first;
   for (const Group& group : waiting_) kept_.add(steps_[group.step].live);
   registers_.activate(running_.threads, &kept_);
 }

@@ -40,6 +40,7 @@ class LockstepBlock {
   bool run_access(const Step& step, Access& access);
   bool run_warp_by_warp(const Step& step, Access& access);
   bool branch(const Step& step);
+  bool split(const Step& step, const ThreadSet& taking, const ThreadSet& staying);
   bool go_to(StepId target);
   bool wait_at_barrier();
   void take_next_group();
