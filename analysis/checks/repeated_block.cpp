@@ -46,8 +46,9 @@ void mark_own_writes(std::span<AnchoredAccess> accesses, const std::set<trace::R
     if (!is_store(access.role)) continue;
     WrittenBytes& bytes = later[access.first.region()];
     for (const int lane : trace::Lanes{access.lanes}) {
-      if (bytes.has_any(access.offset(lane), access.width))
+      if (bytes.has_any(access.offset(lane), access.width)) {
         access.overwritten |= trace::lane_bit(lane);
+      }
     }
     bytes.mark(access, access.width);
   }

@@ -63,8 +63,9 @@ void Grid::Batch::run_in_lockstep(std::uint32_t worker, BatchEntry& entry, Pendi
   const GridObserver& observer = *grid_.observer_;
   if (observer.stand_in && observer.stand_in(entry.index)) return;
   std::unique_ptr<LockstepBlock>& block = lockstep_[worker];
-  if (!block)
+  if (!block) {
     block = std::make_unique<LockstepBlock>(grid_.trace_, launch_, steps_, observer.watched);
+  }
   entry.is_signed = block->run(entry.index, most_trips_, writes, entry.conduct);
 }
 

@@ -181,8 +181,9 @@ void decode_barrier(Decoder& decoder) {
   op.finish = leave_barrier;
   op.immediate = decoder.sites().release;
   op.form.mode = decoder.choice({"popc", "and", "or", "arrive"});
-  if (op.form.mode == kWaitOnly && count == 1 && id == decoder.constant(0))
+  if (op.form.mode == kWaitOnly && count == 1 && id == decoder.constant(0)) {
     op.kind = OpKind::kBarrier;
+  }
 }
 
 }  // namespace warpwatch::emulator

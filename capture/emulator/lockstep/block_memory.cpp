@@ -168,8 +168,9 @@ BlockMemory::Result BlockMemory::run(Access& access, const ThreadSet& active) {
     if (const Result result = find_extent(access, active); result != Result::kDone) return result;
   }
   if ((access.address & (op.width - 1)) != 0 ||
-      (watched_.bytes > 0 && touches_watched_cell(access)))
+      (watched_.bytes > 0 && touches_watched_cell(access))) {
     return Result::kGivenUp;
+  }
 
   if (access.extent.space == trace::Space::kGlobal) {
     if (!sign_global(access)) return Result::kGivenUp;

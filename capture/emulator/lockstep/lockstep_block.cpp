@@ -201,8 +201,9 @@ void LockstepBlock::activate() {
     return registers_.activate(running_.threads, nullptr);
   }
   const SlotSet& first = steps_[barrier_ != kNone ? barrier_ : waiting_.front().step].live;
-  if (barrier_ == kNone && waiting_.size() == 1)
+  if (barrier_ == kNone && waiting_.size() == 1) {
     return registers_.activate(running_.threads, &first);
+  }
   kept_ = first;
   for (const Group& group : waiting_) kept_.add(steps_[group.step].live);
   registers_.activate(running_.threads, &kept_);

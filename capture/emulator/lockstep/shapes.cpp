@@ -38,8 +38,9 @@ void measure_offsets(Shape& shape) {
   shape.lowest = lowest;
   shape.highest = highest;
   shape.hash = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane)
+  for (int lane = 0; lane < kWarpSize; ++lane) {
     shape.hash += mix(hashes[lane] + (std::uint64_t(lane) << 40));
+  }
 }
 
 }  // namespace

@@ -33,8 +33,9 @@ bool agree(std::span<const StackRange> ranges, std::span<const std::uint8_t> a,
 
 LaunchCost Repeats::Match::cost() const {
   LaunchCost cost = original.cost;
-  for (trace::Counted& count : cost.counts)
+  for (trace::Counted& count : cost.counts) {
     count.region = analysis::renamed(count.region, renaming);
+  }
   return cost;
 }
 
@@ -111,8 +112,9 @@ std::optional<Repeats::Match> Repeats::find_same_paths(const LaunchContext& laun
   for (const OriginalLaunch& original : originals_) {
     const auto found = match(original, launch, memory, arguments);
     const analysis::LaunchRecord& record = original.record;
-    if (!found || !analysis::has_only_costs(record.tally) || record.verdict_depends_on_values)
+    if (!found || !analysis::has_only_costs(record.tally) || record.verdict_depends_on_values) {
       continue;
+    }
     const auto& deciding = deciding_arguments(launch);
     if (!deciding || !agree(deciding->of_addresses, arguments, launch.arguments)) continue;
     if (!best || found->renaming.size() <= best->renaming.size()) best.emplace(*found);
